@@ -1,0 +1,527 @@
+/* leyden: nonbonded forces and constant-potential electrode charges on many GPUs.
+ * This header is the whole public API.
+ *
+ * Units are nm, kJ/mol, e and ps. Atoms have global ids from 0. A box is nine numbers, the
+ * vectors a, b and c in turn, with a along x and b in the xy plane.
+ *
+ * A call that fails returns a status other than LEYDEN_SUCCESS and leaves its handle usable;
+ * leyden_error_message() names the cause. The library never exits, aborts or prints. Every rank
+ * of the communicator must make a call that is marked collective, in the same order, and all get
+ * the same status and message. One thread at a time may use a handle. */
+#ifndef LEYDEN_H
+#define LEYDEN_H
+
+#include <mpi.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define LEYDEN_VERSION_MAJOR 0
+#define LEYDEN_VERSION_MINOR 1
+#define LEYDEN_VERSION_PATCH 0
+
+/** One volt in kJ/mol/e. */
+#define LEYDEN_VOLT 96.48533212331002
+/** 1/(4 pi epsilon_0) in kJ nm/(mol e^2). */
+#define LEYDEN_COULOMB_CONSTANT 138.93545764438198
+
+/* ---- Status ---- */
+
+typedef enum leyden_status {
+    LEYDEN_SUCCESS = 0,
+    LEYDEN_ERROR_ARGUMENT = 1,    /**< a bad argument, or a call out of order */
+    LEYDEN_ERROR_MODEL = 2,       /**< the model contradicts itself */
+    LEYDEN_ERROR_FILE = 3,        /**< a file is missing, truncated or malformed */
+    LEYDEN_ERROR_UNSUPPORTED = 4, /**< a force or option that leyden does not implement */
+    LEYDEN_ERROR_GEOMETRY = 5,    /**< the box or the positions cannot be evaluated */
+    LEYDEN_ERROR_SINGULAR = 6,    /**< the electrode matrix has no usable factorisation */
+    LEYDEN_ERROR_MEMORY = 7,      /**< host or device memory is too small */
+    LEYDEN_ERROR_DEVICE = 8,      /**< no such device, or the device failed */
+    LEYDEN_ERROR_COMMUNICATION = 9
+} leyden_status;
+
+/** The cause of this thread's latest failure, valid until its next one. */
+const char *leyden_error_message(void);
+
+/** The library's version, "major.minor.patch". */
+const char *leyden_version(void);
+
+/** The libraries that leyden was built on, by index from 0: "FFTW 3.3.10". NULL past the last.
+ *  The text is valid until this thread's next call. */
+const char *leyden_dependency(int index);
+
+/* ---- Model: what is simulated ---- */
+
+typedef struct leyden_model leyden_model;
+
+typedef enum leyden_method {
+    LEYDEN_METHOD_NONE = 0,           /**< no pair forces at all; a new model's method */
+    LEYDEN_METHOD_NO_CUTOFF = 1,      /**< every pair; not periodic */
+    LEYDEN_METHOD_REACTION_FIELD = 2, /**< periodic or not */
+    LEYDEN_METHOD_PME = 3             /**< periodic; the method that electrodes need */
+} leyden_method;
+
+/** The parts of a pair's interaction; combine them with |. */
+enum { LEYDEN_PAIR_COULOMB = 1, LEYDEN_PAIR_LENNARD_JONES = 2 };
+
+/** Creates a model of uncharged atoms that do not interact, without a box. */
+leyden_status leyden_model_create(int num_atoms, leyden_model **model);
+
+/** Reads an OpenMM System from XML, gzipped or not. Bonded forces are left to the host
+ *  (leyden_model_host_force); any other force that leyden cannot compute is an error. */
+leyden_status leyden_model_read(const char *path, leyden_model **model);
+
+/** Takes the model's positions and box from an OpenMM State in XML, gzipped or not. */
+leyden_status leyden_model_read_state(leyden_model *model, const char *path);
+
+/** Accepts NULL, as every destroy function does. */
+void leyden_model_destroy(leyden_model *model);
+
+/** @param cutoff  nm; ignored by the methods that have none */
+leyden_status leyden_model_set_method(leyden_model *model, leyden_method method, double cutoff);
+
+/** Says whether space is periodic. A new model's is not; PME needs it to be. */
+leyden_status leyden_model_set_periodic(leyden_model *model, int periodic);
+
+/** @param charges  e, one for each atom; those of electrode atoms are ignored */
+leyden_status leyden_model_set_charges(leyden_model *model, const double *charges);
+
+/** Pairs take the arithmetic mean of sigma and the geometric mean of epsilon.
+ *  @param sigmas    nm, one for each atom
+ *  @param epsilons  kJ/mol, one for each atom */
+leyden_status leyden_model_set_lennard_jones(leyden_model *model, const double *sigmas,
+                                             const double *epsilons);
+
+/** Ends Lennard-Jones before the method's cutoff.
+ *  @param cutoff  nm; 0, the default, stands for the method's cutoff */
+leyden_status leyden_model_set_lennard_jones_cutoff(leyden_model *model, double cutoff);
+
+/** Takes Lennard-Jones smoothly to zero between a distance and its cutoff.
+ *  @param distance  nm; negative, the default, for a sharp cutoff */
+leyden_status leyden_model_set_switching_distance(leyden_model *model, double distance);
+
+/** Adds the mean Lennard-Jones energy beyond the cutoff of a periodic model. Off by default. */
+leyden_status leyden_model_set_dispersion_correction(leyden_model *model, int enabled);
+
+/** @param dielectric  relative permittivity beyond a reaction field's cutoff; default 78.3 */
+leyden_status leyden_model_set_dielectric(leyden_model *model, double dielectric);
+
+/** Sets PME's accuracy, and forgets parameters from leyden_model_set_pme_parameters().
+ *  @param tolerance  as OpenMM's Ewald error tolerance, from 1e-12 to 0.1; default 5e-4 */
+leyden_status leyden_model_set_tolerance(leyden_model *model, double tolerance);
+
+/** Fixes PME's splitting and grid, with splines of order 5, in place of a tolerance.
+ *  @param splitting  1/nm
+ *  @param grid       points along a, b and c; rounded up to sizes that transform quickly */
+leyden_status leyden_model_set_pme_parameters(leyden_model *model, double splitting,
+                                              const int grid[3]);
+
+/** Removes the interaction of two atoms.
+ *
+ *  Exclusions, exceptions and scaled pairs never touch an electrode atom's electrostatics. Each
+ *  part of a pair may be named once; a repeat is an error when a context is created. */
+leyden_status leyden_model_add_exclusion(leyden_model *model, int first, int second);
+
+/** Replaces parts of the interaction of two atoms by plain Coulomb or Lennard-Jones terms
+ *  without a cutoff.
+ *  @param parts           LEYDEN_PAIR_COULOMB, LEYDEN_PAIR_LENNARD_JONES or both
+ *  @param charge_product  e^2
+ *  @param sigma           nm
+ *  @param epsilon         kJ/mol */
+leyden_status leyden_model_add_exception(leyden_model *model, int first, int second, int parts,
+                                         double charge_product, double sigma, double epsilon);
+
+/** An exception whose terms are the two atoms' own, times a weight each. It follows later
+ *  changes of their charges. A weight of exactly 1 leaves that part an ordinary pair's. */
+leyden_status leyden_model_add_scaled_pair(leyden_model *model, int first, int second,
+                                           double coulomb_weight, double lennard_jones_weight);
+
+/** Says whether exclusions, exceptions and scaled pairs use the minimum image (the default) or
+ *  the unwrapped positions. */
+leyden_status leyden_model_set_periodic_exceptions(leyden_model *model, int periodic);
+
+/** Adds an electrode; electrodes are numbered from 0 in the order of these calls.
+ *  @param name                UTF-8, copied; NULL gives "electrode 0" and so on
+ *  @param potential           kJ/mol/e; LEYDEN_VOLT converts from volts
+ *  @param gaussian_width      nm; an atom's charge density goes as exp(-r^2 / width^2)
+ *  @param thomas_fermi_scale  1/nm: screening length squared over atomic volume; 0 for none
+ *  @return LEYDEN_ERROR_MODEL if it has no atoms, or one of them is already in an electrode */
+leyden_status leyden_model_add_electrode(leyden_model *model, const char *name, int count,
+                                         const int *atoms, double potential, double gaussian_width,
+                                         double thomas_fermi_scale);
+
+/** Holds the total charge of the whole cell by the electrodes' charges. The default holds 0.
+ *  @param charge  e */
+leyden_status leyden_model_fix_total_charge(leyden_model *model, double charge);
+
+/** Lets the total charge take the value of least energy, against a neutralising background. */
+leyden_status leyden_model_free_total_charge(leyden_model *model);
+
+/** Applies a uniform field to every charge.
+ *  @param field  kJ/mol/nm/e */
+leyden_status leyden_model_set_external_field(leyden_model *model, const double field[3]);
+
+/** Adds the energy strength * Rg, with Rg the unweighted radius of gyration of distinct atoms.
+ *  Groups are numbered from 0 in the order of these calls, and may overlap.
+ *  @param strength  kJ/mol/nm; 0 only measures Rg */
+leyden_status leyden_model_add_gyration_group(leyden_model *model, int count, const int *atoms,
+                                              double strength);
+
+/** Stores a starting configuration for hosts to read back. Evaluations do not use it.
+ *  @param box        nm, or NULL to keep the present one
+ *  @param positions  nm, x, y and z of each atom in turn, or NULL to keep the present ones */
+leyden_status leyden_model_set_configuration(leyden_model *model, const double box[9],
+                                             const double *positions);
+
+/** Creates a model of counts[0] x counts[1] x counts[2] copies of one that has a configuration.
+ *  Copy (i, j, k) is number (i * counts[1] + j) * counts[2] + k and holds consecutive ids. Each
+ *  electrode grows to hold all its copies, and each copy gets its own gyration groups. */
+leyden_status leyden_model_replicate(const leyden_model *model, const int counts[3],
+                                     leyden_model **replica);
+
+/* These return 0 or NULL for what the model does not have. Pointers live until it changes. */
+int leyden_model_num_atoms(const leyden_model *model);
+int leyden_model_num_electrodes(const leyden_model *model);
+int leyden_model_num_gyration_groups(const leyden_model *model);
+int leyden_model_is_periodic(const leyden_model *model);
+const char *leyden_model_electrode_name(const leyden_model *model, int electrode);
+/** @param count  receives the number of ids; may be NULL */
+const int *leyden_model_electrode_atoms(const leyden_model *model, int electrode, int *count);
+const double *leyden_model_box(const leyden_model *model);
+const double *leyden_model_positions(const leyden_model *model);
+/** The kinds of force in the model's file that are left to the host, by index from 0. */
+const char *leyden_model_host_force(const leyden_model *model, int index);
+
+/* ---- Trajectories ---- */
+
+typedef struct leyden_trajectory leyden_trajectory;
+
+/** Opens a DCD file of either byte order, gzipped or not. */
+leyden_status leyden_trajectory_open(const char *path, leyden_trajectory **trajectory);
+
+int leyden_trajectory_num_atoms(const leyden_trajectory *trajectory);
+
+/** Reads the next frame.
+ *  @param box        nm; left as it is if the file has no box
+ *  @param positions  nm, x, y and z of each atom in turn
+ *  @param found      receives 1, or 0 at the end of the file
+ *  @return LEYDEN_ERROR_FILE if the frame is cut off or damaged */
+leyden_status leyden_trajectory_read(leyden_trajectory *trajectory, double box[9],
+                                     double *positions, int *found);
+
+void leyden_trajectory_close(leyden_trajectory *trajectory);
+
+/* ---- Options: how it is computed ---- */
+
+typedef struct leyden_options leyden_options;
+
+typedef enum leyden_backend {
+    LEYDEN_BACKEND_AUTO = 0, /**< CUDA if every rank has a GPU, else the CPU; the default */
+    LEYDEN_BACKEND_CPU = 1,
+    LEYDEN_BACKEND_CUDA = 2
+} leyden_backend;
+
+typedef enum leyden_precision {
+    LEYDEN_PRECISION_MIXED = 0, /**< float pairs and exact sums; the default */
+    LEYDEN_PRECISION_DOUBLE = 1
+} leyden_precision;
+
+typedef enum leyden_solver {
+    LEYDEN_SOLVER_AUTO = 0, /**< the default */
+    LEYDEN_SOLVER_MATRIX = 1
+} leyden_solver;
+
+/** Receives advice that is no error. Rank 0 alone calls it. */
+typedef void (*leyden_warning_handler)(const char *message, void *user_data);
+
+/** Follows long work. Rank 0 alone calls it; a task's last call has a fraction of 1. */
+typedef void (*leyden_progress_handler)(const char *task, double fraction, void *user_data);
+
+leyden_status leyden_options_create(leyden_options **options);
+void leyden_options_destroy(leyden_options *options);
+
+leyden_status leyden_options_set_backend(leyden_options *options, leyden_backend backend);
+leyden_status leyden_options_set_precision(leyden_options *options, leyden_precision precision);
+leyden_status leyden_options_set_solver(leyden_options *options, leyden_solver solver);
+
+/** @param count  threads for each rank of the CPU backend; 0, the default, takes OMP_NUM_THREADS,
+ *                or else the rank's share of the cores that it may run on */
+leyden_status leyden_options_set_threads(leyden_options *options, int count);
+
+/** @param padding  nm that the neighbour list reaches past the cutoff; negative, the default,
+ *                  lets leyden choose */
+leyden_status leyden_options_set_padding(leyden_options *options, double padding);
+
+/** Sets the neighbour list's first size. A list that is too small grows.
+ *  @param entries  on each rank; 0, the default, estimates it from the density */
+leyden_status leyden_options_set_list_capacity(leyden_options *options, int64_t entries);
+
+/** @param distance  nm that an electrode atom or a box vector may move before the electrode
+ *                   matrix is built anew; default 1e-5 */
+leyden_status leyden_options_set_electrode_tolerance(leyden_options *options, double distance);
+
+/** @param bytes  the most that the electrode matrix may take; 0, the default, is what is free */
+leyden_status leyden_options_set_matrix_memory(leyden_options *options, int64_t bytes);
+
+leyden_status leyden_options_set_warning_handler(leyden_options *options,
+                                                 leyden_warning_handler handler, void *user_data);
+leyden_status leyden_options_set_progress_handler(leyden_options *options,
+                                                  leyden_progress_handler handler, void *user_data);
+
+/* ---- Devices: a rank's GPU, or its CPU cores ---- */
+
+typedef struct leyden_device leyden_device;
+
+/** On the CPU backend all three are ordinary memory. */
+typedef enum leyden_memory {
+    LEYDEN_MEMORY_HOST = 0,
+    LEYDEN_MEMORY_DEVICE = 1, /**< its writers must have finished before leyden is called */
+    LEYDEN_MEMORY_PINNED = 2  /**< host memory that the device copies quickly */
+} leyden_memory;
+
+typedef enum leyden_type { LEYDEN_DOUBLE = 0, LEYDEN_FLOAT = 1 } leyden_type;
+
+typedef enum leyden_write_mode { LEYDEN_OVERWRITE = 0, LEYDEN_ADD = 1 } leyden_write_mode;
+
+/** Gives each rank a device, for work without a model. A context has one of its own.
+ *
+ *  Collective. A rank takes the visible GPU whose number is its rank on its node, modulo their
+ *  count.
+ *
+ *  @param options  NULL for the defaults */
+leyden_status leyden_device_create(const leyden_options *options, MPI_Comm comm,
+                                   leyden_device **device);
+
+/** Free its memory and its restrictions first. */
+void leyden_device_destroy(leyden_device *device);
+
+/** LEYDEN_BACKEND_CPU or LEYDEN_BACKEND_CUDA. */
+leyden_backend leyden_device_backend(const leyden_device *device);
+
+/** For people: "GPU 0, NVIDIA H100 80GB HBM3" or "8 threads, AVX2". */
+const char *leyden_device_name(const leyden_device *device);
+
+/** For people: why LEYDEN_BACKEND_AUTO chose the CPU. Empty in every other case. */
+const char *leyden_device_fallback_reason(const leyden_device *device);
+
+/** Allocates memory that is filled with zeros. */
+leyden_status leyden_allocate(leyden_device *device, leyden_memory memory, size_t bytes,
+                              void **pointer);
+void leyden_free(leyden_device *device, leyden_memory memory, void *pointer);
+
+/** Copies between any two kinds of memory, and returns when it is done. */
+leyden_status leyden_copy(leyden_device *device, void *target, const void *source, size_t bytes);
+
+/* ---- Pair reduction and restriction ---- */
+
+/** Sums the rows of an array of pairs: sums[i][c] is the sum over j of pairs[i][j][c].
+ *  The order of the additions depends on the size alone, and they are made in double precision.
+ *  @param components     1 or 3
+ *  @param with_diagonal  0 leaves out j = i, whatever is stored there */
+leyden_status leyden_sum_rows(leyden_device *device, leyden_memory memory, leyden_type type,
+                              int size, int components, int with_diagonal, const void *pairs,
+                              void *sums);
+
+/** A gather from a vector of nodes into element order, and its transpose.
+ *
+ *  An element vector is dense: component c of point p of element e is at
+ *  (e * element_size + p) * components + c. */
+typedef struct leyden_restriction leyden_restriction;
+
+/** Component c of point p of element e comes from the node vector's entry
+ *  offsets[e * element_size + p] + c * component_stride.
+ *  @param node_length  entries in a node vector
+ *  @param offsets      host memory, copied; may repeat */
+leyden_status leyden_restriction_create(leyden_device *device, int num_elements, int element_size,
+                                        int components, int64_t component_stride,
+                                        int64_t node_length, const int64_t *offsets,
+                                        leyden_restriction **restriction);
+
+/** Component c of point p of element e comes from the node vector's entry
+ *  p * strides[0] + c * strides[1] + e * strides[2]. */
+leyden_status leyden_restriction_create_strided(leyden_device *device, int num_elements,
+                                                int element_size, int components,
+                                                int64_t node_length, const int64_t strides[3],
+                                                leyden_restriction **restriction);
+
+/** Overwrites elements with R nodes. */
+leyden_status leyden_restriction_apply(const leyden_restriction *restriction, leyden_memory memory,
+                                       leyden_type type, const void *nodes, void *elements);
+
+/** Adds the transpose of R times elements to nodes, in one fixed order. */
+leyden_status leyden_restriction_add_transpose(const leyden_restriction *restriction,
+                                               leyden_memory memory, leyden_type type,
+                                               const void *elements, void *nodes);
+
+void leyden_restriction_destroy(leyden_restriction *restriction);
+
+/* ---- Context: a model at work on the ranks of a communicator ---- */
+
+typedef struct leyden_context leyden_context;
+
+/** Collective; every rank gives the same model and options, which are copied.
+ *  @param options  NULL for the defaults */
+leyden_status leyden_context_create(const leyden_model *model, const leyden_options *options,
+                                    MPI_Comm comm, leyden_context **context);
+
+/** Collective. Call it before MPI_Finalize(). */
+void leyden_context_destroy(leyden_context *context);
+
+/** The rank's device, which the context owns. */
+leyden_device *leyden_context_device(leyden_context *context);
+
+/** Names the atoms that this rank gives positions for and gets forces on, in its own order.
+ *
+ *  Collective. Call it before the first evaluation and again after atoms migrate. Each id must be
+ *  on exactly one rank; a rank may have none. Forgets this rank's image flags and bound forces. */
+leyden_status leyden_set_local_atoms(leyden_context *context, int count, const int *ids);
+
+/** Gives the image flags of a host that wraps its atoms: the unwrapped position is
+ *  position + images[0] a + images[1] b + images[2] c. Radii of gyration and the external field
+ *  need it.
+ *  @param images  host memory, copied: three for each local atom; NULL for all zero */
+leyden_status leyden_set_images(leyden_context *context, const int *images);
+
+typedef enum leyden_array {
+    LEYDEN_ARRAY_POSITIONS = 0,
+    LEYDEN_ARRAY_FORCES = 1,
+    LEYDEN_ARRAY_CHARGES = 2 /**< of leyden_get_charges() */
+} leyden_array;
+
+/** Describes one of this rank's arrays. Component c of local atom i is the entry
+ *  i * atom_stride + c * component_stride. The default is dense doubles in host memory: strides
+ *  3 and 1 (1 and 1 for charges). Entries between those are left alone. */
+leyden_status leyden_describe_array(leyden_context *context, leyden_array array, leyden_type type,
+                                    leyden_memory memory, int64_t atom_stride,
+                                    int64_t component_stride);
+
+/** @param unit  the size of the array's unit in leyden's: 0.1 for positions in angstroms;
+ *               default 1. The box is always in nm. */
+leyden_status leyden_set_array_unit(leyden_context *context, leyden_array array, double unit);
+
+/** Says whether forces overwrite the host's array (the default) or are added to it. */
+leyden_status leyden_set_force_mode(leyden_context *context, leyden_write_mode mode);
+
+/** Has every successful evaluation with LEYDEN_FORCES write its forces here, which is faster
+ *  than leyden_get_forces() for device memory. NULL ends that. */
+leyden_status leyden_bind_forces(leyden_context *context, void *forces);
+
+/** Sets the potential of one electrode, from the next evaluation on.
+ *
+ *  Collective. Keeps the factorisation, so it is cheap enough to call at every step.
+ *
+ *  @param potential  kJ/mol/e; LEYDEN_VOLT converts from volts */
+leyden_status leyden_set_potential(leyden_context *context, int electrode, double potential);
+
+/** Changes charges outside the electrodes, from the next evaluation on.
+ *
+ *  Collective. Each rank names any atoms, or none; ranks that name one atom must agree.
+ *
+ *  @param charges  e, dense doubles in host memory */
+leyden_status leyden_set_charges(leyden_context *context, int count, const int *ids,
+                                 const double *charges);
+
+/** What an evaluation is to give; combine them with |. Charges and radii always come. */
+enum {
+    LEYDEN_FORCES = 1,
+    LEYDEN_ENERGY = 2,
+    LEYDEN_NO_ELECTRODE_FORCES = 4 /**< forces on electrode atoms come as zero, which saves time */
+};
+
+/** Solves for the electrode charges and computes what is requested.
+ *
+ *  Collective, with the same box and request on every rank.
+ *
+ *  @param box        nm; may change between calls; ignored, and may be NULL, if not periodic
+ *  @param positions  of the local atoms, inside the box or not
+ *  @return LEYDEN_ERROR_GEOMETRY for a box narrower than two cutoffs, a position that is not
+ *          finite, or atoms on top of each other */
+leyden_status leyden_evaluate(leyden_context *context, const double box[9], const void *positions,
+                              int request);
+
+/** The two halves of leyden_evaluate(), both collective. A GPU works between them, while the
+ *  host does its own work. Positions and bound forces must be left alone until the end. */
+leyden_status leyden_evaluate_begin(leyden_context *context, const double box[9],
+                                    const void *positions, int request);
+leyden_status leyden_evaluate_end(leyden_context *context);
+
+/* Results of the latest evaluation. None of these calls is collective. They fail with
+ * LEYDEN_ERROR_ARGUMENT if that evaluation failed or was not asked for the result. */
+
+/** @param forces  kJ/mol/nm, on the local atoms */
+leyden_status leyden_get_forces(leyden_context *context, void *forces);
+
+/** @param charges  e, of the local atoms */
+leyden_status leyden_get_charges(leyden_context *context, void *charges);
+
+typedef enum leyden_term {
+    LEYDEN_TERM_TOTAL = 0,
+    LEYDEN_TERM_LENNARD_JONES = 1, /**< with exceptions */
+    LEYDEN_TERM_DISPERSION_CORRECTION = 2,
+    LEYDEN_TERM_COULOMB = 3, /**< all of it, for point and Gaussian charges */
+    LEYDEN_TERM_THOMAS_FERMI = 4,
+    LEYDEN_TERM_ELECTRODE_POTENTIAL = 5, /**< minus the sum of charge times applied potential */
+    LEYDEN_TERM_EXTERNAL_FIELD = 6,
+    LEYDEN_TERM_GYRATION = 7
+} leyden_term;
+
+/** A term's name in snake case, "lennard_jones". NULL past the last term. */
+const char *leyden_term_name(leyden_term term);
+
+/** @param energy  kJ/mol, of the whole system */
+leyden_status leyden_get_energy(leyden_context *context, leyden_term term, double *energy);
+
+/** @param charge     e, or NULL
+ *  @param potential  kJ/mol/e, or NULL */
+leyden_status leyden_get_electrode(leyden_context *context, int electrode, double *charge,
+                                   double *potential);
+
+/** @param radius  nm */
+leyden_status leyden_get_radius_of_gyration(leyden_context *context, int group, double *radius);
+
+/* ---- What a context chose and did ---- */
+
+typedef enum leyden_statistic {
+    LEYDEN_STATISTIC_EVALUATIONS = 0, /**< that succeeded */
+    LEYDEN_STATISTIC_SORTS = 1,
+    LEYDEN_STATISTIC_LIST_BUILDS = 2,
+    LEYDEN_STATISTIC_LIST_GROWTHS = 3, /**< on this rank */
+    LEYDEN_STATISTIC_MATRIX_BUILDS = 4,
+    LEYDEN_STATISTIC_START_TILE_INDEX = 5, /**< this rank's slice */
+    LEYDEN_STATISTIC_NUM_TILE_INDICES = 6,
+    LEYDEN_STATISTIC_PME_GRID_A = 7, /**< 0 without PME, or before the first evaluation */
+    LEYDEN_STATISTIC_PME_GRID_B = 8,
+    LEYDEN_STATISTIC_PME_GRID_C = 9,
+    LEYDEN_STATISTIC_PME_ORDER = 10
+} leyden_statistic;
+
+leyden_status leyden_get_statistic(const leyden_context *context, leyden_statistic statistic,
+                                   int64_t *value);
+
+typedef enum leyden_setting {
+    LEYDEN_SETTING_CUTOFF = 0,   /**< nm; 0 for none */
+    LEYDEN_SETTING_PADDING = 1,  /**< nm */
+    LEYDEN_SETTING_SPLITTING = 2 /**< 1/nm; 0 without PME */
+} leyden_setting;
+
+leyden_status leyden_get_setting(const leyden_context *context, leyden_setting setting,
+                                 double *value);
+
+/** Turns timing by stage on or off on this rank; turning it on clears the times. Timed stages run
+ *  one after another, so an evaluation takes longer than otherwise. No result changes. */
+leyden_status leyden_set_stage_timing(leyden_context *context, int enabled);
+
+/** The stages' names in snake case, by index from 0. NULL past the last. */
+const char *leyden_stage_name(int stage);
+
+/** @param seconds  that this rank has spent in the stage since timing was turned on */
+leyden_status leyden_get_stage_time(const leyden_context *context, int stage, double *seconds);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

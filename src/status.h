@@ -1,0 +1,30 @@
+/* How the library's own code reports a failure. */
+#ifndef LEYDEN_STATUS_H
+#define LEYDEN_STATUS_H
+
+#include "leyden.h"
+
+enum { MESSAGE_SIZE = 1024 };
+
+/* Sets this thread's error message. The arguments may include the present message. */
+void set_error_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Sets the message and yields the status: return FAIL(LEYDEN_ERROR_MODEL, "atom %d ...", id); */
+#define FAIL(status, ...) (set_error_message(__VA_ARGS__), (status))
+
+/* Passes a failure on to the caller. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const leyden_status try_status = (call);                                                   \
+        if (try_status != LEYDEN_SUCCESS)                                                          \
+            return try_status;                                                                     \
+    } while (0)
+
+/* Refuses a null argument of a public function. */
+#define REQUIRE(pointer)                                                                           \
+    do {                                                                                           \
+        if (!(pointer))                                                                            \
+            return FAIL(LEYDEN_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #pointer);              \
+    } while (0)
+
+#endif
