@@ -1,0 +1,11 @@
+/* Wall-clock time. */
+#include "stopwatch.h"
+
+#include <time.h>
+
+double stopwatch_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
