@@ -1,0 +1,19 @@
+/* The checks that the model's setters share. Each fails with LEYDEN_ERROR_ARGUMENT. */
+#ifndef LEYDEN_MODEL_ARGUMENTS_H
+#define LEYDEN_MODEL_ARGUMENTS_H
+
+#include "model/model.h"
+
+/* Every range leaves out infinities and NaN. */
+typedef enum value_range { RANGE_FINITE, RANGE_NOT_NEGATIVE, RANGE_POSITIVE } value_range;
+
+/* The name is the subject of the message: "the cutoff". */
+leyden_status model_check_value(const char *name, double value, value_range range);
+
+/* Checks one value for each atom; the name is a bare noun: "charge". */
+leyden_status model_check_atom_values(const leyden_model *model, const char *name,
+                                      const double *values, value_range range);
+
+leyden_status model_check_ids(const leyden_model *model, int count, const int *atoms);
+
+#endif

@@ -1,0 +1,88 @@
+/* What makes a box valid, and the starting box and positions that a model stores. */
+#include "model/model.h"
+#include "status.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static leyden_status check_box_shape(const double box[9])
+{
+    for (int vector = 0; vector < 3; vector++) {
+        for (int axis = 0; axis < 3; axis++) {
+            const double value = box[3 * vector + axis];
+            const char *rule = NULL;
+            if (!isfinite(value))
+                rule = "finite";
+            else if (axis == vector && value <= 0)
+                rule = "positive";
+            else if (axis > vector && value != 0)
+                rule = "0: a lies along x, and b in the xy plane";
+            if (rule)
+                return FAIL(LEYDEN_ERROR_GEOMETRY,
+                            "the %c component of box vector %c is %g nm, and must be %s",
+                            "xyz"[axis], "abc"[vector], value, rule);
+        }
+    }
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status model_check_box(const leyden_model *model, const double box[9])
+{
+    TRY(check_box_shape(box));
+    if (!model->periodic)
+        return LEYDEN_SUCCESS;
+
+    const double widths[3] = {box[0], box[4], box[8]};
+    double copies[3];
+    for (int axis = 0; axis < 3; axis++)
+        copies[axis] = fmax(1, ceil(2 * model->cutoff / widths[axis]));
+    for (int axis = 0; axis < 3; axis++)
+        if (2 * model->cutoff > widths[axis])
+            return FAIL(LEYDEN_ERROR_GEOMETRY,
+                        "the cutoff, %.9g nm, is more than half the box's width along %c, %.9g nm: "
+                        "lower it or use --replicate %gx%gx%g",
+                        model->cutoff, "xyz"[axis], widths[axis], copies[0], copies[1], copies[2]);
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status store_positions(leyden_model *model, const double *positions)
+{
+    const size_t count = 3 * (size_t)model->num_atoms;
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(positions[i]))
+            return FAIL(LEYDEN_ERROR_GEOMETRY, "the position of atom %zu is not finite: %c is %g",
+                        i / 3, "xyz"[i % 3], positions[i]);
+    if (!model->positions)
+        model->positions = malloc(count * sizeof *positions);
+    if (!model->positions)
+        return FAIL(LEYDEN_ERROR_MEMORY, "no memory for %d positions", model->num_atoms);
+    memmove(model->positions, positions, count * sizeof *positions);
+    return LEYDEN_SUCCESS;
+}
+
+/* The box is not held to the cutoff here, because replication may yet widen it. */
+leyden_status leyden_model_set_configuration(leyden_model *model, const double box[9],
+                                             const double *positions)
+{
+    REQUIRE(model);
+    if (box)
+        TRY(check_box_shape(box));
+    if (positions)
+        TRY(store_positions(model, positions));
+    if (box) {
+        memmove(model->box, box, sizeof model->box);
+        model->has_box = true;
+    }
+    return LEYDEN_SUCCESS;
+}
+
+const double *leyden_model_box(const leyden_model *model)
+{
+    return model && model->has_box ? model->box : NULL;
+}
+
+const double *leyden_model_positions(const leyden_model *model)
+{
+    return model ? model->positions : NULL;
+}

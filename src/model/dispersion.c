@@ -1,0 +1,80 @@
+/* The mean Lennard-Jones energy that the cutoff and the switch leave out, at uniform density:
+ *
+ *     E V = 8 pi N^2 (<eps sigma^12> I(12) - <eps sigma^6> I(6)),
+ *     I(n) = the integral of (1 - S(r)) r^(2 - n) dr, with S = 0 beyond the cutoff.
+ *
+ * As in OpenMM's NonbondedForce, the means run over the N (N + 1) / 2 pairs i <= j and take no
+ * notice of exceptions. */
+#include "model/model.h"
+#include "status.h"
+
+#include <math.h>
+
+enum { REPULSION = 12, ATTRACTION = 6, SWITCH_INTERVALS = 4096 };
+
+static const double pi = 3.14159265358979323846;
+
+/* The mixing rules let the sum over pairs factor by the binomial theorem, so it takes one pass
+ * over the atoms however many kinds there are. No term is negative, so nothing cancels. */
+static double mean_pair_strength(const leyden_model *model, int power)
+{
+    double moments[REPULSION + 1] = {0}; /* sums of sqrt(eps) (sigma / 2)^k */
+    double diagonal = 0;
+    for (int atom = 0; atom < model->num_atoms; atom++) {
+        const double root = sqrt(model->epsilons[atom]);
+        double term = root;
+        moments[0] += term;
+        for (int k = 1; k <= power; k++) {
+            term *= model->sigmas[atom] / 2;
+            moments[k] += term;
+        }
+        diagonal += root * term;
+    }
+
+    double ordered_pairs = 0, binomial = 1;
+    for (int k = 0; k <= power; k++) {
+        ordered_pairs += binomial * moments[k] * moments[power - k];
+        binomial = binomial * (power - k) / (k + 1);
+    }
+    const double count = model->num_atoms;
+    return (ordered_pairs + ldexp(diagonal, power)) / (count * (count + 1));
+}
+
+/* Simpson's rule in log r. The closed form loses most of its digits when the switch is narrow. */
+static double switched_integral(double start, double cutoff, int power)
+{
+    const double step = log(cutoff / start) / SWITCH_INTERVALS;
+    double sum = 0;
+    for (int i = 1; i <= SWITCH_INTERVALS; i++) {
+        const double past_start = start * expm1(i * step);
+        const double x = past_start / (cutoff - start);
+        const double removed = x * x * x * (10 + x * (6 * x - 15));
+        const double weight = i == SWITCH_INTERVALS ? 1 : 2 + 2 * (i % 2);
+        sum += weight * removed * pow(start + past_start, 3 - power);
+    }
+    return sum * step / 3;
+}
+
+static double missing_energy(const leyden_model *model, int power)
+{
+    const double cutoff = model_lennard_jones_cutoff(model);
+    double integral = pow(cutoff, 3 - power) / (power - 3);
+    if (model->switching_distance >= 0)
+        integral += switched_integral(model->switching_distance, cutoff, power);
+    return mean_pair_strength(model, power) * integral;
+}
+
+leyden_status model_dispersion_coefficient(const leyden_model *model, double *coefficient)
+{
+    *coefficient = 0;
+    if (!model->dispersion_correction || !model->periodic || model->cutoff == 0)
+        return LEYDEN_SUCCESS;
+    const double count = model->num_atoms;
+    const double value = 8 * pi * count * count *
+                         (missing_energy(model, REPULSION) - missing_energy(model, ATTRACTION));
+    if (!isfinite(value))
+        return FAIL(LEYDEN_ERROR_MODEL, "the dispersion correction is not finite: check sigma, "
+                                        "epsilon and the switching distance");
+    *coefficient = value;
+    return LEYDEN_SUCCESS;
+}

@@ -1,0 +1,136 @@
+/* A model's electrodes, and what acts on their charges: total charge and external field. */
+#include "model/arguments.h"
+#include "status.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void release_atoms(leyden_model *model, int count, const int *atoms)
+{
+    for (int i = 0; i < count; i++)
+        model->electrode_of[atoms[i]] = -1;
+}
+
+/* Gives all the atoms to the electrode that is about to be added, or none of them. */
+static leyden_status claim_atoms(leyden_model *model, const char *name, int count, const int *atoms)
+{
+    for (int i = 0; i < count; i++) {
+        const int owner = model->electrode_of[atoms[i]];
+        if (owner < 0) {
+            model->electrode_of[atoms[i]] = model->num_electrodes;
+            continue;
+        }
+        release_atoms(model, i, atoms);
+        if (owner == model->num_electrodes)
+            return FAIL(LEYDEN_ERROR_MODEL, "atom %d is listed twice in \"%s\"", atoms[i], name);
+        return FAIL(LEYDEN_ERROR_MODEL, "atom %d is in two electrodes, \"%s\" and \"%s\"", atoms[i],
+                    model->electrodes[owner].name, name);
+    }
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status check_electrode(const leyden_model *model, int count, const int *atoms,
+                                     const model_electrode *electrode)
+{
+    if (count < 0)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "the number of atoms is %d", count);
+    if (count == 0)
+        return FAIL(LEYDEN_ERROR_MODEL, "an electrode with no atoms can hold no charge");
+    TRY(model_check_ids(model, count, atoms));
+    TRY(model_check_value("the potential", electrode->potential, RANGE_FINITE));
+    TRY(model_check_value("the Gaussian width", electrode->gaussian_width, RANGE_POSITIVE));
+    return model_check_value("the Thomas-Fermi scale", electrode->thomas_fermi_scale,
+                             RANGE_NOT_NEGATIVE);
+}
+
+leyden_status leyden_model_add_electrode(leyden_model *model, const char *name, int count,
+                                         const int *atoms, double potential, double gaussian_width,
+                                         double thomas_fermi_scale)
+{
+    REQUIRE(model);
+    if (count > 0)
+        REQUIRE(atoms);
+    char numbered_name[32];
+    (void)snprintf(numbered_name, sizeof numbered_name, "electrode %d", model->num_electrodes);
+    if (!name)
+        name = numbered_name;
+
+    model_electrode electrode = {.count = count,
+                                 .potential = potential,
+                                 .gaussian_width = gaussian_width,
+                                 .thomas_fermi_scale = thomas_fermi_scale};
+    const leyden_status status = check_electrode(model, count, atoms, &electrode);
+    if (status != LEYDEN_SUCCESS)
+        return FAIL(status, "\"%s\": %s", name, leyden_error_message());
+    TRY(claim_atoms(model, name, count, atoms));
+
+    model_electrode *electrodes =
+        realloc(model->electrodes, (model->num_electrodes + 1) * sizeof *electrodes);
+    if (electrodes)
+        model->electrodes = electrodes;
+    electrode.name = strdup(name);
+    electrode.atoms = malloc(count * sizeof *atoms);
+    if (!electrodes || !electrode.name || !electrode.atoms) {
+        free(electrode.atoms);
+        free(electrode.name);
+        release_atoms(model, count, atoms);
+        return FAIL(LEYDEN_ERROR_MEMORY, "no memory for an electrode of %d atoms", count);
+    }
+    memcpy(electrode.atoms, atoms, count * sizeof *atoms);
+    electrodes[model->num_electrodes++] = electrode;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_fix_total_charge(leyden_model *model, double charge)
+{
+    REQUIRE(model);
+    TRY(model_check_value("the total charge", charge, RANGE_FINITE));
+    model->total_charge_is_fixed = true;
+    model->total_charge = charge;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_free_total_charge(leyden_model *model)
+{
+    REQUIRE(model);
+    model->total_charge_is_fixed = false;
+    model->total_charge = 0;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_set_external_field(leyden_model *model, const double field[3])
+{
+    REQUIRE(model);
+    REQUIRE(field);
+    for (int axis = 0; axis < 3; axis++)
+        TRY(model_check_value("a component of the external field", field[axis], RANGE_FINITE));
+    memmove(model->external_field, field, sizeof model->external_field);
+    return LEYDEN_SUCCESS;
+}
+
+int leyden_model_num_electrodes(const leyden_model *model)
+{
+    return model ? model->num_electrodes : 0;
+}
+
+static const model_electrode *find_electrode(const leyden_model *model, int electrode)
+{
+    return model && electrode >= 0 && electrode < model->num_electrodes
+               ? &model->electrodes[electrode]
+               : NULL;
+}
+
+const char *leyden_model_electrode_name(const leyden_model *model, int electrode)
+{
+    const model_electrode *found = find_electrode(model, electrode);
+    return found ? found->name : NULL;
+}
+
+const int *leyden_model_electrode_atoms(const leyden_model *model, int electrode, int *count)
+{
+    const model_electrode *found = find_electrode(model, electrode);
+    if (count)
+        *count = found ? found->count : 0;
+    return found ? found->atoms : NULL;
+}

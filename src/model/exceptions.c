@@ -1,0 +1,203 @@
+/* Exclusions, exceptions and scaled pairs: recording them, and merging them into one a pair. */
+#include "model/arguments.h"
+#include "status.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { BOTH_PARTS = LEYDEN_PAIR_COULOMB | LEYDEN_PAIR_LENNARD_JONES };
+
+static leyden_status make_room(leyden_model *model)
+{
+    const int count = model->num_exceptions;
+    if (count < model->exception_capacity)
+        return LEYDEN_SUCCESS;
+    if (count == INT_MAX)
+        return FAIL(LEYDEN_ERROR_MEMORY, "a model holds at most %d exceptions", INT_MAX);
+    const int capacity = count < INT_MAX / 4 ? 2 * count + 64 : INT_MAX;
+    model_exception *exceptions = realloc(model->exceptions, capacity * sizeof *exceptions);
+    if (!exceptions)
+        return FAIL(LEYDEN_ERROR_MEMORY, "no memory for %d exceptions", capacity);
+    model->exceptions = exceptions;
+    model->exception_capacity = capacity;
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status check_exception(const leyden_model *model, const model_exception *exception)
+{
+    TRY(model_check_ids(model, 2, (const int[]){exception->first, exception->second}));
+    if (exception->first == exception->second)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "an atom cannot be paired with itself");
+    TRY(model_check_value("the charge product", exception->charge_product, RANGE_FINITE));
+    TRY(model_check_value("the Coulomb weight", exception->coulomb_weight, RANGE_NOT_NEGATIVE));
+    TRY(model_check_value("sigma", exception->sigma, RANGE_NOT_NEGATIVE));
+    TRY(model_check_value("epsilon", exception->epsilon, RANGE_NOT_NEGATIVE));
+    return model_check_value("the Lennard-Jones weight", exception->lennard_jones_weight,
+                             RANGE_NOT_NEGATIVE);
+}
+
+static leyden_status record(leyden_model *model, int first, int second, model_exception exception)
+{
+    exception.first = first < second ? first : second;
+    exception.second = first < second ? second : first;
+    const leyden_status status = check_exception(model, &exception);
+    if (status != LEYDEN_SUCCESS)
+        return FAIL(status, "the pair of atoms %d and %d: %s", first, second,
+                    leyden_error_message());
+    if (exception.parts) {
+        TRY(make_room(model));
+        model->exceptions[model->num_exceptions++] = exception;
+    }
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_add_exclusion(leyden_model *model, int first, int second)
+{
+    REQUIRE(model);
+    return record(model, first, second, (model_exception){.parts = BOTH_PARTS});
+}
+
+leyden_status leyden_model_add_exception(leyden_model *model, int first, int second, int parts,
+                                         double charge_product, double sigma, double epsilon)
+{
+    REQUIRE(model);
+    if (parts < 1 || parts > BOTH_PARTS)
+        return FAIL(LEYDEN_ERROR_ARGUMENT,
+                    "the pair of atoms %d and %d: parts is %d, and must be LEYDEN_PAIR_COULOMB, "
+                    "LEYDEN_PAIR_LENNARD_JONES or both",
+                    first, second, parts);
+    model_exception exception = {.parts = parts};
+    if (parts & LEYDEN_PAIR_COULOMB)
+        exception.charge_product = charge_product;
+    if (parts & LEYDEN_PAIR_LENNARD_JONES) {
+        exception.sigma = sigma;
+        exception.epsilon = epsilon;
+    }
+    return record(model, first, second, exception);
+}
+
+leyden_status leyden_model_add_scaled_pair(leyden_model *model, int first, int second,
+                                           double coulomb_weight, double lennard_jones_weight)
+{
+    REQUIRE(model);
+    model_exception exception = {0};
+    if (coulomb_weight != 1) {
+        exception.parts |= LEYDEN_PAIR_COULOMB;
+        exception.coulomb_weight = coulomb_weight;
+    }
+    if (lennard_jones_weight != 1) {
+        exception.parts |= LEYDEN_PAIR_LENNARD_JONES;
+        exception.lennard_jones_weight = lennard_jones_weight;
+    }
+    return record(model, first, second, exception);
+}
+
+leyden_status leyden_model_set_periodic_exceptions(leyden_model *model, int periodic)
+{
+    REQUIRE(model);
+    model->periodic_exceptions = periodic != 0;
+    return LEYDEN_SUCCESS;
+}
+
+static int compare_second_atoms(const void *left, const void *right)
+{
+    const int a = ((const model_exception *)left)->second;
+    const int b = ((const model_exception *)right)->second;
+    return (a > b) - (a < b);
+}
+
+/* A counting sort by first atom, then a sort of each atom's few records. Merging does not depend
+ * on the order of one pair's records. `ends` holds num_atoms + 1 zeros. */
+static void sort_by_pair(const leyden_model *model, int *ends, model_exception *sorted)
+{
+    for (int i = 0; i < model->num_exceptions; i++)
+        ends[model->exceptions[i].first + 1]++;
+    for (int atom = 0; atom < model->num_atoms; atom++)
+        ends[atom + 1] += ends[atom];
+    for (int i = 0; i < model->num_exceptions; i++)
+        sorted[ends[model->exceptions[i].first]++] = model->exceptions[i];
+    for (int atom = 0, start = 0; atom < model->num_atoms; start = ends[atom++])
+        if (ends[atom] - start > 1)
+            qsort(sorted + start, ends[atom] - start, sizeof *sorted, compare_second_atoms);
+}
+
+/* Adds a record's parts to what is known of its pair. */
+static leyden_status absorb(model_exception *pair, const model_exception *exception)
+{
+    const int repeated = pair->parts & exception->parts;
+    if (repeated)
+        return FAIL(LEYDEN_ERROR_MODEL,
+                    "the %s term of atoms %d and %d is named twice by exclusions, exceptions or "
+                    "scaled pairs",
+                    repeated & LEYDEN_PAIR_COULOMB ? "Coulomb" : "Lennard-Jones", pair->first,
+                    pair->second);
+    pair->parts |= exception->parts;
+    if (exception->parts & LEYDEN_PAIR_COULOMB) {
+        pair->charge_product = exception->charge_product;
+        pair->coulomb_weight = exception->coulomb_weight;
+    }
+    if (exception->parts & LEYDEN_PAIR_LENNARD_JONES) {
+        pair->sigma = exception->sigma;
+        pair->epsilon = exception->epsilon;
+        pair->lennard_jones_weight = exception->lennard_jones_weight;
+    }
+    return LEYDEN_SUCCESS;
+}
+
+static void resolve(const leyden_model *model, model_exception *pair)
+{
+    const int first = pair->first, second = pair->second;
+    if (pair->lennard_jones_weight != 0) {
+        pair->sigma = (model->sigmas[first] + model->sigmas[second]) / 2;
+        pair->epsilon =
+            pair->lennard_jones_weight * sqrt(model->epsilons[first] * model->epsilons[second]);
+        pair->lennard_jones_weight = 0;
+    }
+    if (model->electrode_of[first] >= 0 || model->electrode_of[second] >= 0) {
+        pair->parts &= ~LEYDEN_PAIR_COULOMB;
+        pair->charge_product = pair->coulomb_weight = 0;
+    }
+}
+
+static leyden_status merge_in_place(const leyden_model *model, model_exception *sorted, int *count)
+{
+    int kept = 0;
+    for (int i = 0; i < model->num_exceptions;) {
+        model_exception pair = sorted[i++];
+        while (i < model->num_exceptions && sorted[i].first == pair.first &&
+               sorted[i].second == pair.second)
+            TRY(absorb(&pair, &sorted[i++]));
+        resolve(model, &pair);
+        if (pair.parts)
+            sorted[kept++] = pair;
+    }
+    *count = kept;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status model_merge_exceptions(const leyden_model *model, model_exception **merged,
+                                     int *count)
+{
+    *merged = NULL;
+    *count = 0;
+    if (model->num_exceptions == 0)
+        return LEYDEN_SUCCESS;
+
+    model_exception *sorted = calloc(model->num_exceptions, sizeof *sorted);
+    int *ends = calloc((size_t)model->num_atoms + 1, sizeof *ends);
+    leyden_status status;
+    if (sorted && ends) {
+        sort_by_pair(model, ends, sorted);
+        status = merge_in_place(model, sorted, count);
+    } else {
+        status =
+            FAIL(LEYDEN_ERROR_MEMORY, "no memory to sort %d exceptions", model->num_exceptions);
+    }
+    free(ends);
+    if (status == LEYDEN_SUCCESS)
+        *merged = sorted;
+    else
+        free(sorted);
+    return status;
+}

@@ -1,0 +1,88 @@
+/* A hash of all that an evaluation depends on. Names and the stored configuration are left out. */
+#include "model/model.h"
+
+#include <string.h>
+
+/* Each step is a bijection of the state, so models that differ in one word never collide. */
+static void mix(uint64_t *hash, uint64_t word)
+{
+    const uint64_t product = (*hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    *hash = (product ^ (product >> 29)) + 1;
+}
+
+static void mix_integers(uint64_t *hash, size_t count, const int *values)
+{
+    for (size_t i = 0; i < count; i++)
+        mix(hash, (uint64_t)values[i]);
+}
+
+static void mix_reals(uint64_t *hash, size_t count, const double *values)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word = 0; /* for both zeros */
+        if (values[i] != 0)
+            memcpy(&word, &values[i], sizeof word);
+        mix(hash, word);
+    }
+}
+
+static void mix_settings(uint64_t *hash, const leyden_model *model)
+{
+    const int integers[] = {
+        model->num_atoms,           model->num_exceptions,        model->num_electrodes,
+        model->num_groups,          (int)model->method,           model->periodic,
+        model->periodic_exceptions, model->dispersion_correction, model->total_charge_is_fixed};
+    const double reals[] = {model->cutoff,
+                            model_lennard_jones_cutoff(model),
+                            model->switching_distance,
+                            model->dielectric,
+                            model->tolerance,
+                            model->pme_splitting,
+                            model->total_charge};
+    mix_integers(hash, sizeof integers / sizeof *integers, integers);
+    mix_reals(hash, sizeof reals / sizeof *reals, reals);
+    mix_integers(hash, 3, model->pme_grid);
+    mix_reals(hash, 3, model->external_field);
+}
+
+/* Merging sorts the exceptions, so their order means nothing and their hashes are added. */
+static uint64_t hash_exceptions(const leyden_model *model)
+{
+    uint64_t sum = 0;
+    for (int i = 0; i < model->num_exceptions; i++) {
+        const model_exception *pair = &model->exceptions[i];
+        uint64_t hash = 0;
+        mix_reals(&hash, 5,
+                  (const double[]){pair->charge_product, pair->coulomb_weight, pair->sigma,
+                                   pair->epsilon, pair->lennard_jones_weight});
+        mix_integers(&hash, 3, (const int[]){pair->first, pair->second, pair->parts});
+        sum += hash;
+    }
+    return sum;
+}
+
+uint64_t model_hash(const leyden_model *model)
+{
+    uint64_t hash = 0;
+    mix_settings(&hash, model);
+    for (int atom = 0; atom < model->num_atoms; atom++) {
+        const double charge = model->electrode_of[atom] < 0 ? model->charges[atom] : 0;
+        mix_reals(&hash, 3, (const double[]){charge, model->sigmas[atom], model->epsilons[atom]});
+    }
+    mix(&hash, hash_exceptions(model));
+    for (int i = 0; i < model->num_electrodes; i++) {
+        const model_electrode *electrode = &model->electrodes[i];
+        mix(&hash, electrode->count);
+        mix_integers(&hash, electrode->count, electrode->atoms);
+        mix_reals(&hash, 3,
+                  (const double[]){electrode->potential, electrode->gaussian_width,
+                                   electrode->thomas_fermi_scale});
+    }
+    for (int i = 0; i < model->num_groups; i++) {
+        const model_group *group = &model->groups[i];
+        mix(&hash, group->count);
+        mix_integers(&hash, group->count, group->atoms);
+        mix_reals(&hash, 1, &group->strength);
+    }
+    return hash;
+}

@@ -1,0 +1,249 @@
+/* Copies of a model: a lattice of them along its box vectors, or a single one. */
+#include "model/host_forces.h"
+#include "model/pair_law.h"
+#include "status.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct lattice {
+    int counts[3];
+    int num_copies;
+} lattice;
+
+static void cell_of_copy(const lattice *cells, int copy, int cell[3])
+{
+    for (int axis = 2; axis >= 0; axis--) {
+        cell[axis] = copy % cells->counts[axis];
+        copy /= cells->counts[axis];
+    }
+}
+
+/* The copy that lies some cells on from another, around the enlarged box. No step is negative. */
+static int step_from_copy(const lattice *cells, int copy, const int steps[3])
+{
+    int cell[3], reached = 0;
+    cell_of_copy(cells, copy, cell);
+    for (int axis = 0; axis < 3; axis++)
+        reached = reached * cells->counts[axis] + (cell[axis] + steps[axis]) % cells->counts[axis];
+    return reached;
+}
+
+/* How many cells from the first atom's lies the image of the second that the pair means. */
+static void steps_to_partner(const leyden_model *model, const lattice *cells,
+                             const model_exception *pair, int steps[3])
+{
+    steps[0] = steps[1] = steps[2] = 0;
+    if (cells->num_copies == 1 || !model->periodic || !model->periodic_exceptions)
+        return;
+    double separation[3];
+    for (int axis = 0; axis < 3; axis++)
+        separation[axis] = model->positions[3 * (size_t)pair->second + axis] -
+                           model->positions[3 * (size_t)pair->first + axis];
+    for (size_t vector = 3; vector-- > 0;) {
+        const double *edge = &model->box[3 * vector];
+        const double shift = -round(separation[vector] / edge[vector]);
+        for (int axis = 0; axis < 3; axis++)
+            separation[axis] += shift * edge[axis];
+        const double wrapped = isfinite(shift) ? fmod(shift, cells->counts[vector]) : 0;
+        steps[vector] = (int)wrapped + (wrapped < 0 ? cells->counts[vector] : 0);
+    }
+}
+
+static leyden_status out_of_memory(const leyden_model *replica)
+{
+    return FAIL(LEYDEN_ERROR_MEMORY, "no memory for a model of %d atoms", replica->num_atoms);
+}
+
+static void copy_settings(const leyden_model *model, const lattice *cells, leyden_model *replica)
+{
+    replica->method = model->method;
+    replica->periodic = model->periodic;
+    replica->periodic_exceptions = model->periodic_exceptions;
+    replica->dispersion_correction = model->dispersion_correction;
+    replica->cutoff = model->cutoff;
+    replica->lennard_jones_cutoff = model->lennard_jones_cutoff;
+    replica->switching_distance = model->switching_distance;
+    replica->dielectric = model->dielectric;
+    replica->tolerance = model->tolerance;
+    replica->pme_splitting = model->pme_splitting;
+    replica->total_charge_is_fixed = model->total_charge_is_fixed;
+    replica->total_charge = model->total_charge * cells->num_copies;
+    replica->has_box = model->has_box;
+    for (int axis = 0; axis < 3; axis++) {
+        replica->pme_grid[axis] = model->pme_grid[axis] * cells->counts[axis];
+        replica->external_field[axis] = model->external_field[axis];
+    }
+    for (int i = 0; i < 9; i++)
+        replica->box[i] = model->box[i] * cells->counts[i / 3];
+}
+
+static void copy_atoms(const leyden_model *model, const lattice *cells, leyden_model *replica)
+{
+    const size_t count = model->num_atoms;
+    for (int copy = 0; copy < cells->num_copies; copy++) {
+        const size_t offset = copy * count;
+        memcpy(replica->charges + offset, model->charges, count * sizeof(double));
+        memcpy(replica->sigmas + offset, model->sigmas, count * sizeof(double));
+        memcpy(replica->epsilons + offset, model->epsilons, count * sizeof(double));
+    }
+}
+
+static leyden_status copy_positions(const leyden_model *model, const lattice *cells,
+                                    leyden_model *replica)
+{
+    if (!model->positions)
+        return LEYDEN_SUCCESS;
+    const size_t count = 3 * (size_t)model->num_atoms;
+    replica->positions = calloc(replica->num_atoms, 3 * sizeof(double));
+    if (!replica->positions)
+        return out_of_memory(replica);
+    for (int copy = 0; copy < cells->num_copies; copy++) {
+        int cell[3];
+        double origin[3] = {0};
+        cell_of_copy(cells, copy, cell);
+        for (int i = 0; i < 9; i++)
+            origin[i % 3] += cell[i / 3] * model->box[i];
+        for (size_t i = 0; i < count; i++)
+            replica->positions[copy * count + i] = model->positions[i] + origin[i % 3];
+    }
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status copy_exceptions(const leyden_model *model, const lattice *cells,
+                                     leyden_model *replica)
+{
+    const int count = model->num_exceptions, total = count * cells->num_copies;
+    if (total == 0)
+        return LEYDEN_SUCCESS;
+    replica->exceptions = calloc(total, sizeof *replica->exceptions);
+    if (!replica->exceptions)
+        return out_of_memory(replica);
+    replica->num_exceptions = replica->exception_capacity = total;
+
+    for (int i = 0; i < count; i++) {
+        const model_exception *original = &model->exceptions[i];
+        int steps[3];
+        steps_to_partner(model, cells, original, steps);
+        for (int copy = 0; copy < cells->num_copies; copy++) {
+            const int atom = original->first + copy * model->num_atoms;
+            const int partner =
+                original->second + step_from_copy(cells, copy, steps) * model->num_atoms;
+            model_exception *pair = &replica->exceptions[copy * count + i];
+            *pair = *original;
+            pair->first = atom < partner ? atom : partner;
+            pair->second = atom < partner ? partner : atom;
+        }
+    }
+    return LEYDEN_SUCCESS;
+}
+
+/* `ids` has room for all atoms of the replica. */
+static leyden_status copy_electrodes(const leyden_model *model, const lattice *cells, int *ids,
+                                     leyden_model *replica)
+{
+    for (int index = 0; index < model->num_electrodes; index++) {
+        const model_electrode *electrode = &model->electrodes[index];
+        int count = 0;
+        for (int copy = 0; copy < cells->num_copies; copy++)
+            for (int i = 0; i < electrode->count; i++)
+                ids[count++] = electrode->atoms[i] + copy * model->num_atoms;
+        TRY(leyden_model_add_electrode(replica, electrode->name, count, ids, electrode->potential,
+                                       electrode->gaussian_width, electrode->thomas_fermi_scale));
+    }
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status copy_groups(const leyden_model *model, const lattice *cells, int *ids,
+                                 leyden_model *replica)
+{
+    for (int copy = 0; copy < cells->num_copies; copy++) {
+        for (int index = 0; index < model->num_groups; index++) {
+            const model_group *group = &model->groups[index];
+            for (int i = 0; i < group->count; i++)
+                ids[i] = group->atoms[i] + copy * model->num_atoms;
+            TRY(leyden_model_add_gyration_group(replica, group->count, ids, group->strength));
+        }
+    }
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status fill_replica(const leyden_model *model, const lattice *cells, int *ids,
+                                  leyden_model *replica)
+{
+    copy_settings(model, cells, replica);
+    copy_atoms(model, cells, replica);
+    TRY(copy_positions(model, cells, replica));
+    TRY(copy_exceptions(model, cells, replica));
+    TRY(copy_electrodes(model, cells, ids, replica));
+    TRY(copy_groups(model, cells, ids, replica));
+    for (int i = 0; i < model->num_host_forces; i++)
+        TRY(model_add_host_force(replica, model->host_forces[i]));
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status create_replica(const leyden_model *model, const lattice *cells,
+                                    leyden_model **replica)
+{
+    leyden_model *created;
+    TRY(leyden_model_create(model->num_atoms * cells->num_copies, &created));
+    int *ids = calloc(created->num_atoms, sizeof *ids);
+    const leyden_status status =
+        ids ? fill_replica(model, cells, ids, created) : out_of_memory(created);
+    free(ids);
+    if (status == LEYDEN_SUCCESS)
+        *replica = created;
+    else
+        leyden_model_destroy(created);
+    return status;
+}
+
+leyden_status model_copy(const leyden_model *model, leyden_model **copy)
+{
+    *copy = NULL;
+    return create_replica(model, &(const lattice){{1, 1, 1}, 1}, copy);
+}
+
+static leyden_status check_total(const int counts[3], const char *things, double total, int limit)
+{
+    if (total > limit)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "%dx%dx%d copies would have %.0f %s; the most is %d",
+                    counts[0], counts[1], counts[2], total, things, limit);
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status check_counts(const leyden_model *model, const int counts[3])
+{
+    if (counts[0] < 1 || counts[1] < 1 || counts[2] < 1)
+        return FAIL(LEYDEN_ERROR_ARGUMENT,
+                    "cannot make %dx%dx%d copies: each count must be at least 1", counts[0],
+                    counts[1], counts[2]);
+    const double copies = (double)counts[0] * counts[1] * counts[2];
+    TRY(check_total(counts, "atoms", copies * model->num_atoms, MAX_ATOMS));
+    TRY(check_total(counts, "exceptions", copies * model->num_exceptions, INT_MAX));
+    TRY(check_total(counts, "gyration groups", copies * model->num_groups, INT_MAX));
+    for (int axis = 0; axis < 3; axis++)
+        TRY(check_total(counts, "PME grid points along one vector",
+                        (double)counts[axis] * model->pme_grid[axis], MAX_FIXED_GRID));
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_replicate(const leyden_model *model, const int counts[3],
+                                     leyden_model **replica)
+{
+    REQUIRE(model);
+    REQUIRE(counts);
+    REQUIRE(replica);
+    *replica = NULL;
+    TRY(check_counts(model, counts));
+    const lattice cells = {{counts[0], counts[1], counts[2]}, counts[0] * counts[1] * counts[2]};
+    if (cells.num_copies > 1 && !model->periodic && model->method != LEYDEN_METHOD_NONE)
+        return FAIL(LEYDEN_ERROR_MODEL,
+                    "cannot replicate a model whose pair forces are not periodic");
+    if (!model->has_box || !model->positions)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "cannot replicate a model that has no %s",
+                    model->positions ? "box" : "positions");
+    return create_replica(model, &cells, replica);
+}
