@@ -1,0 +1,195 @@
+/* The one boundary between the engine and a device.
+ *
+ * Operations may only queue their work. They return no status: a failure sticks to the state, later
+ * operations stay safe to call, and wait() reports it. So the engine reaches every collective,
+ * whatever happens on one rank. No result may depend on the thread count or on the slice. */
+#ifndef LEYDEN_BACKEND_H
+#define LEYDEN_BACKEND_H
+
+#include "arrays.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum backend_status { BACKEND_OK, BACKEND_OUT_OF_MEMORY, BACKEND_FAILED } backend_status;
+
+/* Work in different lanes may overlap. */
+typedef enum lane { MAIN_LANE, RECIPROCAL_LANE, TILE_LANE, ATOM_LANE, NUM_LANES } lane;
+
+enum { MAX_RECORDINGS = 16, MAX_STAGES = 16, DESCRIPTION_SIZE = 256 };
+
+/* One pass over the tiles of a slice. */
+typedef struct tile_pass {
+    const atom_arrays *atoms;
+    const double_box *box;
+    const pair_law *law; /* without a cutoff there is no list, no box and no electrode */
+    tile_slice slice;
+    bool with_energy;
+    bool skip_electrode_pairs; /* leave out pairs of two electrode atoms */
+} tile_pass;
+
+/* The operations that depend on the precision. */
+typedef struct precision_table {
+    size_t real_size;
+
+    /* Allocates what sorts and lists need for these atoms. Called once, before all below. */
+    void (*prepare)(void *state, const atom_arrays *atoms);
+    /* Runs load_slot() on every slot, and folds what it returns into atoms->movement. */
+    void (*load)(void *state, const atom_arrays *atoms, const frame_input *frame);
+    /* Orders atoms by sort_key() of their points, ties by id. Then halves each segment again and
+     * again along its longest side, down to clusters. Writes atom_of, slot_of and
+     * exclusion_slots; the engine loads again. */
+    void (*sort)(void *state, const atom_arrays *atoms, const double_box *box);
+
+    /* Makes room for the list of a slice: `entries` (block, atom) pairs for the rows of each
+     * atom_set, or more if the last list needed more. Earlier room is kept. */
+    void (*reserve_list)(void *state, const int64_t entries[2]);
+    /* Lists what is within `radius` of the slice's rows, and copies points to listed_points. Marks
+     * collapsed blocks, of all rows, in atoms->movement, and lists nothing if that is stale. A full
+     * list either grows at once, or sets totals->full_lists and grows in reserve_list(). */
+    void (*build_list)(void *state, const tile_pass *pass, double radius);
+    /* How often the list has grown. */
+    int64_t (*list_growths)(void *state);
+    /* Adds the real-space potential of the electrolyte at the slice's electrode rows. */
+    void (*tile_potentials)(void *state, const tile_pass *pass);
+    /* Adds the forces and energies of the slice's rows of one set. Pairs of two electrode atoms
+     * never share a floating-point sum with other pairs. */
+    void (*tile_forces)(void *state, const tile_pass *pass, atom_set rows);
+
+    /* exception_potential() and exception_terms() over a range that starts on a multiple of
+     * RUN_SIZE; the pass's slice is not used. */
+    void (*exception_potentials)(void *state, const tile_pass *pass,
+                                 const exception_arrays *exceptions, index_range range);
+    void (*exception_forces)(void *state, const tile_pass *pass, const exception_arrays *exceptions,
+                             index_range range);
+
+    /* Allocates grids and plans transforms; may be called again with another grid. */
+    void (*plan_pme)(void *state, const atom_arrays *atoms, const pme_grid *grid);
+    /* Computes the influence function. The PME operations below use this box. */
+    void (*set_pme_box)(void *state, const double_box *box, double splitting);
+    /* Spreads the electrolyte onto an empty grid, or adds the electrodes to that grid.
+     * largest_charge bounds the electrolyte's charges. */
+    void (*spread_charges)(void *state, const atom_arrays *atoms, atom_set set,
+                           double largest_charge);
+    /* Turns the charges that are spread into potentials on the grid. */
+    void (*convolve)(void *state);
+    /* Adds the grid's potential at each electrode atom to atoms->potentials. */
+    void (*gather_potentials)(void *state, const atom_arrays *atoms);
+    /* Adds the grid's forces on all atoms, and half the sum of charge times potential. */
+    void (*gather_forces)(void *state, const atom_arrays *atoms, bool with_energy);
+
+    /* Fills the lower triangle of a column-major matrix with matrix_element() + shift, from
+     * atoms->matrix_positions. May overwrite the grids. */
+    void (*build_matrix)(void *state, const atom_arrays *atoms, const double_box *box,
+                         const pair_law *law, double shift, double *matrix);
+    /* For each row: constrained_charge() if there are equations, or else what electrode_charges
+     * holds, goes to place_charge(). */
+    void (*place_charges)(void *state, const atom_arrays *atoms,
+                          const electrode_equations *equations);
+} precision_table;
+
+typedef struct backend_table {
+    /* True if device memory is host memory and operations finish before they return. */
+    bool is_host;
+
+    /* The number of devices in sight; if 0, `reason` says why. */
+    int (*count_devices)(char reason[DESCRIPTION_SIZE]);
+    /* Text that is the same for two ranks of a node only if they share the device. */
+    void (*identify_device)(int device, char identity[DESCRIPTION_SIZE]);
+    /* The best instruction set here, from 0. Ranks open with the least of theirs. */
+    int (*instruction_set)(void);
+    /* Returns the state, or NULL. `description` names the device, or else the failure. */
+    void *(*open)(int device, int instruction_set, int threads, char description[DESCRIPTION_SIZE]);
+    void (*close)(void *state);
+    const precision_table *(*precision)(void *state, bool use_double);
+    /* Names the backend's libraries by index; false past the last. */
+    bool (*dependency)(int index, char description[DESCRIPTION_SIZE]);
+
+    /* Makes the device current for this thread. */
+    void (*activate)(void *state);
+    /* Finishes the main lane's work, then reports and forgets the first failure. */
+    backend_status (*wait)(void *state, char message[DESCRIPTION_SIZE]);
+
+    /* Zeros aligned to 64 bytes, or NULL, which is no failure of the state. */
+    void *(*allocate)(void *state, size_t bytes, bool pinned);
+    void (*release)(void *state, void *pointer, bool pinned);
+    size_t (*free_memory)(void *state);
+    /* Between any kinds of memory. A source in ordinary host memory may be reused at once. */
+    void (*copy)(void *state, void *target, const void *source, size_t bytes);
+
+    /* Lanes and recordings; all six are NULL where is_host. */
+    void (*use_lane)(void *state, lane which);
+    /* What `then` gets from now on starts after what `first` has now. */
+    void (*order_lanes)(void *state, lane first, lane then);
+    void *(*stream)(void *state); /* of the lane in use, for collectives */
+    /* Queues a recording and returns true, or starts to record it and returns false. */
+    bool (*replay)(void *state, int recording);
+    void (*finish_recording)(void *state, int recording); /* and queues it */
+    void (*forget_recordings)(void *state);
+
+    /* Work from here on belongs to a stage, or to none if that is negative. */
+    void (*mark_stage)(void *state, int stage);
+    /* After wait(): adds the marked times to `seconds` and forgets them. */
+    void (*collect_stages)(void *state, double seconds[MAX_STAGES]);
+
+    /* Writes source_position() of `count` atoms as dense doubles. */
+    void (*pack_positions)(void *state, const position_source *source, int count, double *packed);
+    /* After an all-reduce: sets totals->overflows if any slot is out of headroom. */
+    void (*check_headroom)(void *state, const atom_arrays *atoms);
+    /* Runs deliver_atom() on each atom of `results`, which may be NULL, if results_are_sound().
+     * Then, given pinned memory for a report, moves totals and movement there and zeroes them. */
+    void (*deliver)(void *state, const atom_arrays *atoms, const delivery *results,
+                    evaluation_report *report);
+
+    /* Adds single_atom_terms() over ids that start on a multiple of RUN_SIZE. */
+    void (*atom_terms)(void *state, const atom_arrays *atoms, index_range ids, uniform_field field,
+                       double splitting, bool with_energy);
+
+    /* Sums member_moment() over each run of the range, and zeroes the other runs' sums. */
+    void (*sum_gyration)(void *state, const gyration_arrays *groups, gyration_moment moment,
+                         index_range runs);
+    /* Runs finish_moment() on each group. */
+    void (*finish_gyration)(void *state, const gyration_arrays *groups, gyration_moment moment);
+    void (*gyration_forces)(void *state, const atom_arrays *atoms, const gyration_arrays *groups,
+                            index_range runs);
+
+    /* Overwrites the lower triangle by its Cholesky factor, and waits. Returns -1, or the first
+     * row whose pivot is not positive. */
+    int (*factor)(void *state, int size, double *matrix);
+    /* Overwrites the factor by the whole inverse, both triangles. Takes scratch memory of at most
+     * inversion_scratch() bytes. */
+    void (*invert)(void *state, int size, double *matrix);
+    size_t (*inversion_scratch)(void *state, int size);
+    /* Reads the diagonal of a matrix into a vector. */
+    void (*read_diagonal)(void *state, int size, const double *matrix, double *diagonal);
+    /* Rounds the inverse to floats, as row-major tiles numbered like the atoms' tiles. Diagonal
+     * tiles are whole, and what lies past the edge is zero. */
+    void (*pack_inverse)(void *state, int size, const double *matrix, float *tiles);
+    /* Writes right_hand_side() of each row, and zeroes the solution and its sum. */
+    void (*assemble)(void *state, const atom_arrays *atoms, const electrode_equations *equations);
+    /* Adds the packed inverse times the right-hand side to the solution and its sum. */
+    void (*apply_inverse)(void *state, const atom_arrays *atoms, const float *tiles,
+                          const electrode_equations *equations);
+    /* Overwrites a vector by A^-1 times it, through two triangular solves. */
+    void (*substitute)(void *state, int size, const double *factor, double *vector);
+    /* Adds the right-hand side, once substitute() has solved it, to the solution and its sum. */
+    void (*round_solution)(void *state, const atom_arrays *atoms,
+                           const electrode_equations *equations);
+
+    void (*sum_rows)(void *state, const row_sum_problem *problem);
+    /* gather_entry() on each entry, and add_back_target() on each target. */
+    void (*restrict_nodes)(void *state, const restriction_tables *tables, bool is_float,
+                           const void *nodes, void *elements);
+    void (*add_back)(void *state, const restriction_tables *tables, bool is_float,
+                     const void *elements, void *nodes);
+} backend_table;
+
+const backend_table *cpu_backend(void);
+const backend_table *cuda_backend(void); /* in builds with CUDA */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

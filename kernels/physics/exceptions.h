@@ -1,0 +1,124 @@
+/* The pairs that tiles leave out: exclusions, exceptions and scaled pairs. */
+#ifndef LEYDEN_PHYSICS_EXCEPTIONS_H
+#define LEYDEN_PHYSICS_EXCEPTIONS_H
+
+#include "physics/pair_law.h"
+#include "physics/periodic.h"
+
+typedef struct exception_result {
+    real3 force; /* on the first atom; the second gets the opposite */
+    real coulomb, lennard_jones;
+} exception_result;
+
+FORMULA real3 exception_separation(const atom_arrays *atoms, const double_box *box,
+                                   exception_pair pair, bool periodic)
+{
+    double_vector d = difference(vector_at(atoms->positions, pair.first),
+                                 vector_at(atoms->positions, pair.second));
+    if (periodic)
+        d = minimum_image(box, d);
+    const real3 rounded = {(real)d.x, (real)d.y, (real)d.z};
+    return rounded;
+}
+
+FORMULA void add_pair_force(real3 *sum, real force, real3 d)
+{
+    sum->x += force * d.x;
+    sum->y += force * d.y;
+    sum->z += force * d.z;
+}
+
+/* The pair law's Coulomb term for two atoms, per unit of k q q. */
+FORMULA pair_term ordinary_coulomb(const atom_arrays *atoms, const real_law *law,
+                                   exception_pair pair, real r2)
+{
+    const real squared_width = (real)(atoms->parameters[pair.first].squared_width +
+                                      atoms->parameters[pair.second].squared_width);
+    const real inverse_r = inverse_sqrt(r2);
+    pair_term term = coulomb_term(law, LONG_POLYNOMIAL, r2, inverse_r);
+    if (gaussians_overlap(r2, squared_width)) {
+        const pair_term gaussian = gaussian_term(r2, inverse_r, squared_width);
+        term.force += gaussian.force;
+        term.energy += gaussian.energy;
+    }
+    return term;
+}
+
+/* Adds the parts that the exception leaves to the pair law. */
+FORMULA void add_ordinary_parts(const atom_arrays *atoms, const double_box *box,
+                                const real_law *law, exception_pair pair,
+                                const exception_kind *kind, real charges, exception_result *result)
+{
+    const real3 d = exception_separation(atoms, box, pair, true);
+    const real r2 = squared_norm(d);
+    if (!(r2 < law->squared_cutoff))
+        return;
+    if (!kind->replaces_coulomb && charges != 0) {
+        const pair_term term = ordinary_coulomb(atoms, law, pair, r2);
+        add_pair_force(&result->force, charges * term.force, d);
+        result->coulomb += charges * term.energy;
+    }
+    const atom_parameters a = atoms->parameters[pair.first], b = atoms->parameters[pair.second];
+    if (!kind->replaces_lennard_jones && a.root_epsilon * b.root_epsilon != 0) {
+        const real inverse_r = inverse_sqrt(r2);
+        pair_term term = lennard_jones_term((real)(a.half_sigma + b.half_sigma),
+                                            (real)(a.root_epsilon * b.root_epsilon), inverse_r);
+        if (law->lennard_jones_is_shaped)
+            term = shape_lennard_jones(law, term, r2, inverse_r);
+        add_pair_force(&result->force, term.force, d);
+        result->lennard_jones += term.energy;
+    }
+}
+
+FORMULA exception_result exception_terms(const atom_arrays *atoms, const double_box *box,
+                                         const real_law *law, const exception_arrays *exceptions,
+                                         exception_pair pair)
+{
+    const exception_kind exclusion = {true, true, 0, 0, 0, 0};
+    const exception_kind kind = pair.kind < 0 ? exclusion : exceptions->kinds[pair.kind];
+    const double product = atoms->charges[pair.first] * atoms->charges[pair.second];
+    const real charges = (real)(COULOMB_CONSTANT * product);
+    const real3 d = exception_separation(atoms, box, pair, exceptions->periodic);
+    const real r2 = squared_norm(d), inverse_r = inverse_sqrt(r2);
+    exception_result result = {{0, 0, 0}, 0, 0};
+    real force = 0;
+    if (kind.replaces_coulomb && law->splitting > 0) {
+        const pair_term term = reciprocal_exclusion_term(law->splitting, r2);
+        force += charges * term.force;
+        result.coulomb += charges * term.energy;
+    }
+    const double numerator = kind.charge_product + kind.coulomb_weight * product;
+    if (kind.replaces_coulomb && numerator != 0) {
+        const real energy = (real)(COULOMB_CONSTANT * numerator) * inverse_r;
+        force += energy * inverse_r * inverse_r;
+        result.coulomb += energy;
+    }
+    if (kind.replaces_lennard_jones && kind.four_epsilon != 0) {
+        const pair_term term =
+            lennard_jones_term((real)kind.sigma, (real)kind.four_epsilon, inverse_r);
+        force += term.force;
+        result.lennard_jones += term.energy;
+    }
+    add_pair_force(&result.force, force, d);
+    if (!kind.replaces_coulomb || !kind.replaces_lennard_jones)
+        add_ordinary_parts(atoms, box, law, pair, &kind, charges, &result);
+    return result;
+}
+
+/* For a pair of one electrode atom and one of the electrolyte, returns the former's slot and gives
+ * the latter's real-space potential there. Returns -1 for any other pair. */
+FORMULA int exception_potential(const atom_arrays *atoms, const double_box *box,
+                                const real_law *law, exception_pair pair, real *potential)
+{
+    const bool first_in_electrode = atoms->matrix_row_of[pair.first] >= 0;
+    if (first_in_electrode == (atoms->matrix_row_of[pair.second] >= 0))
+        return -1;
+    const real r2 = squared_norm(exception_separation(atoms, box, pair, true));
+    if (!(r2 < law->squared_cutoff))
+        return -1;
+    const double charge = atoms->charges[first_in_electrode ? pair.second : pair.first];
+    *potential = (real)(COULOMB_CONSTANT * charge) * ordinary_coulomb(atoms, law, pair, r2).energy;
+    return atoms->slot_of[first_in_electrode ? pair.first : pair.second];
+}
+
+#endif

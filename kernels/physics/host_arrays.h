@@ -1,0 +1,86 @@
+/* Reading and writing a host's arrays, one atom at a time. */
+#ifndef LEYDEN_PHYSICS_HOST_ARRAYS_H
+#define LEYDEN_PHYSICS_HOST_ARRAYS_H
+
+#include "physics/fixed_point.h"
+#include "physics/periodic.h"
+
+FORMULA double read_entry(const void *array, bool is_float, int64_t index)
+{
+    return is_float ? (double)((const float *)array)[index] : ((const double *)array)[index];
+}
+
+FORMULA void write_entry(void *array, bool is_float, int64_t index, double value)
+{
+    if (is_float)
+        ((float *)array)[index] = (float)value;
+    else
+        ((double *)array)[index] = value;
+}
+
+/* A product that is never fused with a later sum, so that a position has the same bits whichever
+ * kernel reads it. */
+FORMULA double rounded_product(double a, double b)
+{
+#ifdef __CUDA_ARCH__
+    return __dmul_rn(a, b);
+#else
+    const volatile double product = a * b;
+    return product;
+#endif
+}
+
+/* The unwrapped position, in nm, of the atom at a place in the source. */
+FORMULA double_vector source_position(const position_source *source, int64_t place)
+{
+    const array_view *view = &source->view;
+    const int64_t x = place * view->atom_stride, step = view->component_stride;
+    double_vector position = {
+        rounded_product(read_entry(view->data, view->is_float, x), view->unit),
+        rounded_product(read_entry(view->data, view->is_float, x + step), view->unit),
+        rounded_product(read_entry(view->data, view->is_float, x + 2 * step), view->unit)};
+    if (source->images) {
+        const double_box *box = &source->image_box;
+        const int *image = source->images + 3 * place;
+        position.x = position.x + rounded_product(image[0], box->ax) +
+                     rounded_product(image[1], box->bx) + rounded_product(image[2], box->cx);
+        position.y =
+            position.y + rounded_product(image[1], box->by) + rounded_product(image[2], box->cy);
+        position.z = position.z + rounded_product(image[2], box->cz);
+    }
+    return position;
+}
+
+/* `value` is in leyden's units. */
+FORMULA void write_component(const array_view *view, bool add, int64_t place, int component,
+                             double value)
+{
+    const int64_t index = place * view->atom_stride + component * view->component_stride;
+    const double before = add ? read_entry(view->data, view->is_float, index) : 0;
+    write_entry(view->data, view->is_float, index,
+                before + (view->unit == 1 ? value : value / view->unit));
+}
+
+FORMULA bool results_are_sound(const atom_arrays *atoms)
+{
+    return !atoms->movement->stale && !atoms->totals->overflows && !atoms->totals->full_lists;
+}
+
+FORMULA void deliver_atom(const atom_arrays *atoms, const delivery *results, int place)
+{
+    const int id = results->ids[place];
+    if (results->quantity == DELIVER_CHARGES) {
+        write_component(&results->view, false, place, 0, atoms->charges[id]);
+        return;
+    }
+    const int slot = atoms->slot_of[id];
+    const bool wanted = !results->zero_electrodes || slot < atoms->first_electrode_slot;
+    int64_t force[3];
+    for (int axis = 0; axis < 3; axis++)
+        force[axis] = wanted ? atoms->forces[(int64_t)axis * atoms->num_slots + slot] : 0;
+    for (int axis = 0; axis < 3; axis++)
+        write_component(&results->view, results->add, place, axis,
+                        (double)force[axis] / FORCE_SCALE);
+}
+
+#endif

@@ -1,0 +1,97 @@
+/* What the start of an evaluation does for one slot. */
+#ifndef LEYDEN_PHYSICS_LOAD_H
+#define LEYDEN_PHYSICS_LOAD_H
+
+#include "physics/bounds.h"
+#include "physics/host_arrays.h"
+#include "physics/slots.h"
+
+#define POSITION_LIMIT 1e8 /* nm; further out, wrapping would lose the digits that matter */
+
+FORMULA bool is_usable(double_vector position)
+{
+    return fabs(position.x) < POSITION_LIMIT && fabs(position.y) < POSITION_LIMIT &&
+           fabs(position.z) < POSITION_LIMIT;
+}
+
+/* Where the pair kernels see a position: wrapped into the box, or else near the origin, so that
+ * floats keep their digits. Without a box the origin follows atom 0, in steps of 16 nm. */
+FORMULA double_vector local_position(const frame_input *frame, double_vector position)
+{
+    if (frame->box.periodic)
+        return wrap_position(&frame->box, position);
+    const double_vector first = source_position(&frame->source, frame->location_of[0]);
+    const double_vector origin = {16 * rint(first.x / 16), 16 * rint(first.y / 16),
+                                  16 * rint(first.z / 16)};
+    return is_usable(first) ? difference(position, origin) : position;
+}
+
+FORMULA motion measure_motion(const atom_arrays *atoms, const frame_input *frame, int slot,
+                              real4 point)
+{
+    const real_box box = round_box(&frame->box), map = round_box(&frame->list_map);
+    const real4 listed = ((const real4 *)atoms->listed_points)[slot];
+    const real4 carried = {listed.x * map.ax + listed.y * map.bx + listed.z * map.cx,
+                           listed.y * map.by + listed.z * map.cy, listed.z * map.cz, 0};
+    const real4 sorted = ((const real4 *)atoms->sorted_points)[slot];
+    const motion moved = {(float)squared_norm(nearest_image(&box, separation(point, carried))),
+                          (float)squared_norm(nearest_image(&box, separation(point, sorted))),
+                          0,
+                          0,
+                          0,
+                          0};
+    return moved;
+}
+
+/* Fills a slot from the frame and clears its sums. Every field of the result is to be folded into
+ * atoms->movement by taking the maximum. A bad atom is put at the origin. */
+FORMULA motion load_slot(const atom_arrays *atoms, const frame_input *frame, int slot)
+{
+    const bool padding = is_padding(atoms, slot);
+    const int id =
+        atoms->atom_of[padding ? slots_of(atoms, set_of_slot(atoms, slot)).end - 1 : slot];
+    double_vector position = source_position(&frame->source, frame->location_of[id]);
+    const bool usable = is_usable(position);
+    if (!usable)
+        position.x = position.y = position.z = 0;
+    const double_vector local = local_position(frame, position);
+    const real4 point = {(real)local.x, (real)local.y, (real)local.z,
+                         padding ? 0 : (real)atoms->charges[id]};
+
+    motion moved = {0, 0, 0, 0, 0, 0};
+    if (frame->measure && !padding) {
+        moved = measure_motion(atoms, frame, slot, point);
+        if (slot >= atoms->first_electrode_slot) {
+            const double_vector saved =
+                vector_at(atoms->matrix_positions, atoms->matrix_row_of[id]);
+            moved.electrodes_moved =
+                squared_length(minimum_image(&frame->box, difference(position, saved))) >
+                frame->electrode_limit;
+        }
+        moved.stale = moved.since_list > frame->list_limit ||
+                      moved.since_sort > frame->sort_limit || moved.electrodes_moved;
+    }
+    if (!usable) {
+        moved.bad_atom = atoms->num_atoms - id;
+        moved.stale = 1;
+    }
+
+    ((real4 *)atoms->points)[slot] = point;
+    if (!padding)
+        store_vector(atoms->positions, id, position);
+    if (!frame->measure) { /* the order is new */
+        const atom_parameters own = atoms->parameters[id];
+        const real2 lennard_jones = {(real)own.half_sigma, (real)own.root_epsilon};
+        ((real2 *)atoms->lennard_jones)[slot] = lennard_jones;
+        ((real *)atoms->squared_widths)[slot] = (real)own.squared_width;
+        ((real4 *)atoms->sorted_points)[slot] = point;
+    }
+    for (int axis = 0; axis < 3; axis++)
+        atoms->forces[(int64_t)axis * atoms->num_slots + slot] = 0;
+    atoms->magnitudes[slot] = 0;
+    if (slot >= atoms->first_electrode_slot)
+        atoms->potentials[slot - atoms->first_electrode_slot] = 0;
+    return moved;
+}
+
+#endif

@@ -1,0 +1,101 @@
+/* The electrode matrix, element by element, and the way of its solution back to the atoms. */
+#ifndef LEYDEN_PHYSICS_MATRIX_H
+#define LEYDEN_PHYSICS_MATRIX_H
+
+#include "physics/electrodes.h"
+#include "physics/splines.h"
+
+/* An electrode atom on the PME grid. */
+typedef struct grid_footprint {
+    int first[3];
+    real weights[3][MAX_SPLINE_ORDER];
+} grid_footprint;
+
+FORMULA grid_footprint footprint_of_row(const atom_arrays *atoms, const double_box *box,
+                                        const grid_map *map, int order, int row)
+{
+    const double_vector wrapped = wrap_position(box, vector_at(atoms->matrix_positions, row));
+    const real4 point = {(real)wrapped.x, (real)wrapped.y, (real)wrapped.z, 0};
+    grid_footprint footprint = {{0}, {{0}}};
+    for (int axis = 0; axis < 3; axis++) {
+        const grid_place place = place_on_grid(map, point, axis);
+        real slopes[MAX_SPLINE_ORDER];
+        footprint.first[axis] = place.first;
+        spline_weights(order, place.fraction, footprint.weights[axis], slopes);
+    }
+    return footprint;
+}
+
+/* The sum over grid points p and s of w_a(p) G(p - s) w_b(s), which is the operator that PME
+ * applies. `green` is G, the inverse transform of the influence function. The weights are
+ * separable, so one cross-correlation an axis leaves (2 order - 1)^3 reads. The order should be a
+ * constant. */
+FORMULA double reciprocal_element(const real *green, const int size[3], int order,
+                                  const grid_footprint *a, const grid_footprint *b)
+{
+    enum { MAX_LAGS = 2 * MAX_SPLINE_ORDER - 1 };
+    const int lags = 2 * order - 1;
+    real overlap[3][MAX_LAGS] = {{0}};
+    int index[3][MAX_LAGS] = {{0}};
+    UNROLLED
+    for (int axis = 0; axis < 3; axis++) {
+        UNROLLED
+        for (int p = 0; p < order; p++) {
+            UNROLLED
+            for (int s = 0; s < order; s++)
+                overlap[axis][p - s + order - 1] += a->weights[axis][p] * b->weights[axis][s];
+        }
+        int point = (a->first[axis] - b->first[axis] - (order - 1) + 2 * size[axis]) % size[axis];
+        UNROLLED
+        for (int lag = 0; lag < lags; lag++) {
+            index[axis][lag] = point;
+            point = point + 1 == size[axis] ? 0 : point + 1;
+        }
+    }
+    double sum = 0;
+    for (int i = 0; i < lags; i++) {
+        real columns[MAX_LAGS] = {0};
+        UNROLLED
+        for (int j = 0; j < lags; j++) {
+            const real *line = green + ((int64_t)index[0][i] * size[1] + index[1][j]) * size[2];
+            UNROLLED
+            for (int k = 0; k < lags; k++)
+                columns[k] += overlap[1][j] * line[index[2][k]];
+        }
+        real plane = 0;
+        UNROLLED
+        for (int k = 0; k < lags; k++)
+            plane += overlap[2][k] * columns[k];
+        sum += (double)(overlap[0][i] * plane);
+    }
+    return sum;
+}
+
+/* The second derivative of the energy by the charges of two rows, given its reciprocal part. */
+FORMULA double matrix_element(const atom_arrays *atoms, const double_box *box, double cutoff,
+                              double splitting, int row, int column, double reciprocal)
+{
+    const electrode_parameters *a = &atoms->electrodes[atoms->matrix_electrodes[row]];
+    const electrode_parameters *b = &atoms->electrodes[atoms->matrix_electrodes[column]];
+    const double smooth = reciprocal + background_coefficient(splitting, box_volume(box));
+    if (row == column)
+        return smooth + 2 * (ewald_self_coefficient(splitting) + gaussian_self_coefficient(a) +
+                             thomas_fermi_coefficient(a));
+    const double r2 =
+        squared_length(minimum_image(box, difference(vector_at(atoms->matrix_positions, row),
+                                                     vector_at(atoms->matrix_positions, column))));
+    if (!(r2 < cutoff * cutoff))
+        return smooth;
+    const double r = sqrt(fmax(r2, 1e-30)), width = hypot(a->gaussian_width, b->gaussian_width);
+    return smooth + COULOMB_CONSTANT * (erf(r / width) - erf(splitting * r)) / r;
+}
+
+FORMULA void place_charge(const atom_arrays *atoms, int row, double charge)
+{
+    const int id = atoms->matrix_atoms[row];
+    atoms->electrode_charges[row] = charge;
+    atoms->charges[id] = charge;
+    ((real4 *)atoms->points)[atoms->slot_of[id]].w = (real)charge;
+}
+
+#endif

@@ -1,0 +1,127 @@
+/* The built-in pair law. A "force" is -(dE/dr)/r, which times r1 - r2 is the force on atom 1. */
+#ifndef LEYDEN_PHYSICS_PAIR_LAW_H
+#define LEYDEN_PHYSICS_PAIR_LAW_H
+
+#include "physics/real.h"
+
+/* Past this (r/w)^2, a Gaussian is a point charge to the last digit or so. */
+#define GAUSSIAN_REACH (LEYDEN_DOUBLE_PAIRS ? 36 : 16)
+
+typedef struct real_law {
+    real cutoff, squared_cutoff;
+    real squared_lennard_jones_cutoff, switching_distance, inverse_switching_width;
+    bool lennard_jones_is_shaped;
+    real splitting, argument_scale;
+    real force_terms[LONG_POLYNOMIAL], energy_terms[LONG_POLYNOMIAL]; /* padded with zeros */
+} real_law;
+
+typedef struct pair_term {
+    real force, energy;
+} pair_term;
+
+FORMULA real_law round_law(const pair_law *law)
+{
+    const double width = law->lennard_jones_cutoff - law->switching_distance;
+    real_law rounded;
+    rounded.cutoff = (real)law->cutoff;
+    rounded.squared_cutoff = (real)(law->cutoff * law->cutoff);
+    rounded.squared_lennard_jones_cutoff =
+        (real)(law->lennard_jones_cutoff * law->lennard_jones_cutoff);
+    rounded.switching_distance = (real)law->switching_distance;
+    rounded.inverse_switching_width = width > 0 ? (real)(1 / width) : 0;
+    rounded.lennard_jones_is_shaped = law->lennard_jones_is_shaped;
+    rounded.splitting = (real)law->splitting;
+    rounded.argument_scale = (real)law->argument_scale;
+    for (int i = 0; i < LONG_POLYNOMIAL; i++) {
+        rounded.force_terms[i] = (real)law->force_terms[i];
+        rounded.energy_terms[i] = (real)law->energy_terms[i];
+    }
+    return rounded;
+}
+
+FORMULA real polynomial(const real *terms, int count, real t)
+{
+    real value = terms[count - 1];
+    UNROLLED
+    for (int i = count - 2; i >= 0; i--)
+        value = value * t + terms[i];
+    return value;
+}
+
+/* Coulomb between point charges within the cutoff, per unit of k q q: plain, with a reaction
+ * field, or Ewald's erfc(alpha r)/r. num_terms should be a constant. */
+FORMULA pair_term coulomb_term(const real_law *law, int num_terms, real r2, real inverse_r)
+{
+    const real t = law->argument_scale * r2 - 1;
+    const pair_term term = {inverse_r * (inverse_r * inverse_r) -
+                                polynomial(law->force_terms, num_terms, t),
+                            inverse_r - polynomial(law->energy_terms, num_terms, t)};
+    return term;
+}
+
+FORMULA bool gaussians_overlap(real r2, real squared_width)
+{
+    return r2 < GAUSSIAN_REACH * squared_width;
+}
+
+/* What Gaussians add to point charges, per unit of k q q: -erfc(r/w)/r, with w^2 the sum of the
+ * two squared widths. */
+FORMULA pair_term gaussian_term(real r2, real inverse_r, real squared_width)
+{
+    const real inverse_width = inverse_sqrt(squared_width);
+    const real x = r2 * inverse_r * inverse_width;
+    const real energy = -real_erfc(x) * inverse_r;
+    const real slope = (real)TWO_OVER_ROOT_PI * inverse_width * real_exp(-x * x);
+    const pair_term term = {(energy - slope) * inverse_r * inverse_r, energy};
+    return term;
+}
+
+/* Takes an excluded pair out of the reciprocal sum, per unit of k q q: -erf(alpha r)/r. Near zero,
+ * where the closed form cancels, it is the Taylor series. */
+FORMULA pair_term reciprocal_exclusion_term(real splitting, real r2)
+{
+    const real x2 = splitting * splitting * r2, scale = (real)TWO_OVER_ROOT_PI * splitting;
+    pair_term term = {0, 0};
+    if (x2 < (real)0.25) {
+        real power = 1; /* (-x^2)^n / n! */
+        UNROLLED
+        for (int n = 0; n < (LEYDEN_DOUBLE_PAIRS ? 12 : 6); n++) {
+            term.energy += power * (1 / (real)(2 * n + 1));
+            term.force += power * (2 / (real)(2 * n + 3));
+            power *= x2 * (-1 / (real)(n + 1));
+        }
+        term.energy *= -scale;
+        term.force *= -scale * splitting * splitting;
+    } else {
+        const real inverse_r = inverse_sqrt(r2);
+        term.energy = -real_erf(splitting * r2 * inverse_r) * inverse_r;
+        term.force = (term.energy + scale * real_exp(-x2)) * inverse_r * inverse_r;
+    }
+    return term;
+}
+
+/* 4 epsilon ((sigma/r)^12 - (sigma/r)^6) */
+FORMULA pair_term lennard_jones_term(real sigma, real four_epsilon, real inverse_r)
+{
+    const real ratio = sigma * inverse_r, s2 = ratio * ratio, s6 = s2 * s2 * s2;
+    const real attraction = four_epsilon * s6;
+    const pair_term term = {attraction * (12 * s6 - 6) * (inverse_r * inverse_r),
+                            attraction * (s6 - 1)};
+    return term;
+}
+
+/* Applies Lennard-Jones's own cutoff and the switch 1 - 10 x^3 + 15 x^4 - 6 x^5, where x goes from
+ * 0 at the switching distance to 1 at that cutoff. */
+FORMULA pair_term shape_lennard_jones(const real_law *law, pair_term term, real r2, real inverse_r)
+{
+    const real x =
+        real_max(r2 * inverse_r - law->switching_distance, 0) * law->inverse_switching_width;
+    const real value = 1 + x * x * x * (-10 + x * (15 - 6 * x));
+    const real slope = x * x * (-30 + x * (60 - 30 * x)) * law->inverse_switching_width;
+    const bool inside = r2 < law->squared_lennard_jones_cutoff;
+    const pair_term shaped = {inside ? term.force * value - term.energy * slope * inverse_r : 0,
+                              inside ? term.energy * value : 0};
+    return shaped;
+}
+
+#endif

@@ -1,0 +1,56 @@
+/* The arithmetic of slots, blocks and tile indices. */
+#ifndef LEYDEN_PHYSICS_SLOTS_H
+#define LEYDEN_PHYSICS_SLOTS_H
+
+#include "physics/inline.h"
+
+/* The slots of a set's atoms, without the padding. */
+FORMULA index_range slots_of(const atom_arrays *atoms, atom_set set)
+{
+    const index_range electrolyte = {0, atoms->num_electrolyte_atoms};
+    const index_range electrodes = {atoms->first_electrode_slot,
+                                    atoms->first_electrode_slot + atoms->num_electrode_atoms};
+    return set == ELECTRODE_ATOMS ? electrodes : electrolyte;
+}
+
+FORMULA atom_set set_of_slot(const atom_arrays *atoms, int slot)
+{
+    return slot < atoms->first_electrode_slot ? ELECTROLYTE_ATOMS : ELECTRODE_ATOMS;
+}
+
+FORMULA bool is_padding(const atom_arrays *atoms, int slot)
+{
+    return slot >= slots_of(atoms, set_of_slot(atoms, slot)).end;
+}
+
+FORMULA int64_t first_tile_of_row(int64_t row)
+{
+    return row * (row + 1) / 2;
+}
+
+FORMULA int row_of_tile(int64_t index)
+{
+    int64_t row = (int64_t)((sqrt(8 * (double)index + 1) - 1) / 2);
+    while (first_tile_of_row(row) > index)
+        row--;
+    while (first_tile_of_row(row + 1) <= index)
+        row++;
+    return (int)row;
+}
+
+/* The slice's block rows that belong to a set; begin == end if there are none. */
+FORMULA index_range rows_of(const atom_arrays *atoms, tile_slice slice, atom_set set)
+{
+    const int boundary = atoms->first_electrode_slot / BLOCK_SIZE;
+    index_range rows = {row_of_tile(slice.start_tile_index),
+                        row_of_tile(slice.start_tile_index + slice.num_tile_indices)};
+    if (set == ELECTRODE_ATOMS && rows.begin < boundary)
+        rows.begin = boundary;
+    if (set == ELECTROLYTE_ATOMS && rows.end > boundary)
+        rows.end = boundary;
+    if (rows.end < rows.begin)
+        rows.end = rows.begin;
+    return rows;
+}
+
+#endif

@@ -1,0 +1,132 @@
+/* Smooth particle-mesh Ewald (Essmann et al., J. Chem. Phys. 103, 8577): where a charge goes on
+ * the grid, and the influence function. Grids are [a][b][c], with c the fastest. */
+#ifndef LEYDEN_PHYSICS_SPLINES_H
+#define LEYDEN_PHYSICS_SPLINES_H
+
+#include "physics/periodic.h"
+#include "physics/real.h"
+
+/* Grid coordinates are u = ax x + ay y + az z, v = by y + bz z and w = cz z. */
+typedef struct grid_map {
+    real ax, ay, az, by, bz, cz;
+    int size[3];
+} grid_map;
+
+/* An atom touches `order` points along an axis: first, first + 1 and so on, modulo the size. */
+typedef struct grid_place {
+    int first;
+    real fraction;
+} grid_place;
+
+FORMULA grid_map make_grid_map(const double_box *box, const pme_grid *grid)
+{
+    const double_vector along_y = {0, 1, 0}, along_z = {0, 0, 1};
+    const double_vector y = fractional_coordinates(box, along_y);
+    const double_vector z = fractional_coordinates(box, along_z);
+    const int *size = grid->size;
+    const grid_map map = {(real)(size[0] * box->inverse_ax),
+                          (real)(size[0] * y.x),
+                          (real)(size[0] * z.x),
+                          (real)(size[1] * y.y),
+                          (real)(size[1] * z.y),
+                          (real)(size[2] * z.z),
+                          {size[0], size[1], size[2]}};
+    return map;
+}
+
+/* A wrapped point in a reduced box is less than two sizes below the grid or above it. */
+FORMULA grid_place place_on_axis(real coordinate, int size)
+{
+    const real below = real_floor(coordinate);
+    int first = (int)below;
+    first += first < 0 ? size : 0;
+    first += first < 0 ? size : 0;
+    first -= first >= size ? size : 0;
+    first -= first >= size ? size : 0;
+    const grid_place place = {first, coordinate - below};
+    return place;
+}
+
+FORMULA grid_place place_on_grid(const grid_map *map, real4 point, int axis)
+{
+    if (axis == 0)
+        return place_on_axis(map->ax * point.x + map->ay * point.y + map->az * point.z,
+                             map->size[0]);
+    if (axis == 1)
+        return place_on_axis(map->by * point.y + map->bz * point.z, map->size[1]);
+    return place_on_axis(map->cz * point.z, map->size[2]);
+}
+
+/* Raises cardinal B-spline weights from order - 1 to order. */
+FORMULA void raise_spline(real *weights, int order, real fraction)
+{
+    const real scale = 1 / (real)(order - 1);
+    weights[order - 1] = scale * fraction * weights[order - 2];
+    UNROLLED
+    for (int i = order - 2; i > 0; i--)
+        weights[i] = scale * ((fraction + (real)(order - 1 - i)) * weights[i - 1] +
+                              ((real)(i + 1) - fraction) * weights[i]);
+    weights[0] *= scale * (1 - fraction);
+}
+
+/* The weights of the `order` points, and their derivatives by the grid coordinate. */
+FORMULA void spline_weights(int order, real fraction, real *weights, real *slopes)
+{
+    weights[0] = 1;
+    UNROLLED
+    for (int k = 2; k < order; k++)
+        raise_spline(weights, k, fraction);
+    UNROLLED
+    for (int i = 0; i < order; i++)
+        slopes[i] = (i > 0 ? weights[i - 1] : 0) - (i < order - 1 ? weights[i] : 0);
+    raise_spline(weights, order, fraction);
+}
+
+/* The force on a charge, from the potential's derivatives by the grid coordinates. */
+FORMULA real3 force_from_grid(const grid_map *map, real charge, real3 slope)
+{
+    const real3 force = {-charge * slope.x * map->ax,
+                         -charge * (slope.x * map->ay + slope.y * map->by),
+                         -charge * (slope.x * map->az + slope.y * map->bz + slope.z * map->cz)};
+    return force;
+}
+
+FORMULA int signed_frequency(int index, int size)
+{
+    return 2 * index > size ? index - size : index;
+}
+
+/* One axis's factor of the influence function: U^2 / (sum over aliases of U^2)^2, with U the
+ * spline's transform. It gives the least error in the energy (Hockney and Eastwood), and unlike
+ * the Euler spline's modulus it stays finite at the Nyquist frequency for odd orders. */
+FORMULA double spline_deconvolution(int index, int size, int order)
+{
+    const double f = (double)signed_frequency(index, size) / size;
+    if (f == 0)
+        return 1;
+    double aliases = 0;
+    for (int m = 16; m > 0; m--)
+        aliases += pow(f / (f + m), 2 * order) + pow(f / (f - m), 2 * order);
+    return pow(PI * f / sin(PI * f), 2 * order) / ((1 + aliases) * (1 + aliases));
+}
+
+/* k exp(-(pi m / alpha)^2) / (pi V m^2) at frequency indices i, j and k. Times the three axes'
+ * deconvolutions, and between unnormalised transforms, it turns charges into potentials. Nyquist
+ * frequencies, whose sign is ambiguous and whose weight is far below the tolerance, are left out.
+ */
+FORMULA double ewald_kernel(const double_box *box, const pme_grid *grid, double splitting, int i,
+                            int j, int k)
+{
+    const int *size = grid->size;
+    if ((i == 0 && j == 0 && k == 0) || 2 * i == size[0] || 2 * j == size[1] || 2 * k == size[2])
+        return 0;
+    double_vector m;
+    m.x = signed_frequency(i, size[0]) * box->inverse_ax;
+    m.y = (signed_frequency(j, size[1]) - m.x * box->bx) * box->inverse_by;
+    m.z = (signed_frequency(k, size[2]) - m.x * box->cx - m.y * box->cy) * box->inverse_cz;
+    const double m2 = squared_length(m);
+    return COULOMB_CONSTANT * exp(-PI * PI * m2 / (splitting * splitting)) /
+           (PI * box_volume(box) * m2);
+}
+
+#endif
