@@ -1,0 +1,318 @@
+/* Reads DCD trajectories, as CHARMM, X-PLOR, NAMD, OpenMM and LAMMPS write them.
+ *
+ * The file is a run of Fortran records, each with its length before and after it: a header, a
+ * title and the atom count; then for each frame an optional unit cell and all x, all y and all z
+ * as floats in angstroms. Writers that are killed leave a stale frame count, so it is not read. */
+#include "io/input_file.h"
+#include "model/model.h"
+#include "status.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WORD_SIZE = 4, HEADER_SIZE = 84, CELL_SIZE = 48, CHUNK_WORDS = 4096 };
+
+/* Words of the header, counted from the one after "CORD". */
+enum {
+    HEADER_FIXED_ATOMS = 8,
+    HEADER_HAS_CELL = 10,
+    HEADER_FOURTH_DIMENSION = 11,
+    HEADER_HAS_CHARGES = 12,
+    HEADER_CHARMM_VERSION = 19
+};
+
+/* Other programs all claim to be this CHARMM. Later ones store the cell as a symmetric matrix. */
+enum { IMITATED_CHARMM_VERSION = 24 };
+
+static const double angstroms_per_nm = 10;
+static const double radians_per_degree = 3.14159265358979323846 / 180;
+
+/* A cosine below this is a right angle that went through single precision. */
+static const double right_angle_cosine = 1e-7;
+
+struct leyden_trajectory {
+    input_file *file;
+    bool big_endian, has_cell, cell_is_matrix;
+    size_t marker_size; /* of a record's length: 4 or 8 bytes */
+    int num_atoms;
+    long long frame; /* the one being read, from 1; 0 in the header */
+    leyden_status failure;
+    char path[];
+};
+
+/* Puts the path and the place in the file before the message. */
+static leyden_status locate(const leyden_trajectory *dcd, leyden_status status)
+{
+    if (dcd->frame == 0)
+        return FAIL(status, "%s: %s", dcd->path, leyden_error_message());
+    return FAIL(status, "%s: frame %lld: %s", dcd->path, dcd->frame, leyden_error_message());
+}
+
+static uint64_t decode(const leyden_trajectory *dcd, const unsigned char *bytes, size_t size)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value |= (uint64_t)bytes[dcd->big_endian ? size - 1 - i : i] << (8 * i);
+    return value;
+}
+
+static leyden_status read_bytes(leyden_trajectory *dcd, unsigned char *bytes, size_t size)
+{
+    size_t count;
+    TRY(input_file_read(dcd->file, bytes, size, &count));
+    if (count < size)
+        return locate(dcd, FAIL(LEYDEN_ERROR_FILE, "the file is truncated"));
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status check_marker(const leyden_trajectory *dcd, const unsigned char *marker,
+                                  uint64_t size)
+{
+    const uint64_t found = decode(dcd, marker, dcd->marker_size);
+    if (found != size)
+        return locate(dcd, FAIL(LEYDEN_ERROR_FILE,
+                                "the file is damaged: a record of %llu bytes is marked as %llu",
+                                (unsigned long long)size, (unsigned long long)found));
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status read_marker(leyden_trajectory *dcd, uint64_t size)
+{
+    unsigned char marker[8];
+    TRY(read_bytes(dcd, marker, dcd->marker_size));
+    return check_marker(dcd, marker, size);
+}
+
+/* ---- The header ---- */
+
+/* The first marker, which is 84, tells the byte order and the size of all markers. */
+static leyden_status read_signature(leyden_trajectory *dcd)
+{
+    unsigned char bytes[12];
+    TRY(read_bytes(dcd, bytes, 8));
+    dcd->big_endian = bytes[0] == 0;
+    dcd->marker_size = decode(dcd, bytes, 8) == HEADER_SIZE ? 8 : 4;
+    if (dcd->marker_size == 8)
+        TRY(read_bytes(dcd, bytes + 8, WORD_SIZE));
+    const unsigned char *kind = bytes + dcd->marker_size;
+    if (memcmp(kind, "VELD", WORD_SIZE) == 0)
+        return locate(dcd, FAIL(LEYDEN_ERROR_FILE, "the file holds velocities, not positions"));
+    if (decode(dcd, bytes, dcd->marker_size) != HEADER_SIZE || memcmp(kind, "CORD", WORD_SIZE) != 0)
+        return locate(dcd, FAIL(LEYDEN_ERROR_FILE, "the file is not a DCD trajectory"));
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status read_flags(leyden_trajectory *dcd)
+{
+    unsigned char bytes[HEADER_SIZE - WORD_SIZE];
+    TRY(read_bytes(dcd, bytes, sizeof bytes));
+    TRY(read_marker(dcd, HEADER_SIZE));
+    uint64_t words[sizeof bytes / WORD_SIZE];
+    for (size_t i = 0; i < sizeof bytes / WORD_SIZE; i++)
+        words[i] = decode(dcd, bytes + i * WORD_SIZE, WORD_SIZE);
+
+    /* X-PLOR has version 0 and none of CHARMM's flags; its time step overlaps the first. */
+    const bool has_flags = words[HEADER_CHARMM_VERSION] != 0;
+    dcd->has_cell = has_flags && words[HEADER_HAS_CELL];
+    dcd->cell_is_matrix = words[HEADER_CHARMM_VERSION] > IMITATED_CHARMM_VERSION;
+    const char *feature = NULL;
+    if (words[HEADER_FIXED_ATOMS])
+        feature = "fixed atoms";
+    else if (has_flags && words[HEADER_FOURTH_DIMENSION])
+        feature = "a fourth dimension";
+    else if (has_flags && words[HEADER_HAS_CHARGES])
+        feature = "fluctuating charges";
+    if (feature)
+        return locate(
+            dcd, FAIL(LEYDEN_ERROR_UNSUPPORTED, "leyden does not read DCD files with %s", feature));
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status skip_title(leyden_trajectory *dcd)
+{
+    unsigned char bytes[256];
+    TRY(read_bytes(dcd, bytes, dcd->marker_size));
+    const uint64_t size = decode(dcd, bytes, dcd->marker_size);
+    for (uint64_t left = size; left > 0;) {
+        const size_t count = left < sizeof bytes ? left : sizeof bytes;
+        TRY(read_bytes(dcd, bytes, count));
+        left -= count;
+    }
+    return read_marker(dcd, size);
+}
+
+static leyden_status read_header(leyden_trajectory *dcd)
+{
+    TRY(read_signature(dcd));
+    TRY(read_flags(dcd));
+    TRY(skip_title(dcd));
+
+    unsigned char bytes[WORD_SIZE];
+    TRY(read_marker(dcd, WORD_SIZE));
+    TRY(read_bytes(dcd, bytes, WORD_SIZE));
+    TRY(read_marker(dcd, WORD_SIZE));
+    const uint64_t count = decode(dcd, bytes, WORD_SIZE);
+    if (count < 1 || count > MAX_ATOMS)
+        return locate(dcd, FAIL(LEYDEN_ERROR_FILE, "the header claims %llu atoms",
+                                (unsigned long long)count));
+    dcd->num_atoms = (int)count;
+    return LEYDEN_SUCCESS;
+}
+
+/* ---- The unit cell: a, gamma, b, beta, alpha, c ---- */
+
+/* Gives the cosines of gamma, beta and alpha, which writers store as such or as degrees. */
+static void find_cosines(const double cell[6], double cosines[3])
+{
+    const double angles[3] = {cell[1], cell[3], cell[4]};
+    const bool degrees = fabs(angles[0]) > 1 || fabs(angles[1]) > 1 || fabs(angles[2]) > 1;
+    for (int i = 0; i < 3; i++) {
+        const double cosine = degrees ? sin((90 - angles[i]) * radians_per_degree) : angles[i];
+        cosines[i] = fabs(cosine) < right_angle_cosine ? 0 : cosine;
+    }
+}
+
+/* Writers that have no box store lengths of zero. */
+static leyden_status box_from_cell(const leyden_trajectory *dcd, const double cell[6],
+                                   double box[9], bool *has_box)
+{
+    const double a = cell[0] / angstroms_per_nm;
+    const double b = cell[2] / angstroms_per_nm;
+    const double c = cell[5] / angstroms_per_nm;
+    *has_box = a != 0 || b != 0 || c != 0;
+    if (!*has_box)
+        return LEYDEN_SUCCESS;
+
+    double cosines[3];
+    find_cosines(cell, cosines);
+    const double cos_gamma = cosines[0], cos_beta = cosines[1], cos_alpha = cosines[2];
+    if (dcd->cell_is_matrix && (cos_gamma != 0 || cos_beta != 0 || cos_alpha != 0))
+        return FAIL(LEYDEN_ERROR_UNSUPPORTED,
+                    "the triclinic cell is in CHARMM's symmetric orientation, and leyden needs a "
+                    "along x and b in the xy plane");
+
+    const double sin_gamma = sqrt(1 - cos_gamma * cos_gamma);
+    const double y = (cos_alpha - cos_beta * cos_gamma) / sin_gamma;
+    const double z = sqrt(1 - cos_beta * cos_beta - y * y);
+    if (!(a > 0 && b > 0 && c > 0 && z > 0 && isfinite(a + b + c)))
+        return FAIL(LEYDEN_ERROR_FILE,
+                    "lengths of %g, %g and %g angstroms and angles of %g, %g and %g make no box",
+                    cell[0], cell[2], cell[5], cell[4], cell[3], cell[1]);
+    const double vectors[3][3] = {
+        {a, 0, 0}, {b * cos_gamma, b * sin_gamma, 0}, {c * cos_beta, c * y, c * z}};
+    memcpy(box, vectors, sizeof vectors);
+    return LEYDEN_SUCCESS;
+}
+
+/* ---- Frames. These two start after their record's first marker. ---- */
+
+static leyden_status read_cell(leyden_trajectory *dcd, double box[9], bool *has_box)
+{
+    unsigned char bytes[CELL_SIZE];
+    TRY(read_bytes(dcd, bytes, CELL_SIZE));
+    TRY(read_marker(dcd, CELL_SIZE));
+    double cell[6];
+    for (size_t i = 0; i < 6; i++) {
+        const uint64_t bits = decode(dcd, bytes + i * sizeof bits, sizeof bits);
+        memcpy(&cell[i], &bits, sizeof bits);
+    }
+    const leyden_status status = box_from_cell(dcd, cell, box, has_box);
+    return status == LEYDEN_SUCCESS ? status : locate(dcd, status);
+}
+
+static leyden_status read_axis(leyden_trajectory *dcd, int axis, double *positions)
+{
+    const size_t num_atoms = dcd->num_atoms;
+    unsigned char bytes[CHUNK_WORDS * WORD_SIZE];
+    for (size_t start = 0; start < num_atoms; start += CHUNK_WORDS) {
+        const size_t count = num_atoms - start < CHUNK_WORDS ? num_atoms - start : CHUNK_WORDS;
+        TRY(read_bytes(dcd, bytes, count * WORD_SIZE));
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t bits = (uint32_t)decode(dcd, bytes + i * WORD_SIZE, WORD_SIZE);
+            float value;
+            memcpy(&value, &bits, sizeof value);
+            if (!isfinite(value))
+                return locate(dcd, FAIL(LEYDEN_ERROR_FILE, "the position of atom %zu is not finite",
+                                        start + i));
+            positions[3 * (start + i) + axis] = value / angstroms_per_nm;
+        }
+    }
+    return read_marker(dcd, num_atoms * WORD_SIZE);
+}
+
+static leyden_status read_frame(leyden_trajectory *dcd, double *box, double *positions, int *found)
+{
+    unsigned char marker[8];
+    size_t count;
+    TRY(input_file_read(dcd->file, marker, 1, &count));
+    if (count == 0)
+        return LEYDEN_SUCCESS;
+    dcd->frame++;
+
+    const uint64_t axis_size = (uint64_t)dcd->num_atoms * WORD_SIZE;
+    TRY(read_bytes(dcd, marker + 1, dcd->marker_size - 1));
+    TRY(check_marker(dcd, marker, dcd->has_cell ? CELL_SIZE : axis_size));
+    double frame_box[9];
+    bool has_box = false;
+    if (dcd->has_cell)
+        TRY(read_cell(dcd, frame_box, &has_box));
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis > 0 || dcd->has_cell)
+            TRY(read_marker(dcd, axis_size));
+        TRY(read_axis(dcd, axis, positions));
+    }
+    if (box && has_box)
+        memcpy(box, frame_box, sizeof frame_box);
+    *found = 1;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_trajectory_open(const char *path, leyden_trajectory **trajectory)
+{
+    REQUIRE(trajectory);
+    *trajectory = NULL;
+    REQUIRE(path);
+    const size_t path_size = strlen(path) + 1;
+    leyden_trajectory *dcd = calloc(1, sizeof *dcd + path_size);
+    if (!dcd)
+        return FAIL(LEYDEN_ERROR_MEMORY, "%s: no memory to read it", path);
+    memcpy(dcd->path, path, path_size);
+
+    leyden_status status = input_file_open(path, &dcd->file);
+    if (status == LEYDEN_SUCCESS)
+        status = read_header(dcd);
+    if (status == LEYDEN_SUCCESS)
+        *trajectory = dcd;
+    else
+        leyden_trajectory_close(dcd);
+    return status;
+}
+
+int leyden_trajectory_num_atoms(const leyden_trajectory *trajectory)
+{
+    return trajectory ? trajectory->num_atoms : 0;
+}
+
+leyden_status leyden_trajectory_read(leyden_trajectory *trajectory, double box[9],
+                                     double *positions, int *found)
+{
+    REQUIRE(trajectory);
+    REQUIRE(positions);
+    REQUIRE(found);
+    *found = 0;
+    if (trajectory->failure != LEYDEN_SUCCESS)
+        return locate(trajectory, FAIL(trajectory->failure, "cannot read on after a failure"));
+    const leyden_status status = read_frame(trajectory, box, positions, found);
+    if (status != LEYDEN_SUCCESS)
+        trajectory->failure = input_file_explain(trajectory->file, status);
+    return trajectory->failure;
+}
+
+void leyden_trajectory_close(leyden_trajectory *trajectory)
+{
+    if (!trajectory)
+        return;
+    input_file_close(trajectory->file);
+    free(trajectory);
+}

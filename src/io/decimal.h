@@ -1,0 +1,13 @@
+/* Decimal numbers in text, read the same in every locale. Blanks may surround a number. */
+#ifndef LEYDEN_IO_DECIMAL_H
+#define LEYDEN_IO_DECIMAL_H
+
+#include <stdbool.h>
+
+/* Rounds correctly. False unless the whole text is one finite number. */
+bool parse_real(const char *text, double *value);
+
+/* False unless the whole text is one integer of magnitude at most INT_MAX. */
+bool parse_integer(const char *text, int *value);
+
+#endif

@@ -1,0 +1,140 @@
+/* A stream of bytes from a file or pipe, gzipped or not. It calls inflate itself, because gzread
+ * can take a stream that is cut off for one that has ended. */
+#include "io/input_file.h"
+
+#include "status.h"
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum { BUFFER_SIZE = 1 << 16, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
+
+struct input_file {
+    FILE *source;
+    z_stream stream; /* its next_in and avail_in serve plain files too */
+    bool gzipped, inside_member, failed;
+    unsigned char buffer[BUFFER_SIZE];
+    char path[];
+};
+
+static leyden_status system_failure(const char *path, int code)
+{
+    char reason[128] = "cannot be read";
+    (void)strerror_r(code, reason, sizeof reason);
+    return FAIL(LEYDEN_ERROR_FILE, "%s: %s", path, reason);
+}
+
+static leyden_status refill(input_file *file)
+{
+    file->stream.next_in = file->buffer;
+    file->stream.avail_in = (uInt)fread(file->buffer, 1, BUFFER_SIZE, file->source);
+    return ferror(file->source) ? system_failure(file->path, errno) : LEYDEN_SUCCESS;
+}
+
+static leyden_status start_reading(input_file *file)
+{
+    file->source = fopen(file->path, "rb");
+    if (!file->source)
+        return system_failure(file->path, errno);
+    TRY(refill(file));
+    if (file->stream.avail_in == 0)
+        return FAIL(LEYDEN_ERROR_FILE, "%s: the file is empty", file->path);
+    if (file->buffer[0] == 0x1f && file->buffer[1] == 0x8b) {
+        if (inflateInit2(&file->stream, GZIP_WINDOW_BITS) != Z_OK)
+            return FAIL(LEYDEN_ERROR_MEMORY, "%s: no memory to unzip it", file->path);
+        file->gzipped = true;
+    }
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status input_file_open(const char *path, input_file **file)
+{
+    const size_t path_size = strlen(path) + 1;
+    *file = calloc(1, sizeof **file + path_size);
+    if (!*file)
+        return FAIL(LEYDEN_ERROR_MEMORY, "%s: no memory to read it", path);
+    memcpy((*file)->path, path, path_size);
+    const leyden_status status = start_reading(*file);
+    if (status != LEYDEN_SUCCESS) {
+        input_file_close(*file);
+        *file = NULL;
+    }
+    return status;
+}
+
+static void copy_some(z_stream *stream)
+{
+    const uInt count = stream->avail_in < stream->avail_out ? stream->avail_in : stream->avail_out;
+    memcpy(stream->next_out, stream->next_in, count);
+    stream->next_in += count;
+    stream->avail_in -= count;
+    stream->next_out += count;
+    stream->avail_out -= count;
+}
+
+/* A gzip file is any number of members, one after another. */
+static leyden_status inflate_some(input_file *file)
+{
+    const int result = inflate(&file->stream, Z_NO_FLUSH);
+    file->inside_member = result != Z_STREAM_END;
+    if (result == Z_OK || (result == Z_STREAM_END && inflateReset(&file->stream) == Z_OK))
+        return LEYDEN_SUCCESS;
+    if (result == Z_BUF_ERROR)
+        return FAIL(LEYDEN_ERROR_FILE, "%s: the file is truncated: its gzip stream ends early",
+                    file->path);
+    if (result == Z_MEM_ERROR)
+        return FAIL(LEYDEN_ERROR_MEMORY, "%s: no memory to unzip it", file->path);
+    return FAIL(LEYDEN_ERROR_FILE, "%s: the gzip stream is corrupt (%s)", file->path,
+                file->stream.msg ? file->stream.msg : "unknown cause");
+}
+
+static leyden_status fill_output(input_file *file)
+{
+    z_stream *stream = &file->stream;
+    while (stream->avail_out > 0) {
+        if (stream->avail_in == 0 && !feof(file->source))
+            TRY(refill(file));
+        if (stream->avail_in == 0 && !file->inside_member)
+            break;
+        if (file->gzipped)
+            TRY(inflate_some(file));
+        else
+            copy_some(stream);
+    }
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status input_file_read(input_file *file, void *bytes, size_t size, size_t *count)
+{
+    file->stream.next_out = bytes;
+    file->stream.avail_out = (uInt)size;
+    const leyden_status status = fill_output(file);
+    file->failed = status != LEYDEN_SUCCESS;
+    *count = size - file->stream.avail_out;
+    file->stream.next_out = NULL;
+    return status;
+}
+
+leyden_status input_file_explain(input_file *file, leyden_status failure)
+{
+    unsigned char bytes[BUFFER_SIZE / 4];
+    size_t count = sizeof bytes;
+    while (file->gzipped && !file->failed && count == sizeof bytes)
+        TRY(input_file_read(file, bytes, sizeof bytes, &count));
+    return failure;
+}
+
+void input_file_close(input_file *file)
+{
+    if (!file)
+        return;
+    if (file->gzipped)
+        (void)inflateEnd(&file->stream);
+    if (file->source)
+        (void)fclose(file->source);
+    free(file);
+}

@@ -1,0 +1,21 @@
+/* A stream of bytes from a file or pipe, gzipped or not. Its messages start with the path. */
+#ifndef LEYDEN_IO_INPUT_FILE_H
+#define LEYDEN_IO_INPUT_FILE_H
+
+#include "leyden.h"
+
+typedef struct input_file input_file;
+
+/* Tells gzip by the content, not by the name. An empty file is an error. */
+leyden_status input_file_open(const char *path, input_file **file);
+
+/* Gives fewer than `size` bytes only at the end of the file. `size` is below 2^31. */
+leyden_status input_file_read(input_file *file, void *bytes, size_t size, size_t *count);
+
+/* For a reader that has failed: gzip's checksum comes last, so damage often shows first as bad
+ * content. Gives that failure if the rest of the stream has it, and else the reader's own. */
+leyden_status input_file_explain(input_file *file, leyden_status failure);
+
+void input_file_close(input_file *file);
+
+#endif

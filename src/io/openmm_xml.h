@@ -1,0 +1,19 @@
+/* What OpenMM's System and State files have in common: versioned objects, vectors and the box. */
+#ifndef LEYDEN_IO_OPENMM_XML_H
+#define LEYDEN_IO_OPENMM_XML_H
+
+#include "io/xml.h"
+
+/* The children of <PeriodicBoxVectors>. The handlers' data must start with the double[9] that
+ * receives the box. */
+extern const xml_rule openmm_box_rules[];
+
+/* Refuses a root element of another type, "System" or "State", or of an unknown version. */
+leyden_status openmm_check_root(const xml_reader *xml, const char *type);
+
+/* Refuses an object whose serialization version lies outside a range. */
+leyden_status openmm_check_version(const xml_reader *xml, const char *type, int oldest, int newest);
+
+leyden_status openmm_read_vector(const xml_reader *xml, double vector[3]);
+
+#endif
