@@ -1,10 +1,68 @@
-/* The leyden program. */
-#include "leyden.h"
+/* The leyden program: starts MPI, runs one verb, and prints one message if that fails. */
+#include "job.h"
+#include "progress.h"
+#include "verbs.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-int main(void)
+enum { EXIT_USAGE = 2 };
+
+/* These need no MPI, which a cluster's login node may refuse to start. */
+static bool answer_help_or_version(int argc, char **argv)
 {
-    printf("leyden %s\n", leyden_version());
-    return 0;
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
+            print_help();
+            return true;
+        }
+        if (strcmp(argv[i], "--version") == 0) {
+            printf("leyden %s\n", leyden_version());
+            return true;
+        }
+    }
+    return false;
+}
+
+static int run(int argc, char **argv)
+{
+    command_line arguments;
+    if (!all_ranks(parse_arguments(argc, argv, &arguments)))
+        return EXIT_USAGE;
+    enable_progress(arguments.progress);
+    bool ok = false;
+    switch (arguments.verb) {
+    case VERB_EVAL:
+        ok = run_eval(&arguments);
+        break;
+    case VERB_BENCH:
+        ok = run_bench(&arguments);
+        break;
+    case VERB_INFO:
+        ok = run_info(&arguments);
+        break;
+    }
+    return all_ranks(ok) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    if (answer_help_or_version(argc, argv))
+        return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+
+    int provided = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+    /* A file past the size limit is then an error with a message, like one on a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+    const int status = run(argc, argv);
+    clear_progress();
+    fflush(stdout);
+    if (status != EXIT_SUCCESS && job_rank() == 0)
+        fprintf(stderr, "leyden: %s\n", failure_message());
+    /* A launcher ends the job when the first rank exits with a failure. */
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Finalize();
+    return status;
 }

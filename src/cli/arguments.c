@@ -1,0 +1,228 @@
+/* The command line: its verbs and options, their parser and their help. */
+#include "arguments.h"
+
+#include "job.h"
+#include "progress.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In the order of the library's enumerations. */
+static const char *const backends[] = {"auto", "cpu", "cuda", NULL};
+static const char *const precisions[] = {"mixed", "double", NULL};
+static const char *const solvers[] = {"auto", "matrix", NULL};
+
+typedef enum {
+    OPTION_STATE,
+    OPTION_TRAJECTORY,
+    OPTION_OUTPUT,
+    OPTION_BACKEND,
+    OPTION_PRECISION,
+    OPTION_TOLERANCE,
+    OPTION_SOLVER,
+    OPTION_REPLICATE,
+    OPTION_THREADS,
+    OPTION_PADDING,
+    OPTION_SECONDS,
+    OPTION_PROGRESS,
+    NUM_OPTIONS
+} option_index;
+
+enum { WITH_SYSTEM = VERB_EVAL | VERB_BENCH, ALL_VERBS = WITH_SYSTEM | VERB_INFO };
+
+static const struct {
+    const char *name;
+    const char *placeholder; /* empty for an option without a value */
+    int verbs;
+    const char *takes;
+    const char *help;
+} known_options[NUM_OPTIONS] = {
+    {"--state", "FILE", WITH_SYSTEM, "a file", "OpenMM State with the positions and the box"},
+    {"--trajectory", "FILE", WITH_SYSTEM, "a file", "DCD file whose frames are evaluated"},
+    {"--output", "FILE", WITH_SYSTEM, "a file", "write the results as JSON; - for standard output"},
+    {"--backend", "auto|cpu|cuda", ALL_VERBS, "auto, cpu or cuda",
+     "default: cuda if every rank has a GPU"},
+    {"--precision", "mixed|double", WITH_SYSTEM, "mixed or double", "default: mixed"},
+    {"--tolerance", "T", WITH_SYSTEM, "a positive number, like 1e-5",
+     "Ewald error tolerance; default: the system's"},
+    {"--solver", "auto|matrix", WITH_SYSTEM, "auto or matrix", "for the electrode charges"},
+    {"--replicate", "AxBxC", WITH_SYSTEM, "three positive counts, like 2x2x1",
+     "tile the system and its frames"},
+    {"--threads", "N", ALL_VERBS, "a positive count", "for each rank of the CPU backend"},
+    {"--padding", "NM", WITH_SYSTEM, "a distance in nm that is not negative",
+     "reach of the neighbour list past the cutoff"},
+    {"--seconds", "S", VERB_BENCH, "a time from 0 to 86400",
+     "bench: how long to time; default 1; 0 for one pass"},
+    {"--progress", "", WITH_SYSTEM, "no value", "show progress off a terminal, as under mpirun"},
+};
+
+void print_help(void)
+{
+    puts("Nonbonded forces and constant-potential electrode charges.\n\n"
+         "usage: [mpirun -np N] leyden eval  SYSTEM [options]   energy, forces and charges\n"
+         "       [mpirun -np N] leyden bench SYSTEM [options]   the time of one evaluation\n"
+         "       [mpirun -np N] leyden info                     versions, ranks and devices\n"
+         "       leyden --help | --version\n\n"
+         "SYSTEM is an OpenMM System in XML. Any input may be gzipped.\n\n"
+         "options:");
+    for (int i = 0; i < NUM_OPTIONS; i++)
+        printf("  %s %-*s%s\n", known_options[i].name, 26 - (int)strlen(known_options[i].name),
+               known_options[i].placeholder, known_options[i].help);
+}
+
+const char *backend_name(leyden_backend backend)
+{
+    return backends[backend];
+}
+
+const char *precision_name(leyden_precision precision)
+{
+    return precisions[precision];
+}
+
+static bool read_word(const char *text, const char *const *words, int *index)
+{
+    for (*index = 0; words[*index]; ++*index)
+        if (strcmp(text, words[*index]) == 0)
+            return true;
+    return false;
+}
+
+static bool read_number(const char *text, double *number)
+{
+    char *end = NULL;
+    *number = strtod(text, &end);
+    return end != text && *end == '\0' && isfinite(*number);
+}
+
+/* Reads positive counts with an x between them. */
+static bool read_counts(const char *text, int how_many, int *counts)
+{
+    for (int i = 0; i < how_many; i++) {
+        char *end = NULL;
+        const long long count = strtoll(text, &end, 10);
+        if (!isdigit((unsigned char)*text) || count < 1 || count > INT_MAX ||
+            *end != (i + 1 < how_many ? 'x' : '\0'))
+            return false;
+        counts[i] = (int)count;
+        text = end + 1;
+    }
+    return true;
+}
+
+static bool read_value(option_index option, const char *text, command_line *arguments)
+{
+    int word = 0;
+    bool valid = *text != '\0';
+    switch (option) {
+    case OPTION_STATE:
+        arguments->state = text;
+        return valid;
+    case OPTION_TRAJECTORY:
+        arguments->trajectory = text;
+        return valid;
+    case OPTION_OUTPUT:
+        arguments->output = text;
+        return valid;
+    case OPTION_BACKEND:
+        valid = read_word(text, backends, &word);
+        arguments->backend = (leyden_backend)word;
+        return valid;
+    case OPTION_PRECISION:
+        valid = read_word(text, precisions, &word);
+        arguments->precision = (leyden_precision)word;
+        return valid;
+    case OPTION_SOLVER:
+        valid = read_word(text, solvers, &word);
+        arguments->solver = (leyden_solver)word;
+        return valid;
+    case OPTION_TOLERANCE:
+        return read_number(text, &arguments->tolerance) && arguments->tolerance > 0;
+    case OPTION_REPLICATE:
+        return read_counts(text, 3, arguments->copies);
+    case OPTION_THREADS:
+        return read_counts(text, 1, &arguments->threads);
+    case OPTION_PADDING:
+        return read_number(text, &arguments->padding) && arguments->padding >= 0;
+    case OPTION_SECONDS:
+        return read_number(text, &arguments->seconds) && arguments->seconds >= 0 &&
+               arguments->seconds <= 86400;
+    case OPTION_PROGRESS:
+        arguments->progress = true;
+        return *text == '\0';
+    case NUM_OPTIONS:
+        break;
+    }
+    return false;
+}
+
+/* Reads the option at argv[*index], as "--name value" or "--name=value", and moves to its end. */
+static bool read_option(int argc, char **argv, int *index, command_line *arguments)
+{
+    const char *word = argv[*index];
+    const size_t length = strcspn(word, "=");
+    option_index option = 0;
+    while (option < NUM_OPTIONS && (strlen(known_options[option].name) != length ||
+                                    strncmp(known_options[option].name, word, length) != 0))
+        option++;
+    if (option == NUM_OPTIONS)
+        return FAILURE("unknown option %.*s: see leyden --help", (int)length, word);
+
+    const char *name = known_options[option].name;
+    if (!(known_options[option].verbs & (int)arguments->verb))
+        return FAILURE("%s is not an option of leyden %s", name, argv[1]);
+    const char *value = "";
+    if (word[length] == '=') {
+        value = word + length + 1;
+    } else if (*known_options[option].placeholder) {
+        if (*index + 1 == argc || strncmp(argv[*index + 1], "--", 2) == 0)
+            return FAILURE("%s needs %s", name, known_options[option].takes);
+        value = argv[++*index];
+    }
+    if (option == OPTION_SOLVER && strcmp(value, "cg") == 0)
+        return FAILURE("--solver cg is not implemented: use --solver matrix");
+    return read_value(option, value, arguments) ||
+           FAILURE("%s takes %s, not \"%s\"", name, known_options[option].takes, value);
+}
+
+bool parse_arguments(int argc, char **argv, command_line *arguments)
+{
+    static const char *const verbs[] = {"eval", "bench", "info", NULL};
+    *arguments = (command_line){.padding = -1, .seconds = 1, .copies = {1, 1, 1}};
+    int verb = 0;
+    if (argc < 2)
+        return FAILURE("say eval, bench or info: see leyden --help");
+    if (!read_word(argv[1], verbs, &verb))
+        return FAILURE("unknown command \"%s\": use eval, bench or info", argv[1]);
+    arguments->verb = (program_verb)(1 << verb);
+
+    const bool needs_system = arguments->verb != VERB_INFO;
+    for (int i = 2; i < argc; i++) {
+        if (argv[i][0] == '-') {
+            if (!read_option(argc, argv, &i, arguments))
+                return false;
+        } else if (needs_system && !arguments->system) {
+            arguments->system = argv[i];
+        } else {
+            return FAILURE("unexpected argument \"%s\": see leyden --help", argv[i]);
+        }
+    }
+    return arguments->system || !needs_system ||
+           FAILURE("leyden %s needs a SYSTEM file: see leyden --help", argv[1]);
+}
+
+bool options_from_arguments(const command_line *arguments, leyden_options **options)
+{
+    return succeeded(leyden_options_create(options)) &&
+           succeeded(leyden_options_set_backend(*options, arguments->backend)) &&
+           succeeded(leyden_options_set_precision(*options, arguments->precision)) &&
+           succeeded(leyden_options_set_solver(*options, arguments->solver)) &&
+           succeeded(leyden_options_set_threads(*options, arguments->threads)) &&
+           succeeded(leyden_options_set_padding(*options, arguments->padding)) &&
+           succeeded(leyden_options_set_warning_handler(*options, show_warning, NULL)) &&
+           succeeded(leyden_options_set_progress_handler(*options, show_progress, NULL));
+}

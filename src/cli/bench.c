@@ -1,0 +1,263 @@
+/* leyden bench: the time of one evaluation, as a host with its atoms on the device would see it. */
+#include "job.h"
+#include "playlist.h"
+#include "progress.h"
+#include "report.h"
+#include "stopwatch.h"
+#include "thermal_motion.h"
+#include "verbs.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    THERMAL_FRAMES = 200, /* 0.4 ps, in which the neighbour list goes stale many times */
+    WARM_UP_FRAMES = 11,
+    MAX_STAGE_EVALUATIONS = 200
+};
+
+static const struct {
+    const char *key;
+    leyden_statistic statistic;
+} counters[] = {{"sorts", LEYDEN_STATISTIC_SORTS},
+                {"list_builds", LEYDEN_STATISTIC_LIST_BUILDS},
+                {"matrix_builds", LEYDEN_STATISTIC_MATRIX_BUILDS}};
+enum { NUM_COUNTERS = sizeof counters / sizeof *counters };
+
+typedef struct {
+    host_program host;
+    thermal_motion *motion; /* NULL with a trajectory */
+    frame_playlist playlist;
+    void *device_forces;
+
+    double setup_seconds;
+    double ms_per_evaluation;
+    int64_t evaluations; /* in the timed stretch, like the counts */
+    int64_t counts[NUM_COUNTERS];
+    observables observed; /* on the last frame */
+    double *stage_ms;     /* for one evaluation, on the rank that is slowest at the stage */
+    int num_stages;
+} benchmark;
+
+/* Collective. The time when all ranks have arrived, by rank 0's clock. */
+static double meet_and_read_clock(void)
+{
+    MPI_Barrier(MPI_COMM_WORLD);
+    double now = stopwatch_seconds();
+    MPI_Bcast(&now, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+    return now;
+}
+
+/* Evaluates `count` steps of playing the first `num_frames` frames. A task shows its progress. */
+static bool play(benchmark *bench, int num_frames, int64_t first_step, int64_t count,
+                 const char *task)
+{
+    for (int64_t i = 0; i < count; i++) {
+        const int index = frame_at_step(num_frames, first_step + i);
+        const stored_frame *frame = &bench->playlist.frames[index];
+        if (!host_evaluate(&bench->host, index, frame->box, frame->positions, LEYDEN_FORCES))
+            return false;
+        if (task)
+            show_progress(task, (double)(i + 1) / (double)count, NULL);
+    }
+    return true;
+}
+
+static bool start_motion(benchmark *bench)
+{
+    const host_program *host = &bench->host;
+    if (host->inputs.trajectory)
+        return true;
+    bench->motion =
+        thermal_motion_create(host->inputs.model, host->first_atom, host->num_local_atoms);
+    if (bench->motion)
+        thermal_motion_positions(bench->motion, 0, host_positions(host));
+    return all_ranks(bench->motion != NULL);
+}
+
+static bool put_arrays_on_device(benchmark *bench)
+{
+    leyden_context *context = bench->host.context;
+    frame_playlist *playlist = &bench->playlist;
+    playlist_init(&bench->host, playlist);
+    return playlist_add(&bench->host, playlist) &&
+           succeeded(leyden_allocate(playlist->device, LEYDEN_MEMORY_DEVICE, playlist->frame_bytes,
+                                     &bench->device_forces)) &&
+           succeeded(leyden_describe_array(context, LEYDEN_ARRAY_POSITIONS, LEYDEN_DOUBLE,
+                                           LEYDEN_MEMORY_DEVICE, 3, 1)) &&
+           succeeded(leyden_describe_array(context, LEYDEN_ARRAY_FORCES, LEYDEN_DOUBLE,
+                                           LEYDEN_MEMORY_DEVICE, 3, 1)) &&
+           succeeded(leyden_bind_forces(context, bench->device_forces));
+}
+
+/* From the parsed model to the first frame's result. */
+static bool time_setup(benchmark *bench)
+{
+    const double start = meet_and_read_clock();
+    if (!host_start(&bench->host) || !all_ranks(put_arrays_on_device(bench)) ||
+        !play(bench, 1, 0, 1, NULL))
+        return false;
+    bench->setup_seconds = meet_and_read_clock() - start;
+    if (job_rank() == 0) {
+        print_heading(&bench->host);
+        fflush(bench->host.table);
+    }
+    return true;
+}
+
+static bool load_other_frames(benchmark *bench)
+{
+    host_program *host = &bench->host;
+    for (int frame = 1;; frame++) {
+        bool found = frame < THERMAL_FRAMES;
+        if (bench->motion)
+            thermal_motion_positions(bench->motion, frame, host_positions(host));
+        else if (!inputs_advance(&host->inputs, &found))
+            return false;
+        show_progress("loading frames", found ? -1 : 1, NULL);
+        if (!found)
+            return true;
+        if (!all_ranks(playlist_add(host, &bench->playlist)))
+            return false;
+    }
+}
+
+/* Plays the first frames out and back for a quarter of the time to be measured, so that clocks and
+ * caches settle. Stops where frame 0 is the next. */
+static bool warm_up(benchmark *bench, double *seconds_per_evaluation)
+{
+    const int all_frames = bench->playlist.num_frames;
+    const int frames = all_frames < WARM_UP_FRAMES ? all_frames : WARM_UP_FRAMES;
+    const int steps = frames > 1 ? 2 * (frames - 1) : 1;
+    double now = meet_and_read_clock();
+    const double end = now + bench->host.arguments->seconds / 4;
+    do {
+        const double start = now;
+        if (!play(bench, frames, 0, steps, NULL))
+            return false;
+        now = meet_and_read_clock();
+        *seconds_per_evaluation = (now - start) / steps;
+    } while (now < end);
+    return true;
+}
+
+/* One pass over all frames, then enough trips back and forth to fill the time. All ranks compute
+ * the same number, because they have the same clock readings. */
+static int64_t count_evaluations(int num_frames, double seconds, double seconds_per_evaluation)
+{
+    const double trip = num_frames > 1 ? 2.0 * (num_frames - 1) : 1;
+    const double wanted = seconds / fmax(seconds_per_evaluation, 1e-7);
+    return num_frames + (int64_t)(trip * ceil(fmax(wanted - num_frames, 0) / trip));
+}
+
+static bool time_evaluations(benchmark *bench)
+{
+    host_program *host = &bench->host;
+    const int num_frames = bench->playlist.num_frames;
+    double estimate = 0;
+    if (!warm_up(bench, &estimate))
+        return false;
+    bench->evaluations = count_evaluations(num_frames, host->arguments->seconds, estimate);
+
+    for (int i = 0; i < NUM_COUNTERS; i++)
+        bench->counts[i] = -statistic_of(host, counters[i].statistic);
+    const double start = meet_and_read_clock();
+    if (!play(bench, num_frames, 0, bench->evaluations, "timing"))
+        return false;
+    bench->ms_per_evaluation = 1e3 * (meet_and_read_clock() - start) / (double)bench->evaluations;
+    for (int i = 0; i < NUM_COUNTERS; i++)
+        bench->counts[i] += statistic_of(host, counters[i].statistic);
+
+    const leyden_status copied = leyden_copy(bench->playlist.device, host->forces,
+                                             bench->device_forces, bench->playlist.frame_bytes);
+    return all_ranks(succeeded(copied) && observables_take(host, &bench->observed)) &&
+           host_gather(host);
+}
+
+/* Stage timing keeps stages from overlapping, so it gets a pass of its own, back from the end. */
+static bool time_stages(benchmark *bench)
+{
+    leyden_context *context = bench->host.context;
+    const int num_frames = bench->playlist.num_frames;
+    const int count = num_frames < MAX_STAGE_EVALUATIONS ? num_frames : MAX_STAGE_EVALUATIONS;
+    while (leyden_stage_name(bench->num_stages))
+        bench->num_stages++;
+    bench->stage_ms = allocate_array((size_t)bench->num_stages, sizeof *bench->stage_ms);
+    if (!all_ranks(bench->stage_ms && succeeded(leyden_set_stage_timing(context, 1))) ||
+        !play(bench, num_frames, num_frames, count, "timing stages"))
+        return false;
+    bool ok = true;
+    for (int i = 0; ok && i < bench->num_stages; i++) {
+        ok = succeeded(leyden_get_stage_time(context, i, &bench->stage_ms[i]));
+        bench->stage_ms[i] *= 1e3 / count;
+    }
+    MPI_Allreduce(MPI_IN_PLACE, bench->stage_ms, bench->num_stages, MPI_DOUBLE, MPI_MAX,
+                  MPI_COMM_WORLD);
+    return all_ranks(ok);
+}
+
+static void print_times(const benchmark *bench)
+{
+    const host_program *host = &bench->host;
+    FILE *table = host->table;
+    fprintf(table, "frames     %d of %s\n", bench->playlist.num_frames,
+            bench->motion ? "seeded thermal motion" : host->arguments->trajectory);
+    fprintf(table, "timed      %" PRId64 " evaluations", bench->evaluations);
+    for (int i = 0; i < NUM_COUNTERS; i++)
+        fprintf(table, ", %" PRId64 " %s", bench->counts[i], counters[i].key);
+
+    double total = 0;
+    for (int i = 0; i < bench->num_stages; i++)
+        total += bench->stage_ms[i];
+    fprintf(table, "\n\n%-24s%20s%10s\n", "stage, without overlap", "ms", "share");
+    for (int i = 0; i < bench->num_stages; i++)
+        if (bench->stage_ms[i] > 0)
+            fprintf(table, "%-24s%20.4f%9.1f%%\n", leyden_stage_name(i), bench->stage_ms[i],
+                    100 * bench->stage_ms[i] / total);
+    fprintf(table, "\n%-24s%20.4f ms\n%-24s%20.4f s\n", "one evaluation", bench->ms_per_evaluation,
+            "set-up", bench->setup_seconds);
+}
+
+static bool report_times(const benchmark *bench)
+{
+    const host_program *host = &bench->host;
+    print_times(bench);
+    if (!finish_table(host))
+        return false;
+    if (!host->arguments->output)
+        return true;
+
+    json_report report;
+    json_writer *json = &report.json;
+    if (!report_begin(host, &report))
+        return false;
+    json_number(json, "ms_per_evaluation", bench->ms_per_evaluation);
+    json_number(json, "setup_seconds", bench->setup_seconds);
+    json_string(json, "motion", bench->motion ? "thermal" : "trajectory");
+    json_integer(json, "num_frames", bench->playlist.num_frames);
+    json_integer(json, "evaluations", bench->evaluations);
+    for (int i = 0; i < NUM_COUNTERS; i++)
+        json_integer(json, counters[i].key, bench->counts[i]);
+    json_open(json, "stage_ms", '{');
+    for (int i = 0; i < bench->num_stages; i++)
+        json_number(json, leyden_stage_name(i), bench->stage_ms[i]);
+    json_close(json, '}');
+    return report_end(host, &bench->observed, &report);
+}
+
+bool run_bench(const command_line *arguments)
+{
+    benchmark bench = {0};
+    const bool ok = host_open(arguments, &bench.host) && start_motion(&bench) &&
+                    time_setup(&bench) && load_other_frames(&bench) && time_evaluations(&bench) &&
+                    time_stages(&bench) && (job_rank() != 0 || report_times(&bench));
+    free(bench.stage_ms);
+    observables_free(&bench.observed);
+    if (bench.device_forces)
+        leyden_free(bench.playlist.device, LEYDEN_MEMORY_DEVICE, bench.device_forces);
+    playlist_free(&bench.playlist);
+    thermal_motion_destroy(bench.motion);
+    host_close(&bench.host);
+    return ok;
+}

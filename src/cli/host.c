@@ -1,0 +1,106 @@
+/* The program as a host of the library: each rank owns a contiguous share of the atoms. */
+#include "host.h"
+
+#include "job.h"
+#include "output_file.h"
+#include "progress.h"
+
+#include <stdlib.h>
+
+static int first_atom_of(const host_program *host, int rank)
+{
+    return (int)((int64_t)leyden_model_num_atoms(host->inputs.model) * rank / job_size());
+}
+
+static bool choose_outputs(host_program *host)
+{
+    const command_line *arguments = host->arguments;
+    const char *const inputs[] = {arguments->system, arguments->state, arguments->trajectory};
+    host->table = arguments->output && is_standard_output(arguments->output) ? stderr : stdout;
+    return !arguments->output || check_output_path(arguments->output, 3, inputs);
+}
+
+static bool take_share(host_program *host)
+{
+    host->first_atom = first_atom_of(host, job_rank());
+    host->num_local_atoms = first_atom_of(host, job_rank() + 1) - host->first_atom;
+    const int count =
+        job_rank() == 0 ? leyden_model_num_atoms(host->inputs.model) : host->num_local_atoms;
+    host->forces = allocate_array(3 * (size_t)count, sizeof *host->forces);
+    host->charges = allocate_array((size_t)count, sizeof *host->charges);
+    return host->forces && host->charges;
+}
+
+bool host_open(const command_line *arguments, host_program *host)
+{
+    *host = (host_program){.arguments = arguments};
+    if (!all_ranks(job_rank() != 0 || choose_outputs(host)))
+        return false;
+    show_progress("reading the system", -1, NULL);
+    if (!all_ranks(inputs_open(arguments, &host->inputs) && take_share(host)))
+        return false;
+    show_progress("reading the system", 1, NULL);
+    return true;
+}
+
+bool host_start(host_program *host)
+{
+    leyden_options *options = NULL;
+    int *ids = allocate_array((size_t)host->num_local_atoms, sizeof *ids);
+    for (int i = 0; ids && i < host->num_local_atoms; i++)
+        ids[i] = host->first_atom + i;
+    const bool ok = all_ranks(ids && options_from_arguments(host->arguments, &options)) &&
+                    succeeded(leyden_context_create(host->inputs.model, options, MPI_COMM_WORLD,
+                                                    &host->context)) &&
+                    succeeded(leyden_set_local_atoms(host->context, host->num_local_atoms, ids));
+    leyden_options_destroy(options);
+    free(ids);
+    return ok;
+}
+
+double *host_positions(const host_program *host)
+{
+    return host->inputs.positions + 3 * (size_t)host->first_atom;
+}
+
+bool host_evaluate(host_program *host, int frame, const double box[9], const void *positions,
+                   int request)
+{
+    if (succeeded(leyden_evaluate(host->context, box, positions, request)))
+        return true;
+    if (host->arguments->trajectory)
+        record_failure("%s, frame %d: %s", host->arguments->trajectory, frame, failure_message());
+    return false;
+}
+
+static void gather_rows(const host_program *host, int width, double *rows)
+{
+    MPI_Datatype row;
+    MPI_Type_contiguous(width, MPI_DOUBLE, &row);
+    MPI_Type_commit(&row);
+    if (job_rank() > 0)
+        MPI_Send(rows, host->num_local_atoms, row, 0, 0, MPI_COMM_WORLD);
+    for (int rank = 1; job_rank() == 0 && rank < job_size(); rank++) {
+        const int first = first_atom_of(host, rank);
+        MPI_Recv(rows + (size_t)first * (size_t)width, first_atom_of(host, rank + 1) - first, row,
+                 rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+    MPI_Type_free(&row);
+}
+
+bool host_gather(host_program *host)
+{
+    if (!all_ranks(succeeded(leyden_get_charges(host->context, host->charges))))
+        return false;
+    gather_rows(host, 3, host->forces);
+    gather_rows(host, 1, host->charges);
+    return true;
+}
+
+void host_close(host_program *host)
+{
+    leyden_context_destroy(host->context);
+    free(host->charges);
+    free(host->forces);
+    inputs_close(&host->inputs);
+}

@@ -1,0 +1,41 @@
+/* The program as a host of the library: each rank owns a contiguous share of the atoms. */
+#ifndef LEYDEN_CLI_HOST_H
+#define LEYDEN_CLI_HOST_H
+
+#include "arguments.h"
+#include "inputs.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const command_line *arguments;
+    input_files inputs;
+    leyden_context *context;
+    int first_atom; /* this rank's share */
+    int num_local_atoms;
+    double *forces; /* the share's; rank 0, whose share comes first, has room for all atoms */
+    double *charges;
+    FILE *table; /* where text for people goes; NULL on every rank but 0 */
+} host_program;
+
+/* All of these are collective, but for host_positions(). */
+
+/* Checks the output path and reads the inputs. Call host_close() after failure too. */
+bool host_open(const command_line *arguments, host_program *host);
+
+/* Creates the context and gives it each rank's share. */
+bool host_start(host_program *host);
+
+/* This rank's part of the present frame. */
+double *host_positions(const host_program *host);
+
+/* leyden_evaluate(), with a message that names the frame if there is a trajectory. */
+bool host_evaluate(host_program *host, int frame, const double box[9], const void *positions,
+                   int request);
+
+/* Brings all forces and charges to rank 0. The caller has put its share's forces in `forces`. */
+bool host_gather(host_program *host);
+
+void host_close(host_program *host);
+
+#endif

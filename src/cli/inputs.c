@@ -1,0 +1,175 @@
+/* Reads the files that the command line names: a model and its frames, tiled if asked. */
+#include "inputs.h"
+
+#include "job.h"
+#include "reciprocal_lattice.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static size_t num_coordinates(const leyden_model *model)
+{
+    return 3 * (size_t)leyden_model_num_atoms(model);
+}
+
+static void copy_box(const leyden_model *model, double box[9])
+{
+    if (leyden_model_box(model))
+        memcpy(box, leyden_model_box(model), 9 * sizeof *box);
+}
+
+/* Makes the trajectory's first frame the model's configuration. */
+static bool open_trajectory(const command_line *arguments, input_files *inputs)
+{
+    const char *path = arguments->trajectory;
+    if (!succeeded(leyden_trajectory_open(path, &inputs->trajectory)))
+        return false;
+    const int num_atoms = leyden_trajectory_num_atoms(inputs->trajectory);
+    if (num_atoms != leyden_model_num_atoms(inputs->model))
+        return FAILURE("%s has %d atoms, but %s has %d", path, num_atoms, arguments->system,
+                       leyden_model_num_atoms(inputs->model));
+
+    double *box = inputs->file_box;
+    copy_box(inputs->model, box);
+    double *positions = allocate_array(num_coordinates(inputs->model), sizeof *positions);
+    int found = 0;
+    bool ok = positions &&
+              succeeded(leyden_trajectory_read(inputs->trajectory, box, positions, &found)) &&
+              (found || FAILURE("%s has no frames", path));
+    if (ok && leyden_model_set_configuration(inputs->model, box[0] != 0 ? box : NULL, positions))
+        ok = FAILURE("%s, frame 0: %s", path, leyden_error_message());
+    free(positions);
+    return ok;
+}
+
+static bool replicate(input_files *inputs)
+{
+    if (inputs->copies[0] == 1 && inputs->copies[1] == 1 && inputs->copies[2] == 1)
+        return true;
+    if (inputs->trajectory && leyden_model_is_periodic(inputs->model)) {
+        inputs->previous = allocate_array(num_coordinates(inputs->model), sizeof(double));
+        if (!inputs->previous)
+            return false;
+    }
+    leyden_model *replica = NULL;
+    if (!succeeded(leyden_model_replicate(inputs->model, inputs->copies, &replica)))
+        return false;
+    leyden_model_destroy(inputs->model);
+    inputs->model = replica;
+    return true;
+}
+
+bool inputs_open(const command_line *arguments, input_files *inputs)
+{
+    *inputs = (input_files){.trajectory_path = arguments->trajectory};
+    memcpy(inputs->copies, arguments->copies, sizeof inputs->copies);
+    if (!succeeded(leyden_model_read(arguments->system, &inputs->model)))
+        return false;
+    if (arguments->tolerance > 0 &&
+        !succeeded(leyden_model_set_tolerance(inputs->model, arguments->tolerance)))
+        return false;
+    if (arguments->state && !succeeded(leyden_model_read_state(inputs->model, arguments->state)))
+        return false;
+    if (arguments->trajectory && !open_trajectory(arguments, inputs))
+        return false;
+    if (!leyden_model_positions(inputs->model))
+        return FAILURE("%s holds no positions: give --state or --trajectory", arguments->system);
+    if (!replicate(inputs))
+        return false;
+
+    const size_t count = num_coordinates(inputs->model);
+    inputs->positions = allocate_array(count, sizeof *inputs->positions);
+    if (!inputs->positions)
+        return false;
+    memcpy(inputs->positions, leyden_model_positions(inputs->model), count * sizeof(double));
+    copy_box(inputs->model, inputs->box);
+    return true;
+}
+
+/* Moves each atom to the image nearest its place in the frame before. The replica's exclusions join
+ * particular copies, so an atom that the file wraps around the small box would leave its own. */
+static bool follow_atoms(input_files *inputs)
+{
+    const double *box = inputs->file_box;
+    double reciprocal[3][3];
+    double widths[3];
+    reciprocal_vectors(box, reciprocal, widths);
+    for (int atom = 0; atom < leyden_trajectory_num_atoms(inputs->trajectory); atom++) {
+        double *r = inputs->positions + 3 * (size_t)atom;
+        const double *before = inputs->previous + 3 * (size_t)atom;
+        const double d[3] = {r[0] - before[0], r[1] - before[1], r[2] - before[2]};
+        for (size_t i = 0; i < 3; i++) {
+            const double *k = reciprocal[i];
+            const double fraction = k[0] * d[0] + k[1] * d[1] + k[2] * d[2];
+            if (fabs(fraction - round(fraction)) > 0.25)
+                return FAILURE("%s, frame %d: atom %d has moved more than a quarter of the box, "
+                               "too far for --replicate to follow: use frames closer in time",
+                               inputs->trajectory_path, inputs->frame + 1, atom);
+            for (size_t axis = 0; axis < 3; axis++)
+                r[axis] -= round(fraction) * box[3 * i + axis];
+        }
+    }
+    return true;
+}
+
+static bool read_frame(input_files *inputs, int *found)
+{
+    const size_t length = 3 * (size_t)leyden_trajectory_num_atoms(inputs->trajectory);
+    if (inputs->previous)
+        memcpy(inputs->previous, inputs->positions, length * sizeof(double));
+    return succeeded(leyden_trajectory_read(inputs->trajectory, inputs->file_box, inputs->positions,
+                                            found)) &&
+           (!*found || !inputs->previous || follow_atoms(inputs));
+}
+
+/* Fills the other copies from the first, in the order of leyden_model_replicate(). */
+static void tile_frame(input_files *inputs)
+{
+    const int *copies = inputs->copies;
+    const double *box = inputs->file_box;
+    const size_t length = 3 * (size_t)leyden_trajectory_num_atoms(inputs->trajectory);
+    for (int copy = 1; copy < copies[0] * copies[1] * copies[2]; copy++) {
+        const int i = copy / (copies[1] * copies[2]);
+        const int j = copy / copies[2] % copies[1];
+        const int k = copy % copies[2];
+        double *target = inputs->positions + (size_t)copy * length;
+        for (int axis = 0; axis < 3; axis++) {
+            const double shift = i * box[axis] + j * box[3 + axis] + k * box[6 + axis];
+            for (size_t entry = (size_t)axis; entry < length; entry += 3)
+                target[entry] = inputs->positions[entry] + shift;
+        }
+    }
+    for (int entry = 0; entry < 9; entry++)
+        inputs->box[entry] = box[entry] * copies[entry / 3];
+}
+
+bool inputs_advance(input_files *inputs, bool *found)
+{
+    *found = false;
+    if (!inputs->trajectory)
+        return true;
+    int here = 0;
+    if (!all_ranks(read_frame(inputs, &here)))
+        return false;
+
+    /* A file that is still being written can end at another frame on each rank. */
+    int ranks_with_frame = 0;
+    MPI_Allreduce(&here, &ranks_with_frame, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    if (ranks_with_frame == 0)
+        return true;
+    if (ranks_with_frame < job_size())
+        return FAILURE("the trajectory ends after frame %d on some ranks only", inputs->frame);
+    tile_frame(inputs);
+    inputs->frame++;
+    *found = true;
+    return true;
+}
+
+void inputs_close(input_files *inputs)
+{
+    free(inputs->positions);
+    free(inputs->previous);
+    leyden_trajectory_close(inputs->trajectory);
+    leyden_model_destroy(inputs->model);
+}

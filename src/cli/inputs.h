@@ -1,0 +1,28 @@
+/* Reads the files that the command line names: a model and its frames, tiled if asked. */
+#ifndef LEYDEN_CLI_INPUTS_H
+#define LEYDEN_CLI_INPUTS_H
+
+#include "arguments.h"
+
+typedef struct {
+    leyden_model *model;
+    double box[9];     /* of the present frame, nm */
+    double *positions; /* of the present frame, all atoms, nm */
+    int frame;         /* the present one's number, from 0 */
+
+    leyden_trajectory *trajectory; /* NULL without one: the only frame is the model's */
+    const char *trajectory_path;
+    double file_box[9]; /* before tiling */
+    double *previous;   /* the frame before, untiled; NULL unless a periodic trajectory is tiled */
+    int copies[3];
+} input_files;
+
+/* Reads the model and the first frame. Call inputs_close() after failure too. */
+bool inputs_open(const command_line *arguments, input_files *inputs);
+
+/* Collective. Moves to the next frame; at the end, keeps the last one and clears *found. */
+bool inputs_advance(input_files *inputs, bool *found);
+
+void inputs_close(input_files *inputs);
+
+#endif

@@ -1,0 +1,31 @@
+/* The frames that bench plays: each rank's share of them, as doubles in device memory. */
+#ifndef LEYDEN_CLI_PLAYLIST_H
+#define LEYDEN_CLI_PLAYLIST_H
+
+#include "host.h"
+
+typedef struct {
+    double box[9];
+    void *positions;
+} stored_frame;
+
+typedef struct {
+    leyden_device *device;
+    stored_frame *frames;
+    int num_frames;
+    size_t frame_bytes;
+} frame_playlist;
+
+/* Starts a list without frames, for the host's share and device. */
+void playlist_init(const host_program *host, frame_playlist *playlist);
+
+/* Adds the host's present frame. */
+bool playlist_add(const host_program *host, frame_playlist *playlist);
+
+/* The frame at a step of playing forwards and backwards: 0, 1, 2, 1, 0, 1 for three frames. */
+int frame_at_step(int num_frames, int64_t step);
+
+/* Call it before the device is destroyed. */
+void playlist_free(frame_playlist *playlist);
+
+#endif

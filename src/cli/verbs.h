@@ -1,0 +1,11 @@
+/* The program's verbs. Each is collective, and records the cause when it returns false. */
+#ifndef LEYDEN_CLI_VERBS_H
+#define LEYDEN_CLI_VERBS_H
+
+#include "arguments.h"
+
+bool run_eval(const command_line *arguments);
+bool run_bench(const command_line *arguments);
+bool run_info(const command_line *arguments);
+
+#endif
