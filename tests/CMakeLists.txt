@@ -1,11 +1,6 @@
 # Makes a program of each test_*.c and each example in the manual, and registers them with CTest.
 
-# Lets Open MPI 4 and 5 start more ranks than there are cores, as root too. MPICH needs nothing.
-set(mpi_environment
-    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-    OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
-    OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive)
+file(STRINGS launcher.env mpi_environment REGEX "^[A-Z]")
 
 # add_leyden_test(NAME BACKEND RANKS PROGRAM [ARGUMENT...]); one rank runs without a launcher.
 function(add_leyden_test name backend ranks program)
@@ -23,11 +18,22 @@ function(add_leyden_test name backend ranks program)
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-if(support_sources)
 add_library(leyden_test_support OBJECT ${support_sources})
 target_include_directories(leyden_test_support PUBLIC .)
 target_link_libraries(leyden_test_support PUBLIC leyden_build_settings PkgConfig::CHECK)
 set_target_properties(leyden_test_support PROPERTIES LEYDEN_TEST ON)
+
+# The command line's tests find the program and these files relative to themselves.
+file(GLOB cli_support_sources CONFIGURE_DEPENDS cli/*.c)
+add_library(leyden_cli_test_support STATIC ${cli_support_sources})
+target_link_libraries(leyden_cli_test_support PRIVATE leyden_build_settings PkgConfig::CHECK)
+target_compile_definitions(leyden_cli_test_support PRIVATE
+    "MPIEXEC=\"${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}\"")
+set_target_properties(leyden_cli_test_support PROPERTIES LEYDEN_TEST ON)
+add_dependencies(leyden_cli_test_support leyden)
+configure_file(launcher.env launcher.env COPYONLY)
+configure_file(../config/capacitor.system.xml capacitor.system.xml COPYONLY)
+configure_file(../config/capacitor.state.xml capacitor.state.xml COPYONLY)
 
 set(suites_without_a_backend test_model test_openmm_xml test_dcd test_cli_motion)
 file(GLOB suite_sources CONFIGURE_DEPENDS test_*.c)
@@ -36,10 +42,7 @@ foreach(source ${suite_sources})
     add_executable(${suite} ${source})
     set_target_properties(${suite} PROPERTIES LEYDEN_TEST ON)
     if(suite MATCHES "^test_cli")
-        target_link_libraries(${suite} PRIVATE leyden_cli)
-        target_compile_definitions(${suite} PRIVATE
-            "MPIEXEC=\"${MPIEXEC_EXECUTABLE}\"" "MPIEXEC_RANKS_FLAG=\"${MPIEXEC_NUMPROC_FLAG}\"")
-        add_dependencies(${suite} leyden)
+        target_link_libraries(${suite} PRIVATE leyden_cli_test_support leyden_cli)
     endif()
     target_link_libraries(${suite} PRIVATE leyden_test_support leyden_internal)
 
@@ -52,7 +55,6 @@ foreach(source ${suite_sources})
         add_leyden_test(${suite}.cuda cuda ${ranks} $<TARGET_FILE:${suite}>)
     endif()
 endforeach()
-endif()
 
 file(GLOB example_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/examples/*.c)
 foreach(source ${example_sources})

@@ -140,8 +140,9 @@ static void tile_frame(input_files *inputs)
                 target[entry] = inputs->positions[entry] + shift;
         }
     }
-    for (int entry = 0; entry < 9; entry++)
-        inputs->box[entry] = box[entry] * copies[entry / 3];
+    for (int vector = 0; vector < 3; vector++)
+        for (int entry = 3 * vector; entry < 3 * vector + 3; entry++)
+            inputs->box[entry] = box[entry] * copies[vector];
 }
 
 bool inputs_advance(input_files *inputs, bool *found)

@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# Installs what leyden needs on Debian or Ubuntu, builds it into build/, and runs or tests it.
+set -eu
+cd "$(dirname "$0")"
+
+usage() {
+    cat <<'END'
+usage: ./bootstrap.sh demo|test [CMAKE_OPTION...]
+
+  demo  builds build/leyden and runs the capacitor of config/ on two ranks
+  test  builds everything and runs the tests
+
+Missing packages are installed with apt-get, through sudo unless you are root.
+END
+}
+
+has() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+has_module() {
+    has pkg-config && pkg-config --exists "$@"
+}
+
+has_header() {
+    has "${CC:-cc}" && echo "#include <$1>" | "${CC:-cc}" -E -x c - >/dev/null 2>&1
+}
+
+# Looks for the things themselves, so that another MPI or BLAS than the default is left alone.
+missing_packages() {
+    has "${CC:-cc}" && has make && has_header stdio.h || echo build-essential
+    has cmake || echo cmake
+    has pkg-config || echo pkg-config
+    has mpicc && has mpiexec && mpicc -E -x c - >/dev/null 2>&1 <<<'#include <mpi.h>' ||
+        echo libopenmpi-dev openmpi-bin
+    has_module fftw3 fftw3f || has_header fftw3.h || echo libfftw3-dev
+    has_module openblas || has_header cblas.h || echo libopenblas-dev
+    has_header lapacke.h || echo liblapacke-dev
+    has_header expat.h || echo libexpat1-dev
+    has_header zlib.h || echo zlib1g-dev
+    [ "$verb" != test ] || has_module check || echo check
+}
+
+install_missing_packages() {
+    local packages as_root=""
+    packages=$(missing_packages | xargs)
+    [ -n "$packages" ] || return 0
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    if ! has apt-get || ! has "${as_root:-env}"; then
+        echo "bootstrap.sh: cannot install packages here without apt-get and root or sudo." >&2
+        echo "Install these, or your system's equivalents, and try again: $packages" >&2
+        exit 1
+    fi
+    echo "Installing $packages"
+    $as_root apt-get update -qq || echo "bootstrap.sh: going on with the old package lists" >&2
+    # shellcheck disable=SC2086
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $packages
+}
+
+verb=${1:-}
+case $verb in
+demo | test) shift ;;
+-h | --help) usage && exit 0 ;;
+*) usage >&2 && exit 2 ;;
+esac
+
+install_missing_packages
+# nproc would take these variables for the number of cores.
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc)}
+
+if [ "$verb" = test ]; then
+    cmake -S . -B build -DLEYDEN_TESTS=ON "$@"
+    cmake --build build --parallel "$jobs"
+    ctest --test-dir build --output-on-failure --no-tests=error
+else
+    cmake -S . -B build "$@"
+    cmake --build build --parallel "$jobs" --target leyden
+    set -a
+    # shellcheck source=tests/launcher.env
+    . tests/launcher.env
+    set -x
+    mpiexec -n 2 build/leyden eval config/capacitor.system.xml --state config/capacitor.state.xml \
+        --output build/capacitor.json
+fi
