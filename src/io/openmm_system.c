@@ -136,7 +136,7 @@ static leyden_status refuse_virtual_site(xml_reader *xml, void *data)
 {
     const system_reader *system = data;
     return FAIL(LEYDEN_ERROR_UNSUPPORTED,
-                "leyden does not implement virtual sites, and atom %d is a %.80s",
+                "leyden does not implement virtual sites, and atom %d is one (%.80s)",
                 system->num_particles - 1, xml_element_name(xml));
 }
 

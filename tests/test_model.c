@@ -1,0 +1,514 @@
+/* The model: setters, validation, exceptions, the dispersion correction, hashing and replication.
+ */
+#include "model/model.h"
+#include "suite.h"
+#include "support/assertions.h"
+#include "support/random.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+enum { NUM_ATOMS = 12, COULOMB = LEYDEN_PAIR_COULOMB, LENNARD_JONES = LEYDEN_PAIR_LENNARD_JONES };
+
+static const double tilted_box[9] = {3, 0, 0, 1.1, 2.5, 0, -0.9, 0.8, 4};
+
+/* Periodic with PME; the positions lie up to several boxes apart. */
+static leyden_model *random_model(uint64_t seed)
+{
+    random_stream stream = {seed};
+    double charges[NUM_ATOMS], sigmas[NUM_ATOMS], epsilons[NUM_ATOMS], positions[3 * NUM_ATOMS];
+    for (int i = 0; i < NUM_ATOMS; i++) {
+        charges[i] = random_between(&stream, -1, 1);
+        sigmas[i] = random_between(&stream, 0.1, 0.4);
+        epsilons[i] = i % 5 ? random_between(&stream, 0.1, 2) : 0;
+    }
+    for (int i = 0; i < 3 * NUM_ATOMS; i++)
+        positions[i] = random_between(&stream, -6, 6);
+    leyden_model *model;
+    assert_success(leyden_model_create(NUM_ATOMS, &model));
+    assert_success(leyden_model_set_method(model, LEYDEN_METHOD_PME, 1.2));
+    assert_success(leyden_model_set_periodic(model, 1));
+    assert_success(leyden_model_set_charges(model, charges));
+    assert_success(leyden_model_set_lennard_jones(model, sigmas, epsilons));
+    assert_success(leyden_model_set_configuration(model, tilted_box, positions));
+    return model;
+}
+
+static void add_electrode(leyden_model *model, const char *name, int first, int second)
+{
+    assert_success(
+        leyden_model_add_electrode(model, name, 2, (const int[]){first, second}, 7, 0.05, 0.5));
+}
+
+static void assert_invalid(const leyden_model *model, const char *cause)
+{
+    assert_status(model_validate(model), LEYDEN_ERROR_MODEL);
+    assert_message_has(cause);
+}
+
+START_TEST(a_new_model_is_valid_and_has_nothing)
+{
+    leyden_model *model;
+    assert_status(leyden_model_create(0, &model), LEYDEN_ERROR_ARGUMENT);
+    assert_status(leyden_model_create(INT_MAX, &model), LEYDEN_ERROR_ARGUMENT);
+    assert_success(leyden_model_create(3, &model));
+    assert_success(model_validate(model));
+    int count = -1;
+    ck_assert_int_eq(leyden_model_num_atoms(model), 3);
+    ck_assert(!leyden_model_is_periodic(model) && !leyden_model_box(model));
+    ck_assert(!leyden_model_positions(model) && !leyden_model_host_force(model, 0));
+    ck_assert(!leyden_model_electrode_atoms(model, 0, &count) && count == 0);
+    ck_assert(!leyden_model_electrode_name(model, -1) && !leyden_model_num_atoms(NULL));
+    leyden_model_destroy(model);
+    leyden_model_destroy(NULL);
+}
+END_TEST
+
+START_TEST(a_refused_value_names_its_atom_and_changes_nothing)
+{
+    leyden_model *model = random_model(1);
+    const uint64_t hash = model_hash(model);
+    const double zeros[NUM_ATOMS] = {0}, negative[NUM_ATOMS] = {[4] = -1};
+    const double not_finite[3 * NUM_ATOMS] = {[7] = NAN};
+
+    assert_status(leyden_model_set_charges(model, not_finite), LEYDEN_ERROR_ARGUMENT);
+    assert_message_has("charge of atom 7");
+    assert_status(leyden_model_set_lennard_jones(model, zeros, negative), LEYDEN_ERROR_ARGUMENT);
+    assert_message_has("epsilon of atom 4");
+    assert_status(leyden_model_add_exclusion(model, 0, NUM_ATOMS), LEYDEN_ERROR_ARGUMENT);
+    assert_message_has("no atom 12");
+    assert_status(leyden_model_add_gyration_group(model, 3, (const int[]){5, 2, 5}, 1),
+                  LEYDEN_ERROR_MODEL);
+    assert_message_has("atom 5");
+    assert_status(leyden_model_set_configuration(
+                      model, (const double[9]){1, 0, 0, 0, 1, 0, 0, 0, 1}, not_finite),
+                  LEYDEN_ERROR_GEOMETRY);
+    assert_message_has("atom 2");
+
+    const leyden_status statuses[] = {
+        leyden_model_set_charges(model, NULL),
+        leyden_model_set_method(model, LEYDEN_METHOD_REACTION_FIELD, 0),
+        leyden_model_set_lennard_jones_cutoff(model, -1),
+        leyden_model_set_switching_distance(model, NAN),
+        leyden_model_set_dielectric(model, 0),
+        leyden_model_set_tolerance(model, 0.2),
+        leyden_model_set_tolerance(model, NAN),
+        leyden_model_set_pme_parameters(model, 3, (const int[]){20, 0, 20}),
+        leyden_model_add_exclusion(model, 3, 3),
+        leyden_model_add_exception(model, 0, 1, 0, 0, 0, 0),
+        leyden_model_add_exception(model, 0, 1, COULOMB, INFINITY, 0, 0),
+        leyden_model_add_scaled_pair(model, 0, 1, 0.5, NAN),
+        leyden_model_add_electrode(model, NULL, 1, (const int[]){0}, 0, 0, 0),
+        leyden_model_add_electrode(model, NULL, 1, (const int[]){-1}, 0, 0.05, 0),
+        leyden_model_fix_total_charge(model, INFINITY),
+        leyden_model_set_external_field(model, (const double[]){1, 1, NAN}),
+    };
+    for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++)
+        ck_assert_msg(statuses[i] == LEYDEN_ERROR_ARGUMENT, "call %zu gave %d", i, statuses[i]);
+    ck_assert_uint_eq(model_hash(model), hash);
+    ck_assert_double_eq(leyden_model_box(model)[0], tilted_box[0]);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(an_atom_belongs_to_one_electrode)
+{
+    leyden_model *model = random_model(2);
+    add_electrode(model, "anode", 0, 1);
+    assert_status(leyden_model_add_electrode(model, "cathode", 2, (const int[]){2, 1}, 0, 0.05, 0),
+                  LEYDEN_ERROR_MODEL);
+    assert_message_has("atom 1 is in two electrodes, \"anode\" and \"cathode\"");
+    assert_status(leyden_model_add_electrode(model, NULL, 2, (const int[]){3, 3}, 0, 0.05, 0),
+                  LEYDEN_ERROR_MODEL);
+    assert_status(leyden_model_add_electrode(model, NULL, 0, NULL, 0, 0.05, 0), LEYDEN_ERROR_MODEL);
+    add_electrode(model, NULL, 2, 3);
+    ck_assert_int_eq(leyden_model_num_electrodes(model), 2);
+    ck_assert_str_eq(leyden_model_electrode_name(model, 1), "electrode 1");
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(settings_that_contradict_each_other_are_refused)
+{
+    leyden_model *model = random_model(3);
+    assert_success(leyden_model_set_lennard_jones_cutoff(model, 1.3));
+    assert_invalid(model, "Lennard-Jones cutoff, 1.3 nm");
+    assert_success(leyden_model_set_lennard_jones_cutoff(model, 1));
+    assert_success(leyden_model_set_switching_distance(model, 1));
+    assert_invalid(model, "switching distance, 1 nm");
+    assert_success(leyden_model_set_switching_distance(model, 0));
+    assert_success(model_validate(model));
+    assert_success(leyden_model_set_dispersion_correction(model, 1));
+    assert_invalid(model, "infinite");
+    assert_success(leyden_model_set_method(model, LEYDEN_METHOD_NO_CUTOFF, 0));
+    assert_invalid(model, "needs a cutoff");
+    assert_success(leyden_model_set_periodic(model, 0));
+    assert_invalid(model, "switching distance needs");
+    assert_success(leyden_model_set_switching_distance(model, -1));
+    assert_success(leyden_model_set_lennard_jones_cutoff(model, 0));
+    assert_success(leyden_model_fix_total_charge(model, 1));
+    assert_invalid(model, "no electrode");
+    add_electrode(model, NULL, 0, 1);
+    assert_invalid(model, "electrodes need PME");
+    assert_success(leyden_model_set_method(model, LEYDEN_METHOD_PME, 1));
+    assert_invalid(model, "PME needs a periodic");
+    assert_success(leyden_model_add_exclusion(model, 2, 3));
+    assert_success(leyden_model_set_method(model, LEYDEN_METHOD_NONE, 0));
+    assert_invalid(model, "no method");
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(a_gaussian_must_end_inside_the_cutoff)
+{
+    /* 1.2 nm is four widths, and a normal variate exceeds four with probability 6.3e-5. */
+    leyden_model *model = random_model(4);
+    assert_success(leyden_model_add_electrode(model, "wide", 1, (const int[]){0}, 0, 0.3, 0));
+    assert_success(leyden_model_set_tolerance(model, 7e-5));
+    assert_success(model_validate(model));
+    assert_success(leyden_model_set_tolerance(model, 6e-5));
+    assert_invalid(model, "\"wide\"");
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(a_box_must_be_triangular_and_hold_two_cutoffs)
+{
+    leyden_model *model = random_model(5);
+    double box[9] = {2.4, 0, 0, 17, 2.1, 0, -9, 5, 2.4};
+    assert_status(model_check_box(model, box), LEYDEN_ERROR_GEOMETRY);
+    ck_assert_str_eq(leyden_error_message(),
+                     "the cutoff, 1.2 nm, is more than half the box's width along y, 2.1 nm: "
+                     "lower it or use --replicate 1x2x1");
+    box[4] = 2.4;
+    assert_success(model_check_box(model, box));
+    for (int i = 0; i < 9; i++) {
+        const double saved = box[i];
+        box[i] = NAN;
+        assert_status(model_check_box(model, box), LEYDEN_ERROR_GEOMETRY);
+        box[i] = -3;
+        assert_status(model_check_box(model, box),
+                      i % 3 < i / 3 ? LEYDEN_SUCCESS : LEYDEN_ERROR_GEOMETRY);
+        box[i] = saved;
+    }
+    leyden_model_destroy(model);
+}
+END_TEST
+
+/* Names random parts of each pair in shuffled order, and notes what merging must give. */
+static void add_random_exceptions(leyden_model *model, random_stream *stream,
+                                  model_exception expected[NUM_ATOMS][NUM_ATOMS])
+{
+    int *order = random_permutation(stream, NUM_ATOMS * NUM_ATOMS);
+    for (int k = 0; k < NUM_ATOMS * NUM_ATOMS; k++) {
+        const int i = order[k] / NUM_ATOMS, j = order[k] % NUM_ATOMS;
+        const int choice = random_index(stream, 3);
+        if (i == j || choice == 0)
+            continue;
+        const int part = i < j ? COULOMB : LENNARD_JONES;
+        const double value = random_between(stream, 0.1, 0.9);
+        assert_success(choice == 1 ? leyden_model_add_exception(model, i, j, part, value, 2, value)
+                                   : leyden_model_add_scaled_pair(model, i, j, i < j ? value : 1,
+                                                                  i < j ? 1 : value));
+        if (part == LENNARD_JONES) {
+            model_exception *pair = &expected[j][i];
+            pair->parts |= part;
+            pair->sigma = choice == 1 ? 2 : 0.5 * (model->sigmas[i] + model->sigmas[j]);
+            pair->epsilon =
+                value * (choice == 1 ? 1 : sqrt(model->epsilons[i]) * sqrt(model->epsilons[j]));
+        } else if (model->electrode_of[i] < 0 && model->electrode_of[j] < 0) {
+            expected[i][j].parts |= part;
+            expected[i][j].charge_product = choice == 1 ? value : 0;
+            expected[i][j].coulomb_weight = choice == 1 ? 0 : value;
+        }
+    }
+    free(order);
+}
+
+START_TEST(merged_exceptions_match_a_table_of_all_pairs)
+{
+    random_stream stream = {_i};
+    leyden_model *model = random_model(_i);
+    add_electrode(model, NULL, 3, 8);
+    model_exception expected[NUM_ATOMS][NUM_ATOMS] = {0}, *merged;
+    add_random_exceptions(model, &stream, expected);
+    int count, seen = 0;
+    assert_success(model_merge_exceptions(model, &merged, &count));
+    for (int i = 0; i < NUM_ATOMS; i++) {
+        for (int j = i + 1; j < NUM_ATOMS; j++) {
+            const model_exception *wanted = &expected[i][j];
+            if (!wanted->parts)
+                continue;
+            ck_assert_int_lt(seen, count);
+            const model_exception *pair = &merged[seen++];
+            ck_assert(pair->first == i && pair->second == j && pair->parts == wanted->parts);
+            assert_near(pair->charge_product, wanted->charge_product, 0);
+            assert_near(pair->coulomb_weight, wanted->coulomb_weight, 0);
+            assert_near(pair->sigma, wanted->sigma, 1e-15);
+            assert_near(pair->epsilon, wanted->epsilon, 1e-15);
+        }
+    }
+    ck_assert_int_eq(seen, count);
+    free(merged);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(a_part_of_a_pair_is_named_once)
+{
+    leyden_model *model = random_model(6);
+    assert_success(leyden_model_add_exclusion(model, 4, 2));
+    assert_success(leyden_model_add_scaled_pair(model, 2, 4, 1, 0.5));
+    model_exception *merged;
+    int count;
+    assert_status(model_merge_exceptions(model, &merged, &count), LEYDEN_ERROR_MODEL);
+    assert_message_has("Lennard-Jones term of atoms 2 and 4");
+    leyden_model_destroy(model);
+}
+END_TEST
+
+/* The integral of 4 pi r^2 times the missing energy over all r, by the midpoint rule in 1/r. */
+static double missing_pair_energy(double sigma, double epsilon, double start, double cutoff)
+{
+    enum { STEPS = 20000 };
+    const double limits[3] = {0, 1 / cutoff, 1 / start};
+    double sum = 0;
+    for (int piece = 0; piece < (start < cutoff ? 2 : 1); piece++) {
+        const double step = (limits[piece + 1] - limits[piece]) / STEPS;
+        for (int i = 0; i < STEPS; i++) {
+            const double r = 1 / (limits[piece] + (i + 0.5) * step);
+            const double x = piece ? (r - start) / (cutoff - start) : 1;
+            const double kept = 1 - 6 * pow(x, 5) + 15 * pow(x, 4) - 10 * pow(x, 3);
+            const double sixth = pow(sigma / r, 6);
+            sum += (1 - kept) * 4 * epsilon * (sixth * sixth - sixth) * pow(r, 4) * step;
+        }
+    }
+    return 4 * acos(-1) * sum;
+}
+
+START_TEST(the_dispersion_correction_is_the_integral_over_every_pair)
+{
+    const double cutoff = 1, start = (const double[]){cutoff, 0.99, 0.8, 0.4}[_i];
+    leyden_model *model = random_model(7);
+    double coefficient, sum = 0;
+    assert_success(model_dispersion_coefficient(model, &coefficient));
+    ck_assert_double_eq(coefficient, 0);
+    assert_success(leyden_model_set_dispersion_correction(model, 1));
+    assert_success(leyden_model_set_lennard_jones_cutoff(model, cutoff));
+    assert_success(leyden_model_set_switching_distance(model, start < cutoff ? start : -1));
+
+    for (int i = 0; i < NUM_ATOMS; i++)
+        for (int j = i; j < NUM_ATOMS; j++)
+            sum +=
+                missing_pair_energy((model->sigmas[i] + model->sigmas[j]) / 2,
+                                    sqrt(model->epsilons[i] * model->epsilons[j]), start, cutoff);
+    const double expected = sum * NUM_ATOMS / (NUM_ATOMS + 1);
+    assert_success(model_dispersion_coefficient(model, &coefficient));
+    assert_near(coefficient, expected, 1e-8 * fabs(expected));
+
+    assert_success(leyden_model_set_periodic(model, 0));
+    assert_success(model_dispersion_coefficient(model, &coefficient));
+    ck_assert_double_eq(coefficient, 0);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+/* Makes one of the changes that an evaluation depends on; false past the last. */
+static bool change(leyden_model *model, int which)
+{
+    const double ones[NUM_ATOMS] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    const int atoms[3] = {9, 10, 11};
+    switch (which) {
+    case 0:
+        return !leyden_model_set_charges(model, ones);
+    case 1:
+        return !leyden_model_set_lennard_jones(model, ones, model->epsilons);
+    case 2:
+        return !leyden_model_set_lennard_jones(model, model->sigmas, ones);
+    case 3:
+        return !leyden_model_set_method(model, LEYDEN_METHOD_REACTION_FIELD, 1.2);
+    case 4:
+        return !leyden_model_set_method(model, LEYDEN_METHOD_PME, 1.1);
+    case 5:
+        return !leyden_model_set_periodic(model, 0);
+    case 6:
+        return !leyden_model_set_lennard_jones_cutoff(model, 1);
+    case 7:
+        return !leyden_model_set_switching_distance(model, 0.9);
+    case 8:
+        return !leyden_model_set_dispersion_correction(model, 1);
+    case 9:
+        return !leyden_model_set_dielectric(model, 2);
+    case 10:
+        return !leyden_model_set_tolerance(model, 1e-5);
+    case 11:
+        return !leyden_model_set_pme_parameters(model, 3, atoms);
+    case 12:
+        return !leyden_model_add_scaled_pair(model, 1, 2, 0.5, 0.25);
+    case 13:
+        return !leyden_model_set_periodic_exceptions(model, 0);
+    case 14:
+        return !leyden_model_add_electrode(model, NULL, 3, atoms, 1, 0.05, 2);
+    case 15:
+        return !leyden_model_fix_total_charge(model, 1);
+    case 16:
+        return !leyden_model_free_total_charge(model);
+    case 17:
+        return !leyden_model_set_external_field(model, ones);
+    case 18:
+        return !leyden_model_add_gyration_group(model, 3, atoms, 2);
+    default:
+        return false;
+    }
+}
+
+START_TEST(every_change_alters_the_hash_and_survives_a_copy)
+{
+    leyden_model *model = random_model(8), *copy;
+    int which = 0;
+    for (uint64_t hash = model_hash(model); change(model, which); which++) {
+        ck_assert_msg(model_hash(model) != hash, "change %d is not hashed", which);
+        hash = model_hash(model);
+        assert_success(model_copy(model, &copy));
+        ck_assert_msg(model_hash(copy) == hash, "change %d is not copied", which);
+        leyden_model_destroy(copy);
+    }
+    ck_assert_int_eq(which, 19);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(a_replica_holds_shifted_copies_in_order)
+{
+    leyden_model *model = random_model(9), *replica;
+    add_electrode(model, "anode", 5, 2);
+    assert_success(leyden_model_add_gyration_group(model, 2, (const int[]){7, 1}, 3));
+    assert_success(leyden_model_fix_total_charge(model, 0.5));
+    assert_success(leyden_model_set_pme_parameters(model, 3, (const int[]){10, 20, 30}));
+    assert_success(leyden_model_replicate(model, (const int[]){2, 3, 4}, &replica));
+
+    ck_assert_int_eq(leyden_model_num_atoms(replica), 24 * NUM_ATOMS);
+    ck_assert_int_eq(leyden_model_num_gyration_groups(replica), 24);
+    ck_assert_str_eq(leyden_model_electrode_name(replica, 0), "anode");
+    ck_assert_double_eq(replica->total_charge, 12);
+    ck_assert(replica->pme_grid[0] == 20 && replica->pme_grid[1] == 60);
+    ck_assert_int_eq(replica->pme_grid[2], 120);
+    assert_near(replica->box[3], 3 * 1.1, 1e-14);
+    assert_near(replica->box[7], 4 * 0.8, 1e-14);
+    for (int id = 0; id < 24 * NUM_ATOMS; id++) {
+        const int copy = id / NUM_ATOMS, atom = id % NUM_ATOMS;
+        const int i = copy / 12, j = copy / 4 % 3, k = copy % 4;
+        ck_assert_double_eq(replica->charges[id], model->charges[atom]);
+        ck_assert_int_eq(replica->electrode_of[id], model->electrode_of[atom]);
+        ck_assert_int_eq(replica->groups[copy].atoms[0], copy * NUM_ATOMS + 7);
+        for (int axis = 0; axis < 3; axis++)
+            assert_near(replica->positions[3 * id + axis],
+                        model->positions[3 * atom + axis] + i * tilted_box[axis] +
+                            j * tilted_box[3 + axis] + k * tilted_box[6 + axis],
+                        1e-13);
+    }
+    leyden_model_destroy(replica);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+/* The distance to the nearest image, by trying all that lie within `reach` boxes. */
+static double pair_distance(const leyden_model *model, const model_exception *pair, int reach)
+{
+    const int side = 2 * reach + 1;
+    double least = INFINITY;
+    for (int image = 0; image < side * side * side; image++) {
+        const int shifts[3] = {image % side - reach, image / side % side - reach,
+                               image / (side * side) - reach};
+        double square = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            double offset = model->positions[3 * pair->second + axis] -
+                            model->positions[3 * pair->first + axis];
+            for (int vector = 0; vector < 3; vector++)
+                offset += shifts[vector] * model->box[3 * vector + axis];
+            square += offset * offset;
+        }
+        least = fmin(least, sqrt(square));
+    }
+    return least;
+}
+
+START_TEST(a_replicated_exception_keeps_its_length)
+{
+    random_stream stream = {100 + _i};
+    const bool periodic = _i % 4 != 0;
+    leyden_model *model = random_model(_i), *replica;
+    assert_success(leyden_model_set_periodic_exceptions(model, periodic));
+    for (int atom = 0; atom < NUM_ATOMS; atom += 2) {
+        double *first = &model->positions[3 * (size_t)atom], *second = first + 3;
+        for (int axis = 0; axis < 3; axis++)
+            second[axis] = first[axis] + random_between(&stream, -0.3, 0.3);
+        for (int vector = 0; vector < 3; vector++) {
+            const int shift = random_index(&stream, 7) - 3;
+            for (int axis = 0; axis < 3; axis++)
+                second[axis] += shift * tilted_box[3 * vector + axis];
+        }
+        assert_success(leyden_model_add_exclusion(model, atom, atom + 1));
+    }
+    const int counts[3] = {1 + random_index(&stream, 3), 1 + random_index(&stream, 3), 1 + _i % 3};
+    assert_success(leyden_model_replicate(model, counts, &replica));
+
+    model_exception *merged;
+    int count;
+    assert_success(model_merge_exceptions(replica, &merged, &count));
+    ck_assert_int_eq(count, replica->num_atoms / 2);
+    for (int i = 0; i < count; i++) {
+        const model_exception *original = &model->exceptions[merged[i].first % NUM_ATOMS / 2];
+        ck_assert_int_lt(merged[i].first, merged[i].second);
+        assert_near(pair_distance(replica, &merged[i], periodic ? 3 : 0),
+                    pair_distance(model, original, periodic ? 3 : 0), 1e-12);
+    }
+    free(merged);
+    leyden_model_destroy(replica);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(replication_refuses_what_it_cannot_do)
+{
+    leyden_model *model = random_model(10), *replica;
+    const int two[3] = {2, 1, 1};
+    assert_status(leyden_model_replicate(model, (const int[]){1, 0, 1}, &replica),
+                  LEYDEN_ERROR_ARGUMENT);
+    assert_status(leyden_model_replicate(model, (const int[]){65536, 65536, INT_MAX}, &replica),
+                  LEYDEN_ERROR_ARGUMENT);
+    assert_message_has("atoms");
+    assert_success(leyden_model_set_periodic(model, 0));
+    assert_status(leyden_model_replicate(model, two, &replica), LEYDEN_ERROR_MODEL);
+    assert_message_has("not periodic");
+    leyden_model_destroy(model);
+
+    assert_success(leyden_model_create(1, &model));
+    assert_success(leyden_model_set_configuration(model, tilted_box, NULL));
+    assert_status(leyden_model_replicate(model, two, &replica), LEYDEN_ERROR_ARGUMENT);
+    assert_message_has("no positions");
+    ck_assert_ptr_null(replica);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("model");
+    TCase *tests = tcase_create("model");
+    tcase_add_test(tests, a_new_model_is_valid_and_has_nothing);
+    tcase_add_test(tests, a_refused_value_names_its_atom_and_changes_nothing);
+    tcase_add_test(tests, an_atom_belongs_to_one_electrode);
+    tcase_add_test(tests, settings_that_contradict_each_other_are_refused);
+    tcase_add_test(tests, a_gaussian_must_end_inside_the_cutoff);
+    tcase_add_test(tests, a_box_must_be_triangular_and_hold_two_cutoffs);
+    tcase_add_loop_test(tests, merged_exceptions_match_a_table_of_all_pairs, 0, 10);
+    tcase_add_test(tests, a_part_of_a_pair_is_named_once);
+    tcase_add_loop_test(tests, the_dispersion_correction_is_the_integral_over_every_pair, 0, 4);
+    tcase_add_test(tests, every_change_alters_the_hash_and_survives_a_copy);
+    tcase_add_test(tests, a_replica_holds_shifted_copies_in_order);
+    tcase_add_loop_test(tests, a_replicated_exception_keeps_its_length, 0, 16);
+    tcase_add_test(tests, replication_refuses_what_it_cannot_do);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
