@@ -55,7 +55,7 @@ endif()
 
 # Code for 80 also runs on 86 and 89, and the driver compiles the PTX of the last for newer GPUs.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(architectures 80-real 90)
+    set(architectures 80 90)
     if(CUDAToolkit_VERSION VERSION_LESS 11.8)
         set(architectures 80)
     endif()
