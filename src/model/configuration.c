@@ -54,7 +54,7 @@ static leyden_status store_positions(leyden_model *model, const double *position
             return FAIL(LEYDEN_ERROR_GEOMETRY, "the position of atom %zu is not finite: %c is %g",
                         i / 3, "xyz"[i % 3], positions[i]);
     if (!model->positions)
-        model->positions = malloc(count * sizeof *positions);
+        model->positions = calloc(model->num_atoms, 3 * sizeof *positions);
     if (!model->positions)
         return FAIL(LEYDEN_ERROR_MEMORY, "no memory for %d positions", model->num_atoms);
     memmove(model->positions, positions, count * sizeof *positions);

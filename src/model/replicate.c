@@ -76,8 +76,9 @@ static void copy_settings(const leyden_model *model, const lattice *cells, leyde
         replica->pme_grid[axis] = model->pme_grid[axis] * cells->counts[axis];
         replica->external_field[axis] = model->external_field[axis];
     }
-    for (int i = 0; i < 9; i++)
-        replica->box[i] = model->box[i] * cells->counts[i / 3];
+    for (int vector = 0; vector < 3; vector++)
+        for (int axis = 0; axis < 3; axis++)
+            replica->box[3 * vector + axis] = model->box[3 * vector + axis] * cells->counts[vector];
 }
 
 static void copy_atoms(const leyden_model *model, const lattice *cells, leyden_model *replica)
@@ -104,8 +105,9 @@ static leyden_status copy_positions(const leyden_model *model, const lattice *ce
         int cell[3];
         double origin[3] = {0};
         cell_of_copy(cells, copy, cell);
-        for (int i = 0; i < 9; i++)
-            origin[i % 3] += cell[i / 3] * model->box[i];
+        for (int vector = 0; vector < 3; vector++)
+            for (int axis = 0; axis < 3; axis++)
+                origin[axis] += cell[vector] * model->box[3 * vector + axis];
         for (size_t i = 0; i < count; i++)
             replica->positions[copy * count + i] = model->positions[i] + origin[i % 3];
     }
