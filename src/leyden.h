@@ -495,7 +495,8 @@ typedef enum leyden_statistic {
     LEYDEN_STATISTIC_PME_GRID_A = 7, /**< 0 without PME, or before the first evaluation */
     LEYDEN_STATISTIC_PME_GRID_B = 8,
     LEYDEN_STATISTIC_PME_GRID_C = 9,
-    LEYDEN_STATISTIC_PME_ORDER = 10
+    LEYDEN_STATISTIC_PME_ORDER = 10,
+    LEYDEN_STATISTIC_REPEATS = 11 /**< evaluations done again, as a list was full or too old */
 } leyden_statistic;
 
 leyden_status leyden_get_statistic(const leyden_context *context, leyden_statistic statistic,
@@ -515,10 +516,10 @@ leyden_status leyden_get_setting(const leyden_context *context, leyden_setting s
 leyden_status leyden_set_stage_timing(leyden_context *context, int enabled);
 
 /** The stages' names in snake case, by index from 0. NULL past the last. */
-const char *leyden_stage_name(int stage);
+const char *leyden_stage_name(int index);
 
 /** @param seconds  that this rank has spent in the stage since timing was turned on */
-leyden_status leyden_get_stage_time(const leyden_context *context, int stage, double *seconds);
+leyden_status leyden_get_stage_time(const leyden_context *context, int index, double *seconds);
 
 #ifdef __cplusplus
 }

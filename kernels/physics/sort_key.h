@@ -15,7 +15,7 @@ typedef struct column_grid {
 
 FORMULA int columns_across(double length, double width)
 {
-    return (int)fmin(fmax(rint(length / width), 1), MAX_COLUMNS);
+    return (int)fmin(fmax(rint(length / width), 1.0), (double)MAX_COLUMNS);
 }
 
 /* Columns are as wide as a cube that holds a segment, so that halving a segment six times gives

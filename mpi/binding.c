@@ -1,0 +1,90 @@
+/* Which backend the ranks use, and which device and how many threads each takes. */
+#define _GNU_SOURCE /* NOLINT: the C library's switch for sched_getaffinity */
+#include "mpi/binding.h"
+
+#include <omp.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const backend_table *optional_cuda_backend(void)
+{
+#if LEYDEN_HAVE_CUDA
+    return cuda_backend();
+#else
+    return NULL;
+#endif
+}
+
+/* Divides the cores that the node's ranks may run on among those ranks. */
+static leyden_status choose_threads(const ranks *group, int wanted, int *threads)
+{
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    (void)sched_getaffinity(0, sizeof cores, &cores);
+    TRY(mpi_status(
+        MPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, group->node)));
+    const int share = CPU_COUNT(&cores) / group->node_size;
+    *threads = wanted > 0 ? wanted : omp_get_max_threads();
+    /* An OpenMP runtime that binds threads has narrowed this thread's cores to one place. */
+    const bool is_chosen =
+        wanted > 0 || getenv("OMP_NUM_THREADS") || omp_get_proc_bind() != omp_proc_bind_false;
+    if (!is_chosen && CPU_COUNT(&cores) > 0 && share < *threads)
+        *threads = share > 0 ? share : 1;
+    return LEYDEN_SUCCESS;
+}
+
+/* Compares identities, not numbers: a launcher may show each rank another GPU as number 0. */
+static leyden_status find_shared_gpus(const ranks *group, binding *bound)
+{
+    char own[DESCRIPTION_SIZE] = "";
+    bound->backend->identify_device(bound->device, own);
+    int alone = 1;
+    for (int root = 0; root < group->node_size; root++) {
+        char other[DESCRIPTION_SIZE];
+        memcpy(other, own, sizeof other);
+        TRY(mpi_status(MPI_Bcast(other, sizeof other, MPI_CHAR, root, group->node)));
+        if (root != group->node_rank && strcmp(other, own) == 0)
+            alone = 0;
+    }
+    TRY(ranks_minimum(group, &alone));
+    bound->shares_gpus = !alone;
+    return LEYDEN_SUCCESS;
+}
+
+/* Succeeds if every rank has a GPU. */
+static leyden_status find_gpu(const ranks *group, int *device)
+{
+    char reason[DESCRIPTION_SIZE] = "this build has no CUDA backend";
+    const backend_table *cuda = optional_cuda_backend();
+    const int count = cuda ? cuda->count_devices(reason) : 0;
+    *device = count > 0 ? group->node_rank % count : 0;
+    if (count > 0)
+        return ranks_agree(group, LEYDEN_SUCCESS);
+    if (group->rank == 0)
+        return ranks_agree(group, FAIL(LEYDEN_ERROR_DEVICE, "%s", reason));
+    return ranks_agree(group, FAIL(LEYDEN_ERROR_DEVICE, "on rank %d, %s", group->rank, reason));
+}
+
+leyden_status bind_rank(const ranks *group, leyden_backend wanted, int threads, binding *bound)
+{
+    *bound = (binding){.kind = LEYDEN_BACKEND_CPU, .backend = cpu_backend()};
+    if (wanted != LEYDEN_BACKEND_CPU) {
+        int device = 0;
+        const leyden_status status = find_gpu(group, &device);
+        if (status == LEYDEN_SUCCESS) {
+            *bound = (binding){
+                .kind = LEYDEN_BACKEND_CUDA, .backend = optional_cuda_backend(), .device = device};
+            TRY(find_shared_gpus(group, bound));
+        } else if (wanted == LEYDEN_BACKEND_CUDA) {
+            return FAIL(status, "the cuda backend cannot run: %s", leyden_error_message());
+        } else {
+            (void)snprintf(bound->fallback_reason, sizeof bound->fallback_reason, "%s",
+                           leyden_error_message());
+        }
+    }
+    bound->instruction_set = bound->backend->instruction_set();
+    TRY(ranks_minimum(group, &bound->instruction_set));
+    return choose_threads(group, threads, &bound->threads);
+}

@@ -1,0 +1,22 @@
+/* Which backend the ranks use, and which device and how many threads each takes. */
+#ifndef LEYDEN_MPI_BINDING_H
+#define LEYDEN_MPI_BINDING_H
+
+#include "backend.h"
+#include "mpi/ranks.h"
+
+typedef struct binding {
+    leyden_backend kind;
+    const backend_table *backend;
+    int device, instruction_set, threads;
+    bool shares_gpus; /* some two ranks have the same GPU */
+    char fallback_reason[DESCRIPTION_SIZE];
+} binding;
+
+/* Collective. `threads` is 0 to let the binding choose. */
+leyden_status bind_rank(const ranks *group, leyden_backend wanted, int threads, binding *bound);
+
+/* The CUDA backend, or NULL in a build without it. */
+const backend_table *optional_cuda_backend(void);
+
+#endif

@@ -1,0 +1,99 @@
+/* The CUDA backend's collectives. */
+#include "mpi/collectives.h"
+
+#include <nccl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static leyden_status nccl_status(ncclResult_t result)
+{
+    if (result == ncclSuccess)
+        return LEYDEN_SUCCESS;
+    return FAIL(LEYDEN_ERROR_COMMUNICATION, "NCCL failed: %s (NCCL_DEBUG=WARN tells more)",
+                ncclGetErrorString(result));
+}
+
+static bool job_is_on_this_node(const ranks *group)
+{
+    int world_size = 0;
+    MPI_Comm_size(MPI_COMM_WORLD, &world_size);
+    const char *local_size = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    return group->node_size == world_size ||
+           (local_size && strtol(local_size, NULL, 10) == world_size);
+}
+
+/* NCCL refuses two ranks on one GPU unless it takes them for separate hosts. It reads these
+ * variables once, so they count only before a process's first communicator. */
+static void pose_as_separate_hosts(const ranks *group)
+{
+    char node[MPI_MAX_PROCESSOR_NAME] = "", host[MPI_MAX_PROCESSOR_NAME + 32] = "";
+    int length = 0;
+    MPI_Get_processor_name(node, &length);
+    (void)snprintf(host, sizeof host, "%ld-%s", (long)getpid(), node);
+    setenv("NCCL_HOSTID", host, 1);
+    if (job_is_on_this_node(group)) {
+        setenv("NCCL_SOCKET_IFNAME", "lo", 0);
+        setenv("NCCL_IB_DISABLE", "1", 0);
+    }
+}
+
+static leyden_status open_links(collectives *links, const binding *bound)
+{
+    const ranks *group = links->group;
+    if (bound->shares_gpus)
+        pose_as_separate_hosts(group);
+    ncclUniqueId id = {{0}};
+    TRY(ranks_agree(group, group->rank == 0 ? nccl_status(ncclGetUniqueId(&id)) : LEYDEN_SUCCESS));
+    TRY(mpi_status(MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, group->comm)));
+    ncclComm_t comm = NULL;
+    const leyden_status status = nccl_status(ncclCommInitRank(&comm, group->size, id, group->rank));
+    links->handle = status == LEYDEN_SUCCESS ? comm : NULL;
+    return ranks_agree(group, status);
+}
+
+static void close_links(collectives *links)
+{
+    if (links->handle)
+        ncclCommDestroy(links->handle);
+}
+
+static leyden_status sum(const collectives *links, int64_t *values, size_t count)
+{
+    return nccl_status(
+        ncclAllReduce(values, values, count, ncclUint64, ncclSum, links->handle, links->stream));
+}
+
+static leyden_status send_to_all(const collectives *links, double *values, int count, int root)
+{
+    return nccl_status(ncclBroadcast(values, values, (size_t)count, ncclDouble, root, links->handle,
+                                     links->stream));
+}
+
+/* NCCL's own all-gather needs equal counts; a group of broadcasts runs as one operation. */
+static leyden_status gather_vectors(const collectives *links, double *vectors, const int *starts)
+{
+    TRY(nccl_status(ncclGroupStart()));
+    leyden_status status = LEYDEN_SUCCESS;
+    for (int rank = 0; rank < links->group->size && status == LEYDEN_SUCCESS; rank++)
+        if (starts[rank + 1] > starts[rank])
+            status = send_to_all(links, vectors + (size_t)3 * starts[rank],
+                                 3 * (starts[rank + 1] - starts[rank]), rank);
+    const ncclResult_t result = ncclGroupEnd();
+    return status == LEYDEN_SUCCESS ? nccl_status(result) : status;
+}
+
+const collective_table *nccl_collectives(void)
+{
+    static const collective_table table = {open_links, close_links, sum, send_to_all,
+                                           gather_vectors};
+    return &table;
+}
+
+void describe_nccl(char description[DESCRIPTION_SIZE])
+{
+    int version = 0;
+    ncclGetVersion(&version);
+    (void)snprintf(description, DESCRIPTION_SIZE, "NCCL %d.%d.%d", version / 10000,
+                   version / 100 % 100, version % 100);
+}

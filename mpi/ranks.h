@@ -1,0 +1,40 @@
+/* The ranks of a communicator, and how they come to one verdict. */
+#ifndef LEYDEN_MPI_RANKS_H
+#define LEYDEN_MPI_RANKS_H
+
+#include "status.h"
+
+#include <stdbool.h>
+
+typedef struct ranks {
+    MPI_Comm comm, node; /* leyden's own: all ranks, and those that share this one's memory */
+    int rank, size, node_rank, node_size;
+} ranks;
+
+/* All of these are collective. */
+
+leyden_status ranks_open(MPI_Comm comm, ranks *group);
+void ranks_close(ranks *group);
+
+/* Gives every rank the status and message of the lowest rank that failed. */
+leyden_status ranks_agree(const ranks *group, leyden_status status);
+
+/* As ranks_agree(), and fails if the ranks' fingerprints of `what` differ. */
+leyden_status ranks_agree_on(const ranks *group, leyden_status status, uint64_t fingerprint,
+                             const char *what);
+
+leyden_status ranks_minimum(const ranks *group, int *value);
+
+/* Joins each rank's `count` items in rank order. `starts` gets size + 1 offsets, in items, and
+ * `all` an array for the caller to free. */
+leyden_status ranks_concatenate(const ranks *group, const void *items, int count, size_t item_size,
+                                int *starts, void **all);
+
+/* Not collective. */
+
+leyden_status mpi_status(int code);
+
+/* Continues a fingerprint, which may start from 0, with some bytes. */
+uint64_t extend_fingerprint(uint64_t fingerprint, const void *data, size_t bytes);
+
+#endif

@@ -1,0 +1,148 @@
+/* A context's making and end. */
+#include "engine/context.h"
+
+#include "engine/pair_law.h"
+
+#include <stdlib.h>
+
+/* In nm. A GPU drops pairs beyond the cutoff as it goes, so padding costs it less. */
+#define CPU_PADDING 0.14
+#define GPU_PADDING 0.2
+
+/* What rank 0 does alone, in units of the time of all tiles. */
+#define RECIPROCAL_DUTY 0.6
+#define ELECTRODE_DUTY 0.6
+
+leyden_status enter_context(leyden_context *context)
+{
+    if (context->current.is_under_way)
+        return FAIL(LEYDEN_ERROR_ARGUMENT,
+                    "an evaluation is under way: call leyden_evaluate_end()");
+    context->backend->activate(context->state);
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status settle(leyden_context *context, leyden_status status)
+{
+    char ignored[DESCRIPTION_SIZE];
+    if (status == LEYDEN_SUCCESS)
+        status = device_wait(context->device);
+    else
+        (void)context->backend->wait(context->state, ignored);
+    return ranks_agree(&context->device->group, status);
+}
+
+static void share_work(leyden_context *context)
+{
+    const leyden_model *model = context->model;
+    const ranks *group = &context->device->group;
+    const double duties = (model->method == LEYDEN_METHOD_PME ? RECIPROCAL_DUTY : 0) +
+                          (model->num_electrodes > 0 ? ELECTRODE_DUTY : 0);
+    context->share = share_of_rank(group->rank, group->size, duties);
+    context->slice =
+        slice_of_tiles(context->share, context->atoms.num_slots / BLOCK_SIZE, model->cutoff > 0);
+}
+
+static leyden_status set_up_parts(leyden_context *context, memory_pool *scratch)
+{
+    const leyden_model *model = context->model;
+    const double padding = context->device->options.padding;
+    const double usual_padding = context->backend->is_host ? CPU_PADDING : GPU_PADDING;
+    context->past.cutoff = model->cutoff;
+    if (model->cutoff > 0)
+        context->past.padding = padding < 0 ? usual_padding : padding;
+    set_up_reciprocal(context);
+    TRY(make_pair_law(model, context->pme.splitting, context->use_double, &context->law));
+    TRY(model_dispersion_coefficient(model, &context->dispersion_coefficient));
+    TRY(set_up_atoms(context, scratch));
+    TRY(set_up_exceptions(context, scratch));
+    TRY(set_up_electrodes(context, scratch));
+    TRY(set_up_gyration(context, scratch));
+    TRY(set_up_host(context));
+    context->report = pool_allocate(&context->pool, LEYDEN_MEMORY_PINNED, sizeof *context->report);
+    TRY(pool_status(&context->pool));
+    share_work(context);
+    context->kernels->prepare(context->state, &context->atoms);
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status set_up(leyden_context *context, const leyden_model *model)
+{
+    leyden_device *device = context->device;
+    context->backend = device->backend;
+    context->state = device->state;
+    context->use_double = device->options.precision == LEYDEN_PRECISION_DOUBLE;
+    context->kernels = context->backend->precision(context->state, context->use_double);
+    context->pool.device = context->electrodes.matrix_pool.device = device;
+
+    memory_pool scratch = {.device = device};
+    leyden_status status = model_copy(model, &context->model);
+    if (status == LEYDEN_SUCCESS)
+        status = set_up_parts(context, &scratch);
+    status = settle(context, status);
+    pool_release(&scratch);
+    TRY(status);
+
+    if (device->bound.shares_gpus)
+        device_warn(device, "ranks share a GPU and take turns on it, which is right but slow: "
+                            "start one rank for each GPU");
+    void *stream = context->backend->is_host ? NULL : context->backend->stream(context->state);
+    return collectives_open(&device->group, &device->bound, stream, &context->links);
+}
+
+static leyden_status check_arguments(const leyden_model *model, leyden_context **context,
+                                     const leyden_context *made)
+{
+    if (!model || !context)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "leyden_context_create: %s is NULL",
+                    model ? "context" : "model");
+    return made ? model_validate(model) : OUT_OF_HOST_MEMORY;
+}
+
+leyden_status leyden_context_create(const leyden_model *model, const leyden_options *options,
+                                    MPI_Comm comm, leyden_context **context)
+{
+    if (context)
+        *context = NULL;
+    leyden_device *device = NULL;
+    TRY(leyden_device_create(options, comm, &device));
+    leyden_context *made = calloc(1, sizeof *made);
+    const uint64_t hash = model && device->group.size > 1 ? model_hash(model) : 0;
+    leyden_status status =
+        ranks_agree_on(&device->group, check_arguments(model, context, made), hash, "their models");
+    if (status != LEYDEN_SUCCESS || !made || !context) {
+        free(made);
+        leyden_device_destroy(device);
+        return status;
+    }
+    made->device = device;
+    status = set_up(made, model);
+    if (status == LEYDEN_SUCCESS)
+        *context = made;
+    else
+        leyden_context_destroy(made);
+    return status;
+}
+
+void leyden_context_destroy(leyden_context *context)
+{
+    if (!context)
+        return;
+    char ignored[DESCRIPTION_SIZE];
+    context->backend->activate(context->state);
+    (void)context->backend->wait(context->state, ignored);
+    collectives_close(&context->links);
+    release_host(context);
+    leyden_restriction_destroy(context->group_restriction);
+    leyden_restriction_destroy(context->electrodes.restriction);
+    pool_release(&context->electrodes.matrix_pool);
+    pool_release(&context->pool);
+    leyden_model_destroy(context->model);
+    leyden_device_destroy(context->device);
+    free(context);
+}
+
+leyden_device *leyden_context_device(leyden_context *context)
+{
+    return context ? context->device : NULL;
+}

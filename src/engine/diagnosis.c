@@ -1,0 +1,138 @@
+/* Turns a failure that a kernel flagged into a message that names the atoms. */
+#include "engine/context.h"
+
+#include "physics/fixed_point.h"
+#include "physics/periodic.h"
+
+/* Closer than this, in nm, two atoms are the likely cause of whatever failed. */
+#define OVERLAP_DISTANCE 0.1
+
+typedef struct neighbour {
+    int id; /* -1 if there is none */
+    double distance;
+} neighbour;
+
+/* Among the atoms that `eligible` marks, or else among all. */
+static neighbour nearest_neighbour(const leyden_context *context, const double *positions, int id,
+                                   const bool *eligible)
+{
+    neighbour nearest = {-1, INFINITY};
+    for (int other = 0; other < context->atoms.num_atoms; other++) {
+        const double_vector d = difference(vector_at(positions, id), vector_at(positions, other));
+        const double distance = sqrt(squared_length(minimum_image(&context->current.frame.box, d)));
+        if (other != id && (!eligible || eligible[other]) && distance < nearest.distance)
+            nearest = (neighbour){other, distance};
+    }
+    return nearest;
+}
+
+/* A host copy of a device array; NULL if that fails. */
+static void *fetch(memory_pool *pool, const void *source, size_t bytes)
+{
+    void *copy = pool_allocate(pool, LEYDEN_MEMORY_HOST, bytes);
+    return copy && device_download(pool->device, copy, source, bytes) == LEYDEN_SUCCESS ? copy
+                                                                                        : NULL;
+}
+
+static const double *fetch_positions(const leyden_context *context, memory_pool *pool)
+{
+    return fetch(pool, context->atoms.positions,
+                 (size_t)3 * context->atoms.num_atoms * sizeof(double));
+}
+
+static leyden_status overlap(int id, neighbour other, const char *consequence)
+{
+    return FAIL(LEYDEN_ERROR_GEOMETRY, "atoms %d and %d are on top of each other, %.3g nm apart%s",
+                id < other.id ? id : other.id, id < other.id ? other.id : id, other.distance,
+                consequence);
+}
+
+leyden_status explain_bad_frame(leyden_context *context, const motion *moved)
+{
+    const int num_atoms = context->atoms.num_atoms;
+    if (moved->bad_atom)
+        return FAIL(LEYDEN_ERROR_GEOMETRY,
+                    "the position of atom %d is not finite, or is more than 1e8 nm from the origin",
+                    num_atoms - moved->bad_atom);
+    memory_pool pool = {.device = context->device};
+    const int id = num_atoms - moved->collapsed_atom;
+    const double *positions = fetch_positions(context, &pool);
+    const leyden_status status =
+        positions
+            ? overlap(id, nearest_neighbour(context, positions, id, NULL), ", and so are many more")
+            : FAIL(LEYDEN_ERROR_GEOMETRY, "many atoms are on top of atom %d", id);
+    pool_release(&pool);
+    return ranks_agree(&context->device->group, status);
+}
+
+static leyden_status find_overflow(const leyden_context *context, memory_pool *pool)
+{
+    const atom_arrays *atoms = &context->atoms;
+    const size_t count = (size_t)atoms->num_atoms;
+    const double *positions = fetch_positions(context, pool);
+    const int *slot_of = fetch(pool, atoms->slot_of, count * sizeof *slot_of);
+    const uint32_t *magnitudes =
+        fetch(pool, atoms->magnitudes, (size_t)atoms->num_slots * sizeof *magnitudes);
+    bool *is_loaded = pool_allocate(pool, LEYDEN_MEMORY_HOST, count * sizeof *is_loaded);
+    const bool has_arrays = positions && slot_of && magnitudes && is_loaded;
+    int culprit = -1;
+    for (int id = atoms->num_atoms - 1; has_arrays && id >= 0; id--) {
+        is_loaded[id] = magnitudes[slot_of[id]] > 0;
+        if (magnitudes[slot_of[id]] > MAGNITUDE_LIMIT)
+            culprit = id;
+    }
+    if (culprit < 0)
+        return FAIL(
+            LEYDEN_ERROR_GEOMETRY,
+            "an energy, an electrode charge or the charge on PME's grid is not finite or is "
+            "too large to sum: check the units of charges, potentials and the field");
+    const neighbour partner = nearest_neighbour(context, positions, culprit, is_loaded);
+    if (partner.distance < OVERLAP_DISTANCE)
+        return overlap(culprit, partner, ": the force between them is not finite or too large");
+    if (partner.id < 0)
+        return FAIL(LEYDEN_ERROR_GEOMETRY,
+                    "the force or the potential on atom %d is not finite or is too large to sum",
+                    culprit);
+    return FAIL(LEYDEN_ERROR_GEOMETRY,
+                "the force on atom %d is too large to sum, over 1.6e9 kJ/mol/nm: atom %d, %.3g nm "
+                "away, is the likely cause",
+                culprit, partner.id, partner.distance);
+}
+
+leyden_status explain_overflow(leyden_context *context)
+{
+    memory_pool pool = {.device = context->device};
+    const leyden_status status = find_overflow(context, &pool);
+    pool_release(&pool);
+    return ranks_agree(&context->device->group, status);
+}
+
+leyden_status explain_singular_matrix(leyden_context *context, int row)
+{
+    const leyden_model *model = context->model;
+    const int id = context->electrodes.row_atoms[row];
+    const double width = model->electrodes[model->electrode_of[id]].gaussian_width;
+    memory_pool pool = {.device = context->device};
+    const double *positions = fetch_positions(context, &pool);
+    bool *in_electrode =
+        pool_allocate(&pool, LEYDEN_MEMORY_HOST, (size_t)model->num_atoms * sizeof *in_electrode);
+    neighbour partner = {-1, INFINITY};
+    if (positions && in_electrode) {
+        for (int other = 0; other < model->num_atoms; other++)
+            in_electrode[other] = model->electrode_of[other] >= 0;
+        partner = nearest_neighbour(context, positions, id, in_electrode);
+    }
+    pool_release(&pool);
+    if (partner.distance < width / 10) {
+        (void)overlap(id, partner, "");
+        return FAIL(LEYDEN_ERROR_SINGULAR, "the electrode matrix is singular: electrode %s",
+                    leyden_error_message());
+    }
+    return FAIL(LEYDEN_ERROR_SINGULAR,
+                "the electrode matrix is singular or not positive definite at atom %d, whose "
+                "Gaussian width is %g nm and whose nearest electrode atom is %.3g nm away: narrow "
+                "the Gaussians, lower the tolerance%s",
+                id, width, partner.distance,
+                model->total_charge_is_fixed ? " or use double precision"
+                                             : " or fix the total charge");
+}

@@ -1,0 +1,228 @@
+/* One evaluation: take the frame, bring order, list and matrix up to date, queue the passes, and
+ * judge what they report. */
+#include "engine/context.h"
+
+#include "engine/box.h"
+#include "physics/periodic.h"
+#include "physics/slots.h"
+
+#include <string.h>
+
+enum { ALL_REQUESTS = LEYDEN_FORCES | LEYDEN_ENERGY | LEYDEN_NO_ELECTRODE_FORCES };
+
+static leyden_status accept_frame(leyden_context *context, const double box[9],
+                                  const void *positions, int request)
+{
+    evaluation *current = &context->current;
+    if (request & ~ALL_REQUESTS)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no request %d", request);
+    current->request = request;
+    if (context->model->periodic) {
+        if (!box)
+            return FAIL(LEYDEN_ERROR_ARGUMENT, "the model is periodic, and the box is NULL");
+        TRY(model_check_box(context->model, box));
+        const double_box reduced = reduce_box(make_box(box));
+        if (box_distance(&reduced, &current->frame.box) > 0)
+            forget_recordings(context);
+        current->frame.box = reduced;
+    }
+    return accept_positions(context, box, positions);
+}
+
+static uint64_t frame_fingerprint(const evaluation *current)
+{
+    const double_box *box = &current->frame.box;
+    const double shared[] = {current->request, box->ax,       box->bx + 0.0, box->by,
+                             box->cx + 0.0,    box->cy + 0.0, box->cz};
+    return extend_fingerprint(0, shared, sizeof shared);
+}
+
+/* A row of 32 atoms reaches about a sphere 0.45 nm wider than the list's radius. An electrolyte
+ * row lists half of that, and an electrode row, which comes later, all. */
+static leyden_status reserve_list(leyden_context *context)
+{
+    const double_box *box = &context->current.frame.box;
+    const int num_atoms = context->atoms.num_atoms;
+    const double density = box->periodic ? num_atoms / box_volume(box) : 100;
+    const double reach = 4 * PI / 3 * pow(schedule_list_radius(&context->past) + 0.45, 3);
+    const double neighbours = fmin(1.2 * density * reach, 2.0 * num_atoms);
+    const int64_t wanted = context->device->options.list_capacity;
+    int64_t entries[2];
+    for (int set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++) {
+        const index_range rows = rows_of(&context->atoms, context->slice, (atom_set)set);
+        const double per_row = set == ELECTRODE_ATOMS ? neighbours : neighbours / 2;
+        entries[set] = wanted > 0 ? wanted : (int64_t)(per_row * (rows.end - rows.begin));
+    }
+    forget_recordings(context);
+    context->kernels->reserve_list(context->state, entries);
+    TRY(settle(context, LEYDEN_SUCCESS));
+    context->list_has_room = true;
+    return LEYDEN_SUCCESS;
+}
+
+static void load_atoms(leyden_context *context)
+{
+    evaluation *current = &context->current;
+    const double tolerance = context->device->options.electrode_tolerance;
+    schedule_limits(&context->past, current->plan, &current->frame);
+    current->frame.electrode_limit = current->plan.matrix ? INFINITY : tolerance * tolerance;
+    current->frame.measure = true;
+    begin_stage(context, STAGE_LOAD);
+    context->kernels->load(context->state, &context->atoms, &current->frame);
+}
+
+/* Waits for the report. The first of an evaluation says how atoms moved since the one before. */
+static leyden_status read_report(leyden_context *context)
+{
+    evaluation *current = &context->current;
+    begin_stage(context, NO_STAGE);
+    TRY(settle(context, LEYDEN_SUCCESS));
+    const motion *moved = &context->report->movement;
+    if (moved->bad_atom || moved->collapsed_atom)
+        return explain_bad_frame(context, moved);
+    if (!current->has_motion)
+        current->moved = *moved;
+    current->has_motion = true;
+    return LEYDEN_SUCCESS;
+}
+
+static void amend_plan(leyden_context *context)
+{
+    evaluation *current = &context->current;
+    current->plan =
+        schedule_amend(&context->past, &current->frame.box, current->plan, &current->moved);
+}
+
+static void sort_atoms(leyden_context *context)
+{
+    frame_input *frame = &context->current.frame;
+    begin_stage(context, STAGE_SORT);
+    context->kernels->sort(context->state, &context->atoms, &frame->box);
+    frame->measure = false;
+    context->kernels->load(context->state, &context->atoms, frame);
+}
+
+/* With `look_first`, the plan is checked against the frame before anything is spent on it. */
+static leyden_status attempt(leyden_context *context, bool look_first)
+{
+    const rebuild_plan *plan = &context->current.plan;
+    load_atoms(context);
+    if (look_first) {
+        context->backend->deliver(context->state, &context->atoms, NULL, context->report);
+        TRY(read_report(context));
+        amend_plan(context);
+    }
+    if (plan->matrix && !context->current.has_new_matrix)
+        TRY(refresh_matrix(context));
+    context->current.has_new_matrix = plan->matrix;
+    if (plan->list && !context->list_has_room)
+        TRY(reserve_list(context));
+    if (plan->sort)
+        sort_atoms(context);
+    return queue_passes(context);
+}
+
+static leyden_status start(leyden_context *context)
+{
+    evaluation *current = &context->current;
+    refresh_charges(context);
+    TRY(exchange_positions(context));
+    TRY(fit_grid_to_box(context));
+    const bool needs_matrix = !matrix_fits_box(context);
+    const bool look_first = context->backend->is_host || !context->past.is_current ||
+                            needs_matrix || context->electrodes.is_restless;
+    current->plan = schedule_plan(&context->past, &current->frame.box, !look_first);
+    current->plan.matrix = needs_matrix;
+    current->has_motion = current->has_new_matrix = false;
+    return attempt(context, look_first);
+}
+
+static void record(leyden_context *context)
+{
+    evaluation *current = &context->current;
+    schedule_record(&context->past, &current->frame.box, current->plan, &current->moved);
+    context->electrodes.is_restless = current->moved.electrodes_moved;
+    context->is_settled = true;
+    context->evaluations++;
+    context->sorts += current->plan.sort;
+    context->list_builds += current->plan.list;
+    memcpy(current->sums, context->report->totals.sums, sizeof current->sums);
+    for (int electrode = 0; electrode < context->model->num_electrodes; electrode++)
+        current->potentials[electrode] = context->model->electrodes[electrode].potential;
+    current->has_results = true;
+}
+
+/* Repeats the attempt if its plan fell short or a list was full. The latter may depend on the
+ * slices, so it changes neither the plan nor any bit. */
+static leyden_status finish(leyden_context *context)
+{
+    const evaluation_report *report = context->report;
+    TRY(read_report(context));
+    while (report->movement.stale || report->totals.full_lists) {
+        if (report->movement.stale)
+            amend_plan(context);
+        else
+            context->list_has_room = false;
+        context->repeats++;
+        TRY(attempt(context, false));
+        TRY(read_report(context));
+    }
+    if (report->totals.overflows)
+        return explain_overflow(context);
+    TRY(return_bound_forces(context));
+    record(context);
+    return LEYDEN_SUCCESS;
+}
+
+/* After a failure, the order and the list may be those of the frame that failed. */
+static leyden_status conclude(leyden_context *context, leyden_status status)
+{
+    char ignored[DESCRIPTION_SIZE];
+    context->current.is_under_way = false;
+    if (status != LEYDEN_SUCCESS) {
+        context->past.is_current = false;
+        context->backend->deliver(context->state, &context->atoms, NULL, context->report);
+    }
+    begin_stage(context, NO_STAGE);
+    if (status != LEYDEN_SUCCESS || context->times_stages)
+        (void)context->backend->wait(context->state, ignored);
+    if (context->times_stages)
+        context->backend->collect_stages(context->state, context->stage_seconds);
+    return status;
+}
+
+leyden_status leyden_evaluate_begin(leyden_context *context, const double box[9],
+                                    const void *positions, int request)
+{
+    REQUIRE(context);
+    evaluation *current = &context->current;
+    TRY(enter_context(context));
+    current->has_results = current->has_electrode_charges = false;
+    begin_stage(context, STAGE_EXCHANGE);
+    leyden_status status = accept_frame(context, box, positions, request);
+    status = ranks_agree_on(&context->device->group, status, frame_fingerprint(current),
+                            "the box or the request that they evaluate");
+    if (status == LEYDEN_SUCCESS)
+        status = start(context);
+    if (status != LEYDEN_SUCCESS)
+        return conclude(context, status);
+    begin_stage(context, NO_STAGE);
+    current->is_under_way = true;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_evaluate_end(leyden_context *context)
+{
+    REQUIRE(context);
+    if (!context->current.is_under_way)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "no evaluation is under way");
+    context->backend->activate(context->state);
+    return conclude(context, finish(context));
+}
+
+leyden_status leyden_evaluate(leyden_context *context, const double box[9], const void *positions,
+                              int request)
+{
+    TRY(leyden_evaluate_begin(context, box, positions, request));
+    return leyden_evaluate_end(context);
+}

@@ -1,0 +1,112 @@
+/* The pairs that tiles leave out: the table that masks them, and their own terms. */
+#include "engine/context.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+static leyden_status upload_exclusions(leyden_context *context, const model_exception *merged,
+                                       int count, memory_pool *scratch)
+{
+    atom_arrays *atoms = &context->atoms;
+    if (count > INT_MAX / 2)
+        return FAIL(LEYDEN_ERROR_MODEL, "%d exceptions are too many: the limit is %d", count,
+                    INT_MAX / 2);
+    atoms->num_exclusions = 2 * count;
+    const size_t start_bytes = ((size_t)atoms->num_atoms + 1) * sizeof(int);
+    const size_t id_bytes = (size_t)atoms->num_exclusions * sizeof(int);
+    int *starts = pool_allocate(scratch, LEYDEN_MEMORY_HOST, start_bytes);
+    int *ids = pool_allocate(scratch, LEYDEN_MEMORY_HOST, id_bytes);
+    TRY(pool_status(scratch));
+    for (int i = 0; i < count; i++) {
+        starts[merged[i].first]++;
+        starts[merged[i].second]++;
+    }
+    for (int id = 0; id < atoms->num_atoms; id++)
+        starts[id + 1] += starts[id];
+    for (int i = count - 1; i >= 0; i--) {
+        ids[--starts[merged[i].first]] = merged[i].second;
+        ids[--starts[merged[i].second]] = merged[i].first;
+    }
+    atoms->exclusion_starts = pool_upload(&context->pool, starts, start_bytes);
+    atoms->exclusion_ids = pool_upload(&context->pool, ids, id_bytes);
+    atoms->exclusion_slots = pool_allocate(&context->pool, LEYDEN_MEMORY_DEVICE, id_bytes);
+    return LEYDEN_SUCCESS;
+}
+
+static exception_kind kind_of(const model_exception *pair)
+{
+    return (exception_kind){(pair->parts & LEYDEN_PAIR_COULOMB) != 0,
+                            (pair->parts & LEYDEN_PAIR_LENNARD_JONES) != 0,
+                            pair->charge_product,
+                            pair->coulomb_weight,
+                            pair->sigma,
+                            4 * pair->epsilon};
+}
+
+static bool is_plain_exclusion(const exception_kind *kind)
+{
+    return kind->replaces_coulomb && kind->replaces_lennard_jones && kind->charge_product == 0 &&
+           kind->coulomb_weight == 0 && kind->four_epsilon == 0;
+}
+
+/* Pairs of one electrode atom and one of the electrolyte come last, for the potential pass. */
+static leyden_status upload_pairs(leyden_context *context, const model_exception *merged, int count,
+                                  memory_pool *scratch)
+{
+    const leyden_model *model = context->model;
+    exception_pair *pairs = pool_allocate(scratch, LEYDEN_MEMORY_HOST, count * sizeof *pairs);
+    exception_kind *kinds = pool_allocate(scratch, LEYDEN_MEMORY_HOST, count * sizeof *kinds);
+    TRY(pool_status(scratch));
+    int num_pairs = 0, num_kinds = 0;
+    for (int mixed = 0; mixed <= 1; mixed++) {
+        context->first_electrode_exception = num_pairs;
+        for (int i = 0; i < count; i++) {
+            const int first = merged[i].first, second = merged[i].second;
+            const exception_kind kind = kind_of(&merged[i]);
+            const bool is_plain = is_plain_exclusion(&kind);
+            if (((model->electrode_of[first] >= 0) != (model->electrode_of[second] >= 0)) !=
+                    mixed ||
+                (is_plain && model->method != LEYDEN_METHOD_PME))
+                continue;
+            pairs[num_pairs++] = (exception_pair){first, second, is_plain ? -1 : num_kinds};
+            if (!is_plain)
+                kinds[num_kinds++] = kind;
+        }
+    }
+    context->num_exceptions = num_pairs;
+    context->exceptions.pairs = pool_upload(&context->pool, pairs, num_pairs * sizeof *pairs);
+    context->exceptions.kinds = pool_upload(&context->pool, kinds, num_kinds * sizeof *kinds);
+    context->exceptions.periodic = model->periodic_exceptions;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status set_up_exceptions(leyden_context *context, memory_pool *scratch)
+{
+    model_exception *merged = NULL;
+    int count = 0;
+    TRY(model_merge_exceptions(context->model, &merged, &count));
+    leyden_status status = upload_exclusions(context, merged, count, scratch);
+    if (status == LEYDEN_SUCCESS)
+        status = upload_pairs(context, merged, count, scratch);
+    free(merged);
+    return status;
+}
+
+void add_exception_potentials(leyden_context *context, const tile_pass *pass)
+{
+    index_range range = slice_of_items(context->share, context->num_exceptions, RUN_SIZE);
+    const int first = context->first_electrode_exception;
+    if (range.end <= first)
+        return;
+    if (range.begin < first)
+        range.begin = first / RUN_SIZE * RUN_SIZE;
+    if (range.begin < range.end)
+        context->kernels->exception_potentials(context->state, pass, &context->exceptions, range);
+}
+
+void add_exception_forces(leyden_context *context, const tile_pass *pass)
+{
+    const index_range range = slice_of_items(context->share, context->num_exceptions, RUN_SIZE);
+    if (range.begin < range.end)
+        context->kernels->exception_forces(context->state, pass, &context->exceptions, range);
+}

@@ -1,0 +1,158 @@
+/* What a host says about its atoms and its arrays. */
+#include "engine/context.h"
+
+#include <math.h>
+
+#define MAX_STRIDE ((int64_t)1 << 30)
+
+leyden_status set_up_host(leyden_context *context)
+{
+    host_state *host = &context->host;
+    const size_t count = (size_t)context->atoms.num_atoms;
+    const array_view vectors = {.atom_stride = 3, .component_stride = 1, .unit = 1};
+    host->arrays[LEYDEN_ARRAY_POSITIONS].view = host->arrays[LEYDEN_ARRAY_FORCES].view = vectors;
+    host->arrays[LEYDEN_ARRAY_CHARGES].view =
+        (array_view){.atom_stride = 1, .component_stride = 1, .unit = 1};
+    host->images.pool.device = host->input.pool.device = host->output.pool.device =
+        host->landing.pool.device = context->device;
+    host->ids = pool_allocate(&context->pool, LEYDEN_MEMORY_DEVICE, count * sizeof(int));
+    host->location_of = pool_allocate(&context->pool, LEYDEN_MEMORY_DEVICE, count * sizeof(int));
+    if (context->device->group.size > 1)
+        host->all_positions =
+            pool_allocate(&context->pool, LEYDEN_MEMORY_DEVICE, 3 * count * sizeof(double));
+    return pool_status(&context->pool);
+}
+
+void release_host(leyden_context *context)
+{
+    host_state *host = &context->host;
+    pool_release(&host->landing.pool);
+    pool_release(&host->output.pool);
+    pool_release(&host->input.pool);
+    pool_release(&host->images.pool);
+    ownership_destroy(&host->owners);
+}
+
+leyden_status reserve_staging(staging_buffer *buffer, leyden_memory memory, size_t bytes)
+{
+    if (bytes <= buffer->bytes)
+        return LEYDEN_SUCCESS;
+    bytes += bytes / 8; /* room for atoms that migrate here */
+    pool_release(&buffer->pool);
+    buffer->data = pool_allocate(&buffer->pool, memory, bytes);
+    buffer->bytes = buffer->data ? bytes : 0;
+    return pool_status(&buffer->pool);
+}
+
+static leyden_status check_local_atoms(leyden_context *context, int count, const int *ids)
+{
+    TRY(enter_context(context));
+    if (count < 0 || (count > 0 && !ids))
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "rank %d has %d local atoms%s",
+                    context->device->group.rank, count, count > 0 ? " and no ids" : "");
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_set_local_atoms(leyden_context *context, int count, const int *ids)
+{
+    REQUIRE(context);
+    const ranks *group = &context->device->group;
+    const int num_atoms = context->atoms.num_atoms;
+    TRY(ranks_agree(group, check_local_atoms(context, count, ids)));
+    ownership owners;
+    TRY(ownership_create(group, num_atoms, count, ids, &owners));
+
+    host_state *host = &context->host;
+    if (count != host->count || host->bound_forces)
+        forget_recordings(context);
+    ownership_destroy(&host->owners);
+    host->owners = owners;
+    host->count = count;
+    host->has_images = false;
+    host->bound_forces = NULL;
+    if (count > 0)
+        context->backend->copy(context->state, host->ids, ids, (size_t)count * sizeof *ids);
+    context->backend->copy(context->state, host->location_of, owners.location_of,
+                           (size_t)num_atoms * sizeof(int));
+    return settle(context, LEYDEN_SUCCESS);
+}
+
+leyden_status leyden_set_images(leyden_context *context, const int *images)
+{
+    REQUIRE(context);
+    TRY(enter_context(context));
+    host_state *host = &context->host;
+    if (images && !host->owners.starts)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "call leyden_set_local_atoms() before giving images");
+    if (images && !context->model->periodic)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "image flags need a periodic model");
+    host->has_images = false;
+    if (!images || host->count == 0)
+        return LEYDEN_SUCCESS;
+    const size_t bytes = (size_t)3 * host->count * sizeof *images;
+    TRY(reserve_staging(&host->images, LEYDEN_MEMORY_DEVICE, bytes));
+    TRY(leyden_copy(context->device, host->images.data, images, bytes));
+    host->has_images = true;
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status enter_array(leyden_context *context, leyden_array array)
+{
+    TRY(enter_context(context));
+    if ((unsigned)array > LEYDEN_ARRAY_CHARGES)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no array %d", (int)array);
+    if (array == LEYDEN_ARRAY_FORCES)
+        forget_recordings(context);
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_describe_array(leyden_context *context, leyden_array array, leyden_type type,
+                                    leyden_memory memory, int64_t atom_stride,
+                                    int64_t component_stride)
+{
+    REQUIRE(context);
+    TRY(enter_array(context, array));
+    TRY(check_memory_and_type(memory, type));
+    if (array == LEYDEN_ARRAY_CHARGES)
+        component_stride = 1;
+    if (atom_stride < 1 || atom_stride > MAX_STRIDE || component_stride < 1 ||
+        component_stride > MAX_STRIDE)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "the strides %lld and %lld are not both from 1 to %lld",
+                    (long long)atom_stride, (long long)component_stride, (long long)MAX_STRIDE);
+    host_array *described = &context->host.arrays[array];
+    described->memory = memory;
+    described->view.is_float = type == LEYDEN_FLOAT;
+    described->view.atom_stride = atom_stride;
+    described->view.component_stride = component_stride;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_set_array_unit(leyden_context *context, leyden_array array, double unit)
+{
+    REQUIRE(context);
+    TRY(enter_array(context, array));
+    if (!(unit > 0) || !isfinite(unit))
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "an array's unit must be positive, and is %g", unit);
+    context->host.arrays[array].view.unit = unit;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_set_force_mode(leyden_context *context, leyden_write_mode mode)
+{
+    REQUIRE(context);
+    TRY(enter_array(context, LEYDEN_ARRAY_FORCES));
+    if ((unsigned)mode > LEYDEN_ADD)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no write mode %d", (int)mode);
+    context->host.adds_forces = mode == LEYDEN_ADD;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_bind_forces(leyden_context *context, void *forces)
+{
+    REQUIRE(context);
+    TRY(enter_context(context));
+    if (forces != context->host.bound_forces)
+        forget_recordings(context);
+    context->host.bound_forces = forces;
+    return LEYDEN_SUCCESS;
+}

@@ -1,0 +1,134 @@
+/* How a model is computed. */
+#include "engine/options.h"
+
+#include "mpi/ranks.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAX_THREADS = 4096 };
+
+leyden_options options_or_defaults(const leyden_options *options)
+{
+    return options ? *options : (leyden_options){.padding = -1, .electrode_tolerance = 1e-5};
+}
+
+uint64_t options_fingerprint(const leyden_options *options)
+{
+    const double shared[] = {options->backend, options->precision, options->solver,
+                             options->padding, options->electrode_tolerance};
+    return extend_fingerprint(0, shared, sizeof shared);
+}
+
+leyden_status leyden_options_create(leyden_options **options)
+{
+    REQUIRE(options);
+    *options = malloc(sizeof **options);
+    if (!*options)
+        return OUT_OF_HOST_MEMORY;
+    **options = options_or_defaults(NULL);
+    return LEYDEN_SUCCESS;
+}
+
+void leyden_options_destroy(leyden_options *options)
+{
+    free(options);
+}
+
+static leyden_status check_choice(const char *what, int choice, int last)
+{
+    if (choice < 0 || choice > last)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no %s %d", what, choice);
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status check_range(const char *what, double value, double least, double most)
+{
+    if (!(value >= least && value <= most))
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "%s is %g, and must be from %g to %g", what, value,
+                    least, most);
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_backend(leyden_options *options, leyden_backend backend)
+{
+    REQUIRE(options);
+    TRY(check_choice("backend", (int)backend, LEYDEN_BACKEND_CUDA));
+    options->backend = backend;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_precision(leyden_options *options, leyden_precision precision)
+{
+    REQUIRE(options);
+    TRY(check_choice("precision", (int)precision, LEYDEN_PRECISION_DOUBLE));
+    options->precision = precision;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_solver(leyden_options *options, leyden_solver solver)
+{
+    REQUIRE(options);
+    TRY(check_choice("solver", (int)solver, LEYDEN_SOLVER_MATRIX));
+    options->solver = solver;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_threads(leyden_options *options, int count)
+{
+    REQUIRE(options);
+    TRY(check_range("the number of threads", count, 0, MAX_THREADS));
+    options->threads = count;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_padding(leyden_options *options, double padding)
+{
+    REQUIRE(options);
+    if (!(padding < 0))
+        TRY(check_range("the padding in nm", padding, 0, 100));
+    options->padding = padding < 0 ? -1 : padding;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_list_capacity(leyden_options *options, int64_t entries)
+{
+    REQUIRE(options);
+    TRY(check_range("the list capacity", (double)entries, 0, 1e11));
+    options->list_capacity = entries;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_electrode_tolerance(leyden_options *options, double distance)
+{
+    REQUIRE(options);
+    TRY(check_range("the electrode tolerance in nm", distance, 0, 1));
+    options->electrode_tolerance = distance;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_matrix_memory(leyden_options *options, int64_t bytes)
+{
+    REQUIRE(options);
+    TRY(check_range("the matrix memory", (double)bytes, 0, INFINITY));
+    options->matrix_memory = bytes;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_warning_handler(leyden_options *options,
+                                                 leyden_warning_handler handler, void *user_data)
+{
+    REQUIRE(options);
+    options->warning_handler = handler;
+    options->warning_data = user_data;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_progress_handler(leyden_options *options,
+                                                  leyden_progress_handler handler, void *user_data)
+{
+    REQUIRE(options);
+    options->progress_handler = handler;
+    options->progress_data = user_data;
+    return LEYDEN_SUCCESS;
+}

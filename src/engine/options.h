@@ -1,0 +1,24 @@
+/* How a model is computed. */
+#ifndef LEYDEN_ENGINE_OPTIONS_H
+#define LEYDEN_ENGINE_OPTIONS_H
+
+#include "leyden.h"
+
+struct leyden_options {
+    leyden_backend backend;
+    leyden_precision precision;
+    leyden_solver solver;
+    int threads;
+    double padding, electrode_tolerance;
+    int64_t list_capacity, matrix_memory;
+    leyden_warning_handler warning_handler;
+    leyden_progress_handler progress_handler;
+    void *warning_data, *progress_data;
+};
+
+leyden_options options_or_defaults(const leyden_options *options);
+
+/* Of the options that all ranks must share. */
+uint64_t options_fingerprint(const leyden_options *options);
+
+#endif

@@ -1,0 +1,165 @@
+/* What the latest evaluation found, beside forces and charges, and what the context chose. */
+#include "engine/context.h"
+
+#include "physics/electrodes.h"
+#include "physics/periodic.h"
+
+#include <stdlib.h>
+
+enum { NUM_TERMS = LEYDEN_TERM_GYRATION + 1 };
+
+leyden_status enter_results(leyden_context *context, int request)
+{
+    TRY(enter_context(context));
+    if (!context->current.has_results)
+        return FAIL(LEYDEN_ERROR_ARGUMENT,
+                    "there are no results: the latest evaluation failed, or there was none");
+    if (request & ~context->current.request)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "the latest evaluation was not asked for %s",
+                    request == LEYDEN_FORCES ? "LEYDEN_FORCES" : "LEYDEN_ENERGY");
+    return LEYDEN_SUCCESS;
+}
+
+const char *leyden_term_name(leyden_term term)
+{
+    static const char *const names[NUM_TERMS] = {
+        "total",        "lennard_jones",       "dispersion_correction", "coulomb",
+        "thomas_fermi", "electrode_potential", "external_field",        "gyration"};
+    return (unsigned)term < NUM_TERMS ? names[term] : NULL;
+}
+
+static leyden_status gyration_energy(leyden_context *context, double *energy)
+{
+    const size_t count = (size_t)context->groups.num_groups;
+    if (count == 0)
+        return LEYDEN_SUCCESS;
+    gyration_group *groups = calloc(count, sizeof *groups);
+    if (!groups)
+        return OUT_OF_HOST_MEMORY;
+    const leyden_status status =
+        device_download(context->device, groups, context->groups.groups, count * sizeof *groups);
+    for (size_t g = 0; g < count; g++)
+        *energy += groups[g].strength * groups[g].radius;
+    free(groups);
+    return status;
+}
+
+static double background_energy(const leyden_context *context)
+{
+    const evaluation *current = &context->current;
+    if (context->model->method != LEYDEN_METHOD_PME)
+        return 0;
+    const double charge =
+        context->electrolyte_charge + from_exact_sum(current->sums[SUM_ELECTRODE_CHARGE]);
+    return charge * charge / 2 *
+           background_coefficient(context->pme.splitting, box_volume(&current->frame.box));
+}
+
+leyden_status leyden_get_energy(leyden_context *context, leyden_term term, double *energy)
+{
+    REQUIRE(context);
+    REQUIRE(energy);
+    if (!leyden_term_name(term))
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no energy term %d", (int)term);
+    TRY(enter_results(context, LEYDEN_ENERGY));
+    const exact_sum *sums = context->current.sums;
+    double terms[NUM_TERMS] = {
+        [LEYDEN_TERM_LENNARD_JONES] = from_exact_sum(sums[SUM_LENNARD_JONES]),
+        [LEYDEN_TERM_COULOMB] = from_exact_sum(sums[SUM_COULOMB]) + background_energy(context),
+        [LEYDEN_TERM_THOMAS_FERMI] = from_exact_sum(sums[SUM_THOMAS_FERMI]),
+        [LEYDEN_TERM_ELECTRODE_POTENTIAL] = from_exact_sum(sums[SUM_ELECTRODE_POTENTIAL]),
+        [LEYDEN_TERM_EXTERNAL_FIELD] = from_exact_sum(sums[SUM_EXTERNAL_FIELD])};
+    if (context->dispersion_coefficient != 0)
+        terms[LEYDEN_TERM_DISPERSION_CORRECTION] =
+            context->dispersion_coefficient / box_volume(&context->current.frame.box);
+    if (term == LEYDEN_TERM_TOTAL || term == LEYDEN_TERM_GYRATION)
+        TRY(gyration_energy(context, &terms[LEYDEN_TERM_GYRATION]));
+    for (int part = NUM_TERMS - 1; part > LEYDEN_TERM_TOTAL; part--)
+        terms[LEYDEN_TERM_TOTAL] += terms[part];
+    *energy = terms[term];
+    return LEYDEN_SUCCESS;
+}
+
+/* Sums every electrode's charge at the first question after an evaluation. */
+static leyden_status sum_electrode_charges(leyden_context *context)
+{
+    evaluation *current = &context->current;
+    const electrode_state *electrodes = &context->electrodes;
+    const int count = context->atoms.num_electrode_atoms;
+    if (current->has_electrode_charges)
+        return LEYDEN_SUCCESS;
+    TRY(device_download(context->device, electrodes->row_charges, context->atoms.electrode_charges,
+                        (size_t)count * sizeof(double)));
+    for (int electrode = 0; electrode < context->model->num_electrodes; electrode++)
+        current->charges[electrode] = 0;
+    for (int row = 0; row < count; row++)
+        current->charges[context->model->electrode_of[electrodes->row_atoms[row]]] +=
+            electrodes->row_charges[row];
+    current->has_electrode_charges = true;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_get_electrode(leyden_context *context, int electrode, double *charge,
+                                   double *potential)
+{
+    REQUIRE(context);
+    TRY(check_electrode(context, electrode));
+    TRY(enter_results(context, 0));
+    if (charge) {
+        TRY(sum_electrode_charges(context));
+        *charge = context->current.charges[electrode];
+    }
+    if (potential)
+        *potential = context->current.potentials[electrode];
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_get_radius_of_gyration(leyden_context *context, int group, double *radius)
+{
+    REQUIRE(context);
+    REQUIRE(radius);
+    if (group < 0 || group >= context->groups.num_groups)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no gyration group %d: the model has %d", group,
+                    context->groups.num_groups);
+    TRY(enter_results(context, 0));
+    return device_download(context->device, radius, &context->groups.groups[group].radius,
+                           sizeof *radius);
+}
+
+leyden_status leyden_get_statistic(const leyden_context *context, leyden_statistic statistic,
+                                   int64_t *value)
+{
+    REQUIRE(context);
+    REQUIRE(value);
+    const int64_t values[] = {[LEYDEN_STATISTIC_EVALUATIONS] = context->evaluations,
+                              [LEYDEN_STATISTIC_SORTS] = context->sorts,
+                              [LEYDEN_STATISTIC_LIST_BUILDS] = context->list_builds,
+                              [LEYDEN_STATISTIC_LIST_GROWTHS] =
+                                  context->kernels->list_growths(context->state),
+                              [LEYDEN_STATISTIC_MATRIX_BUILDS] = context->matrix_builds,
+                              [LEYDEN_STATISTIC_START_TILE_INDEX] = context->slice.start_tile_index,
+                              [LEYDEN_STATISTIC_NUM_TILE_INDICES] = context->slice.num_tile_indices,
+                              [LEYDEN_STATISTIC_PME_GRID_A] = context->grid.size[0],
+                              [LEYDEN_STATISTIC_PME_GRID_B] = context->grid.size[1],
+                              [LEYDEN_STATISTIC_PME_GRID_C] = context->grid.size[2],
+                              [LEYDEN_STATISTIC_PME_ORDER] = context->grid.order,
+                              [LEYDEN_STATISTIC_REPEATS] = context->repeats};
+    if ((size_t)statistic >= sizeof values / sizeof *values)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no statistic %d", (int)statistic);
+    *value = values[statistic];
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_get_setting(const leyden_context *context, leyden_setting setting,
+                                 double *value)
+{
+    REQUIRE(context);
+    REQUIRE(value);
+    const double values[] = {[LEYDEN_SETTING_CUTOFF] = context->past.cutoff,
+                             [LEYDEN_SETTING_PADDING] = context->past.padding,
+                             [LEYDEN_SETTING_SPLITTING] = context->pme.splitting};
+    if ((size_t)setting >= sizeof values / sizeof *values)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no setting %d", (int)setting);
+    *value = values[setting];
+    return LEYDEN_SUCCESS;
+}

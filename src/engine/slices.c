@@ -1,0 +1,33 @@
+/* Each rank's part of the work. */
+#include "engine/slices.h"
+
+#include "physics/slots.h"
+
+static double boundary(int rank, int size, double duties)
+{
+    if (rank == 0 || rank == size)
+        return rank == size;
+    const double first = fmax((1 + duties) / size - duties, 0);
+    return first + (1 - first) * (rank - 1) / (size - 1);
+}
+
+work_share share_of_rank(int rank, int size, double duties)
+{
+    return (work_share){boundary(rank, size, duties), boundary(rank + 1, size, duties)};
+}
+
+tile_slice slice_of_tiles(work_share share, int num_rows, bool has_cutoff)
+{
+    if (!has_cutoff)
+        share = (work_share){sqrt(share.begin), sqrt(share.end)};
+    const index_range rows = slice_of_items(share, num_rows, 1);
+    const int64_t start = first_tile_of_row(rows.begin);
+    return (tile_slice){start, first_tile_of_row(rows.end) - start};
+}
+
+index_range slice_of_items(work_share share, int count, int unit)
+{
+    const double units = ceil((double)count / unit);
+    const double begin = rint(share.begin * units) * unit, end = rint(share.end * units) * unit;
+    return (index_range){(int)begin, (int)fmax(begin, fmin(end, count))};
+}

@@ -1,0 +1,24 @@
+/* Each rank's part of the work. */
+#ifndef LEYDEN_ENGINE_SLICES_H
+#define LEYDEN_ENGINE_SLICES_H
+
+#include "arrays.h"
+
+/* The rank that holds the electrode matrix, and the one that computes reciprocal space. */
+enum { SOLVER_RANK = 0, RECIPROCAL_RANK = 0 };
+
+/* A rank's part of a whole, as fractions of it. */
+typedef struct work_share {
+    double begin, end;
+} work_share;
+
+/* `duties` is what rank 0 does alone, in units of all the shared work. */
+work_share share_of_rank(int rank, int size, double duties);
+
+/* With a cutoff all rows cost about the same; without, all tiles do. */
+tile_slice slice_of_tiles(work_share share, int num_rows, bool has_cutoff);
+
+/* A range of `count` items that starts on a multiple of `unit`. */
+index_range slice_of_items(work_share share, int count, int unit);
+
+#endif
