@@ -55,9 +55,7 @@ if(LEYDEN_HAVE_CUDA)
 endif()
 
 # Each backend adds its object libraries to the global property LEYDEN_KERNEL_OBJECTS.
-if(EXISTS ${PROJECT_SOURCE_DIR}/kernels/cpu/CMakeLists.txt)
 add_subdirectory(kernels/cpu)
-endif()
 if(LEYDEN_HAVE_CUDA)
     add_subdirectory(kernels/cuda)
 endif()

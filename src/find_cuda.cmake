@@ -53,18 +53,21 @@ if(NOT CMAKE_CUDA_COMPILER)
     endif()
 endif()
 
-# Code for 80 also runs on 86 and 89, and the driver compiles the PTX of the last for newer GPUs.
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(architectures 80 90)
-    if(CUDAToolkit_VERSION VERSION_LESS 11.8)
-        set(architectures 80)
-    endif()
-    set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPU architectures to compile for")
-endif()
+set(chosen_architectures "${CMAKE_CUDA_ARCHITECTURES}$ENV{CUDAARCHS}")
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
+
+# Code for 80 also runs on 86 and 89, and the driver compiles the PTX of the last for newer GPUs.
+# The default is set this late because CMake 3.22 wrongly rejects it when it tries a recent nvcc.
+if(chosen_architectures STREQUAL "")
+    set(architectures 80-real 90)
+    if(CUDAToolkit_VERSION VERSION_LESS 11.8)
+        set(architectures 80)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPUs to compile for" FORCE)
+endif()
 
 # The driver's library is never linked, so that the program starts on a machine without one.
 add_library(leyden_cuda_libraries INTERFACE IMPORTED)
