@@ -1,0 +1,59 @@
+/* The pairs that tiles leave out. A thread owns whole runs of them. */
+#include "physics/exceptions.h"
+#include "cpu/accumulate.h"
+#include "cpu/shares.h"
+#include "cpu/variant.h"
+
+void VARIANT(exception_potentials)(void *opaque, const tile_pass *pass,
+                                   const exception_arrays *exceptions, index_range range)
+{
+    const cpu_state *state = opaque;
+    const real_law law = round_law(pass->law);
+    const int count = range.end - range.begin;
+#pragma omp parallel for num_threads(state->threads) if (count > FEW_ITEMS) schedule(static)
+    for (int index = range.begin; index < range.end; index++) {
+        real potential = 0;
+        const int slot =
+            exception_potential(pass->atoms, pass->box, &law, exceptions->pairs[index], &potential);
+        if (slot >= 0)
+            add_potential(pass->atoms, slot, potential);
+    }
+}
+
+static void add_run(const cpu_worker *worker, const tile_pass *pass, const real_law *law,
+                    const exception_arrays *exceptions, index_range members)
+{
+    const atom_arrays *atoms = pass->atoms;
+    double coulomb = 0, lennard_jones = 0;
+    for (int index = members.begin; index < members.end; index++) {
+        const exception_pair pair = exceptions->pairs[index];
+        const exception_result result = exception_terms(atoms, pass->box, law, exceptions, pair);
+        const real3 force = result.force;
+        add_force(worker, atoms, atoms->slot_of[pair.first], force.x, force.y, force.z);
+        add_force(worker, atoms, atoms->slot_of[pair.second], -force.x, -force.y, -force.z);
+        coulomb += result.coulomb;
+        lennard_jones += result.lennard_jones;
+    }
+    if (pass->with_energy) {
+        add_to_tally(atoms, SUM_COULOMB, coulomb);
+        add_to_tally(atoms, SUM_LENNARD_JONES, lennard_jones);
+    }
+}
+
+void VARIANT(exception_forces)(void *opaque, const tile_pass *pass,
+                               const exception_arrays *exceptions, index_range range)
+{
+    cpu_state *state = opaque;
+    const int runs = pieces_of(range.end - range.begin, RUN_SIZE);
+    if (!state->workers || runs < 1)
+        return;
+    const real_law law = round_law(pass->law);
+    deal_items(state, (index_range){0, runs});
+#pragma omp parallel num_threads(state->threads) if (runs > 1)
+    {
+        const cpu_worker *worker = &state->workers[omp_get_thread_num()];
+        for (int emptied = 0, run; (run = take_item(state, &emptied)) >= 0;)
+            add_run(worker, pass, &law, exceptions, run_in(range, run));
+        cpu_fold_forces(state, pass->atoms);
+    }
+}

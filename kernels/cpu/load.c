@@ -1,0 +1,31 @@
+/* Fills the slots from a frame, and measures how far the atoms have moved. */
+#include "physics/load.h"
+#include "cpu/shares.h"
+#include "cpu/variant.h"
+
+static inline void fold_motion(motion *total, motion part)
+{
+    total->since_list = part.since_list > total->since_list ? part.since_list : total->since_list;
+    total->since_sort = part.since_sort > total->since_sort ? part.since_sort : total->since_sort;
+    total->electrodes_moved = greater(total->electrodes_moved, part.electrodes_moved);
+    total->bad_atom = greater(total->bad_atom, part.bad_atom);
+    total->stale = greater(total->stale, part.stale);
+}
+
+/* A thread owns a range of slots. */
+void VARIANT(load)(void *opaque, const atom_arrays *atoms, const frame_input *frame)
+{
+    const cpu_state *state = opaque;
+#pragma omp parallel num_threads(state->threads) if (atoms->num_slots > FEW_ITEMS)
+    {
+        /* No store can reach these copies, so what follows from them stays out of the loop. */
+        const atom_arrays arrays = *atoms;
+        const frame_input input = *frame;
+        const index_range slots = own_share((index_range){0, arrays.num_slots});
+        motion moved = {0};
+        for (int slot = slots.begin; slot < slots.end; slot++)
+            fold_motion(&moved, load_slot(&arrays, &input, slot));
+#pragma omp critical(leyden_motion)
+        fold_motion(atoms->movement, moved);
+    }
+}

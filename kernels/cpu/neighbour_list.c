@@ -1,0 +1,388 @@
+/* Finds each row's neighbours, and packs those that reach the same atoms of the row together. */
+#include "cpu/neighbour_list.h"
+#include "cpu/shares.h"
+#include "physics/slots.h"
+
+#include <float.h>
+#include <string.h>
+
+typedef struct neighbour {
+    int slot;
+    uint32_t reach;
+} neighbour;
+
+/* A thread's arrays for one row. They have room for all atoms, of which it uses a few pages. */
+typedef struct row_scratch {
+    uint32_t *forbidden; /* by slot; zero between rows */
+    int *blocks;
+    neighbour *found, *ordered;
+    uint8_t *keys;
+    packet *packets;
+} row_scratch;
+
+typedef struct neighbour_list {
+    bounds_tree tree;
+    row_scratch *scratch;    /* by thread */
+    packet_span (*spans)[2]; /* by row, and by the set of its neighbours */
+    packet *packets;         /* rows lie here in no fixed order */
+    int64_t capacity, growths;
+} neighbour_list;
+
+/* What is the same for all rows of a build. */
+typedef struct search {
+    const atom_arrays *atoms;
+    const bounds_tree *tree;
+    real_box box;
+    real radius;
+} search;
+
+void VARIANT(release_list)(cpu_state *state)
+{
+    neighbour_list *list = state->list;
+    if (!list)
+        return;
+    cpu_free(list->packets);
+    for (int thread = 0; list->scratch && thread < state->threads; thread++) {
+        const row_scratch *scratch = &list->scratch[thread];
+        cpu_free(scratch->packets);
+        cpu_free(scratch->keys);
+        cpu_free(scratch->ordered);
+        cpu_free(scratch->found);
+        cpu_free(scratch->blocks);
+        cpu_free(scratch->forbidden);
+    }
+    cpu_free(list->spans);
+    cpu_free(list->scratch);
+    VARIANT(release_tree)(&list->tree);
+    cpu_free(list);
+    state->list = NULL;
+}
+
+static void *require_array(cpu_state *state, int64_t count, size_t size)
+{
+    return cpu_require(state, (size_t)count * size, "the neighbour list");
+}
+
+static bool allocate_scratch(cpu_state *state, row_scratch *scratch, int num_slots)
+{
+    scratch->forbidden = require_array(state, num_slots, sizeof(uint32_t));
+    scratch->blocks = require_array(state, num_slots / BLOCK_SIZE, sizeof(int));
+    scratch->found = require_array(state, num_slots, sizeof(neighbour));
+    scratch->ordered = require_array(state, num_slots, sizeof(neighbour));
+    scratch->keys = require_array(state, num_slots, sizeof(uint8_t));
+    scratch->packets = require_array(state, num_slots / LANES, sizeof(packet));
+    return scratch->forbidden && scratch->blocks && scratch->found && scratch->ordered &&
+           scratch->keys && scratch->packets;
+}
+
+void VARIANT(prepare_list)(cpu_state *state, const atom_arrays *atoms)
+{
+    const int rows = atoms->num_slots / BLOCK_SIZE;
+    neighbour_list *list = state->list = require_array(state, 1, sizeof *list);
+    if (!list)
+        return;
+    list->scratch = require_array(state, state->threads, sizeof *list->scratch);
+    list->spans = require_array(state, rows, sizeof *list->spans);
+    bool complete =
+        list->scratch && list->spans && VARIANT(allocate_tree)(state, &list->tree, rows);
+    for (int thread = 0; complete && thread < state->threads; thread++)
+        complete = allocate_scratch(state, &list->scratch[thread], atoms->num_slots);
+    if (!complete)
+        VARIANT(release_list)(state);
+}
+
+static void clear_rows(const neighbour_list *list)
+{
+    memset(list->spans, 0, (size_t)list->tree.num_blocks * sizeof *list->spans);
+}
+
+/* Empties the list. */
+static bool resize(cpu_state *state, int64_t capacity)
+{
+    neighbour_list *list = state->list;
+    clear_rows(list);
+    cpu_free(list->packets);
+    list->packets = require_array(state, capacity, sizeof(packet));
+    list->capacity = list->packets ? capacity : 0;
+    return list->packets != NULL;
+}
+
+void VARIANT(reserve_list)(void *opaque, const int64_t entries[2])
+{
+    cpu_state *state = opaque;
+    const int64_t capacity = (entries[0] + entries[1] + LANES - 1) / LANES;
+    if (state->list && capacity > state->list->capacity)
+        resize(state, capacity);
+}
+
+int64_t VARIANT(list_growths)(void *opaque)
+{
+    const cpu_state *state = opaque;
+    return state->list ? state->list->growths : 0;
+}
+
+/* A bit for each slot of a block that holds an atom. */
+static uint32_t atoms_of_block(const atom_arrays *atoms, int block)
+{
+    const int first = block * BLOCK_SIZE;
+    const int count = slots_of(atoms, set_of_slot(atoms, first)).end - first;
+    return count >= BLOCK_SIZE ? UINT32_MAX : (1U << count) - 1;
+}
+
+/* Sets or clears what a row must not meet. Within its own block, a pair is the later atom's. */
+static void mark_forbidden(const atom_arrays *atoms, int row, bool set, uint32_t *forbidden)
+{
+    const int first = row * BLOCK_SIZE;
+    for (int i = 0; i < BLOCK_SIZE; i++)
+        forbidden[first + i] = set ? UINT32_MAX >> (BLOCK_SIZE - 1 - i) : 0;
+    for (uint32_t rest = atoms_of_block(atoms, row); rest; rest &= rest - 1) {
+        const int i = __builtin_ctz(rest), id = atoms->atom_of[first + i];
+        for (int k = atoms->exclusion_starts[id]; k < atoms->exclusion_starts[id + 1]; k++) {
+            const int slot = atoms->exclusion_slots[k];
+            forbidden[slot] = set ? forbidden[slot] | 1U << i : 0;
+        }
+    }
+}
+
+static bool has_lennard_jones(const atom_arrays *atoms, int slot)
+{
+    return ((const real2 *)atoms->lennard_jones)[slot].y != 0;
+}
+
+/* Returns the number of packets. */
+static int pack(const atom_arrays *atoms, const neighbour *neighbours, int count,
+                const uint32_t *forbidden, packet *packets)
+{
+    for (int first = 0; first < count; first += LANES) {
+        packet *target = &packets[first / LANES];
+        uint32_t reach = 0, any_forbidden = 0;
+        bool lennard_jones = false;
+        for (int j = 0; j < LANES; j++) {
+            const neighbour entry = neighbours[lesser(first + j, count - 1)];
+            target->slots[j] = entry.slot;
+            target->forbidden[j] = first + j < count ? forbidden[entry.slot] : UINT32_MAX;
+            reach |= entry.reach;
+            any_forbidden |= target->forbidden[j];
+            lennard_jones |= has_lennard_jones(atoms, entry.slot);
+        }
+        target->reach = reach;
+        target->is_masked = (reach & any_forbidden) != 0;
+        target->has_lennard_jones = lennard_jones;
+    }
+    return pieces_of(count, LANES);
+}
+
+enum { CLUSTERS = BLOCK_SIZE / CLUSTER_SIZE, PATTERNS = 1 << CLUSTERS, NUM_KEYS = 4 * PATTERNS };
+
+/* Neighbours are ordered by whether they have Lennard-Jones, by whether they need a mask, and by
+ * the clusters that they reach. As a Gray code, consecutive keys differ in just one of those. */
+static uint8_t packing_key(uint32_t reach, bool lennard_jones, bool masked)
+{
+    uint32_t code = (uint32_t)lennard_jones << (CLUSTERS + 1) | (uint32_t)masked << CLUSTERS;
+    for (int cluster = 0; cluster < CLUSTERS; cluster++)
+        code |= (uint32_t)((reach >> cluster * CLUSTER_SIZE) % (1U << CLUSTER_SIZE) != 0)
+                << cluster;
+    code ^= code >> 1;
+    code ^= code >> 2;
+    return (uint8_t)(code ^ code >> 4);
+}
+
+/* A stable counting sort of what was found. */
+static void order_neighbours(const atom_arrays *atoms, const row_scratch *scratch, int count)
+{
+    int next[NUM_KEYS + 1] = {0};
+    const neighbour *found = scratch->found;
+    uint8_t *restrict keys = scratch->keys;
+    for (int k = 0; k < count; k++) {
+        keys[k] = packing_key(found[k].reach, has_lennard_jones(atoms, found[k].slot),
+                              scratch->forbidden[found[k].slot] != 0);
+        next[keys[k] + 1]++;
+    }
+    for (int key = 0; key < NUM_KEYS; key++)
+        next[key + 1] += next[key];
+    for (int k = 0; k < count; k++)
+        scratch->ordered[next[keys[k]]++] = found[k];
+}
+
+enum { CANDIDATES = 256 };
+
+/* Atoms near a row's bounds, as offsets from its centre. */
+typedef struct candidates {
+    _Alignas(CACHE_LINE) real x[CANDIDATES];
+    real y[CANDIDATES], z[CANDIDATES];
+    uint32_t reach[CANDIDATES];
+    int slots[CANDIDATES], count;
+} candidates;
+
+static void add_candidates(const search *task, const block_shape *row, int block,
+                           candidates *restrict near)
+{
+    const real_box box = task->box;
+    const block_shape *column = &task->tree->shapes[block];
+    const real3 shift = {column->centre.x - row->centre.x, column->centre.y - row->centre.y,
+                         column->centre.z - row->centre.z};
+    _Alignas(CACHE_LINE) real x[BLOCK_SIZE], y[BLOCK_SIZE], z[BLOCK_SIZE];
+    uint32_t inside = 0;
+    for (int i = 0; i < BLOCK_SIZE; i++) {
+        const real3 d = {column->x[i] + shift.x, column->y[i] + shift.y, column->z[i] + shift.z};
+        store_image(&box, d.x, d.y, d.z, &x[i], &y[i], &z[i]);
+        inside |= (uint32_t)may_be_within(&box, d, row->half, task->radius) << i;
+    }
+    int count = near->count;
+    for (inside &= atoms_of_block(task->atoms, block); inside; inside &= inside - 1, count++) {
+        const int i = __builtin_ctz(inside);
+        near->x[count] = x[i];
+        near->y[count] = y[i];
+        near->z[count] = z[i];
+        near->slots[count] = block * BLOCK_SIZE + i;
+    }
+    near->count = count;
+}
+
+SPECIALISED uint32_t is_near(const real_box *box, bool one_shift, real dx, real dy, real dz,
+                             real radius)
+{
+    const real3 d = {dx, dy, dz}, point = {0, 0, 0};
+    return one_shift ? squared_norm(d) < radius * radius : may_be_within(box, d, point, radius);
+}
+
+/* Lanes are candidates, which meet each atom of the row in turn. */
+SPECIALISED void measure_reach(const search *task, const block_shape *row, bool one_shift,
+                               candidates *restrict near)
+{
+    const real_box box = task->box;
+    const real radius = task->radius;
+    for (int first = 0; first < near->count; first += LANES) {
+        uint32_t reach[LANES] = {0};
+        for (int i = BLOCK_SIZE - 1; i >= 0; i--) {
+#pragma omp simd
+            for (int j = 0; j < LANES; j++)
+                reach[j] = 2 * reach[j] + is_near(&box, one_shift, near->x[first + j] - row->x[i],
+                                                  near->y[first + j] - row->y[i],
+                                                  near->z[first + j] - row->z[i], radius);
+        }
+        memcpy(near->reach + first, reach, sizeof reach);
+    }
+}
+
+/* Moves the candidates that are near an atom of the row behind the `count` found so far. */
+static int sift_candidates(const search *task, int row, const row_scratch *scratch,
+                           candidates *near, int count)
+{
+    const block_shape *shape = &task->tree->shapes[row];
+    const uint32_t present = atoms_of_block(task->atoms, row);
+    for (int k = near->count; k % LANES != 0; k++)
+        near->x[k] = near->y[k] = near->z[k] = 0;
+    if (one_shift_serves(&task->box, shape->half, task->radius))
+        measure_reach(task, shape, true, near);
+    else
+        measure_reach(task, shape, false, near);
+    for (int k = 0; k < near->count; k++) {
+        const int slot = near->slots[k];
+        const uint32_t reach = near->reach[k] & present & ~scratch->forbidden[slot];
+        scratch->found[count] = (neighbour){slot, reach};
+        count += reach != 0;
+    }
+    near->count = 0;
+    return count;
+}
+
+/* Packs the row's neighbours among some blocks into the scratch; returns the number of packets. */
+static int search_blocks(const search *task, int row, const row_scratch *scratch,
+                         index_range listed)
+{
+    candidates near;
+    int count = near.count = 0;
+    for (int k = listed.begin; k < listed.end; k++) {
+        add_candidates(task, &task->tree->shapes[row], scratch->blocks[k], &near);
+        if (near.count > CANDIDATES - BLOCK_SIZE || k + 1 == listed.end)
+            count = sift_candidates(task, row, scratch, &near, count);
+    }
+    order_neighbours(task->atoms, scratch, count);
+    return pack(task->atoms, scratch->ordered, count, scratch->forbidden, scratch->packets);
+}
+
+/* `used` counts the packets of all rows, also of those that find no room. */
+static void list_row(const search *task, const neighbour_list *list, int row, int64_t *used)
+{
+    const row_scratch *scratch = &list->scratch[omp_get_thread_num()];
+    const int count =
+        VARIANT(find_blocks)(task->tree, &task->box, row, task->radius, scratch->blocks);
+    int boundary = count;
+    while (boundary > 0 &&
+           scratch->blocks[boundary - 1] * BLOCK_SIZE >= task->atoms->first_electrode_slot)
+        boundary--;
+    const index_range listed[2] = {{0, boundary}, {boundary, count}};
+    mark_forbidden(task->atoms, row, true, scratch->forbidden);
+    for (int set = 0; set < 2; set++) {
+        const int packets = listed[set].begin < listed[set].end
+                                ? search_blocks(task, row, scratch, listed[set])
+                                : 0;
+        if (packets == 0)
+            continue;
+        const int64_t start = __atomic_fetch_add(used, packets, __ATOMIC_RELAXED);
+        if (start + packets <= list->capacity) {
+            memcpy(list->packets + start, scratch->packets, (size_t)packets * sizeof(packet));
+            list->spans[row][set] = (packet_span){list->packets + start, packets};
+        }
+    }
+    mark_forbidden(task->atoms, row, false, scratch->forbidden);
+}
+
+/* A thread owns whole rows. Returns the number of packets that they need. */
+static int64_t list_rows(cpu_state *state, const search *task, index_range rows)
+{
+    int64_t used = 0;
+    deal_items(state, rows);
+#pragma omp parallel num_threads(state->threads) if (rows.end - rows.begin > 1)
+    for (int emptied = 0, row; (row = take_item(state, &emptied)) >= 0;)
+        list_row(task, state->list, row, &used);
+    return used;
+}
+
+void VARIANT(build_list)(void *opaque, const tile_pass *pass, double radius)
+{
+    cpu_state *state = opaque;
+    neighbour_list *list = state->list;
+    const atom_arrays *atoms = pass->atoms;
+    if (!list)
+        return;
+    /* The search rounds other than the tiles do, by some last digits of a coordinate. */
+    const double_box *box = pass->box;
+    const double margin = 4 * FLT_EPSILON * (radius + box->ax + box->by + box->cz);
+    const search task = {atoms, &list->tree, round_box(box), (real)(radius + margin)};
+    memcpy(atoms->listed_points, atoms->points, (size_t)atoms->num_slots * sizeof(real4));
+    VARIANT(bound_blocks)(state, &list->tree, atoms, &task.box);
+    clear_rows(list);
+    if (atoms->movement->stale || isinf(pass->law->cutoff))
+        return;
+
+    const tile_slice slice = pass->slice;
+    const index_range rows = {row_of_tile(slice.start_tile_index),
+                              row_of_tile(slice.start_tile_index + slice.num_tile_indices)};
+    const int64_t needed = list_rows(state, &task, rows);
+    if (needed > list->capacity && resize(state, needed + needed / 4)) {
+        list->growths++;
+        list_rows(state, &task, rows);
+    }
+}
+
+packet_span VARIANT(neighbours_of)(const cpu_state *state, const tile_pass *pass, int row,
+                                   atom_set columns)
+{
+    const atom_arrays *atoms = pass->atoms;
+    if (!isinf(pass->law->cutoff))
+        return state->list->spans[row][columns];
+
+    const row_scratch *scratch = &state->list->scratch[omp_get_thread_num()];
+    const index_range slots = slots_of(atoms, columns);
+    const uint32_t present = atoms_of_block(atoms, row);
+    int count = 0;
+    mark_forbidden(atoms, row, true, scratch->forbidden);
+    for (int slot = slots.begin; slot < lesser(slots.end, (row + 1) * BLOCK_SIZE); slot++)
+        scratch->found[count++] = (neighbour){slot, present & ~scratch->forbidden[slot]};
+    order_neighbours(atoms, scratch, count);
+    const int packets = pack(atoms, scratch->ordered, count, scratch->forbidden, scratch->packets);
+    mark_forbidden(atoms, row, false, scratch->forbidden);
+    return (packet_span){scratch->packets, packets};
+}

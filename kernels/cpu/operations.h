@@ -1,0 +1,60 @@
+/* The operations of backend_table that backend.c takes from other files; see backend.h. */
+#ifndef LEYDEN_CPU_OPERATIONS_H
+#define LEYDEN_CPU_OPERATIONS_H
+
+#include "backend.h"
+
+/* machine.c */
+int cpu_instruction_set(void);
+void cpu_describe(int instruction_set, int threads, char description[DESCRIPTION_SIZE]);
+size_t cpu_free_memory(void *opaque);
+
+/* deliver.c */
+void cpu_pack_positions(void *opaque, const position_source *source, int count, double *packed);
+void cpu_check_headroom(void *opaque, const atom_arrays *atoms);
+void cpu_deliver(void *opaque, const atom_arrays *atoms, const delivery *results,
+                 evaluation_report *report);
+
+/* atom_terms.c */
+void cpu_atom_terms(void *opaque, const atom_arrays *atoms, index_range ids, uniform_field field,
+                    double splitting, bool with_energy);
+
+/* gyration.c */
+void cpu_sum_gyration(void *opaque, const gyration_arrays *groups, gyration_moment moment,
+                      index_range runs);
+void cpu_finish_gyration(void *opaque, const gyration_arrays *groups, gyration_moment moment);
+void cpu_gyration_forces(void *opaque, const atom_arrays *atoms, const gyration_arrays *groups,
+                         index_range runs);
+
+/* cholesky.c */
+void cpu_describe_blas(char description[DESCRIPTION_SIZE]);
+int cpu_factor(void *opaque, int size, double *matrix);
+void cpu_invert(void *opaque, int size, double *matrix);
+size_t cpu_inversion_scratch(void *opaque, int size);
+void cpu_substitute(void *opaque, int size, const double *factor, double *vector);
+
+/* solve.c */
+void cpu_read_diagonal(void *opaque, int size, const double *matrix, double *diagonal);
+void cpu_pack_inverse(void *opaque, int size, const double *matrix, float *tiles);
+void cpu_assemble(void *opaque, const atom_arrays *atoms, const electrode_equations *equations);
+void cpu_round_solution(void *opaque, const atom_arrays *atoms,
+                        const electrode_equations *equations);
+
+/* row_sums.c */
+void cpu_sum_rows(void *opaque, const row_sum_problem *problem);
+
+/* restriction.c */
+void cpu_restrict_nodes(void *opaque, const restriction_tables *tables, bool is_float,
+                        const void *nodes, void *elements);
+void cpu_add_back(void *opaque, const restriction_tables *tables, bool is_float,
+                  const void *elements, void *nodes);
+
+/* precision.c and packed_inverse.c, for each instruction set */
+extern const precision_table cpu_table_mixed_0, cpu_table_mixed_1, cpu_table_mixed_2;
+extern const precision_table cpu_table_double_0, cpu_table_double_1, cpu_table_double_2;
+
+typedef void inverse_product(void *opaque, const atom_arrays *atoms, const float *tiles,
+                             const electrode_equations *equations);
+inverse_product cpu_apply_inverse_mixed_0, cpu_apply_inverse_mixed_1, cpu_apply_inverse_mixed_2;
+
+#endif

@@ -1,0 +1,96 @@
+/* The grids of particle-mesh Ewald, and the splines that spreading and gathering share. */
+#ifndef LEYDEN_CPU_PME_H
+#define LEYDEN_CPU_PME_H
+
+#include "cpu/variant.h"
+#include "physics/splines.h"
+
+#include <fftw3.h>
+
+#if LEYDEN_DOUBLE_PAIRS
+#define FFTW(name) fftw_##name
+#else
+#define FFTW(name) fftwf_##name
+#endif
+
+/* Runs a statement in which ORDER is a constant that equals `order`. */
+#define WITH_CONSTANT_ORDER(order, statement)                                                      \
+    do {                                                                                           \
+        if ((order) == 4) {                                                                        \
+            enum { ORDER = 4 };                                                                    \
+            statement;                                                                             \
+        } else if ((order) == 5) {                                                                 \
+            enum { ORDER = 5 };                                                                    \
+            statement;                                                                             \
+        } else {                                                                                   \
+            enum { ORDER = 6 };                                                                    \
+            statement;                                                                             \
+        }                                                                                          \
+    } while (0)
+_Static_assert(MIN_SPLINE_ORDER == 4 && MAX_SPLINE_ORDER == 6, "each order needs its case");
+
+/* An atom meets a line of the grid, along c, in one vector of WINDOW points. So lines go on for at
+ * least that many points past their end, which stand for their first ones. */
+enum { WINDOW = 8 };
+typedef real window __attribute__((vector_size(WINDOW * sizeof(real)), aligned(sizeof(real))));
+
+/* An atom's place on the grid. */
+typedef struct placed_charge {
+    int first[3];
+    real fraction[3], charge;
+} placed_charge;
+
+typedef struct pme_state {
+    pme_grid grid;
+    grid_map map;
+
+    /* Distances between lines and between planes, in real and in complex numbers. */
+    int64_t line, plane, spectrum_line, spectrum_plane;
+    real *charges, *potentials;
+    FFTW(complex) * spectrum;
+    real *influence;        /* [b][a][spectrum_line] */
+    double *deconvolutions; /* of the three axes, one after another */
+    FFTW(complex) * sheets; /* [thread][2][a][spectrum_line] */
+    FFTW(plan) forward_plane, backward_plane, forward_sheet, backward_sheet;
+
+    placed_charge *placed, *binned; /* by slot, and by the first plane that they touch */
+    int *bin_counts;                /* [thread][bin_stride] */
+    int *bin_starts;                /* size[0] + 1 */
+    int64_t bin_stride;
+} pme_state;
+
+/* The inverse transform of the influence function, as a dense grid in place of the charges. */
+const real *VARIANT(green_function)(cpu_state *state);
+
+enum { BATCH = 32 }; /* atoms whose splines are computed side by side */
+
+typedef struct spline_batch {
+    _Alignas(CACHE_LINE) real fractions[3][BATCH];
+    real weights[3][MAX_SPLINE_ORDER][BATCH], slopes[3][MAX_SPLINE_ORDER][BATCH];
+} spline_batch;
+
+SPECIALISED void compute_splines(spline_batch *batch, int order, bool with_slopes)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        for (int atom = 0; atom < BATCH; atom++) {
+            real weights[MAX_SPLINE_ORDER], slopes[MAX_SPLINE_ORDER];
+            spline_weights(order, batch->fractions[axis][atom], weights, slopes);
+            UNROLLED
+            for (int k = 0; k < order; k++) {
+                batch->weights[axis][k][atom] = weights[k];
+                if (with_slopes)
+                    batch->slopes[axis][k][atom] = slopes[k];
+            }
+        }
+    }
+}
+
+/* Where `order` consecutive lines or planes start, given their distance and their number. */
+SPECIALISED void wrapped_offsets(int order, int first, int size, int64_t stride, int64_t *offsets)
+{
+    UNROLLED
+    for (int k = 0; k < order; k++)
+        offsets[k] = (first + k < size ? first + k : first + k - size) * stride;
+}
+
+#endif

@@ -1,0 +1,223 @@
+/* The PME grids, and their convolution with the influence function. Transforms are single-threaded
+ * plans, chosen without a stopwatch, on planes of constant a and on sheets of constant b. */
+#include "cpu/pme.h"
+#include "cpu/shares.h"
+
+#include <string.h>
+
+static int64_t round_up(int64_t count, int64_t unit)
+{
+    return (count + unit - 1) / unit * unit;
+}
+
+/* FFTW's planner is not thread-safe; a named critical section is one lock for all variants. */
+static bool make_plans(pme_state *pme)
+{
+    const int *size = pme->grid.size;
+    const int line = (int)pme->line, spectrum_line = (int)pme->spectrum_line;
+    const FFTW(iodim) forward[2] = {{size[1], line, spectrum_line}, {size[2], 1, 1}};
+    const FFTW(iodim) backward[2] = {{size[1], spectrum_line, line}, {size[2], 1, 1}};
+    const FFTW(iodim) along_a = {size[0], spectrum_line, spectrum_line};
+    const FFTW(iodim) across = {spectrum_line, 1, 1};
+    FFTW(complex) *sheet = pme->sheets, *transformed = sheet + size[0] * pme->spectrum_line;
+#pragma omp critical(leyden_fftw_planner)
+    {
+        pme->forward_plane = FFTW(plan_guru_dft_r2c)(2, forward, 0, NULL, pme->charges,
+                                                     pme->spectrum, FFTW_ESTIMATE);
+        pme->backward_plane = FFTW(plan_guru_dft_c2r)(2, backward, 0, NULL, pme->spectrum,
+                                                      pme->potentials, FFTW_ESTIMATE);
+        pme->forward_sheet = FFTW(plan_guru_dft)(1, &along_a, 1, &across, sheet, transformed,
+                                                 FFTW_FORWARD, FFTW_ESTIMATE);
+        pme->backward_sheet = FFTW(plan_guru_dft)(1, &along_a, 1, &across, transformed, sheet,
+                                                  FFTW_BACKWARD, FFTW_ESTIMATE);
+    }
+    return pme->forward_plane && pme->backward_plane && pme->forward_sheet && pme->backward_sheet;
+}
+
+void VARIANT(release_pme)(cpu_state *state)
+{
+    pme_state *pme = state->pme;
+    if (!pme)
+        return;
+    const FFTW(plan) plans[] = {pme->backward_sheet, pme->forward_sheet, pme->backward_plane,
+                                pme->forward_plane};
+#pragma omp critical(leyden_fftw_planner)
+    for (int i = 0; i < 4; i++)
+        if (plans[i])
+            FFTW(destroy_plan)(plans[i]);
+    cpu_free(pme->bin_starts);
+    cpu_free(pme->bin_counts);
+    cpu_free(pme->binned);
+    cpu_free(pme->placed);
+    cpu_free(pme->sheets);
+    cpu_free(pme->deconvolutions);
+    cpu_free(pme->influence);
+    cpu_free(pme->spectrum);
+    cpu_free(pme->potentials);
+    cpu_free(pme->charges);
+    cpu_free(pme);
+    state->pme = NULL;
+}
+
+static void *require_array(cpu_state *state, int64_t count, size_t size)
+{
+    return cpu_require(state, (size_t)count * size, "the PME grids");
+}
+
+/* Planes and sheets are whole cache lines, so that each is aligned as the one that was planned. */
+static bool allocate_grids(cpu_state *state, pme_state *pme, int num_slots)
+{
+    const int *size = pme->grid.size;
+    const int64_t threads = state->threads;
+    pme->line = round_up(size[2] + WINDOW, WINDOW);
+    pme->plane = round_up(size[1] * pme->line, CACHE_LINE / sizeof(real));
+    pme->spectrum_line = round_up(size[2] / 2 + 1, 4);
+    pme->spectrum_plane = round_up(size[1] * pme->spectrum_line, CACHE_LINE / sizeof(real2));
+    pme->bin_stride = round_up(2 * (int64_t)size[0], CACHE_LINE / sizeof(int));
+    const int64_t sheet = size[0] * pme->spectrum_line;
+    pme->charges = require_array(state, size[0] * pme->plane, sizeof(real));
+    pme->potentials = require_array(state, size[0] * pme->plane, sizeof(real));
+    pme->spectrum = require_array(state, size[0] * pme->spectrum_plane, sizeof(real2));
+    pme->influence = require_array(state, size[1] * sheet, sizeof(real));
+    pme->deconvolutions = require_array(state, size[0] + size[1] + size[2], sizeof(double));
+    pme->sheets = require_array(state, 2 * threads * sheet, sizeof(real2));
+    pme->placed = require_array(state, num_slots, sizeof(placed_charge));
+    pme->binned = require_array(state, num_slots, sizeof(placed_charge));
+    pme->bin_counts = require_array(state, threads * pme->bin_stride, sizeof(int));
+    pme->bin_starts = require_array(state, size[0] + 1, sizeof(int));
+    return pme->charges && pme->potentials && pme->spectrum && pme->influence &&
+           pme->deconvolutions && pme->sheets && pme->placed && pme->binned && pme->bin_counts &&
+           pme->bin_starts;
+}
+
+void VARIANT(plan_pme)(void *opaque, const atom_arrays *atoms, const pme_grid *grid)
+{
+    cpu_state *state = opaque;
+    VARIANT(release_pme)(state);
+    pme_state *pme = state->pme = require_array(state, 1, sizeof *pme);
+    if (!pme)
+        return;
+    pme->grid = *grid;
+    memcpy(pme->map.size, grid->size, sizeof grid->size);
+    if (!allocate_grids(state, pme, atoms->num_slots) || !make_plans(pme)) {
+        cpu_fail(state, BACKEND_FAILED, "FFTW has no plan for the PME grid");
+        VARIANT(release_pme)(state);
+        return;
+    }
+    double *factor = pme->deconvolutions;
+    for (int axis = 0; axis < 3; axis++)
+        for (int index = 0; index < grid->size[axis]; index++)
+            *factor++ = spline_deconvolution(index, grid->size[axis], grid->order);
+}
+
+/* A thread owns whole sheets. Weights far below any tolerance become zero, because subnormal
+ * numbers would slow the transforms down. */
+void VARIANT(set_pme_box)(void *opaque, const double_box *box, double splitting)
+{
+    const cpu_state *state = opaque;
+    pme_state *pme = state->pme;
+    if (!pme)
+        return;
+    const int *size = pme->grid.size;
+    const double *along_a = pme->deconvolutions, *along_b = along_a + size[0];
+    const double *along_c = along_b + size[1];
+    pme->map = make_grid_map(box, &pme->grid);
+#pragma omp parallel for num_threads(state->threads) schedule(static)
+    for (int j = 0; j < size[1]; j++) {
+        for (int i = 0; i < size[0]; i++) {
+            real *line = pme->influence + ((int64_t)j * size[0] + i) * pme->spectrum_line;
+            for (int k = 0; k <= size[2] / 2; k++) {
+                const double weight = ewald_kernel(box, &pme->grid, splitting, i, j, k) *
+                                      along_a[i] * along_b[j] * along_c[k];
+                line[k] = weight < 1e-24 ? 0 : (real)weight;
+            }
+        }
+    }
+}
+
+/* Along a: forwards, times the influence function, and back, all in the thread's own memory. With
+ * unit_source, the spectrum is that of one unit of charge at the origin. */
+static void filter_sheet(const pme_state *pme, int j, bool unit_source)
+{
+    const int planes = pme->grid.size[0];
+    const int64_t width = pme->spectrum_line, count = planes * width;
+    const real *influence = pme->influence + j * count;
+    FFTW(complex) *lines = pme->spectrum + j * width;
+    FFTW(complex) *sheet = pme->sheets + 2 * count * omp_get_thread_num();
+    FFTW(complex) *transformed = sheet + count;
+    if (unit_source) {
+        for (int64_t k = 0; k < count; k++) {
+            transformed[k][0] = influence[k];
+            transformed[k][1] = 0;
+        }
+    } else {
+        for (int i = 0; i < planes; i++)
+            memcpy(sheet + i * width, lines + i * pme->spectrum_plane,
+                   (size_t)width * sizeof *sheet);
+        FFTW(execute_dft)(pme->forward_sheet, sheet, transformed);
+#pragma omp simd
+        for (int64_t k = 0; k < count; k++) {
+            transformed[k][0] *= influence[k];
+            transformed[k][1] *= influence[k];
+        }
+    }
+    FFTW(execute_dft)(pme->backward_sheet, transformed, sheet);
+    for (int i = 0; i < planes; i++)
+        memcpy(lines + i * pme->spectrum_plane, sheet + i * width, (size_t)width * sizeof *sheet);
+}
+
+static void start_plane(const pme_state *pme, int i)
+{
+    real *plane = pme->charges + i * pme->plane;
+    FFTW(execute_dft_r2c)(pme->forward_plane, plane, pme->spectrum + i * pme->spectrum_plane);
+}
+
+static void finish_plane(const pme_state *pme, int i)
+{
+    real *plane = pme->potentials + i * pme->plane;
+    FFTW(execute_dft_c2r)(pme->backward_plane, pme->spectrum + i * pme->spectrum_plane, plane);
+    for (int j = 0; j < pme->grid.size[1]; j++) {
+        real *line = plane + j * pme->line;
+        for (int k = 0; k < pme->grid.order - 1; k++)
+            line[pme->grid.size[2] + k] = line[k];
+    }
+}
+
+/* A thread owns the planes that it spread onto, then a range of sheets, then those planes again. */
+static void convolve_grid(const cpu_state *state, bool unit_source)
+{
+    const pme_state *pme = state->pme;
+#pragma omp parallel num_threads(state->threads)
+    {
+        const index_range planes = own_share((index_range){0, pme->grid.size[0]});
+        const index_range sheets = own_share((index_range){0, pme->grid.size[1]});
+        for (int i = planes.begin; i < planes.end && !unit_source; i++)
+            start_plane(pme, i);
+#pragma omp barrier
+        for (int j = sheets.begin; j < sheets.end; j++)
+            filter_sheet(pme, j, unit_source);
+#pragma omp barrier
+        for (int i = planes.begin; i < planes.end; i++)
+            finish_plane(pme, i);
+    }
+}
+
+void VARIANT(convolve)(void *opaque)
+{
+    const cpu_state *state = opaque;
+    if (state->pme)
+        convolve_grid(state, false);
+}
+
+const real *VARIANT(green_function)(cpu_state *state)
+{
+    const pme_state *pme = state->pme;
+    const int *size = pme->grid.size;
+    convolve_grid(state, true);
+    for (int64_t i = 0; i < size[0]; i++)
+        for (int64_t j = 0; j < size[1]; j++)
+            memcpy(pme->charges + (i * size[1] + j) * size[2],
+                   pme->potentials + i * pme->plane + j * pme->line,
+                   (size_t)size[2] * sizeof(real));
+    return pme->charges;
+}

@@ -1,0 +1,121 @@
+/* Spreads charges onto the grid. A point adds its terms in an order that no partition changes: by
+ * the first plane that the atoms touch, then by slot. So the grid needs no integers. */
+#include "cpu/pme.h"
+#include "cpu/shares.h"
+#include "physics/slots.h"
+
+#include <string.h>
+
+/* A counting sort, for all threads of a region. A thread owns a range of slots, and writes to each
+ * bin behind the threads before it. Atoms without charge are left out. */
+static void bin_charges(const pme_state *pme, const real4 *points, index_range slots)
+{
+    const int own = omp_get_thread_num(), team = omp_get_num_threads(), bins = pme->grid.size[0];
+    const index_range share = own_share(slots);
+    const grid_map map = pme->map;
+    placed_charge *placed = pme->placed;
+    int *counts = pme->bin_counts + own * pme->bin_stride, *next = counts + bins;
+    memset(counts, 0, (size_t)bins * sizeof *counts);
+    for (int slot = share.begin; slot < share.end; slot++) {
+        UNROLLED
+        for (int axis = 0; axis < 3; axis++) {
+            const grid_place place = place_on_grid(&map, points[slot], axis);
+            placed[slot].first[axis] = place.first;
+            placed[slot].fraction[axis] = place.fraction;
+        }
+        placed[slot].charge = points[slot].w;
+        counts[placed[slot].first[0]] += points[slot].w != 0;
+    }
+#pragma omp barrier
+    for (int bin = 0, total = 0; bin < bins; bin++) {
+        for (int thread = 0; thread < team; thread++) {
+            if (thread == own)
+                next[bin] = total;
+            total += pme->bin_counts[thread * pme->bin_stride + bin];
+        }
+        if (own == 0)
+            pme->bin_starts[bin + 1] = total;
+    }
+    for (int slot = share.begin; slot < share.end; slot++)
+        if (placed[slot].charge != 0)
+            pme->binned[next[placed[slot].first[0]]++] = placed[slot];
+#pragma omp barrier
+}
+
+/* Adds up to BATCH atoms whose first plane is `bin`, which may be negative, to some planes. */
+SPECIALISED void spread_batch(const pme_state *pme, int order, const placed_charge *atoms,
+                              int count, int bin, index_range planes)
+{
+    spline_batch batch;
+    for (int atom = 0; atom < BATCH; atom++)
+        for (int axis = 0; axis < 3; axis++)
+            batch.fractions[axis][atom] = atom < count ? atoms[atom].fraction[axis] : 0;
+    compute_splines(&batch, order, false);
+    window along_c[BATCH] = {{0}};
+    for (int atom = 0; atom < count; atom++)
+        for (int k = 0; k < order; k++)
+            along_c[atom][k] = batch.weights[2][k][atom];
+
+    const int begin = greater(planes.begin - bin, 0), end = lesser(planes.end - bin, order);
+    for (int atom = 0; atom < count; atom++) {
+        int64_t lines[MAX_SPLINE_ORDER];
+        window sheet[MAX_SPLINE_ORDER];
+        wrapped_offsets(order, atoms[atom].first[1], pme->grid.size[1], pme->line, lines);
+        UNROLLED
+        for (int j = 0; j < order; j++)
+            sheet[j] = along_c[atom] * atoms[atom].charge * batch.weights[1][j][atom];
+        for (int i = begin; i < end; i++) {
+            real *plane = pme->charges + (bin + i) * pme->plane + atoms[atom].first[2];
+            const real weight = batch.weights[0][i][atom];
+            UNROLLED
+            for (int j = 0; j < order; j++)
+                *(window *)(plane + lines[j]) += weight * sheet[j];
+        }
+    }
+}
+
+static void spread_onto_planes(const pme_state *pme, index_range planes)
+{
+    const int order = pme->grid.order;
+    for (int bin = planes.begin - order + 1; bin < planes.end; bin++) {
+        const int *start = &pme->bin_starts[bin < 0 ? bin + pme->grid.size[0] : bin];
+        for (int first = start[0]; first < start[1]; first += BATCH)
+            WITH_CONSTANT_ORDER(order, spread_batch(pme, ORDER, pme->binned + first,
+                                                    lesser(BATCH, start[1] - first), bin, planes));
+    }
+}
+
+/* Moves what was spread past the end of each line to its start. */
+static void wrap_lines(const pme_state *pme, int plane)
+{
+    const int length = pme->grid.size[2];
+    for (int j = 0; j < pme->grid.size[1]; j++) {
+        real *line = pme->charges + plane * pme->plane + j * pme->line;
+        for (int k = 0; k < pme->grid.order - 1; k++)
+            line[k] += line[length + k];
+        *(window *)(line + length) = (window){0};
+    }
+}
+
+/* A thread owns a range of planes, and visits every atom that touches one of them. */
+void VARIANT(spread_charges)(void *opaque, const atom_arrays *atoms, atom_set set,
+                             double largest_charge)
+{
+    const cpu_state *state = opaque;
+    const pme_state *pme = state->pme;
+    (void)largest_charge;
+    if (!pme)
+        return;
+#pragma omp parallel num_threads(state->threads)
+    {
+        const index_range planes = own_share((index_range){0, pme->grid.size[0]});
+        bin_charges(pme, atoms->points, slots_of(atoms, set));
+        if (set == ELECTROLYTE_ATOMS)
+            memset(pme->charges + planes.begin * pme->plane, 0,
+                   (size_t)((planes.end - planes.begin) * pme->plane) * sizeof(real));
+        if (planes.begin < planes.end)
+            spread_onto_planes(pme, planes);
+        for (int plane = planes.begin; plane < planes.end; plane++)
+            wrap_lines(pme, plane);
+    }
+}
