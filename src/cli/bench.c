@@ -124,7 +124,7 @@ static bool load_other_frames(benchmark *bench)
 }
 
 /* Plays the first frames out and back for a quarter of the time to be measured, so that clocks and
- * caches settle. Stops where frame 0 is the next. */
+ * caches settle. Stops where frame 0 is the next, and gives the pace of the fastest round. */
 static bool warm_up(benchmark *bench, double *seconds_per_evaluation)
 {
     const int all_frames = bench->playlist.num_frames;
@@ -137,7 +137,7 @@ static bool warm_up(benchmark *bench, double *seconds_per_evaluation)
         if (!play(bench, frames, 0, steps, NULL))
             return false;
         now = meet_and_read_clock();
-        *seconds_per_evaluation = (now - start) / steps;
+        *seconds_per_evaluation = fmin(*seconds_per_evaluation, (now - start) / steps);
     } while (now < end);
     return true;
 }
@@ -155,7 +155,7 @@ static bool time_evaluations(benchmark *bench)
 {
     host_program *host = &bench->host;
     const int num_frames = bench->playlist.num_frames;
-    double estimate = 0;
+    double estimate = INFINITY;
     if (!warm_up(bench, &estimate))
         return false;
     bench->evaluations = count_evaluations(num_frames, host->arguments->seconds, estimate);
