@@ -47,7 +47,7 @@ END_TEST
 
 START_TEST(one_electrode_atom_takes_the_charge_that_the_electrolyte_lacks)
 {
-    check_and_destroy(build_capacitor((capacitor_recipe){1, 1, 41, .triclinic = false}));
+    check_and_destroy(build_capacitor((capacitor_recipe){1, 1, 43, .triclinic = false}));
 }
 END_TEST
 
