@@ -22,9 +22,9 @@ if(CMAKE_CUDA_COMPILER AND IS_ABSOLUTE "${CMAKE_CUDA_COMPILER}" AND NOT CUDATool
     cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH CUDAToolkit_ROOT)
     cmake_path(GET CUDAToolkit_ROOT PARENT_PATH CUDAToolkit_ROOT)
 endif()
-find_package(CUDAToolkit 11.0 QUIET)
+find_package(CUDAToolkit 12.0 QUIET)
 if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
-    give_up_on_cuda("no CUDA Toolkit was found (put nvcc on PATH or set CUDAToolkit_ROOT)")
+    give_up_on_cuda("no CUDA Toolkit 12 or later was found (put nvcc on PATH or set CUDAToolkit_ROOT)")
 endif()
 foreach(library cudart_static cufft cusolver cublas)
     if(NOT TARGET CUDA::${library})
@@ -62,11 +62,7 @@ enable_language(CUDA)
 # Code for 80 also runs on 86 and 89, and the driver compiles the PTX of the last for newer GPUs.
 # The default is set this late because CMake 3.22 wrongly rejects it when it tries a recent nvcc.
 if(chosen_architectures STREQUAL "")
-    set(architectures 80-real 90)
-    if(CUDAToolkit_VERSION VERSION_LESS 11.8)
-        set(architectures 80)
-    endif()
-    set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPUs to compile for" FORCE)
+    set(CMAKE_CUDA_ARCHITECTURES "80-real;90" CACHE STRING "GPUs to compile for" FORCE)
 endif()
 
 # The driver's library is never linked, so that the program starts on a machine without one.

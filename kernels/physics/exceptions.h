@@ -36,11 +36,8 @@ FORMULA pair_term ordinary_coulomb(const atom_arrays *atoms, const real_law *law
                                       atoms->parameters[pair.second].squared_width);
     const real inverse_r = inverse_sqrt(r2);
     pair_term term = coulomb_term(law, LONG_POLYNOMIAL, r2, inverse_r);
-    if (gaussians_overlap(r2, squared_width)) {
-        const pair_term gaussian = gaussian_term(r2, inverse_r, squared_width);
-        term.force += gaussian.force;
-        term.energy += gaussian.energy;
-    }
+    if (gaussians_overlap(r2, squared_width))
+        term = add_terms(term, gaussian_term(r2, inverse_r, squared_width));
     return term;
 }
 

@@ -6,6 +6,9 @@
 
 /* Past this (r/w)^2, a Gaussian is a point charge to the last digit or so. */
 #define GAUSSIAN_REACH (LEYDEN_DOUBLE_PAIRS ? 36 : 16)
+/* Below this r/w, the Gaussian term cancels the point charges' to fewer digits than a force needs.
+ * It is then NaN, which reports the atoms as on top of each other. */
+#define GAUSSIAN_CORE (LEYDEN_DOUBLE_PAIRS ? 1e-4 : 1e-2)
 
 typedef struct real_law {
     real cutoff, squared_cutoff;
@@ -70,10 +73,16 @@ FORMULA pair_term gaussian_term(real r2, real inverse_r, real squared_width)
 {
     const real inverse_width = inverse_sqrt(squared_width);
     const real x = r2 * inverse_r * inverse_width;
-    const real energy = -real_erfc(x) * inverse_r;
+    const real energy = x < (real)GAUSSIAN_CORE ? (real)NAN : -real_erfc(x) * inverse_r;
     const real slope = (real)TWO_OVER_ROOT_PI * inverse_width * real_exp(-x * x);
     const pair_term term = {(energy - slope) * inverse_r * inverse_r, energy};
     return term;
+}
+
+FORMULA pair_term add_terms(pair_term a, pair_term b)
+{
+    const pair_term sum = {a.force + b.force, a.energy + b.energy};
+    return sum;
 }
 
 /* Takes an excluded pair out of the reciprocal sum, per unit of k q q: -erf(alpha r)/r. Near zero,

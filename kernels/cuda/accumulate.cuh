@@ -1,0 +1,122 @@
+// Sums within a warp, and how they enter the fixed-point buffers.
+#ifndef LEYDEN_CUDA_ACCUMULATE_CUH
+#define LEYDEN_CUDA_ACCUMULATE_CUH
+
+#include "cuda/state.cuh"
+#include "physics/fixed_point.h"
+
+namespace gpu
+{
+
+__device__ inline int lane_index()
+{
+    return threadIdx.x % WARP;
+}
+
+// Every lane gets the sum, formed in one fixed order.
+template <typename Number> __device__ inline Number warp_sum(Number value)
+{
+#pragma unroll
+    for (int distance = WARP / 2; distance > 0; distance /= 2)
+        value += __shfl_xor_sync(ALL_LANES, value, distance);
+    return value;
+}
+
+// Over aligned groups of `width` lanes.
+template <typename Number> __device__ inline Number group_max(Number value, int width = WARP)
+{
+#pragma unroll
+    for (int distance = WARP / 2; distance > 0; distance /= 2)
+        if (distance < width)
+            value = max(value, __shfl_xor_sync(ALL_LANES, value, distance));
+    return value;
+}
+
+template <typename Number> __device__ inline Number group_min(Number value, int width = WARP)
+{
+    return -group_max(-value, width);
+}
+
+__device__ inline void add_integer(int64_t *sum, int64_t value)
+{
+    atomicAdd(reinterpret_cast<unsigned long long *>(sum), static_cast<unsigned long long>(value));
+}
+
+__device__ inline void flag_overflow(tally *totals)
+{
+    totals->overflows = 1;
+}
+
+// Returns whether the contribution may be added.
+__device__ inline bool claim_headroom(const atom_arrays &atoms, int slot, double size)
+{
+    const uint32_t magnitude = magnitude_of(size);
+    if (atomicAdd(&atoms.magnitudes[slot], magnitude) + magnitude > MAGNITUDE_LIMIT)
+        flag_overflow(atoms.totals);
+    return magnitude <= MAGNITUDE_LIMIT;
+}
+
+__device__ inline int64_t fixed_force(float value)
+{
+    return __float2ll_rn(value * static_cast<float>(FORCE_SCALE));
+}
+
+__device__ inline int64_t fixed_force(double value)
+{
+    return __double2ll_rn(value * FORCE_SCALE);
+}
+
+template <typename Real>
+__device__ inline void add_force(const atom_arrays &atoms, int slot, Real x, Real y, Real z)
+{
+    const Real sum = fabs(x) + fabs(y) + fabs(z);
+    if (sum == 0)
+        return;
+    if (!(sum < static_cast<Real>(LARGE_FORCE)) &&
+        !claim_headroom(atoms, slot, sum == sum ? fmax(fabs(x), fmax(fabs(y), fabs(z))) : sum))
+        return;
+    add_integer(atoms.forces + slot, fixed_force(x));
+    add_integer(atoms.forces + (atoms.num_slots + slot), fixed_force(y));
+    add_integer(atoms.forces + (2 * atoms.num_slots + slot), fixed_force(z));
+}
+
+template <typename Real>
+__device__ inline void add_potential(const atom_arrays &atoms, int slot, Real potential)
+{
+    if (fabs(potential) < static_cast<Real>(POTENTIAL_LIMIT))
+        add_integer(atoms.potentials + (slot - atoms.first_electrode_slot), fixed_force(potential));
+    else
+        claim_headroom(atoms, slot, INFINITY);
+}
+
+// Called by a whole warp, whose lanes' values form one floating-point sum.
+__device__ inline void add_warp_sum(tally *totals, tally_sum which, double value)
+{
+    value = warp_sum(value);
+    if (lane_index() != 0 || value == 0)
+        return;
+    if (!(fabs(value) < ENERGY_LIMIT))
+        return flag_overflow(totals);
+    const exact_sum sum = to_exact_sum(value);
+    add_integer(&totals->sums[which].whole, sum.whole);
+    add_integer(&totals->sums[which].fraction, sum.fraction);
+}
+
+// Called by a whole block of THREADS threads; each gets the sum, formed in one fixed order.
+template <typename Number> __device__ inline Number block_sum(Number value)
+{
+    __shared__ Number warp_sums[THREADS / WARP];
+    value = warp_sum(value);
+    __syncthreads();
+    if (lane_index() == 0)
+        warp_sums[threadIdx.x / WARP] = value;
+    __syncthreads();
+    Number sum = 0;
+    for (const Number part : warp_sums)
+        sum += part;
+    return sum;
+}
+
+} // namespace gpu
+
+#endif

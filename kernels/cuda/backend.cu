@@ -1,0 +1,242 @@
+// The CUDA backend's table, its devices, its memory and its failures.
+#include "cuda/operations.cuh"
+
+#include <cstdio>
+#include <cstring>
+#include <new>
+
+namespace gpu
+{
+
+static bool fail(state &s, bool is_memory, const char *what, const char *library, const char *text,
+                 int code)
+{
+    if (s.status == BACKEND_OK) {
+        s.status = is_memory ? BACKEND_OUT_OF_MEMORY : BACKEND_FAILED;
+        snprintf(s.message, sizeof s.message, "%s: %s (%s error %d)", what,
+                 is_memory ? "out of memory" : text, library, code);
+    }
+    (void)cudaGetLastError();
+    return false;
+}
+
+bool check(state &s, cudaError_t result, const char *what)
+{
+    return result == cudaSuccess || fail(s, result == cudaErrorMemoryAllocation, what, "CUDA",
+                                         cudaGetErrorString(result), result);
+}
+
+bool check(state &s, cufftResult result, const char *what)
+{
+    return result == CUFFT_SUCCESS ||
+           fail(s, result == CUFFT_ALLOC_FAILED, what, "cuFFT", "failed", result);
+}
+
+bool check(state &s, cublasStatus_t result, const char *what)
+{
+    return result == CUBLAS_STATUS_SUCCESS || fail(s, result == CUBLAS_STATUS_ALLOC_FAILED, what,
+                                                   "cuBLAS", cublasGetStatusString(result), result);
+}
+
+bool check(state &s, cusolverStatus_t result, const char *what)
+{
+    return result == CUSOLVER_STATUS_SUCCESS ||
+           fail(s, result == CUSOLVER_STATUS_ALLOC_FAILED, what, "cuSOLVER", "failed", result);
+}
+
+static void *allocate(void *opaque, size_t bytes, bool pinned)
+{
+    state &s = state_of(opaque);
+    void *pointer = nullptr;
+    if ((pinned ? cudaHostAlloc(&pointer, bytes, cudaHostAllocMapped)
+                : cudaMalloc(&pointer, bytes)) != cudaSuccess) {
+        (void)cudaGetLastError();
+        return nullptr;
+    }
+    if (pinned)
+        memset(pointer, 0, bytes);
+    else if (check(s, cudaMemsetAsync(pointer, 0, bytes, s.stream), "clearing memory"))
+        check(s, cudaStreamSynchronize(s.stream), "clearing memory");
+    return pointer;
+}
+
+static void release(void *, void *pointer, bool pinned)
+{
+    (void)(pinned ? cudaFreeHost(pointer) : cudaFree(pointer));
+}
+
+bool reallocate_bytes(state &s, void **pointer, size_t bytes, const char *what)
+{
+    (void)cudaFree(*pointer);
+    *pointer = bytes > 0 ? allocate(&s, bytes, false) : nullptr;
+    return bytes == 0 || *pointer || check(s, cudaErrorMemoryAllocation, what);
+}
+
+static size_t free_memory(void *opaque)
+{
+    size_t free_bytes = 0, total_bytes = 0;
+    check(state_of(opaque), cudaMemGetInfo(&free_bytes, &total_bytes), "asking for free memory");
+    return free_bytes;
+}
+
+static void copy(void *opaque, void *target, const void *source, size_t bytes)
+{
+    state &s = state_of(opaque);
+    check(s, cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, s.stream), "copying");
+}
+
+static void activate(void *opaque)
+{
+    state &s = state_of(opaque);
+    check(s, cudaSetDevice(s.device), "selecting the GPU");
+}
+
+static backend_status wait(void *opaque, char message[DESCRIPTION_SIZE])
+{
+    state &s = state_of(opaque);
+    check(s, cudaStreamSynchronize(s.lanes[MAIN_LANE]), "running kernels");
+    const backend_status status = s.status;
+    if (status != BACKEND_OK)
+        memcpy(message, s.message, sizeof s.message);
+    s.status = BACKEND_OK;
+    return status;
+}
+
+static int count_devices(char reason[DESCRIPTION_SIZE])
+{
+    int count = 0, driver = 0;
+    const cudaError_t result = cudaGetDeviceCount(&count);
+    (void)cudaDriverGetVersion(&driver);
+    if (result == cudaSuccess && count > 0)
+        return count;
+    if (driver == 0)
+        snprintf(reason, DESCRIPTION_SIZE, "there is no CUDA driver");
+    else
+        snprintf(reason, DESCRIPTION_SIZE, "there is no usable GPU (%s)",
+                 cudaGetErrorString(result));
+    (void)cudaGetLastError();
+    return 0;
+}
+
+static void identify_device(int device, char identity[DESCRIPTION_SIZE])
+{
+    cudaDeviceProp properties = {};
+    (void)cudaGetDeviceProperties(&properties, device);
+    for (int i = 0; i < 16; i++)
+        snprintf(identity + 2 * i, 3, "%02x", static_cast<unsigned char>(properties.uuid.bytes[i]));
+}
+
+static int instruction_set()
+{
+    return 0;
+}
+
+static void close(void *opaque)
+{
+    state &s = state_of(opaque);
+    (void)cudaSetDevice(s.device);
+    if (s.solver)
+        cusolverDnDestroy(s.solver);
+    if (s.blas)
+        cublasDestroy(s.blas);
+    if (s.pme.has_backward)
+        cufftDestroy(s.pme.backward);
+    if (s.pme.has_forward)
+        cufftDestroy(s.pme.forward);
+    void *const arrays[] = {s.pme.deconvolutions,
+                            s.pme.influence,
+                            s.pme.spectrum,
+                            s.pme.potentials,
+                            s.pme.charges,
+                            s.pme.cells,
+                            s.list.pools[1].entries,
+                            s.list.pools[1].headers,
+                            s.list.pools[0].entries,
+                            s.list.pools[0].headers,
+                            s.list.unit_counts,
+                            s.list.segment_bounds,
+                            s.list.block_bounds,
+                            s.list.cluster_bounds,
+                            s.sort.scratch,
+                            s.sort.sorted_ids,
+                            s.sort.ids,
+                            s.sort.sorted_keys,
+                            s.sort.keys,
+                            s.finished_blocks};
+    for (void *array : arrays)
+        (void)cudaFree(array);
+    close_lanes(s);
+    delete &s;
+}
+
+static void *open(int device, int, int, char description[DESCRIPTION_SIZE])
+{
+    state *s = new (std::nothrow) state();
+    if (!s) {
+        snprintf(description, DESCRIPTION_SIZE, "out of host memory");
+        return nullptr;
+    }
+    s->device = device;
+    cudaDeviceProp properties = {};
+    if (check(*s, cudaSetDevice(device), "selecting the GPU") &&
+        check(*s, cudaGetDeviceProperties(&properties, device), "querying the GPU") &&
+        open_lanes(*s) && reallocate(*s, s->finished_blocks, sizeof(unsigned), "opening the GPU")) {
+        snprintf(description, DESCRIPTION_SIZE, "GPU %d, %.200s", device, properties.name);
+        return s;
+    }
+    memcpy(description, s->message, DESCRIPTION_SIZE);
+    close(s);
+    return nullptr;
+}
+
+static const precision_table *precision(void *, bool use_double)
+{
+    return use_double ? table_double() : table_mixed();
+}
+
+static bool dependency(int index, char description[DESCRIPTION_SIZE])
+{
+    int version[3] = {CUDART_VERSION / 1000, CUDART_VERSION / 10 % 100, CUDART_VERSION % 10};
+    const libraryPropertyType parts[3] = {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL};
+    const char *const names[] = {"CUDA", "cuFFT", "cuSOLVER", "cuBLAS"};
+    if (index < 0 || index > 3)
+        return false;
+    for (int i = 0; i < 3; i++) {
+        if (index == 1)
+            cufftGetProperty(parts[i], &version[i]);
+        else if (index == 2)
+            cusolverGetProperty(parts[i], &version[i]);
+        else if (index == 3)
+            cublasGetProperty(parts[i], &version[i]);
+    }
+    snprintf(description, DESCRIPTION_SIZE, "%s %d.%d.%d", names[index], version[0], version[1],
+             version[2]);
+    return true;
+}
+
+static backend_table make_table()
+{
+    backend_table table = {};
+#define SET(name) table.name = name
+    SET(count_devices), SET(identify_device), SET(instruction_set), SET(open), SET(close);
+    SET(precision), SET(dependency), SET(activate), SET(wait);
+    SET(allocate), SET(release), SET(free_memory), SET(copy);
+    SET(use_lane), SET(order_lanes), SET(stream);
+    SET(replay), SET(finish_recording), SET(forget_recordings);
+    SET(mark_stage), SET(collect_stages);
+    SET(pack_positions), SET(check_headroom), SET(deliver), SET(atom_terms);
+    SET(sum_gyration), SET(finish_gyration), SET(gyration_forces);
+    SET(factor), SET(invert), SET(inversion_scratch), SET(read_diagonal), SET(pack_inverse);
+    SET(assemble), SET(apply_inverse), SET(substitute), SET(round_solution);
+    SET(sum_rows), SET(restrict_nodes), SET(add_back);
+#undef SET
+    return table;
+}
+
+} // namespace gpu
+
+const backend_table *cuda_backend(void)
+{
+    static const backend_table table = gpu::make_table();
+    return &table;
+}

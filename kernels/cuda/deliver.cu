@@ -1,0 +1,79 @@
+// Between a host's arrays and the device: packed positions, results, and the report.
+#include "cuda/accumulate.cuh"
+#include "cuda/operations.cuh"
+#include "physics/host_arrays.h"
+
+#include <algorithm>
+
+namespace gpu
+{
+
+// A thread owns one local atom.
+__global__ static void pack_atoms(const __grid_constant__ position_source source, int count,
+                                  double *packed)
+{
+    const int64_t place = thread_index();
+    if (place < count)
+        store_vector(packed, place, source_position(&source, place));
+}
+
+void pack_positions(void *opaque, const position_source *source, int count, double *packed)
+{
+    launch_each(state_of(opaque), pack_atoms, count, *source, count, packed);
+}
+
+// A thread owns one slot.
+__global__ static void check_slots(const __grid_constant__ atom_arrays atoms)
+{
+    const int64_t slot = thread_index();
+    if (slot < atoms.num_slots && atoms.magnitudes[slot] > MAGNITUDE_LIMIT)
+        flag_overflow(atoms.totals);
+}
+
+void check_headroom(void *opaque, const atom_arrays *atoms)
+{
+    launch_each(state_of(opaque), check_slots, atoms->num_slots, *atoms);
+}
+
+// Thread i moves word i, so that the writes reach the host as few packets.
+template <typename Record> __device__ static void move_words(Record *target, Record *source)
+{
+    if (threadIdx.x < sizeof(Record) / sizeof(int)) {
+        int *word = reinterpret_cast<int *>(source) + threadIdx.x;
+        reinterpret_cast<int *>(target)[threadIdx.x] = __ldcg(word);
+        *word = 0;
+    }
+}
+
+// A thread owns one local atom. The block that is last to have read the flags moves the report,
+// which saves a launch at the end of every evaluation.
+__global__ static void deliver_atoms(const __grid_constant__ atom_arrays atoms,
+                                     const __grid_constant__ delivery results,
+                                     evaluation_report *report, unsigned *finished_blocks)
+{
+    __shared__ bool is_sound, is_last;
+    if (threadIdx.x == 0) {
+        is_sound = results_are_sound(&atoms);
+        __threadfence();
+        is_last = report && atomicInc(finished_blocks, gridDim.x - 1) == gridDim.x - 1;
+    }
+    __syncthreads();
+    if (is_last) {
+        move_words(&report->totals, atoms.totals);
+        move_words(&report->movement, atoms.movement);
+    }
+    const int64_t step = static_cast<int64_t>(gridDim.x) * blockDim.x;
+    for (int64_t place = thread_index(); is_sound && place < results.count; place += step)
+        deliver_atom(&atoms, &results, static_cast<int>(place));
+}
+
+void deliver(void *opaque, const atom_arrays *atoms, const delivery *results,
+             evaluation_report *report)
+{
+    state &s = state_of(opaque);
+    const delivery wanted = results ? *results : delivery();
+    const unsigned blocks = std::clamp(blocks_for(wanted.count), 1U, 1024U);
+    launch(s, deliver_atoms, blocks, THREADS, *atoms, wanted, report, s.finished_blocks);
+}
+
+} // namespace gpu

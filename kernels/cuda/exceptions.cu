@@ -1,0 +1,72 @@
+// The pairs that tiles leave out.
+#include "cuda/accumulate.cuh"
+#include "cuda/precise_operations.cuh"
+#include "physics/bounds.h"
+#include "physics/exceptions.h"
+
+namespace PRECISION_NAMESPACE
+{
+
+struct exception_work {
+    atom_arrays atoms;
+    double_box box;
+    real_law law;
+    exception_arrays exceptions;
+    index_range range;
+    bool with_energy;
+};
+
+// A thread owns one pair, and a warp one floating-point sum of each energy.
+__global__ static void add_exception_forces(const __grid_constant__ exception_work work)
+{
+    const atom_arrays &atoms = work.atoms;
+    const int64_t index = work.range.begin + thread_index();
+    exception_result result = {};
+    if (index < work.range.end) {
+        const exception_pair pair = work.exceptions.pairs[index];
+        const int first = atoms.slot_of[pair.first], second = atoms.slot_of[pair.second];
+        result = exception_terms(&atoms, &work.box, &work.law, &work.exceptions, pair);
+        const real3 force = result.force;
+        add_force(atoms, first, force.x, force.y, force.z);
+        add_force(atoms, second, -force.x, -force.y, -force.z);
+    }
+    if (work.with_energy) {
+        add_warp_sum(atoms.totals, SUM_COULOMB, result.coulomb);
+        add_warp_sum(atoms.totals, SUM_LENNARD_JONES, result.lennard_jones);
+    }
+}
+
+// A thread owns one pair.
+__global__ static void add_exception_potentials(const __grid_constant__ exception_work work)
+{
+    const int64_t index = work.range.begin + thread_index();
+    if (index >= work.range.end)
+        return;
+    real potential = 0;
+    const int slot = exception_potential(&work.atoms, &work.box, &work.law,
+                                         work.exceptions.pairs[index], &potential);
+    if (slot >= 0)
+        add_potential(work.atoms, slot, potential);
+}
+
+static void run(void (*kernel)(exception_work), void *opaque, const tile_pass *pass,
+                const exception_arrays *exceptions, index_range range)
+{
+    const exception_work work = {*pass->atoms, *pass->box, round_law(pass->law),
+                                 *exceptions,  range,      pass->with_energy};
+    launch_each(state_of(opaque), kernel, range.end - range.begin, work);
+}
+
+void exception_forces(void *opaque, const tile_pass *pass, const exception_arrays *exceptions,
+                      index_range range)
+{
+    run(add_exception_forces, opaque, pass, exceptions, range);
+}
+
+void exception_potentials(void *opaque, const tile_pass *pass, const exception_arrays *exceptions,
+                          index_range range)
+{
+    run(add_exception_potentials, opaque, pass, exceptions, range);
+}
+
+} // namespace PRECISION_NAMESPACE

@@ -1,0 +1,65 @@
+// Radii of gyration.
+#include "cuda/accumulate.cuh"
+#include "cuda/operations.cuh"
+#include "physics/gyration.h"
+
+namespace gpu
+{
+
+static_assert(THREADS == RUN_SIZE, "a block has a thread for each member of a run");
+
+// A block owns one run and writes its partial sums, which are zero if another rank has the run.
+__global__ static void sum_runs(const __grid_constant__ gyration_arrays groups,
+                                gyration_moment moment, index_range own_runs)
+{
+    const int index = blockIdx.x, member = threadIdx.x;
+    const gyration_run run = groups.runs[index];
+    double_vector term = {0, 0, 0};
+    if (index >= own_runs.begin && index < own_runs.end && member < run.count)
+        term = member_moment(&groups, moment, run.group, run.first_member + member);
+    const double_vector sum = {block_sum(term.x), block_sum(term.y), block_sum(term.z)};
+    if (member == 0)
+        store_vector(groups.partial_sums, index, sum);
+}
+
+// A thread owns one group.
+__global__ static void finish_groups(const __grid_constant__ gyration_arrays groups,
+                                     gyration_moment moment)
+{
+    const int64_t group = thread_index();
+    if (group < groups.num_groups)
+        finish_moment(&groups, moment, static_cast<int>(group));
+}
+
+// A block owns one run, and a thread one member.
+__global__ static void add_member_forces(const __grid_constant__ atom_arrays atoms,
+                                         const __grid_constant__ gyration_arrays groups,
+                                         int first_run)
+{
+    const gyration_run run = groups.runs[first_run + blockIdx.x];
+    if (static_cast<int>(threadIdx.x) >= run.count)
+        return;
+    const int member = run.first_member + threadIdx.x;
+    const double_vector force = gyration_force(&groups, run.group, member);
+    add_force(atoms, atoms.slot_of[groups.member_ids[member]], force.x, force.y, force.z);
+}
+
+void sum_gyration(void *opaque, const gyration_arrays *groups, gyration_moment moment,
+                  index_range runs)
+{
+    launch(state_of(opaque), sum_runs, groups->num_runs, THREADS, *groups, moment, runs);
+}
+
+void finish_gyration(void *opaque, const gyration_arrays *groups, gyration_moment moment)
+{
+    launch_each(state_of(opaque), finish_groups, groups->num_groups, *groups, moment);
+}
+
+void gyration_forces(void *opaque, const atom_arrays *atoms, const gyration_arrays *groups,
+                     index_range runs)
+{
+    launch(state_of(opaque), add_member_forces, runs.end - runs.begin, THREADS, *atoms, *groups,
+           runs.begin);
+}
+
+} // namespace gpu

@@ -1,0 +1,115 @@
+// Lanes are streams, recordings are graphs, and stage marks are events.
+#include "cuda/operations.cuh"
+
+namespace gpu
+{
+
+// Tiles are one long kernel that fills the GPU; the other lanes are chains of short ones, which
+// get the multiprocessors first.
+bool open_lanes(state &s)
+{
+    int lowest = 0, highest = 0;
+    check(s, cudaDeviceGetStreamPriorityRange(&lowest, &highest), "creating streams");
+    for (int which = 0; which < NUM_LANES; which++)
+        check(s,
+              cudaStreamCreateWithPriority(&s.lanes[which], cudaStreamNonBlocking,
+                                           which == TILE_LANE || which == ATOM_LANE ? lowest
+                                                                                    : highest),
+              "creating streams");
+    check(s, cudaEventCreateWithFlags(&s.order_event, cudaEventDisableTiming), "creating streams");
+    s.stream = s.lanes[MAIN_LANE];
+    return s.status == BACKEND_OK;
+}
+
+void close_lanes(state &s)
+{
+    forget_recordings(&s);
+    for (cudaEvent_t mark : s.marks)
+        if (mark)
+            (void)cudaEventDestroy(mark);
+    if (s.order_event)
+        (void)cudaEventDestroy(s.order_event);
+    for (cudaStream_t lane_stream : s.lanes)
+        if (lane_stream)
+            (void)cudaStreamDestroy(lane_stream);
+}
+
+void use_lane(void *opaque, lane which)
+{
+    state &s = state_of(opaque);
+    s.stream = s.lanes[which];
+}
+
+void order_lanes(void *opaque, lane first, lane then)
+{
+    state &s = state_of(opaque);
+    check(s, cudaEventRecord(s.order_event, s.lanes[first]), "ordering streams");
+    check(s, cudaStreamWaitEvent(s.lanes[then], s.order_event), "ordering streams");
+}
+
+void *stream(void *opaque)
+{
+    return state_of(opaque).stream;
+}
+
+bool replay(void *opaque, int recording)
+{
+    state &s = state_of(opaque);
+    if (s.recordings[recording]) {
+        check(s, cudaGraphLaunch(s.recordings[recording], s.stream), "launching a graph");
+        return true;
+    }
+    check(s, cudaStreamBeginCapture(s.stream, cudaStreamCaptureModeThreadLocal),
+          "recording a graph");
+    return false;
+}
+
+void finish_recording(void *opaque, int recording)
+{
+    state &s = state_of(opaque);
+    cudaGraph_t graph = nullptr;
+    if (!check(s, cudaStreamEndCapture(s.stream, &graph), "recording a graph"))
+        return;
+    if (s.status == BACKEND_OK &&
+        check(s,
+              cudaGraphInstantiateWithFlags(&s.recordings[recording], graph,
+                                            cudaGraphInstantiateFlagUseNodePriority),
+              "instantiating a graph"))
+        replay(opaque, recording);
+    (void)cudaGraphDestroy(graph);
+}
+
+void forget_recordings(void *opaque)
+{
+    for (cudaGraphExec_t &recording : state_of(opaque).recordings) {
+        if (recording)
+            (void)cudaGraphExecDestroy(recording);
+        recording = nullptr;
+    }
+}
+
+void mark_stage(void *opaque, int stage)
+{
+    state &s = state_of(opaque);
+    if (s.num_marks == MAX_MARKS)
+        return;
+    cudaEvent_t &mark = s.marks[s.num_marks];
+    if ((mark || check(s, cudaEventCreate(&mark), "timing a stage")) &&
+        check(s, cudaEventRecord(mark, s.stream), "timing a stage"))
+        s.marked_stages[s.num_marks++] = stage;
+}
+
+void collect_stages(void *opaque, double seconds[MAX_STAGES])
+{
+    state &s = state_of(opaque);
+    for (int i = 0; i + 1 < s.num_marks; i++) {
+        float milliseconds = 0;
+        if (s.marked_stages[i] >= 0 &&
+            check(s, cudaEventElapsedTime(&milliseconds, s.marks[i], s.marks[i + 1]),
+                  "timing a stage"))
+            seconds[s.marked_stages[i]] += 1e-3 * milliseconds;
+    }
+    s.num_marks = 0;
+}
+
+} // namespace gpu

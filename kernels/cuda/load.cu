@@ -1,0 +1,41 @@
+// Fills the slots from a frame, and measures how far atoms have moved.
+#include "cuda/accumulate.cuh"
+#include "cuda/precise_operations.cuh"
+#include "physics/load.h"
+
+namespace PRECISION_NAMESPACE
+{
+
+// Most warps find that the maximum is already larger than theirs, and need no atomic.
+__device__ static void raise_to_warp_max(int *maximum, int value)
+{
+    value = group_max(value);
+    if (lane_index() == 0 && value > __ldcg(maximum))
+        atomicMax(maximum, value);
+}
+
+// A thread owns one slot. Floats that are not negative order as their bits do.
+__global__ static void load_slots(const __grid_constant__ atom_arrays atoms,
+                                  const __grid_constant__ frame_input frame)
+{
+    const int64_t slot = thread_index();
+    if (slot >= atoms.num_slots)
+        return;
+    const motion moved = load_slot(&atoms, &frame, static_cast<int>(slot));
+    motion *all = atoms.movement;
+    raise_to_warp_max(reinterpret_cast<int *>(&all->since_list), __float_as_int(moved.since_list));
+    raise_to_warp_max(reinterpret_cast<int *>(&all->since_sort), __float_as_int(moved.since_sort));
+    if (moved.stale)
+        all->stale = 1;
+    if (moved.electrodes_moved)
+        all->electrodes_moved = 1;
+    if (moved.bad_atom)
+        atomicMax(&all->bad_atom, moved.bad_atom);
+}
+
+void load(void *opaque, const atom_arrays *atoms, const frame_input *frame)
+{
+    launch_each(state_of(opaque), load_slots, atoms->num_slots, *atoms, *frame);
+}
+
+} // namespace PRECISION_NAMESPACE

@@ -1,0 +1,44 @@
+// The integers of PME's charge grid.
+#ifndef LEYDEN_CUDA_PME_CELLS_CUH
+#define LEYDEN_CUDA_PME_CELLS_CUH
+
+#include "cuda/accumulate.cuh"
+#include "cuda/precise_operations.cuh"
+#include "physics/splines.h"
+
+namespace PRECISION_NAMESPACE
+{
+
+// The electrolyte takes 32-bit cells in mixed precision. Electrode charges are small and have no
+// bound that is known in advance, so they take 64.
+inline bool has_narrow_cells(atom_set set)
+{
+    return !LEYDEN_DOUBLE_PAIRS && set == ELECTROLYTE_ATOMS;
+}
+
+// A narrow cell holds 256 of the largest charge, and one atom adds less than 0.3 of its own.
+inline double cells_per_charge(atom_set set, double largest_charge)
+{
+    if (set == ELECTRODE_ATOMS)
+        return SOLUTION_SCALE;
+    int exponent = 0;
+    frexp(fmax(largest_charge, 1e-20), &exponent);
+    return ldexp(1, (has_narrow_cells(set) ? 23 : 52) - exponent);
+}
+
+// A cell in the upper half of its range is an error. Charge is smooth on the grid, so a cell that
+// wrapped has such neighbours.
+template <typename Cell> __device__ inline bool is_nearly_full(Cell value)
+{
+    constexpr Cell limit = Cell(1) << (8 * sizeof(Cell) - 2);
+    return value >= limit || value <= -limit;
+}
+
+__device__ inline int wrap_once(int index, int size)
+{
+    return index >= size ? index - size : index;
+}
+
+} // namespace PRECISION_NAMESPACE
+
+#endif

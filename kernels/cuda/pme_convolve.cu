@@ -1,0 +1,171 @@
+// From charges on the grid to potentials on it, through cuFFT.
+#include "cuda/pme_cells.cuh"
+
+namespace PRECISION_NAMESPACE
+{
+
+static int64_t num_points(const pme_grid &grid)
+{
+    return static_cast<int64_t>(grid.size[0]) * grid.size[1] * grid.size[2];
+}
+
+__host__ __device__ static int64_t num_waves(const pme_grid &grid)
+{
+    return static_cast<int64_t>(grid.size[0]) * grid.size[1] * (grid.size[2] / 2 + 1);
+}
+
+// A thread owns one frequency of one axis.
+__global__ static void find_deconvolutions(pme_grid grid, double *factors)
+{
+    int index = static_cast<int>(thread_index());
+    for (const int size : grid.size) {
+        if (index >= 0 && index < size)
+            factors[thread_index()] = spline_deconvolution(index, size, grid.order);
+        index -= size;
+    }
+}
+
+// A thread owns one wave.
+__global__ static void find_influence(pme_grid grid, double_box box, double splitting,
+                                      const double *factors, real *influence)
+{
+    const int64_t wave = thread_index();
+    if (wave >= num_waves(grid))
+        return;
+    const int half = grid.size[2] / 2 + 1, line = static_cast<int>(wave / half);
+    const int i = line / grid.size[1], j = line % grid.size[1], k = static_cast<int>(wave % half);
+    influence[wave] =
+        static_cast<real>(ewald_kernel(&box, &grid, splitting, i, j, k) * factors[i] *
+                          factors[grid.size[0] + j] * factors[grid.size[0] + grid.size[1] + k]);
+}
+
+// A thread owns two points, and leaves their cells empty for the next spread.
+template <typename Cell>
+__global__ static void take_cells(Cell *cells, real2 *charges, int64_t pairs, real unit, bool add,
+                                  tally *totals)
+{
+    struct __align__(2 * sizeof(Cell)) cell_pair
+    {
+        Cell x, y;
+    };
+    const int64_t pair = thread_index();
+    if (pair >= pairs)
+        return;
+    const cell_pair taken = reinterpret_cast<cell_pair *>(cells)[pair];
+    if (add && !taken.x && !taken.y)
+        return;
+    reinterpret_cast<cell_pair *>(cells)[pair] = {0, 0};
+    if (is_nearly_full(taken.x) || is_nearly_full(taken.y))
+        flag_overflow(totals);
+    const real2 before = add ? charges[pair] : real2{0, 0};
+    charges[pair] = {before.x + unit * static_cast<real>(taken.x),
+                     before.y + unit * static_cast<real>(taken.y)};
+}
+
+// A thread owns one wave. Without `multiply`, the spectrum is that of a unit charge at the origin.
+__global__ static void apply_influence(real2 *spectrum, const real *influence, int64_t waves,
+                                       bool multiply)
+{
+    const int64_t wave = thread_index();
+    if (wave < waves) {
+        const real2 value = multiply ? spectrum[wave] : real2{1, 0};
+        spectrum[wave] = {value.x * influence[wave], value.y * influence[wave]};
+    }
+}
+
+static void transform(state &s, bool forward)
+{
+    pme_state &pme = s.pme;
+    const cufftHandle plan = forward ? pme.forward : pme.backward;
+    if (s.status != BACKEND_OK ||
+        !check(s, cufftSetStream(plan, s.stream), "transforming the grid"))
+        return;
+    real *charges = static_cast<real *>(pme.charges),
+         *potentials = static_cast<real *>(pme.potentials);
+#if LEYDEN_DOUBLE_PAIRS
+    auto *spectrum = static_cast<cufftDoubleComplex *>(pme.spectrum);
+    const cufftResult result =
+        forward ? cufftExecD2Z(plan, charges, spectrum) : cufftExecZ2D(plan, spectrum, potentials);
+#else
+    auto *spectrum = static_cast<cufftComplex *>(pme.spectrum);
+    const cufftResult result =
+        forward ? cufftExecR2C(plan, charges, spectrum) : cufftExecC2R(plan, spectrum, potentials);
+#endif
+    check(s, result, "transforming the grid");
+}
+
+static void plan_transform(state &s, cufftHandle &plan, bool &has_plan, cufftType type)
+{
+    if (has_plan)
+        cufftDestroy(plan);
+    const int *size = s.pme.grid.size;
+    has_plan =
+        s.status == BACKEND_OK &&
+        check(s, cufftPlan3d(&plan, size[0], size[1], size[2], type), "planning PME's transforms");
+}
+
+void plan_pme(void *opaque, const atom_arrays *atoms, const pme_grid *grid)
+{
+    state &s = state_of(opaque);
+    pme_state &pme = s.pme;
+    pme.grid = *grid;
+    pme.totals = atoms->totals;
+    const char *what = "making room for PME's grids";
+    const size_t points = num_points(*grid), waves = num_waves(*grid);
+    const int frequencies = grid->size[0] + grid->size[1] + grid->size[2];
+    const bool is_narrow = has_narrow_cells(ELECTROLYTE_ATOMS) && atoms->num_electrode_atoms == 0;
+    reallocate(s, pme.cells, points * (is_narrow ? sizeof(int32_t) : sizeof(int64_t)), what);
+    reallocate(s, pme.charges, points * sizeof(real), what);
+    reallocate(s, pme.potentials, points * sizeof(real), what);
+    reallocate(s, pme.spectrum, waves * sizeof(real2), what);
+    reallocate(s, pme.influence, waves * sizeof(real), what);
+    reallocate(s, pme.deconvolutions, frequencies * sizeof(double), what);
+    plan_transform(s, pme.forward, pme.has_forward, LEYDEN_DOUBLE_PAIRS ? CUFFT_D2Z : CUFFT_R2C);
+    plan_transform(s, pme.backward, pme.has_backward, LEYDEN_DOUBLE_PAIRS ? CUFFT_Z2D : CUFFT_C2R);
+    launch_each(s, find_deconvolutions, frequencies, *grid, pme.deconvolutions);
+}
+
+void set_pme_box(void *opaque, const double_box *box, double splitting)
+{
+    state &s = state_of(opaque);
+    pme_state &pme = s.pme;
+    pme.box = *box;
+    launch_each(s, find_influence, num_waves(pme.grid), pme.grid, *box, splitting,
+                pme.deconvolutions, static_cast<real *>(pme.influence));
+}
+
+static void transform_back(state &s, bool multiply)
+{
+    const pme_state &pme = s.pme;
+    const int64_t waves = num_waves(pme.grid);
+    launch_each(s, apply_influence, waves, static_cast<real2 *>(pme.spectrum),
+                static_cast<const real *>(pme.influence), waves, multiply);
+    transform(s, false);
+}
+
+void transform_influence(state &s)
+{
+    transform_back(s, false);
+}
+
+template <typename Cell> static void take_charges(state &s)
+{
+    const pme_state &pme = s.pme;
+    const int64_t pairs = num_points(pme.grid) / 2;
+    launch_each(s, take_cells<Cell>, pairs, static_cast<Cell *>(pme.cells),
+                static_cast<real2 *>(pme.charges), pairs, static_cast<real>(pme.cell_unit),
+                pme.spread_set == ELECTRODE_ATOMS, pme.totals);
+}
+
+void convolve(void *opaque)
+{
+    state &s = state_of(opaque);
+    if (has_narrow_cells(s.pme.spread_set))
+        take_charges<int32_t>(s);
+    else
+        take_charges<int64_t>(s);
+    transform(s, true);
+    transform_back(s, true);
+}
+
+} // namespace PRECISION_NAMESPACE

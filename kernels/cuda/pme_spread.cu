@@ -1,0 +1,224 @@
+// Spreads charges onto an integer grid.
+#include "cuda/pme_cells.cuh"
+#include "physics/slots.h"
+
+namespace PRECISION_NAMESPACE
+{
+
+constexpr int DIRECT_ATOMS = 32;
+
+struct spread_work {
+    const real4 *points;
+    index_range slots;
+    grid_map map;
+    real cells_per_charge;
+    void *cells;
+};
+
+template <int Order> struct spread_atom {
+    real weights[3][Order]; // the first axis's carry the charge
+    int first[3];
+    int is_charged;
+};
+
+template <int Order>
+__device__ static spread_atom<Order> prepare_atom(const spread_work &work, int slot)
+{
+    const real4 point = work.points[min(slot, work.slots.end - 1)];
+    spread_atom<Order> atom;
+    atom.is_charged = slot < work.slots.end && point.w != 0;
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++) {
+        const grid_place place = place_on_grid(&work.map, point, axis);
+        real slopes[Order];
+        atom.first[axis] = place.first;
+        spline_weights(Order, place.fraction, atom.weights[axis], slopes);
+    }
+#pragma unroll
+    for (int i = 0; i < Order; i++)
+        atom.weights[0][i] *= point.w * work.cells_per_charge;
+    return atom;
+}
+
+// Adding 1.5 * 2^23 leaves the rounded product in a float's low bits, at four times the rate of
+// a conversion. A product is below 2^22: see cells_per_charge().
+__device__ inline void add_product(int32_t *cell, float a, float b)
+{
+    constexpr float shift = 0x1.8p23F;
+    atomicAdd(cell, __float_as_int(fmaf(a, b, shift)) - __float_as_int(shift));
+}
+
+__device__ inline void add_product(int64_t *cell, real a, real b)
+{
+    add_integer(cell, REAL_FUNCTION(llrint)(a * b));
+}
+
+// Adds the points of an atom that are k-th along c. Lanes with consecutive k share a sector.
+template <int Order, typename Cell>
+__device__ static void spread_plane(const spread_work &work, const spread_atom<Order> &atom, int k)
+{
+    const int *size = work.map.size;
+    Cell *cells = static_cast<Cell *>(work.cells) + wrap_once(atom.first[2] + k, size[2]);
+#pragma unroll
+    for (int i = 0; i < Order; i++) {
+        const int plane = wrap_once(atom.first[0] + i, size[0]) * size[1];
+        const real weight = atom.weights[0][i] * atom.weights[2][k];
+#pragma unroll
+        for (int j = 0; j < Order; j++)
+            add_product(cells + (plane + wrap_once(atom.first[1] + j, size[1])) * size[2], weight,
+                        atom.weights[1][j]);
+    }
+}
+
+// A block owns DIRECT_ATOMS atoms, and a thread one plane of one atom's points.
+template <int Order>
+__global__ static void spread_directly(const __grid_constant__ spread_work work)
+{
+    __shared__ spread_atom<Order> atoms[DIRECT_ATOMS];
+    if (threadIdx.x < DIRECT_ATOMS)
+        atoms[threadIdx.x] =
+            prepare_atom<Order>(work, work.slots.begin + blockIdx.x * DIRECT_ATOMS + threadIdx.x);
+    __syncthreads();
+    if (atoms[threadIdx.x / Order].is_charged)
+        spread_plane<Order, int64_t>(work, atoms[threadIdx.x / Order], threadIdx.x % Order);
+}
+
+#if !LEYDEN_DOUBLE_PAIRS
+
+constexpr int WINDOW_ATOMS = 128, WINDOW_CELLS = 8192, WINDOW_LINES = 768;
+
+// The part of the grid that a block's atoms touch, from the first atom's first point.
+struct grid_window {
+    int anchor[3], low[3], side[3];
+
+    __device__ int offset(const int size[3], int first, int axis) const
+    {
+        const int d = first - anchor[axis];
+        return d + (2 * d < -size[axis] ? size[axis] : 2 * d >= size[axis] ? -size[axis] : 0);
+    }
+
+    __device__ int grid_index(const int size[3], int place, int axis) const
+    {
+        return (anchor[axis] + low[axis] + place + size[axis]) % size[axis];
+    }
+};
+
+// A block owns WINDOW_ATOMS atoms, which a sort has left close together. It sums their charges in
+// shared memory, and adds that window to the grid with an eighth of the sectors. Atoms that are
+// too scattered for a window go to the grid directly; the integers are the same either way.
+template <int Order>
+__global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
+    spread_through_window(const __grid_constant__ spread_work work)
+{
+    constexpr int threads = WINDOW_ATOMS / 2 * Order, warps = WINDOW_ATOMS / WARP;
+    __shared__ spread_atom<Order> atoms[WINDOW_ATOMS];
+    __shared__ __align__(16) int32_t cells[WINDOW_CELLS];
+    __shared__ int line_starts[WINDOW_LINES], lows[3][warps], highs[3][warps];
+    const int *size = work.map.size;
+    const int first_slot = work.slots.begin + blockIdx.x * WINDOW_ATOMS, thread = threadIdx.x;
+
+    grid_window window;
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++)
+        window.anchor[axis] = place_on_grid(&work.map, work.points[first_slot], axis).first;
+    if (thread < WINDOW_ATOMS) {
+        const spread_atom<Order> atom = prepare_atom<Order>(work, first_slot + thread);
+        atoms[thread] = atom;
+#pragma unroll
+        for (int axis = 0; axis < 3; axis++) {
+            const int offset = window.offset(size, atom.first[axis], axis);
+            const int low = group_min(offset), high = group_max(offset);
+            if (lane_index() == 0) {
+                lows[axis][thread / WARP] = low;
+                highs[axis][thread / WARP] = high;
+            }
+        }
+    } else {
+        for (int i = thread - WINDOW_ATOMS; i < WINDOW_CELLS / 4; i += threads - WINDOW_ATOMS)
+            reinterpret_cast<int4 *>(cells)[i] = make_int4(0, 0, 0, 0);
+    }
+    __syncthreads();
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++) {
+        int low = 0, high = 0;
+        for (int warp = 0; warp < warps; warp++) {
+            low = min(low, lows[axis][warp]);
+            high = max(high, highs[axis][warp]);
+        }
+        window.low[axis] = low;
+        window.side[axis] = high - low + Order;
+    }
+    const int *side = window.side;
+    const int lines = side[0] * side[1];
+    const bool fits =
+        lines <= WINDOW_LINES && side[2] <= threads && lines * side[2] <= WINDOW_CELLS;
+
+    for (int item = thread; item < WINDOW_ATOMS * Order; item += threads) {
+        const spread_atom<Order> &atom = atoms[item / Order];
+        const int k = item % Order;
+        if (!atom.is_charged)
+            continue;
+        if (!fits) {
+            spread_plane<Order, int32_t>(work, atom, k);
+            continue;
+        }
+        int start = 0;
+#pragma unroll
+        for (int axis = 0; axis < 3; axis++)
+            start =
+                start * side[axis] + window.offset(size, atom.first[axis], axis) - window.low[axis];
+        float across[Order];
+#pragma unroll
+        for (int j = 0; j < Order; j++)
+            across[j] = atom.weights[1][j];
+#pragma unroll
+        for (int i = 0; i < Order; i++) {
+            const float weight = atom.weights[0][i] * atom.weights[2][k];
+#pragma unroll
+            for (int j = 0; j < Order; j++)
+                add_product(cells + start + k + (i * side[1] + j) * side[2], weight, across[j]);
+        }
+    }
+    if (!fits)
+        return;
+    for (int line = thread; line < lines; line += threads)
+        line_starts[line] = (window.grid_index(size, line / side[1], 0) * size[1] +
+                             window.grid_index(size, line % side[1], 1)) *
+                            size[2];
+    __syncthreads();
+
+    const int lines_at_once = threads / side[2], k = thread % side[2];
+    if (thread >= lines_at_once * side[2])
+        return;
+    int32_t *column = static_cast<int32_t *>(work.cells) + window.grid_index(size, k, 2);
+#pragma unroll 4
+    for (int line = thread / side[2]; line < lines; line += lines_at_once)
+        if (const int32_t value = cells[line * side[2] + k])
+            atomicAdd(column + line_starts[line], value);
+}
+
+#endif
+
+void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, double largest_charge)
+{
+    state &s = state_of(opaque);
+    pme_state &pme = s.pme;
+    const double scale = cells_per_charge(set, largest_charge);
+    pme.spread_set = set;
+    pme.cell_unit = 1 / scale;
+    const spread_work work = {static_cast<const real4 *>(atoms->points), slots_of(atoms, set),
+                              make_grid_map(&pme.box, &pme.grid), static_cast<real>(scale),
+                              pme.cells};
+    const int count = work.slots.end - work.slots.begin;
+    with_spline_order(pme.grid.order, [&](auto order) {
+#if !LEYDEN_DOUBLE_PAIRS
+        if (has_narrow_cells(set))
+            return launch(s, spread_through_window<order()>, blocks_for(count, WINDOW_ATOMS),
+                          WINDOW_ATOMS / 2 * order(), work);
+#endif
+        launch(s, spread_directly<order()>, blocks_for(count, DIRECT_ATOMS), DIRECT_ATOMS * order(),
+               work);
+    });
+}
+
+} // namespace PRECISION_NAMESPACE

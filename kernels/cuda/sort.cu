@@ -1,0 +1,116 @@
+// The order of atoms in space: a sort by column, then median splits within each segment.
+#include "cuda/accumulate.cuh"
+#include "cuda/precise_operations.cuh"
+#include "physics/slots.h"
+#include "physics/sort_key.h"
+
+namespace PRECISION_NAMESPACE
+{
+
+// A thread owns one atom.
+__global__ static void make_keys(const __grid_constant__ atom_arrays atoms, column_grid grid,
+                                 uint32_t *keys, int *ids)
+{
+    const int64_t id = thread_index();
+    if (id < atoms.num_atoms) {
+        keys[id] = sort_key(&atoms, &grid, static_cast<int>(id));
+        ids[id] = static_cast<int>(id);
+    }
+}
+
+struct placed_atom {
+    float at[3];
+    int id; // -1 past the last atom
+};
+
+// The longest side of the `size` atoms around this thread's.
+__device__ static int longest_axis(const placed_atom &atom, int size)
+{
+    __shared__ float lows[3][SEGMENT_SIZE / WARP], highs[3][SEGMENT_SIZE / WARP];
+    float low[3], high[3];
+    const int warp = threadIdx.x / WARP, warps = size / WARP;
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = group_min(atom.id < 0 ? INFINITY : atom.at[axis], size);
+        high[axis] = group_max(atom.id < 0 ? -INFINITY : atom.at[axis], size);
+        if (lane_index() == 0) {
+            lows[axis][warp] = low[axis];
+            highs[axis][warp] = high[axis];
+        }
+    }
+    __syncthreads();
+    float sides[3];
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++) {
+        for (int other = 1; other < warps; other++) {
+            low[axis] = fminf(low[axis], lows[axis][warp ^ other]);
+            high[axis] = fmaxf(high[axis], highs[axis][warp ^ other]);
+        }
+        sides[axis] = high[axis] - low[axis];
+    }
+    return sides[0] >= sides[1] && sides[0] >= sides[2] ? 0 : sides[1] >= sides[2] ? 1 : 2;
+}
+
+// A block owns one segment and a thread one place in it. At each level a thread counts the atoms
+// of its part that come before its own along the part's longest side, and moves its atom there.
+__global__ static void __launch_bounds__(SEGMENT_SIZE)
+    refine_segments(const __grid_constant__ atom_arrays atoms, const int *sorted_ids,
+                    index_range slots)
+{
+    __shared__ __align__(16) float keys[SEGMENT_SIZE];
+    __shared__ placed_atom moved[SEGMENT_SIZE];
+    const int place = threadIdx.x, rank_in_set = blockIdx.x * SEGMENT_SIZE + place;
+    placed_atom atom = {{0, 0, 0}, -1};
+    if (slots.begin + rank_in_set < slots.end) {
+        const int id = sorted_ids[rank_in_set];
+        const real4 point = static_cast<const real4 *>(atoms.points)[atoms.slot_of[id]];
+        atom = {
+            {static_cast<float>(point.x), static_cast<float>(point.y), static_cast<float>(point.z)},
+            id};
+    }
+    for (int size = SEGMENT_SIZE; size > CLUSTER_SIZE; size /= 2) {
+        const int axis = longest_axis(atom, size), first = place & -size;
+        const float along = axis == 0 ? atom.at[0] : axis == 1 ? atom.at[1] : atom.at[2];
+        const float key = atom.id < 0 ? INFINITY : along;
+        keys[place] = key;
+        __syncthreads();
+        int rank = first;
+#pragma unroll 16
+        for (int other = first; other < first + size; other++)
+            rank += other < place ? keys[other] <= key : keys[other] < key;
+        moved[rank] = atom;
+        __syncthreads();
+        atom = moved[place];
+    }
+    if (atom.id >= 0) {
+        atoms.atom_of[slots.begin + rank_in_set] = atom.id;
+        atoms.slot_of[atom.id] = slots.begin + rank_in_set;
+    }
+}
+
+// A thread owns one entry of the exclusion table.
+__global__ static void place_exclusions(const __grid_constant__ atom_arrays atoms)
+{
+    const int64_t entry = thread_index();
+    if (entry < atoms.num_exclusions)
+        atoms.exclusion_slots[entry] = atoms.slot_of[atoms.exclusion_ids[entry]];
+}
+
+void sort(void *opaque, const atom_arrays *atoms, const double_box *box)
+{
+    state &s = state_of(opaque);
+    launch_each(s, make_keys, atoms->num_atoms, *atoms, choose_columns(box, atoms->num_atoms),
+                s.sort.keys, s.sort.ids);
+    sort_by_key(s, atoms->num_atoms);
+    const int *ids = s.sort.sorted_ids;
+    for (const atom_set set : {ELECTROLYTE_ATOMS, ELECTRODE_ATOMS}) {
+        const index_range slots = slots_of(atoms, set);
+        const int count = slots.end - slots.begin;
+        launch(s, refine_segments, blocks_for(count, SEGMENT_SIZE), SEGMENT_SIZE, *atoms, ids,
+               slots);
+        ids += count;
+    }
+    launch_each(s, place_exclusions, atoms->num_exclusions, *atoms);
+}
+
+} // namespace PRECISION_NAMESPACE

@@ -1,0 +1,127 @@
+// What the CUDA backend keeps for one device, and how its operations launch and fail.
+#ifndef LEYDEN_CUDA_STATE_CUH
+#define LEYDEN_CUDA_STATE_CUH
+
+#include "backend.h"
+
+#include <cublas_v2.h>
+#include <cuda_runtime.h>
+#include <cufft.h>
+#include <cusolverDn.h>
+
+namespace gpu
+{
+
+constexpr int WARP = 32;
+constexpr unsigned ALL_LANES = 0xffffffffU;
+constexpr int THREADS = 256; // in a block of a kernel with one thread an item
+constexpr int MAX_MARKS = 128;
+
+struct sort_state {
+    uint32_t *keys, *sorted_keys;
+    int *ids, *sorted_ids;
+    void *scratch;
+    size_t scratch_bytes;
+};
+
+// The units of one atom_set's rows; list_units.cuh has their layout.
+struct unit_pool {
+    int4 *headers;
+    uint2 *entries;
+    int capacity;
+};
+
+struct list_state {
+    void *cluster_bounds, *block_bounds, *segment_bounds;
+    unit_pool pools[2];
+    int *unit_counts; // by atom_set; past the capacity if the pool was too small
+    int64_t growths;
+};
+
+struct pme_state {
+    pme_grid grid;
+    double_box box;
+    void *cells; // integer charges; zero except between a spread and its convolution
+    void *charges, *potentials, *spectrum, *influence;
+    double *deconvolutions; // along a, then b, then c
+    cufftHandle forward, backward;
+    bool has_forward, has_backward;
+    tally *totals;
+    // Of the latest spread.
+    atom_set spread_set;
+    double cell_unit;
+};
+
+struct state {
+    int device;
+    cudaStream_t lanes[NUM_LANES], stream;
+    cudaEvent_t order_event;
+    cudaGraphExec_t recordings[MAX_RECORDINGS];
+
+    cudaEvent_t marks[MAX_MARKS];
+    int marked_stages[MAX_MARKS], num_marks;
+
+    backend_status status;
+    char message[DESCRIPTION_SIZE];
+
+    unsigned *finished_blocks;
+    sort_state sort;
+    list_state list;
+    pme_state pme;
+    cublasHandle_t blas;
+    cusolverDnHandle_t solver;
+};
+
+inline state &state_of(void *opaque)
+{
+    return *static_cast<state *>(opaque);
+}
+
+// Each keeps the first failure for wait(), and returns whether the call succeeded.
+bool check(state &s, cudaError_t result, const char *what);
+bool check(state &s, cufftResult result, const char *what);
+bool check(state &s, cublasStatus_t result, const char *what);
+bool check(state &s, cusolverStatus_t result, const char *what);
+
+// Zeroed memory for the backend's own use, in place of what `pointer` had. Failure sticks.
+bool reallocate_bytes(state &s, void **pointer, size_t bytes, const char *what);
+
+template <typename Item> bool reallocate(state &s, Item *&pointer, size_t bytes, const char *what)
+{
+    return reallocate_bytes(s, reinterpret_cast<void **>(&pointer), bytes, what);
+}
+
+inline unsigned blocks_for(int64_t items, int per_block = THREADS)
+{
+    return static_cast<unsigned>((items + per_block - 1) / per_block);
+}
+
+// Queues a kernel in the lane in use, unless its grid is empty or the state has failed.
+template <typename... Parameters, typename... Arguments>
+void launch(state &s, void (*kernel)(Parameters...), dim3 grid, dim3 block,
+            Arguments &&...arguments)
+{
+    if (grid.x == 0 || s.status != BACKEND_OK)
+        return;
+    cudaLaunchConfig_t config = {};
+    config.gridDim = grid;
+    config.blockDim = block;
+    config.stream = s.stream;
+    check(s, cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+}
+
+// The same with one thread an item.
+template <typename Kernel, typename... Arguments>
+void launch_each(state &s, Kernel kernel, int64_t items, Arguments &&...arguments)
+{
+    launch(s, kernel, blocks_for(items), THREADS, arguments...);
+}
+
+__device__ inline int64_t thread_index()
+{
+    return static_cast<int64_t>(blockIdx.x) * blockDim.x + threadIdx.x;
+}
+
+} // namespace gpu
+
+#endif
