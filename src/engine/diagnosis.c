@@ -123,11 +123,8 @@ leyden_status explain_singular_matrix(leyden_context *context, int row)
         partner = nearest_neighbour(context, positions, id, in_electrode);
     }
     pool_release(&pool);
-    if (partner.distance < width / 10) {
-        (void)overlap(id, partner, "");
-        return FAIL(LEYDEN_ERROR_SINGULAR, "the electrode matrix is singular: electrode %s",
-                    leyden_error_message());
-    }
+    if (partner.distance < width / 100)
+        return overlap(id, partner, ": the electrode matrix is singular");
     return FAIL(LEYDEN_ERROR_SINGULAR,
                 "the electrode matrix is singular or not positive definite at atom %d, whose "
                 "Gaussian width is %g nm and whose nearest electrode atom is %.3g nm away: narrow "

@@ -41,8 +41,8 @@ leyden_status check_matrix_memory(leyden_context *context)
                     size, needed / 1e9, limit / 1e9);
     if (needed > free_bytes)
         return FAIL(LEYDEN_ERROR_MEMORY,
-                    "the matrix for %d electrode atoms needs %.3g GB of memory, and rank %d (%s) "
-                    "has %.3g GB free: use smaller electrodes or a larger device",
+                    "the matrix for %d electrode atoms needs %.1f GB of memory, and rank %d (%s) "
+                    "has %.1f GB free: use smaller electrodes or a larger device",
                     size, needed / 1e9, SOLVER_RANK, device->name, free_bytes / 1e9);
     return LEYDEN_SUCCESS;
 }
