@@ -12,10 +12,12 @@
 #define FORMULA static inline __attribute__((always_inline, unused))
 #endif
 
-#if defined(__CUDA_ARCH__) || (defined(__clang__) && !defined(__CUDACC__))
+#ifdef __CUDA_ARCH__
 #define UNROLLED _Pragma("unroll")
 #elif defined(__CUDACC__)
 #define UNROLLED
+#elif defined(__clang__) /* which would otherwise unroll in part, before it knows the count */
+#define UNROLLED _Pragma("clang loop unroll(full)")
 #else
 #define UNROLLED _Pragma("GCC unroll 32")
 #endif
