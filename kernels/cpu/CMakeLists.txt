@@ -4,8 +4,8 @@ set(invariant_sources
     accumulate.c atom_terms.c backend.c cholesky.c deliver.c gyration.c machine.c restriction.c
     row_sums.c solve.c)
 set(variant_sources
-    block_bounds.c exceptions.c load.c matrix.c neighbour_list.c pme_convolve.c pme_gather.c
-    pme_spread.c precision.c sort.c tile_potentials.c tiles.c)
+    block_bounds.c exceptions.c load.c matrix.c meetings.c neighbour_list.c pme_convolve.c
+    pme_gather.c pme_spread.c precision.c sort.c tile_potentials.c tiles.c)
 
 # These flags follow the user's, and must match what machine.c asks the processor for.
 set(instruction_sets 0)
@@ -22,6 +22,11 @@ function(add_cpu_objects name)
     target_compile_definitions(${name} PRIVATE LEYDEN_NUM_INSTRUCTION_SETS=${num_instruction_sets})
     # Enough for loops to vectorise. Fast math would hide values that are not finite.
     target_compile_options(${name} PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=fast)
+    # GCC would turn loops that clear or copy one vector into calls or string instructions. Clang
+    # would warn of every loop that stays scalar, as they do under sanitizers.
+    target_compile_options(${name} PRIVATE
+        $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>
+        $<$<C_COMPILER_ID:Clang,AppleClang,IntelLLVM>:-Wno-pass-failed>)
     set_property(GLOBAL APPEND PROPERTY LEYDEN_KERNEL_OBJECTS ${name})
 endfunction()
 

@@ -19,20 +19,25 @@ static inline real centre_axis(real *offsets, real *centre)
     return real_max(high - middle, middle - low);
 }
 
-void VARIANT(shape_block)(const real_box *box, const real4 *points, block_shape *shape)
+void VARIANT(shape_block)(const real_box *box, const real4 *points, block_shape *restrict shape)
 {
     const real_box cell = *box;
     const real4 anchor = {real_rint(points[0].x * 1024) / 1024,
                           real_rint(points[0].y * 1024) / 1024,
                           real_rint(points[0].z * 1024) / 1024, 0};
-#pragma omp simd
-    for (int i = 0; i < BLOCK_SIZE; i++)
-        store_image(&cell, points[i].x - anchor.x, points[i].y - anchor.y, points[i].z - anchor.z,
-                    &shape->x[i], &shape->y[i], &shape->z[i]);
+    for (int i = 0; i < BLOCK_SIZE; i++) {
+        const real3 d = nearest_image(&cell, separation(points[i], anchor));
+        shape->x[i] = d.x;
+        shape->y[i] = d.y;
+        shape->z[i] = d.z;
+    }
     shape->centre = (real3){anchor.x, anchor.y, anchor.z};
     shape->half.x = centre_axis(shape->x, &shape->centre.x);
     shape->half.y = centre_axis(shape->y, &shape->centre.y);
     shape->half.z = centre_axis(shape->z, &shape->centre.z);
+    for (int i = 0; i < BLOCK_SIZE; i++)
+        shape->half_squared_offset[i] =
+            squared_norm((real3){shape->x[i], shape->y[i], shape->z[i]}) / 2;
 }
 
 bool VARIANT(allocate_tree)(cpu_state *state, bounds_tree *tree, int num_blocks)

@@ -5,22 +5,19 @@
 #include "cpu/variant.h"
 #include "physics/bounds.h"
 
+#include <float.h>
+
+/* Searches expand (a - b)^2 to a^2 + b^2 - 2 a b, which halves their work and loses digits. They
+ * allow for that by this share of their squared radius, and of a^2 or b^2. */
+#define ROUNDING_SLACK ((real)(64 * FLT_EPSILON))
+
 /* One image of each atom of a block, as an offset from the centre of those images. */
 typedef struct block_shape {
     _Alignas(CACHE_LINE) real x[BLOCK_SIZE];
     real y[BLOCK_SIZE], z[BLOCK_SIZE];
+    real half_squared_offset[BLOCK_SIZE];
     real3 centre, half;
 } block_shape;
-
-/* nearest_image() for loops marked `omp simd`, which a local structure would keep scalar. */
-SPECIALISED void store_image(const real_box *box, real dx, real dy, real dz, real *x, real *y,
-                             real *z)
-{
-    const real3 image = nearest_image(box, (real3){dx, dy, dz});
-    *x = image.x;
-    *y = image.y;
-    *z = image.z;
-}
 
 void VARIANT(shape_block)(const real_box *box, const real4 *points, block_shape *shape);
 

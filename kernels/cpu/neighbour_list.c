@@ -16,6 +16,7 @@ typedef struct row_scratch {
     uint32_t *forbidden; /* by slot; zero between rows */
     int *blocks;
     neighbour *found, *ordered;
+    int *ranks;
     uint8_t *keys;
     packet *packets;
 } row_scratch;
@@ -46,6 +47,7 @@ void VARIANT(release_list)(cpu_state *state)
         const row_scratch *scratch = &list->scratch[thread];
         cpu_free(scratch->packets);
         cpu_free(scratch->keys);
+        cpu_free(scratch->ranks);
         cpu_free(scratch->ordered);
         cpu_free(scratch->found);
         cpu_free(scratch->blocks);
@@ -69,10 +71,11 @@ static bool allocate_scratch(cpu_state *state, row_scratch *scratch, int num_slo
     scratch->blocks = require_array(state, num_slots / BLOCK_SIZE, sizeof(int));
     scratch->found = require_array(state, num_slots, sizeof(neighbour));
     scratch->ordered = require_array(state, num_slots, sizeof(neighbour));
+    scratch->ranks = require_array(state, num_slots, sizeof(int));
     scratch->keys = require_array(state, num_slots, sizeof(uint8_t));
     scratch->packets = require_array(state, num_slots / LANES, sizeof(packet));
     return scratch->forbidden && scratch->blocks && scratch->found && scratch->ordered &&
-           scratch->keys && scratch->packets;
+           scratch->ranks && scratch->keys && scratch->packets;
 }
 
 void VARIANT(prepare_list)(cpu_state *state, const atom_arrays *atoms)
@@ -146,7 +149,7 @@ static void mark_forbidden(const atom_arrays *atoms, int row, bool set, uint32_t
 
 static bool has_lennard_jones(const atom_arrays *atoms, int slot)
 {
-    return ((const real2 *)atoms->lennard_jones)[slot].y != 0;
+    return ((const real2 *)atoms->lennard_jones)[slot].y > 0;
 }
 
 /* Returns the number of packets. */
@@ -174,34 +177,35 @@ static int pack(const atom_arrays *atoms, const neighbour *neighbours, int count
 
 enum { CLUSTERS = BLOCK_SIZE / CLUSTER_SIZE, PATTERNS = 1 << CLUSTERS, NUM_KEYS = 4 * PATTERNS };
 
-/* Neighbours are ordered by whether they have Lennard-Jones, by whether they need a mask, and by
- * the clusters that they reach. As a Gray code, consecutive keys differ in just one of those. */
+_Static_assert(CLUSTERS == 4 && CLUSTER_SIZE == 8, "a cluster is a byte of a mask");
+
+/* Bits for Lennard-Jones, for needing a mask, and for each cluster that a neighbour reaches. */
 static uint8_t packing_key(uint32_t reach, bool lennard_jones, bool masked)
 {
-    uint32_t code = (uint32_t)lennard_jones << (CLUSTERS + 1) | (uint32_t)masked << CLUSTERS;
-    for (int cluster = 0; cluster < CLUSTERS; cluster++)
-        code |= (uint32_t)((reach >> cluster * CLUSTER_SIZE) % (1U << CLUSTER_SIZE) != 0)
-                << cluster;
-    code ^= code >> 1;
-    code ^= code >> 2;
-    return (uint8_t)(code ^ code >> 4);
+    const uint32_t top_bits = (((reach & 0x7f7f7f7f) + 0x7f7f7f7f) | reach) & 0x80808080;
+    const uint32_t clusters = top_bits * 0x00204081 >> 28;
+    return (uint8_t)(clusters + PATTERNS * (2 * lennard_jones + masked));
 }
 
-/* A stable counting sort of what was found. */
+/* A stable counting sort of what was found. Keys follow each other as in a Gray code, so that a
+ * packet which holds two of them wastes least. */
 static void order_neighbours(const atom_arrays *atoms, const row_scratch *scratch, int count)
 {
-    int next[NUM_KEYS + 1] = {0};
-    const neighbour *found = scratch->found;
-    uint8_t *restrict keys = scratch->keys;
+    int counts[NUM_KEYS] = {0}, starts[NUM_KEYS];
+    const row_scratch own = *scratch;
+    const real2 *lennard_jones = atoms->lennard_jones;
     for (int k = 0; k < count; k++) {
-        keys[k] = packing_key(found[k].reach, has_lennard_jones(atoms, found[k].slot),
-                              scratch->forbidden[found[k].slot] != 0);
-        next[keys[k] + 1]++;
+        const neighbour entry = own.found[k];
+        const uint8_t key = own.keys[k] = packing_key(entry.reach, lennard_jones[entry.slot].y > 0,
+                                                      own.forbidden[entry.slot] != 0);
+        own.ranks[k] = counts[key]++;
     }
-    for (int key = 0; key < NUM_KEYS; key++)
-        next[key + 1] += next[key];
+    for (int step = 0, total = 0; step < NUM_KEYS; step++) {
+        starts[step ^ step >> 1] = total;
+        total += counts[step ^ step >> 1];
+    }
     for (int k = 0; k < count; k++)
-        scratch->ordered[next[keys[k]]++] = found[k];
+        own.ordered[starts[own.keys[k]] + own.ranks[k]] = own.found[k];
 }
 
 enum { CANDIDATES = 256 };
@@ -225,7 +229,10 @@ static void add_candidates(const search *task, const block_shape *row, int block
     uint32_t inside = 0;
     for (int i = 0; i < BLOCK_SIZE; i++) {
         const real3 d = {column->x[i] + shift.x, column->y[i] + shift.y, column->z[i] + shift.z};
-        store_image(&box, d.x, d.y, d.z, &x[i], &y[i], &z[i]);
+        const real3 image = nearest_image(&box, d);
+        x[i] = image.x;
+        y[i] = image.y;
+        z[i] = image.z;
         inside |= (uint32_t)may_be_within(&box, d, row->half, task->radius) << i;
     }
     int count = near->count;
@@ -239,29 +246,38 @@ static void add_candidates(const search *task, const block_shape *row, int block
     near->count = count;
 }
 
-SPECIALISED uint32_t is_near(const real_box *box, bool one_shift, real dx, real dy, real dz,
-                             real radius)
+/* Lanes are candidates, which meet each atom of the row in turn. See ROUNDING_SLACK. */
+static void measure_reach(const block_shape *row, real radius, candidates *restrict near)
 {
-    const real3 d = {dx, dy, dz}, point = {0, 0, 0};
-    return one_shift ? squared_norm(d) < radius * radius : may_be_within(box, d, point, radius);
+    const real limit = (1 + ROUNDING_SLACK) * radius * radius;
+    const int count = pieces_of(near->count, LANES) * LANES;
+    for (int k = 0; k < count; k++) {
+        const real3 d = {near->x[k], near->y[k], near->z[k]};
+        const real own_limit = (limit - (1 - ROUNDING_SLACK) * squared_norm(d)) / 2;
+        uint32_t reach = 0;
+        UNROLLED
+        for (int i = BLOCK_SIZE - 1; i >= 0; i--) {
+            const real half =
+                row->half_squared_offset[i] - row->x[i] * d.x - row->y[i] * d.y - row->z[i] * d.z;
+            reach |= half < own_limit ? 1U << i : 0;
+        }
+        near->reach[k] = reach;
+    }
 }
 
-/* Lanes are candidates, which meet each atom of the row in turn. */
-SPECIALISED void measure_reach(const search *task, const block_shape *row, bool one_shift,
-                               candidates *restrict near)
+/* For a row that is large against the box, where each pair has an image of its own. */
+static void measure_wrapped_reach(real_box box, const block_shape *row, real radius,
+                                  candidates *restrict near)
 {
-    const real_box box = task->box;
-    const real radius = task->radius;
-    for (int first = 0; first < near->count; first += LANES) {
-        uint32_t reach[LANES] = {0};
-        for (int i = BLOCK_SIZE - 1; i >= 0; i--) {
-#pragma omp simd
-            for (int j = 0; j < LANES; j++)
-                reach[j] = 2 * reach[j] + is_near(&box, one_shift, near->x[first + j] - row->x[i],
-                                                  near->y[first + j] - row->y[i],
-                                                  near->z[first + j] - row->z[i], radius);
+    const real3 point = {0, 0, 0};
+    for (int k = 0; k < near->count; k++) {
+        uint32_t reach = 0;
+        for (int i = 0; i < BLOCK_SIZE; i++) {
+            const real3 d = {near->x[k] - row->x[i], near->y[k] - row->y[i],
+                             near->z[k] - row->z[i]};
+            reach |= (uint32_t)may_be_within(&box, d, point, radius) << i;
         }
-        memcpy(near->reach + first, reach, sizeof reach);
+        near->reach[k] = reach;
     }
 }
 
@@ -274,9 +290,9 @@ static int sift_candidates(const search *task, int row, const row_scratch *scrat
     for (int k = near->count; k % LANES != 0; k++)
         near->x[k] = near->y[k] = near->z[k] = 0;
     if (one_shift_serves(&task->box, shape->half, task->radius))
-        measure_reach(task, shape, true, near);
+        measure_reach(shape, task->radius, near);
     else
-        measure_reach(task, shape, false, near);
+        measure_wrapped_reach(task->box, shape, task->radius, near);
     for (int k = 0; k < near->count; k++) {
         const int slot = near->slots[k];
         const uint32_t reach = near->reach[k] & present & ~scratch->forbidden[slot];

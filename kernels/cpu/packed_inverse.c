@@ -6,39 +6,47 @@
 
 #include <string.h>
 
-enum { ROWS_AT_ONCE = 4 };
+enum { ROWS_AT_ONCE = 4, WIDTH = 2 << LEYDEN_INSTRUCTION_SET /* doubles in a vector */ };
+
+typedef double doubles __attribute__((vector_size(WIDTH * sizeof(double)), may_alias));
 
 /* The tile times `right`, and its transpose times `left`. Sums are in double precision, because
- * their terms cancel and memory bounds the speed anyway. */
+ * their terms cancel and memory bounds the speed of a large matrix anyway. */
 static void multiply_tile(const float *restrict tile, const double *restrict left,
-                          const double *restrict right, double *restrict row_sums,
-                          double *restrict column_sums)
+                          const doubles *restrict right, double *restrict row_sums,
+                          doubles *restrict column_sums)
 {
-    memset(column_sums, 0, INVERSE_TILE * sizeof *column_sums);
+    memset(column_sums, 0, INVERSE_TILE * sizeof(double));
     for (int64_t row = 0; row < INVERSE_TILE; row += ROWS_AT_ONCE) {
-        double sums[ROWS_AT_ONCE][LANES] = {{0}};
-        for (int column = 0; column < INVERSE_TILE; column += LANES) {
-#pragma omp simd
-            for (int j = 0; j < LANES; j++) {
-                double sum = column_sums[column + j];
+        doubles sums[ROWS_AT_ONCE] = {{0}};
+        for (int64_t part = 0; part < INVERSE_TILE / WIDTH; part++) {
+            doubles sum = column_sums[part];
+            UNROLLED
+            for (int k = 0; k < ROWS_AT_ONCE; k++) {
+                const float *source = tile + (row + k) * INVERSE_TILE + part * WIDTH;
+                doubles entries;
                 UNROLLED
-                for (int k = 0; k < ROWS_AT_ONCE; k++) {
-                    const double entry = tile[(row + k) * INVERSE_TILE + column + j];
-                    sums[k][j] += entry * right[column + j];
-                    sum += entry * left[row + k];
-                }
-                column_sums[column + j] = sum;
+                for (int j = 0; j < WIDTH; j++)
+                    entries[j] = source[j];
+                sums[k] += entries * right[part];
+                sum += entries * left[row + k];
             }
+            column_sums[part] = sum;
+            /* The processor does not see one stream in four short ones. */
+            __builtin_prefetch(tile + (row + ROWS_AT_ONCE) * INVERSE_TILE +
+                               part * WIDTH * ROWS_AT_ONCE);
         }
+        UNROLLED
         for (int k = 0; k < ROWS_AT_ONCE; k++) {
-            row_sums[row + k] = 0;
-            for (int j = 0; j < LANES; j++)
-                row_sums[row + k] += sums[k][j];
+            double sum = 0;
+            for (int j = 0; j < WIDTH; j++)
+                sum += sums[k][j];
+            row_sums[row + k] = sum;
         }
     }
 }
 
-static void add_terms(const atom_arrays *atoms, const double *charges, uint64_t *sums)
+static void add_charges(const atom_arrays *atoms, const double *charges, uint64_t *sums)
 {
     for (int i = 0; i < INVERSE_TILE; i++)
         sums[i] += solution_term(atoms, charges[i]);
@@ -70,11 +78,11 @@ void VARIANT(apply_inverse)(void *opaque, const atom_arrays *atoms, const float 
             const int64_t tile_row = row_of_tile(index), top = tile_row * INVERSE_TILE;
             const int64_t left = (index - first_tile_of_row(tile_row)) * INVERSE_TILE;
             _Alignas(CACHE_LINE) double row_sums[INVERSE_TILE], column_sums[INVERSE_TILE];
-            multiply_tile(tiles + index * INVERSE_TILE * INVERSE_TILE, vector + top, vector + left,
-                          row_sums, column_sums);
-            add_terms(atoms, row_sums, own + top);
+            multiply_tile(tiles + index * INVERSE_TILE * INVERSE_TILE, vector + top,
+                          (const doubles *)(vector + left), row_sums, (doubles *)column_sums);
+            add_charges(atoms, row_sums, own + top);
             if (left != top)
-                add_terms(atoms, column_sums, own + left);
+                add_charges(atoms, column_sums, own + left);
         }
 #pragma omp for schedule(static) nowait
         for (int row = 0; row < size; row++) {

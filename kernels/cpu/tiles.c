@@ -1,15 +1,12 @@
 /* The forces and energies of the pairs in tiles. */
 #include "cpu/accumulate.h"
-#include "cpu/overlaps.h"
+#include "cpu/meetings.h"
 #include "cpu/shares.h"
 #include "physics/slots.h"
 
 #include <string.h>
 
-enum {
-    STRETCH = 16,     /* packets that are loaded, computed and stored together */
-    LONGEST_SUM = 256 /* packets in one floating-point sum of a row's forces */
-};
+enum { LONGEST_SUM = 256 }; /* packets in one floating-point sum of a row's forces */
 
 typedef struct lane_forces {
     _Alignas(LANES * sizeof(real)) real x[LANES];
@@ -22,13 +19,9 @@ typedef struct lane_energies {
 } lane_energies;
 
 typedef struct tile_work {
-    real_box box;
-    real_law law;
-    row_atoms row;
-    lane_forces on_row[BLOCK_SIZE];
+    meeting_list list;
+    lane_forces on_row[BLOCK_SIZE], on_lanes[STRETCH];
     lane_energies energies;
-    lane_atoms lanes[STRETCH];
-    lane_forces on_lanes[STRETCH];
 } tile_work;
 
 typedef enum lennard_jones_form { WITHOUT_LENNARD_JONES, PLAIN, SHAPED } lennard_jones_form;
@@ -40,166 +33,203 @@ typedef struct loop_form {
     lennard_jones_form lennard_jones;
 } loop_form;
 
-/* Pairs that do not count may give NaN, so they are dropped by selection. */
-SPECIALISED void add_pair(tile_work *restrict work, const loop_form *form, int i,
-                          const lane_atoms *restrict lanes, int j, lane_forces *restrict on_lanes,
-                          lane_energies *restrict energies)
+SPECIALISED void add_to_lane(lane_forces *forces, int j, real force, real3 d)
 {
-    const row_atoms *row = &work->row;
-    const real3 d = pair_separation(&work->box, form->one_shift, row, i, lanes, j);
+    forces->x[j] += force * d.x;
+    forces->y[j] += force * d.y;
+    forces->z[j] += force * d.z;
+}
+
+/* Pairs that do not count may give NaN, so they are dropped by selection. */
+SPECIALISED void add_pair(tile_work *restrict work, const real_law *law, const loop_form *form,
+                          int index, int64_t i, int j, lane_forces *restrict on_lanes)
+{
+    const row_atoms *row = &work->list.row;
+    const lane_atoms *lanes = &work->list.lanes[index];
+    const real3 d = pair_separation(&work->list, form->one_shift, i, lanes, j);
     const real r2 = squared_norm(d), inverse_r = inverse_sqrt(r2);
+    bool counts = r2 < law->squared_cutoff;
+    if (form->masked)
+        counts &= is_allowed(&work->list.stretch.first[index], i, j);
     const real charges = row->charge[i] * lanes->charge[j];
-    const pair_term coulomb = coulomb_term(&work->law, form->num_terms, r2, inverse_r);
-    pair_term lennard_jones = {0, 0};
+    const pair_term coulomb = coulomb_term(law, form->num_terms, r2, inverse_r);
     real force = charges * coulomb.force;
+    if (form->with_energy)
+        work->energies.coulomb[j] += counts ? charges * coulomb.energy : 0;
     if (form->lennard_jones != WITHOUT_LENNARD_JONES) {
-        lennard_jones =
+        pair_term term =
             lennard_jones_term(row->half_sigma[i] + lanes->half_sigma[j],
                                row->root_epsilon[i] * lanes->root_epsilon[j], inverse_r);
         if (form->lennard_jones == SHAPED)
-            lennard_jones = shape_lennard_jones(&work->law, lennard_jones, r2, inverse_r);
-        force += lennard_jones.force;
+            term = shape_lennard_jones(law, term, r2, inverse_r);
+        force += term.force;
+        if (form->with_energy)
+            work->energies.lennard_jones[j] += counts ? term.energy : 0;
     }
-    bool counts = r2 < work->law.squared_cutoff;
-    if (form->masked)
-        counts &= (lanes->forbidden[j] & (lane_mask)1 << i) == 0;
     force = counts ? force : 0;
-    work->on_row[i].x[j] += force * d.x;
-    work->on_row[i].y[j] += force * d.y;
-    work->on_row[i].z[j] += force * d.z;
-    on_lanes->x[j] -= force * d.x;
-    on_lanes->y[j] -= force * d.y;
-    on_lanes->z[j] -= force * d.z;
-    if (form->with_energy) {
-        const real energy = charges * coulomb.energy;
-        energies->coulomb[j] += counts ? energy : 0;
-        if (form->lennard_jones != WITHOUT_LENNARD_JONES)
-            energies->lennard_jones[j] += counts ? lennard_jones.energy : 0;
-    }
+    add_to_lane(&work->on_row[i], j, force, d);
+    add_to_lane(on_lanes, j, -force, d);
 }
 
 /* Lanes are a packet's atoms, which meet some atoms of the row in turn. */
-SPECIALISED void meet_atoms(tile_work *restrict work, loop_form form, uint32_t atoms, int index)
+SPECIALISED void meet_atoms(tile_work *restrict work, const real_law *law, loop_form form,
+                            int index, uint32_t atoms, lane_forces *restrict on_lanes)
 {
-    lane_forces on_lanes = work->on_lanes[index];
     for (; atoms; atoms &= atoms - 1) {
-        const int i = __builtin_ctz(atoms);
+        const int64_t i = __builtin_ctzll(atoms);
 #pragma omp simd
         for (int j = 0; j < LANES; j++)
-            add_pair(work, &form, i, &work->lanes[index], j, &on_lanes, &work->energies);
+            add_pair(work, law, &form, index, i, j, on_lanes);
     }
-    work->on_lanes[index] = on_lanes;
 }
 
-SPECIALISED void meet_packet(tile_work *work, loop_form form, const packet *source, int index)
+SPECIALISED void meet_packet(tile_work *restrict work, const real_law *law, loop_form form,
+                             int index)
 {
+    const meeting_list *list = &work->list;
+    const uint32_t met = list->met[index];
     const uint32_t both =
-        source->has_lennard_jones ? source->reach & work->row.with_lennard_jones : 0;
+        list->stretch.first[index].has_lennard_jones ? met & list->row.with_lennard_jones : 0;
+    lane_forces on_lanes;
+#pragma omp simd
+    for (int j = 0; j < LANES; j++)
+        on_lanes.x[j] = on_lanes.y[j] = on_lanes.z[j] = 0;
     form.lennard_jones = WITHOUT_LENNARD_JONES;
-    meet_atoms(work, form, source->reach & ~both, index);
-    if (both && work->law.lennard_jones_is_shaped) {
+    meet_atoms(work, law, form, index, met & ~both, &on_lanes);
+    if (law->lennard_jones_is_shaped) {
         form.lennard_jones = SHAPED;
-        meet_atoms(work, form, both, index);
-    } else if (both) {
+        meet_atoms(work, law, form, index, both, &on_lanes);
+    } else {
         form.lennard_jones = PLAIN;
-        meet_atoms(work, form, both, index);
+        meet_atoms(work, law, form, index, both, &on_lanes);
+    }
+#pragma omp simd
+    for (int j = 0; j < LANES; j++) {
+        work->on_lanes[index].x[j] = on_lanes.x[j];
+        work->on_lanes[index].y[j] = on_lanes.y[j];
+        work->on_lanes[index].z[j] = on_lanes.z[j];
     }
 }
 
-SPECIALISED void meet_packets(tile_work *work, int num_terms, bool with_energy,
-                              const packet *packets, int count)
+SPECIALISED void meet_packets(tile_work *restrict work, int num_terms, bool with_energy)
 {
+    const meeting_list *list = &work->list;
+    const real_law law = list->law;
     const loop_form unmasked = {num_terms, with_energy, false, true, PLAIN};
     const loop_form masked = {num_terms, with_energy, true, true, PLAIN};
     const loop_form wrapped = {num_terms, with_energy, true, false, PLAIN};
-    for (int index = 0; index < count; index++) {
-        if (!work->row.one_shift)
-            meet_packet(work, wrapped, &packets[index], index);
-        else if (with_energy || packets[index].is_masked)
-            meet_packet(work, masked, &packets[index], index);
+    for (int index = 0; index < list->stretch.count; index++) {
+        if (!list->row.one_shift)
+            meet_packet(work, &law, wrapped, index);
+        else if (with_energy || list->stretch.first[index].is_masked)
+            meet_packet(work, &law, masked, index);
         else
-            meet_packet(work, unmasked, &packets[index], index);
+            meet_packet(work, &law, unmasked, index);
     }
 }
 
-static void compute_stretch(tile_work *work, const tile_pass *pass, const packet *packets,
-                            int count)
+static void add_point_pairs(tile_work *work, bool with_energy)
 {
-    const bool is_short = !LEYDEN_DOUBLE_PAIRS && pass->law->num_terms == SHORT_POLYNOMIAL;
-    if (is_short && pass->with_energy)
-        meet_packets(work, SHORT_POLYNOMIAL, true, packets, count);
+    const bool is_short = !LEYDEN_DOUBLE_PAIRS && work->list.has_short_polynomial;
+    if (is_short && with_energy)
+        meet_packets(work, SHORT_POLYNOMIAL, true);
     else if (is_short)
-        meet_packets(work, SHORT_POLYNOMIAL, false, packets, count);
-    else if (pass->with_energy)
-        meet_packets(work, LONG_POLYNOMIAL, true, packets, count);
+        meet_packets(work, SHORT_POLYNOMIAL, false);
+    else if (with_energy)
+        meet_packets(work, LONG_POLYNOMIAL, true);
     else
-        meet_packets(work, LONG_POLYNOMIAL, false, packets, count);
+        meet_packets(work, LONG_POLYNOMIAL, false);
 }
 
-static void add_gaussians(tile_work *work, const atom_arrays *atoms, const packet *packets,
-                          int count)
+static void add_gaussians(tile_work *work, int index)
 {
-    const real widest = widest_of_row(atoms, &work->row);
-    for (int index = 0; index < count; index++) {
-        overlap overlaps[MAX_OVERLAPS];
-        const int found = find_overlaps(atoms, &work->box, work->law.squared_cutoff, &work->row,
-                                        widest, &packets[index], &work->lanes[index], overlaps);
-        for (const overlap *pair = overlaps; pair < overlaps + found; pair++) {
-            const int j = pair->j;
-            const real charges = work->row.charge[pair->i] * work->lanes[index].charge[j];
-            const real force = charges * pair->term.force;
-            lane_forces *on_atom = &work->on_row[pair->i], *on_lanes = &work->on_lanes[index];
-            on_atom->x[j] += force * pair->separation.x;
-            on_atom->y[j] += force * pair->separation.y;
-            on_atom->z[j] += force * pair->separation.z;
-            on_lanes->x[j] -= force * pair->separation.x;
-            on_lanes->y[j] -= force * pair->separation.y;
-            on_lanes->z[j] -= force * pair->separation.z;
-            work->energies.coulomb[j] += charges * pair->term.energy;
+    const meeting_list *list = &work->list;
+    overlap overlaps[BLOCK_SIZE * LANES];
+    const int count = VARIANT(find_overlaps)(list, index, overlaps);
+    for (const overlap *pair = overlaps; pair < overlaps + count; pair++) {
+        const real charges = list->row.charge[pair->i] * list->lanes[index].charge[pair->j];
+        const real force = charges * pair->term.force;
+        add_to_lane(&work->on_row[pair->i], pair->j, force, pair->separation);
+        add_to_lane(&work->on_lanes[index], pair->j, -force, pair->separation);
+        work->energies.coulomb[pair->j] += charges * pair->term.energy;
+    }
+}
+
+/* add_force() for a force below LARGE_FORCE. Added to this number, it rounds to a multiple of
+ * 1 / FORCE_SCALE, and that multiple is what the sum's bits exceed the number's by. */
+SPECIALISED void add_small_force(slot_sums *sums, const quad *force)
+{
+    typedef double four_doubles __attribute__((vector_size(sizeof(slot_sums))));
+    const four_doubles rounder = (four_doubles){0} + 0x1.8p52 / FORCE_SCALE;
+    const four_doubles widened = {(*force)[0], (*force)[1], (*force)[2], (*force)[3]};
+    *sums += (slot_sums)(widened + rounder) - (slot_sums)rounder;
+}
+
+static void store_lanes(const cpu_worker *worker, const atom_arrays *atoms,
+                        const int *restrict slots, const lane_forces *restrict forces)
+{
+    slot_sums *sums = worker->forces;
+    bool *touched = worker->touched;
+    real sizes[LANES];
+#pragma omp simd
+    for (int j = 0; j < LANES; j++)
+        sizes[j] = real_abs(forces->x[j]) + real_abs(forces->y[j]) + real_abs(forces->z[j]);
+    if (lanes_below(sizes, (real)LARGE_FORCE) != ALL_LANES) {
+        for (int j = 0; j < LANES; j++)
+            add_force(worker, atoms, slots[j], forces->x[j], forces->y[j], forces->z[j]);
+        return;
+    }
+    for (int j = 0; j < LANES; j += 4) {
+        quad rows[4] = {*(const quad *)&forces->x[j],
+                        *(const quad *)&forces->y[j],
+                        *(const quad *)&forces->z[j],
+                        {0}};
+        transpose(rows);
+        UNROLLED
+        for (int k = 0; k < 4; k++) {
+            const unsigned slot = (unsigned)slots[j + k];
+            add_small_force(&sums[slot], &rows[k]);
+            touched[slot / BLOCK_SIZE] = true;
         }
     }
 }
 
-static void store_lanes(const cpu_worker *worker, const atom_arrays *atoms, const packet *source,
-                        const lane_forces *forces)
+static void store_row(const tile_work *work, const cpu_worker *worker, int row, bool with_energy)
 {
-    for (int j = 0; j < LANES; j++)
-        add_force(worker, atoms, source->slots[j], forces->x[j], forces->y[j], forces->z[j]);
+    const atom_arrays *atoms = work->list.atoms;
+    for (int i = 0; i < BLOCK_SIZE; i++)
+        add_force(worker, atoms, row * BLOCK_SIZE + i, sum_of_lanes(work->on_row[i].x),
+                  sum_of_lanes(work->on_row[i].y), sum_of_lanes(work->on_row[i].z));
+    if (!with_energy)
+        return;
+    double coulomb = 0, lennard_jones = 0;
+    for (int j = 0; j < LANES; j++) {
+        coulomb += work->energies.coulomb[j];
+        lennard_jones += work->energies.lennard_jones[j];
+    }
+    add_to_tally(atoms, SUM_COULOMB, coulomb);
+    add_to_tally(atoms, SUM_LENNARD_JONES, lennard_jones);
 }
 
 /* One floating-point sum: a row with up to LONGEST_SUM of its packets. */
-static void add_packets(tile_work *work, const cpu_worker *worker, const tile_pass *pass,
-                        const packet *packets, int count)
+static void add_packets(tile_work *work, const cpu_worker *worker, int row, packet_span packets,
+                        bool with_energy)
 {
-    const atom_arrays *atoms = pass->atoms;
+    meeting_list *list = &work->list;
+    const bool has_gaussians = set_of_slot(list->atoms, row * BLOCK_SIZE) == ELECTRODE_ATOMS;
+    VARIANT(choose_row)(list, row);
     memset(work->on_row, 0, sizeof work->on_row);
     memset(&work->energies, 0, sizeof work->energies);
-    for (int first = 0; first < count; first += STRETCH) {
-        const packet *stretch = packets + first;
-        const int length = lesser(STRETCH, count - first);
-        for (int index = 0; index < length; index++) {
-            load_lanes(atoms, &work->box, work->row.shape.centre, &stretch[index],
-                       &work->lanes[index]);
-            work->on_lanes[index] = (lane_forces){{0}, {0}, {0}};
-        }
-        compute_stretch(work, pass, stretch, length);
-        if (work->row.first_slot >= atoms->first_electrode_slot)
-            add_gaussians(work, atoms, stretch, length);
-        for (int index = 0; index < length; index++)
-            store_lanes(worker, atoms, &stretch[index], &work->on_lanes[index]);
+    for (int first = 0; first < packets.count; first += STRETCH) {
+        VARIANT(list_meetings)(list, (packet_span){packets.first + first, packets.count - first});
+        add_point_pairs(work, with_energy);
+        for (int index = 0; has_gaussians && index < list->stretch.count; index++)
+            add_gaussians(work, index);
+        for (int index = 0; index < list->stretch.count; index++)
+            store_lanes(worker, list->atoms, list->stretch.first[index].slots,
+                        &work->on_lanes[index]);
     }
-    for (int i = 0; i < BLOCK_SIZE; i++)
-        add_force(worker, atoms, work->row.first_slot + i, sum_of_lanes(work->on_row[i].x),
-                  sum_of_lanes(work->on_row[i].y), sum_of_lanes(work->on_row[i].z));
-    if (pass->with_energy) {
-        double coulomb = 0, lennard_jones = 0;
-        for (int j = 0; j < LANES; j++) {
-            coulomb += work->energies.coulomb[j];
-            lennard_jones += work->energies.lennard_jones[j];
-        }
-        add_to_tally(atoms, SUM_COULOMB, coulomb);
-        add_to_tally(atoms, SUM_LENNARD_JONES, lennard_jones);
-    }
+    store_row(work, worker, row, with_energy);
 }
 
 /* A thread owns one row's neighbours in one set of atoms at a time, and forces of its own. */
@@ -215,17 +245,16 @@ void VARIANT(tile_forces)(void *opaque, const tile_pass *pass, atom_set set)
     {
         const cpu_worker *worker = &state->workers[omp_get_thread_num()];
         tile_work work;
-        work.box = round_box(pass->box);
-        work.law = round_law(pass->law);
+        VARIANT(start_meetings)(&work.list, pass);
         for (int emptied = 0, item; (item = take_item(state, &emptied)) >= 0;) {
             const int row = item / parts;
             const atom_set columns = item % parts ? ELECTRODE_ATOMS : ELECTROLYTE_ATOMS;
             const packet_span span = VARIANT(neighbours_of)(state, pass, row, columns);
-            if (span.count > 0)
-                load_row(pass->atoms, &work.box, work.law.cutoff, row, &work.row);
-            for (int first = 0; first < span.count; first += LONGEST_SUM)
-                add_packets(&work, worker, pass, span.first + first,
-                            lesser(LONGEST_SUM, span.count - first));
+            for (int first = 0; first < span.count; first += LONGEST_SUM) {
+                const packet_span part = {span.first + first,
+                                          lesser(LONGEST_SUM, span.count - first)};
+                add_packets(&work, worker, row, part, pass->with_energy);
+            }
         }
         cpu_fold_forces(state, pass->atoms);
     }

@@ -1,0 +1,73 @@
+/* A meeting is one atom of a row with all lanes of a packet. Before the pair kernels compute any,
+ * a cheap test drops those without a pair in the cutoff, and so most of the list's padding. */
+#ifndef LEYDEN_CPU_MEETINGS_H
+#define LEYDEN_CPU_MEETINGS_H
+
+#include "cpu/lanes.h"
+#include "cpu/neighbour_list.h"
+#include "physics/pair_law.h"
+
+enum { STRETCH = 16 }; /* packets that are gathered, computed and stored together */
+
+typedef struct row_atoms {
+    block_shape shape;
+    real charge[BLOCK_SIZE]; /* times Coulomb's constant */
+    real half_sigma[BLOCK_SIZE], root_epsilon[BLOCK_SIZE];
+    const real *squared_widths;
+    real widest; /* of those */
+    uint32_t with_lennard_jones;
+    bool one_shift; /* whether the images nearest to the centre serve all pairs */
+} row_atoms;
+
+/* A packet's atoms, as offsets from the row's centre. */
+typedef struct lane_atoms {
+    _Alignas(LANES * sizeof(real)) real x[LANES];
+    real y[LANES], z[LANES], half_squared_offset[LANES], charge[LANES];
+    real half_sigma[LANES], root_epsilon[LANES]; /* if the packet has Lennard-Jones */
+} lane_atoms;
+
+typedef struct meeting_list {
+    const atom_arrays *atoms;
+    real_box box;
+    real_law law;
+    bool has_short_polynomial;
+    row_atoms row;
+
+    packet_span stretch;
+    lane_atoms lanes[STRETCH];
+    uint32_t met[STRETCH]; /* the atoms of the row that each packet must meet */
+} meeting_list;
+
+void VARIANT(start_meetings)(meeting_list *list, const tile_pass *pass);
+void VARIANT(choose_row)(meeting_list *list, int row);
+
+/* Lists the row's meetings with the first STRETCH packets of a span, or with all if it is short. */
+void VARIANT(list_meetings)(meeting_list *list, packet_span packets);
+
+/* A pair whose Gaussians overlap. These are few, so the loops over lanes take all charges for
+ * points, and these pairs get their difference one at a time. */
+typedef struct overlap {
+    int i, j; /* the atom of the row, and the lane */
+    real3 separation;
+    pair_term term; /* gaussian_term() */
+} overlap;
+
+/* Writes the overlaps of an electrode row with one packet of the stretch; returns how many. */
+int VARIANT(find_overlaps)(const meeting_list *list, int index,
+                           overlap overlaps[BLOCK_SIZE * LANES]);
+
+/* From lane j to atom i of the row. */
+SPECIALISED real3 pair_separation(const meeting_list *list, bool one_shift, int64_t i,
+                                  const lane_atoms *lanes, int j)
+{
+    const block_shape *row = &list->row.shape;
+    const real3 d = {row->x[i] - lanes->x[j], row->y[i] - lanes->y[j], row->z[i] - lanes->z[j]};
+    return one_shift ? d : nearest_image(&list->box, d);
+}
+
+SPECIALISED bool is_allowed(const packet *source, int64_t i, int j)
+{
+    return (source->forbidden[j] & 1U << i) == 0;
+}
+
+#endif
