@@ -22,10 +22,8 @@ function(add_cpu_objects name)
     target_compile_definitions(${name} PRIVATE LEYDEN_NUM_INSTRUCTION_SETS=${num_instruction_sets})
     # Enough for loops to vectorise. Fast math would hide values that are not finite.
     target_compile_options(${name} PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=fast)
-    # GCC would turn loops that clear or copy one vector into calls or string instructions. Clang
-    # would warn of every loop that stays scalar, as they do under sanitizers.
+    # Clang would warn of every loop that stays scalar, as they do under sanitizers.
     target_compile_options(${name} PRIVATE
-        $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>
         $<$<C_COMPILER_ID:Clang,AppleClang,IntelLLVM>:-Wno-pass-failed>)
     set_property(GLOBAL APPEND PROPERTY LEYDEN_KERNEL_OBJECTS ${name})
 endfunction()

@@ -42,7 +42,7 @@ SPECIALISED void add_to_lane(lane_forces *forces, int j, real force, real3 d)
 
 /* Pairs that do not count may give NaN, so they are dropped by selection. */
 SPECIALISED void add_pair(tile_work *restrict work, const real_law *law, const loop_form *form,
-                          int index, int64_t i, int j, lane_forces *restrict on_lanes)
+                          int index, int64_t i, int j, lane_forces *restrict from_lanes)
 {
     const row_atoms *row = &work->list.row;
     const lane_atoms *lanes = &work->list.lanes[index];
@@ -68,18 +68,18 @@ SPECIALISED void add_pair(tile_work *restrict work, const real_law *law, const l
     }
     force = counts ? force : 0;
     add_to_lane(&work->on_row[i], j, force, d);
-    add_to_lane(on_lanes, j, -force, d);
+    add_to_lane(from_lanes, j, force, d);
 }
 
 /* Lanes are a packet's atoms, which meet some atoms of the row in turn. */
 SPECIALISED void meet_atoms(tile_work *restrict work, const real_law *law, loop_form form,
-                            int index, uint32_t atoms, lane_forces *restrict on_lanes)
+                            int index, uint32_t atoms, lane_forces *restrict from_lanes)
 {
     for (; atoms; atoms &= atoms - 1) {
         const int64_t i = __builtin_ctzll(atoms);
 #pragma omp simd
         for (int j = 0; j < LANES; j++)
-            add_pair(work, law, &form, index, i, j, on_lanes);
+            add_pair(work, law, &form, index, i, j, from_lanes);
     }
 }
 
@@ -90,24 +90,26 @@ SPECIALISED void meet_packet(tile_work *restrict work, const real_law *law, loop
     const uint32_t met = list->met[index];
     const uint32_t both =
         list->stretch.first[index].has_lennard_jones ? met & list->row.with_lennard_jones : 0;
-    lane_forces on_lanes;
+    /* These sums start at -0 and are negated at the end. Plain loops that clear and copy them
+     * would become string instructions, which take as long as several meetings. */
+    lane_forces from_lanes;
 #pragma omp simd
     for (int j = 0; j < LANES; j++)
-        on_lanes.x[j] = on_lanes.y[j] = on_lanes.z[j] = 0;
+        from_lanes.x[j] = from_lanes.y[j] = from_lanes.z[j] = -(real)0;
     form.lennard_jones = WITHOUT_LENNARD_JONES;
-    meet_atoms(work, law, form, index, met & ~both, &on_lanes);
+    meet_atoms(work, law, form, index, met & ~both, &from_lanes);
     if (law->lennard_jones_is_shaped) {
         form.lennard_jones = SHAPED;
-        meet_atoms(work, law, form, index, both, &on_lanes);
+        meet_atoms(work, law, form, index, both, &from_lanes);
     } else {
         form.lennard_jones = PLAIN;
-        meet_atoms(work, law, form, index, both, &on_lanes);
+        meet_atoms(work, law, form, index, both, &from_lanes);
     }
 #pragma omp simd
     for (int j = 0; j < LANES; j++) {
-        work->on_lanes[index].x[j] = on_lanes.x[j];
-        work->on_lanes[index].y[j] = on_lanes.y[j];
-        work->on_lanes[index].z[j] = on_lanes.z[j];
+        work->on_lanes[index].x[j] = -from_lanes.x[j];
+        work->on_lanes[index].y[j] = -from_lanes.y[j];
+        work->on_lanes[index].z[j] = -from_lanes.z[j];
     }
 }
 
