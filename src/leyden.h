@@ -40,7 +40,8 @@ typedef enum leyden_status {
     LEYDEN_ERROR_SINGULAR = 6,    /**< the electrode matrix has no usable factorisation */
     LEYDEN_ERROR_MEMORY = 7,      /**< host or device memory is too small */
     LEYDEN_ERROR_DEVICE = 8,      /**< no such device, or the device failed */
-    LEYDEN_ERROR_COMMUNICATION = 9
+    LEYDEN_ERROR_COMMUNICATION = 9,
+    LEYDEN_ERROR_CONVERGENCE = 10 /**< conjugate gradients did not reach their tolerance */
 } leyden_status;
 
 /** The cause of this thread's latest failure, valid until its next one. */
@@ -70,8 +71,8 @@ enum { LEYDEN_PAIR_COULOMB = 1, LEYDEN_PAIR_LENNARD_JONES = 2 };
 /** Creates a model of uncharged atoms that do not interact, without a box. */
 leyden_status leyden_model_create(int num_atoms, leyden_model **model);
 
-/** Reads an OpenMM System from XML, gzipped or not. Bonded forces are left to the host
- *  (leyden_model_host_force); any other force that leyden cannot compute is an error. */
+/** Reads a YAML run file, or an OpenMM System from XML, gzipped or not. Bonded forces are left to
+ * the host (leyden_model_host_force); any other force that leyden cannot compute is an error. */
 leyden_status leyden_model_read(const char *path, leyden_model **model);
 
 /** Takes the model's positions and box from an OpenMM State in XML, gzipped or not. */
@@ -89,11 +90,30 @@ leyden_status leyden_model_set_periodic(leyden_model *model, int periodic);
 /** @param charges  e, one for each atom; those of electrode atoms are ignored */
 leyden_status leyden_model_set_charges(leyden_model *model, const double *charges);
 
-/** Pairs take the arithmetic mean of sigma and the geometric mean of epsilon.
+/** Pairs take the geometric mean of epsilon, and mix sigma by leyden_model_set_mixing().
+ *  Replaces a table of pairs.
  *  @param sigmas    nm, one for each atom
  *  @param epsilons  kJ/mol, one for each atom */
 leyden_status leyden_model_set_lennard_jones(leyden_model *model, const double *sigmas,
                                              const double *epsilons);
+
+typedef enum leyden_mixing {
+    LEYDEN_MIXING_ARITHMETIC = 0,
+    LEYDEN_MIXING_GEOMETRIC = 1
+} leyden_mixing;
+
+/** @param mixing  of sigma; the default is arithmetic */
+leyden_status leyden_model_set_mixing(leyden_model *model, leyden_mixing mixing);
+
+/** Gives Lennard-Jones coefficients by pair of types, in place of each atom's own.
+ *  @param types     one for each atom, from 0
+ *  @param sigmas    nm, num_types x num_types, symmetric
+ *  @param epsilons  kJ/mol, likewise */
+leyden_status leyden_model_set_pair_table(leyden_model *model, int num_types, const int *types,
+                                          const double *sigmas, const double *epsilons);
+
+/** Subtracts from each pair's Lennard-Jones energy its value at the cutoff. Off by default. */
+leyden_status leyden_model_set_lennard_jones_shift(leyden_model *model, int enabled);
 
 /** Ends Lennard-Jones before the method's cutoff.
  *  @param cutoff  nm; 0, the default, stands for the method's cutoff */
@@ -160,6 +180,56 @@ leyden_status leyden_model_fix_total_charge(leyden_model *model, double charge);
 /** Lets the total charge take the value of least energy, against a neutralising background. */
 leyden_status leyden_model_free_total_charge(leyden_model *model);
 
+/** Holds the sum of the electrodes' own charges, whatever the electrolyte's is. With 0 this is
+ *  LAMMPS's `symm on`.
+ *  @param charge  e */
+leyden_status leyden_model_fix_electrode_total(leyden_model *model, double charge);
+
+/** Holds an electrode at a total charge, and leaves its potential to be solved for. A floating
+ *  electrode is one that is held at 0. If all electrodes are held so, their potentials have mean
+ *  zero and the total charge follows; one that was fixed otherwise is an error.
+ *  @param charge  e */
+leyden_status leyden_model_fix_electrode_charge(leyden_model *model, int electrode, double charge);
+
+/** Adds the energy hardness * q^2 / 2 for each electrode atom.
+ *  @param hardnesses  kJ/mol/e^2, one for each atom; ignored in the electrolyte */
+leyden_status leyden_model_set_hardness(leyden_model *model, const double *hardnesses);
+
+/** Says that electrode atoms move, so that LEYDEN_SOLVER_AUTO builds no matrix. */
+leyden_status leyden_model_set_moving_electrodes(leyden_model *model, int moving);
+
+/** Puts a model's two electrodes under the thermopotentiostat of Deissenbeck et al. Their
+ *  potentials give the target voltage, and the first evaluation's charges. From the first
+ *  leyden_advance() on their charges are held, and that call moves charge between them.
+ *  @param temperature    K
+ *  @param time_constant  ps */
+leyden_status leyden_model_set_thermopotentiostat(leyden_model *model, double temperature,
+                                                  double time_constant, uint64_t seed);
+
+typedef enum leyden_boundary {
+    LEYDEN_BOUNDARY_PERIODIC = 0,    /**< the default */
+    LEYDEN_BOUNDARY_SLAB = 1,        /**< not periodic along z; needs a fixed total charge */
+    LEYDEN_BOUNDARY_FINITE_FIELD = 2 /**< periodic, with the field along z that two electrodes'
+                                          potentials imply */
+} leyden_boundary;
+
+/** What a PME model does along z. */
+leyden_status leyden_model_set_boundary(leyden_model *model, leyden_boundary boundary);
+
+/** @param vacuum  nm between a slab's images; 0, the default, takes it from the tolerance */
+leyden_status leyden_model_set_slab_vacuum(leyden_model *model, double vacuum);
+
+/** Makes an atom a virtual site: a weighted mean of two or three others, by the minimum image.
+ *  The position that a host gives it is ignored; its force goes to its parents and comes as zero.
+ *  @param weights  sum to 1 */
+leyden_status leyden_model_add_virtual_site(leyden_model *model, int site, int num_parents,
+                                            const int *parents, const double *weights);
+
+/** Moves a water molecule's oxygen charge to a site that hosts never see, as LAMMPS's TIP4P does.
+ *  @param weight  of each hydrogen: the site is at O + weight (H1 - O) + weight (H2 - O) */
+leyden_status leyden_model_add_four_site_water(leyden_model *model, int oxygen, int first_hydrogen,
+                                               int second_hydrogen, double weight);
+
 /** Applies a uniform field to every charge.
  *  @param field  kJ/mol/nm/e */
 leyden_status leyden_model_set_external_field(leyden_model *model, const double field[3]);
@@ -176,6 +246,11 @@ leyden_status leyden_model_add_gyration_group(leyden_model *model, int count, co
 leyden_status leyden_model_set_configuration(leyden_model *model, const double box[9],
                                              const double *positions);
 
+/** Sets the box's lower corner, which a slab and a finite field depend on. A context starts from
+ *  it. The default is zero.
+ *  @param origin  nm */
+leyden_status leyden_model_set_origin(leyden_model *model, const double origin[3]);
+
 /** Creates a model of counts[0] x counts[1] x counts[2] copies of one that has a configuration.
  *  Copy (i, j, k) is number (i * counts[1] + j) * counts[2] + k and holds consecutive ids. Each
  *  electrode grows to hold all its copies, and each copy gets its own gyration groups. */
@@ -191,7 +266,18 @@ const char *leyden_model_electrode_name(const leyden_model *model, int electrode
 /** @param count  receives the number of ids; may be NULL */
 const int *leyden_model_electrode_atoms(const leyden_model *model, int electrode, int *count);
 const double *leyden_model_box(const leyden_model *model);
+const double *leyden_model_origin(const leyden_model *model);
 const double *leyden_model_positions(const leyden_model *model);
+leyden_boundary leyden_model_boundary(const leyden_model *model);
+int leyden_model_electrode_charge_is_fixed(const leyden_model *model, int electrode);
+/** K; 0 without a thermopotentiostat. */
+double leyden_model_thermopotentiostat_temperature(const leyden_model *model);
+/** The atom's element or type label, if its file gave or implied one. */
+const char *leyden_model_species(const leyden_model *model, int atom);
+/** What the model's file calls the atom: a LAMMPS id, or else its index from 0. */
+int64_t leyden_model_file_id(const leyden_model *model, int atom);
+/** Advice from reading the model's files, by index from 0. */
+const char *leyden_model_warning(const leyden_model *model, int index);
 /** The kinds of force in the model's file that are left to the host, by index from 0. */
 const char *leyden_model_host_force(const leyden_model *model, int index);
 
@@ -199,8 +285,13 @@ const char *leyden_model_host_force(const leyden_model *model, int index);
 
 typedef struct leyden_trajectory leyden_trajectory;
 
-/** Opens a DCD file of either byte order, gzipped or not. */
+/** Opens a DCD file, a LAMMPS dump or extended XYZ, gzipped or not, with lengths in angstroms. */
 leyden_status leyden_trajectory_open(const char *path, leyden_trajectory **trajectory);
+
+/** The same, and checks the file against a model: its number of atoms, and a dump's ids. A dump's
+ *  lengths are in the units of the model's run file. */
+leyden_status leyden_trajectory_open_for_model(const char *path, const leyden_model *model,
+                                               leyden_trajectory **trajectory);
 
 int leyden_trajectory_num_atoms(const leyden_trajectory *trajectory);
 
@@ -208,9 +299,17 @@ int leyden_trajectory_num_atoms(const leyden_trajectory *trajectory);
  *  @param box        nm; left as it is if the file has no box
  *  @param positions  nm, x, y and z of each atom in turn
  *  @param found      receives 1, or 0 at the end of the file
- *  @return LEYDEN_ERROR_FILE if the frame is cut off or damaged */
+ *  @return LEYDEN_ERROR_FILE if the frame is damaged. A last frame that is cut off, after whole
+ *          ones, only ends the file and leaves a warning. */
 leyden_status leyden_trajectory_read(leyden_trajectory *trajectory, double box[9],
                                      double *positions, int *found);
+
+/* Of the latest frame; NULL, or -1 for the step, if the file does not say. */
+const double *leyden_trajectory_origin(const leyden_trajectory *trajectory);
+int64_t leyden_trajectory_step(const leyden_trajectory *trajectory);
+
+/** Advice, once the end is reached; NULL if there is none. */
+const char *leyden_trajectory_warning(const leyden_trajectory *trajectory);
 
 void leyden_trajectory_close(leyden_trajectory *trajectory);
 
@@ -230,8 +329,10 @@ typedef enum leyden_precision {
 } leyden_precision;
 
 typedef enum leyden_solver {
-    LEYDEN_SOLVER_AUTO = 0, /**< the default */
-    LEYDEN_SOLVER_MATRIX = 1
+    LEYDEN_SOLVER_AUTO = 0, /**< the default: what the run file says, or else the matrix, unless
+                                 it does not fit or the electrodes keep moving */
+    LEYDEN_SOLVER_MATRIX = 1,
+    LEYDEN_SOLVER_CG = 2 /**< conjugate gradients */
 } leyden_solver;
 
 /** Receives advice that is no error. Rank 0 alone calls it. */
@@ -262,6 +363,18 @@ leyden_status leyden_options_set_list_capacity(leyden_options *options, int64_t 
 /** @param distance  nm that an electrode atom or a box vector may move before the electrode
  *                   matrix is built anew; default 1e-5 */
 leyden_status leyden_options_set_electrode_tolerance(leyden_options *options, double distance);
+
+/** Says when conjugate gradients have converged, and when they have failed.
+ *  @param tolerance       kJ/mol/e, the root mean square error of the electrode atoms' potentials;
+ *                         0, the default, takes it from the run file or from PME's tolerance
+ *  @param max_iterations  0 for the default, 1000 */
+leyden_status leyden_options_set_convergence(leyden_options *options, double tolerance,
+                                             int max_iterations);
+
+/** Keeps the factorisation in a file. One that matches the electrodes, the box and PME's
+ *  parameters is read in place of building it; any other is replaced, with a warning.
+ *  @param path  copied; NULL, the default, for none */
+leyden_status leyden_options_set_matrix_file(leyden_options *options, const char *path);
 
 /** @param bytes  the most that the electrode matrix may take; 0, the default, is what is free */
 leyden_status leyden_options_set_matrix_memory(leyden_options *options, int64_t bytes);
@@ -388,12 +501,13 @@ leyden_status leyden_set_images(leyden_context *context, const int *images);
 typedef enum leyden_array {
     LEYDEN_ARRAY_POSITIONS = 0,
     LEYDEN_ARRAY_FORCES = 1,
-    LEYDEN_ARRAY_CHARGES = 2 /**< of leyden_get_charges() */
+    LEYDEN_ARRAY_CHARGES = 2, /**< of leyden_get_charges() */
+    LEYDEN_ARRAY_POTENTIALS = 3
 } leyden_array;
 
 /** Describes one of this rank's arrays. Component c of local atom i is the entry
  *  i * atom_stride + c * component_stride. The default is dense doubles in host memory: strides
- *  3 and 1 (1 and 1 for charges). Entries between those are left alone. */
+ *  3 and 1 (1 and 1 for the scalars). Entries between those are left alone. */
 leyden_status leyden_describe_array(leyden_context *context, leyden_array array, leyden_type type,
                                     leyden_memory memory, int64_t atom_stride,
                                     int64_t component_stride);
@@ -413,8 +527,35 @@ leyden_status leyden_bind_forces(leyden_context *context, void *forces);
  *
  *  Collective. Keeps the factorisation, so it is cheap enough to call at every step.
  *
- *  @param potential  kJ/mol/e; LEYDEN_VOLT converts from volts */
+ *  @param potential  kJ/mol/e; LEYDEN_VOLT converts from volts
+ *  @return LEYDEN_ERROR_ARGUMENT if the electrode is unknown or its charge is what is controlled */
 leyden_status leyden_set_potential(leyden_context *context, int electrode, double potential);
+
+/** Sets the charge of an electrode that is held at one, or is under a thermopotentiostat, from
+ *  the next evaluation on. Collective, and as cheap as leyden_set_potential().
+ *  @param charge  e */
+leyden_status leyden_set_electrode_charge(leyden_context *context, int electrode, double charge);
+
+/** Moves the box's lower corner, from the next evaluation on. Collective.
+ *  @param origin  nm */
+leyden_status leyden_set_origin(leyden_context *context, const double origin[3]);
+
+/** Advances the thermopotentiostat from the latest evaluation; without one it does nothing.
+ *
+ *  Collective. Call it once a step. Its random numbers depend on the seed and the step alone.
+ *
+ *  @param length  of the step, ps */
+leyden_status leyden_advance(leyden_context *context, int64_t step, double length);
+
+/** Writes all that it takes to go on to the bit, on any number of ranks: the electrodes' settings,
+ *  the electrolyte's charges, the solver's history, and the positions behind order, list and
+ *  matrix. Collective; rank 0 writes the file, whole or not at all. */
+leyden_status leyden_write_checkpoint(leyden_context *context, const char *path);
+
+/** Continues from a checkpoint of the same model. With another backend or other options, the
+ *  electrodes' state is kept and the bits may differ. Collective; a refused file changes nothing.
+ */
+leyden_status leyden_read_checkpoint(leyden_context *context, const char *path);
 
 /** Changes charges outside the electrodes, from the next evaluation on.
  *
@@ -428,7 +569,8 @@ leyden_status leyden_set_charges(leyden_context *context, int count, const int *
 enum {
     LEYDEN_FORCES = 1,
     LEYDEN_ENERGY = 2,
-    LEYDEN_NO_ELECTRODE_FORCES = 4 /**< forces on electrode atoms come as zero, which saves time */
+    LEYDEN_NO_ELECTRODE_FORCES = 4, /**< forces on electrode atoms come as zero, which saves time */
+    LEYDEN_POTENTIALS = 8
 };
 
 /** Solves for the electrode charges and computes what is requested.
@@ -457,6 +599,17 @@ leyden_status leyden_get_forces(leyden_context *context, void *forces);
 /** @param charges  e, of the local atoms */
 leyden_status leyden_get_charges(leyden_context *context, void *charges);
 
+/** The electrostatic potential at each atom: the derivative by its charge of the Coulomb,
+ *  Thomas-Fermi, hardness and field energies. Across an electrode it is uniform. An oxygen of
+ *  four-site water gets its site's.
+ *  @param potentials  kJ/mol/e, at the local atoms */
+leyden_status leyden_get_potentials(leyden_context *context, void *potentials);
+
+/** Where the charges were: the host's positions, unwrapped, with virtual sites in their places and
+ *  each oxygen of four-site water at its site.
+ *  @param positions  nm, dense doubles in host memory, of the local atoms */
+leyden_status leyden_get_charge_positions(leyden_context *context, double *positions);
+
 typedef enum leyden_term {
     LEYDEN_TERM_TOTAL = 0,
     LEYDEN_TERM_LENNARD_JONES = 1, /**< with exceptions */
@@ -465,7 +618,8 @@ typedef enum leyden_term {
     LEYDEN_TERM_THOMAS_FERMI = 4,
     LEYDEN_TERM_ELECTRODE_POTENTIAL = 5, /**< minus the sum of charge times applied potential */
     LEYDEN_TERM_EXTERNAL_FIELD = 6,
-    LEYDEN_TERM_GYRATION = 7
+    LEYDEN_TERM_GYRATION = 7,
+    LEYDEN_TERM_HARDNESS = 8
 } leyden_term;
 
 /** A term's name in snake case, "lennard_jones". NULL past the last term. */
@@ -478,6 +632,15 @@ leyden_status leyden_get_energy(leyden_context *context, leyden_term term, doubl
  *  @param potential  kJ/mol/e, or NULL */
 leyden_status leyden_get_electrode(leyden_context *context, int electrode, double *charge,
                                    double *potential);
+
+/** The empty cell's capacitance matrix at the latest evaluation: entry (i, j) is the derivative of
+ *  electrode i's charge by electrode j's potential, with the electrolyte still, all electrodes held
+ *  at potentials, and the total charge fixed if the model's is. Collective, unlike its neighbours.
+ *  @param capacitances  e^2 mol/kJ, a row for each electrode; times LEYDEN_VOLT it is e/V */
+leyden_status leyden_get_capacitances(leyden_context *context, double *capacitances);
+
+/** @param field  kJ/mol/nm/e: the external field, with a finite field's */
+leyden_status leyden_get_field(leyden_context *context, double field[3]);
 
 /** @param radius  nm */
 leyden_status leyden_get_radius_of_gyration(leyden_context *context, int group, double *radius);
@@ -496,20 +659,29 @@ typedef enum leyden_statistic {
     LEYDEN_STATISTIC_PME_GRID_B = 8,
     LEYDEN_STATISTIC_PME_GRID_C = 9,
     LEYDEN_STATISTIC_PME_ORDER = 10,
-    LEYDEN_STATISTIC_REPEATS = 11 /**< evaluations done again, as a list was full or too old */
+    LEYDEN_STATISTIC_REPEATS = 11,   /**< evaluations done again, as a list was full or too old */
+    LEYDEN_STATISTIC_ITERATIONS = 12 /**< of conjugate gradients, in all evaluations */
 } leyden_statistic;
 
 leyden_status leyden_get_statistic(const leyden_context *context, leyden_statistic statistic,
                                    int64_t *value);
 
 typedef enum leyden_setting {
-    LEYDEN_SETTING_CUTOFF = 0,   /**< nm; 0 for none */
-    LEYDEN_SETTING_PADDING = 1,  /**< nm */
-    LEYDEN_SETTING_SPLITTING = 2 /**< 1/nm; 0 without PME */
+    LEYDEN_SETTING_CUTOFF = 0,      /**< nm; 0 for none */
+    LEYDEN_SETTING_PADDING = 1,     /**< nm */
+    LEYDEN_SETTING_SPLITTING = 2,   /**< 1/nm; 0 without PME */
+    LEYDEN_SETTING_SLAB_VACUUM = 3, /**< nm, at the latest evaluation */
+    LEYDEN_SETTING_CG_TOLERANCE = 4 /**< kJ/mol/e */
 } leyden_setting;
 
 leyden_status leyden_get_setting(const leyden_context *context, leyden_setting setting,
                                  double *value);
+
+/** The solver now in use; LEYDEN_SOLVER_AUTO if there are no electrodes. */
+leyden_solver leyden_context_solver(const leyden_context *context);
+
+/** For people: why it is that one. */
+const char *leyden_context_solver_reason(const leyden_context *context);
 
 /** Turns timing by stage on or off on this rank; turning it on clears the times. Timed stages run
  *  one after another, so an evaluation takes longer than otherwise. No result changes. */

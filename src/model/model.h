@@ -24,6 +24,8 @@ typedef struct model_electrode {
     int count;
     int *atoms;
     double potential, gaussian_width, thomas_fermi_scale;
+    bool charge_is_fixed;
+    double charge;
 } model_electrode;
 
 typedef struct model_group {
@@ -32,12 +34,46 @@ typedef struct model_group {
     double strength;
 } model_group;
 
+/* At the sum of weights times the parents' positions. Parents are no sites, and a site is in no
+ * electrode. A hidden site carries the charge of parents[0] and has no id until model_expand(). */
+typedef struct model_site {
+    int atom; /* -1 for a hidden site before the expansion */
+    bool is_hidden;
+    int num_parents, parents[3];
+    double weights[3];
+} model_site;
+
+typedef enum total_charge_rule {
+    TOTAL_BY_DEFAULT, /* the cell is neutral, unless every electrode's charge is fixed */
+    TOTAL_OF_CELL,
+    TOTAL_OF_ELECTRODES,
+    TOTAL_IS_FREE
+} total_charge_rule;
+
+typedef struct model_thermopotentiostat {
+    double temperature, time_constant; /* the latter is 0 if there is none */
+    uint64_t seed;
+} model_thermopotentiostat;
+
 struct leyden_model {
     int num_atoms;
     double *charges, *sigmas, *epsilons;
     int *electrode_of; /* by atom; -1 outside the electrodes */
 
+    double *hardnesses; /* by atom; NULL for none */
+
+    leyden_mixing mixing;
+    bool shifts_lennard_jones;
+    int num_types; /* 0 without a table of pairs; with one, sigmas and epsilons are unused */
+    int *types;
+    double *pair_sigmas, *pair_epsilons;
+
+    int num_sites, site_capacity;
+    model_site *sites;
+
     leyden_method method;
+    leyden_boundary boundary;
+    double slab_vacuum;
     bool periodic, periodic_exceptions, dispersion_correction;
     double cutoff;               /* 0 if the method has none */
     double lennard_jones_cutoff; /* 0 stands for cutoff */
@@ -51,15 +87,19 @@ struct leyden_model {
 
     int num_electrodes;
     model_electrode *electrodes;
-    bool total_charge_is_fixed;
-    double total_charge;
+    total_charge_rule total_rule;
+    double total_charge; /* 0 by default */
+    bool electrodes_move;
+    model_thermopotentiostat thermopotentiostat;
+    leyden_solver solver; /* these two are the run file's, and options override them */
+    double cg_tolerance;
     double external_field[3];
 
     int num_groups;
     model_group *groups;
 
     bool has_box;
-    double box[9];
+    double box[9], origin[3];
     double *positions; /* NULL if there are none */
 
     int num_host_forces;
@@ -70,6 +110,11 @@ struct leyden_model {
 leyden_status model_validate(const leyden_model *model);
 
 leyden_status model_copy(const leyden_model *model, leyden_model **copy);
+
+/* A copy in which hidden sites are atoms, with ids after all others in the order of `sites`. Each
+ * takes its oxygen's charge and the Coulomb parts of its exceptions, has no Lennard-Jones, and does
+ * not interact with its oxygen. */
+leyden_status model_expand(const leyden_model *model, leyden_model **expanded);
 
 /* A hash of all that an evaluation depends on, to tell whether ranks hold the same model. */
 uint64_t model_hash(const leyden_model *model);
