@@ -48,7 +48,7 @@ target_compile_options(leyden_build_settings INTERFACE
 target_compile_definitions(leyden_build_settings INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 target_link_libraries(leyden_build_settings INTERFACE
     leyden_c_settings MPI::MPI_C OpenMP::OpenMP_C leyden_fftw leyden_lapacke EXPAT::EXPAT ZLIB::ZLIB
-    Threads::Threads ${CMAKE_DL_LIBS} m)
+    PkgConfig::YAML Threads::Threads ${CMAKE_DL_LIBS} m)
 if(LEYDEN_HAVE_CUDA)
     target_compile_definitions(leyden_build_settings INTERFACE LEYDEN_HAVE_CUDA=1)
     target_link_libraries(leyden_build_settings INTERFACE leyden_cuda_libraries)

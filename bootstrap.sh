@@ -37,6 +37,7 @@ missing_packages() {
     has_module openblas || has_header cblas.h || echo libopenblas-dev
     has_header lapacke.h || echo liblapacke-dev
     has_header expat.h || echo libexpat1-dev
+    has_module yaml-0.1 || echo libyaml-dev
     has_header zlib.h || echo zlib1g-dev
     [ "$verb" != test ] || has_module check || echo check
 }
