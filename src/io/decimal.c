@@ -39,7 +39,7 @@ static const char *scan_sign(const char *text, bool *negative)
 }
 
 /* Gives the text after the number, or NULL if there is none, as scan_digits does. */
-static const char *scan_integer(const char *text, int *value)
+static const char *scan_integer(const char *text, int64_t limit, int64_t *value)
 {
     bool negative;
     text = scan_sign(text, &negative);
@@ -47,11 +47,12 @@ static const char *scan_integer(const char *text, int *value)
         return NULL;
     int64_t magnitude = 0;
     for (; is_digit(*text); text++) {
-        magnitude = 10 * magnitude + (*text - '0');
-        if (magnitude > INT_MAX)
+        const int digit = *text - '0';
+        if (magnitude > (limit - digit) / 10)
             return NULL;
+        magnitude = 10 * magnitude + digit;
     }
-    *value = (int)(negative ? -magnitude : magnitude);
+    *value = negative ? -magnitude : magnitude;
     return text;
 }
 
@@ -101,10 +102,10 @@ bool parse_real(const char *text, double *value)
 {
     bool negative;
     decimal number;
-    int exponent = 0;
+    int64_t exponent = 0;
     text = scan_digits(scan_sign(skip_blanks(text), &negative), &number);
     if (text && (*text == 'e' || *text == 'E'))
-        text = scan_integer(text + 1, &exponent);
+        text = scan_integer(text + 1, INT_MAX, &exponent);
     if (!text || *skip_blanks(text) != '\0')
         return false;
     number.exponent += exponent;
@@ -115,6 +116,14 @@ bool parse_real(const char *text, double *value)
 
 bool parse_integer(const char *text, int *value)
 {
-    text = scan_integer(skip_blanks(text), value);
+    int64_t wide = 0;
+    text = scan_integer(skip_blanks(text), INT_MAX, &wide);
+    *value = (int)wide;
+    return text && *skip_blanks(text) == '\0';
+}
+
+bool parse_long_integer(const char *text, int64_t *value)
+{
+    text = scan_integer(skip_blanks(text), INT64_MAX, value);
     return text && *skip_blanks(text) == '\0';
 }

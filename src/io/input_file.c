@@ -16,7 +16,9 @@ enum { BUFFER_SIZE = 1 << 16, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
 struct input_file {
     FILE *source;
     z_stream stream; /* its next_in and avail_in serve plain files too */
-    bool gzipped, inside_member, failed;
+    bool gzipped, inside_member, failed, cut_off;
+    unsigned char peeked[MAX_PEEK_SIZE];
+    size_t num_peeked, next_peeked;
     unsigned char buffer[BUFFER_SIZE];
     char path[];
 };
@@ -83,7 +85,8 @@ static leyden_status inflate_some(input_file *file)
     file->inside_member = result != Z_STREAM_END;
     if (result == Z_OK || (result == Z_STREAM_END && inflateReset(&file->stream) == Z_OK))
         return LEYDEN_SUCCESS;
-    if (result == Z_BUF_ERROR)
+    file->cut_off = result == Z_BUF_ERROR;
+    if (file->cut_off)
         return FAIL(LEYDEN_ERROR_FILE, "%s: the file is truncated: its gzip stream ends early",
                     file->path);
     if (result == Z_MEM_ERROR)
@@ -110,13 +113,43 @@ static leyden_status fill_output(input_file *file)
 
 leyden_status input_file_read(input_file *file, void *bytes, size_t size, size_t *count)
 {
-    file->stream.next_out = bytes;
-    file->stream.avail_out = (uInt)size;
+    const size_t waiting = file->num_peeked - file->next_peeked;
+    const size_t repeated = waiting < size ? waiting : size;
+    memcpy(bytes, file->peeked + file->next_peeked, repeated);
+    file->next_peeked += repeated;
+
+    file->stream.next_out = (unsigned char *)bytes + repeated;
+    file->stream.avail_out = (uInt)(size - repeated);
     const leyden_status status = fill_output(file);
     file->failed = status != LEYDEN_SUCCESS;
     *count = size - file->stream.avail_out;
     file->stream.next_out = NULL;
     return status;
+}
+
+/* A stream that is cut off fails again in the read that gets there. */
+leyden_status input_file_peek(input_file *file, const unsigned char **bytes, size_t *count)
+{
+    unsigned char first[MAX_PEEK_SIZE];
+    const leyden_status status = input_file_read(file, first, sizeof first, count);
+    if (status != LEYDEN_SUCCESS && (!file->cut_off || *count == 0))
+        return status;
+    memcpy(file->peeked, first, *count);
+    file->num_peeked = *count;
+    file->next_peeked = 0;
+    file->failed = file->cut_off = false;
+    *bytes = file->peeked;
+    return LEYDEN_SUCCESS;
+}
+
+const char *input_file_path(const input_file *file)
+{
+    return file->path;
+}
+
+bool input_file_is_cut_off(const input_file *file)
+{
+    return file->cut_off;
 }
 
 leyden_status input_file_explain(input_file *file, leyden_status failure)

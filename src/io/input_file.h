@@ -4,13 +4,26 @@
 
 #include "leyden.h"
 
+#include <stdbool.h>
+
 typedef struct input_file input_file;
 
 /* Tells gzip by the content, not by the name. An empty file is an error. */
 leyden_status input_file_open(const char *path, input_file **file);
 
-/* Gives fewer than `size` bytes only at the end of the file. `size` is below 2^31. */
+const char *input_file_path(const input_file *file);
+
+enum { MAX_PEEK_SIZE = 256 };
+
+/* Before the first read: gives up to MAX_PEEK_SIZE first bytes, which reading then gives again. */
+leyden_status input_file_peek(input_file *file, const unsigned char **bytes, size_t *count);
+
+/* Gives fewer than `size` bytes only at the end of the file. `size` is below 2^31. After a
+ * failure, `count` tells how many bytes came before it. */
 leyden_status input_file_read(input_file *file, void *bytes, size_t size, size_t *count);
+
+/* Whether a read has failed because the gzip stream ends early. */
+bool input_file_is_cut_off(const input_file *file);
 
 /* For a reader that has failed: gzip's checksum comes last, so damage often shows first as bad
  * content. Gives that failure if the rest of the stream has it, and else the reader's own. */

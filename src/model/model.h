@@ -104,7 +104,32 @@ struct leyden_model {
 
     int num_host_forces;
     char **host_forces;
+
+    /* What the model's files said; no evaluation depends on it. */
+    int num_species;
+    char **species_names;
+    int *species_of;         /* by atom, -1 for none; NULL if no atom has one */
+    int64_t *file_ids;       /* by atom; NULL if the file has none */
+    double file_length_unit; /* nm in a length unit of the run file; 0.1 by default */
+    int num_warnings;
+    char **warnings;
 };
+
+/* Copies each atom's element or type label. An entry may be NULL. */
+leyden_status model_set_species(leyden_model *model, const char *const *by_atom);
+
+/* Copies the ids that the model's file gives its atoms, which are distinct and not negative. */
+leyden_status model_set_file_ids(leyden_model *model, const int64_t *ids);
+
+leyden_status model_add_warning(leyden_model *model, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* An ordinary pair's coefficients, from the table or the mixing rule. */
+void model_mix_lennard_jones(const leyden_model *model, int first, int second, double *sigma,
+                             double *epsilon);
+
+/* Whether no electrode is held at a potential, so that the total charge is implied. */
+bool model_has_only_fixed_charges(const leyden_model *model);
 
 /* Refuses settings that are each valid and contradict one another. */
 leyden_status model_validate(const leyden_model *model);
@@ -132,7 +157,8 @@ double model_lennard_jones_cutoff(const leyden_model *model);
 leyden_status model_dispersion_coefficient(const leyden_model *model, double *coefficient);
 
 /* Refuses a box that is not finite, not lower triangular with a positive diagonal, or narrower
- * than two cutoffs. Any tilt is allowed. The status is LEYDEN_ERROR_GEOMETRY. */
+ * than two cutoffs along a periodic axis. Any tilt is allowed, except that a slab and a finite
+ * field need c along z. The status is LEYDEN_ERROR_GEOMETRY. */
 leyden_status model_check_box(const leyden_model *model, const double box[9]);
 
 #endif
