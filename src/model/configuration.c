@@ -1,5 +1,7 @@
 /* What makes a box valid, and the starting box and positions that a model stores. */
-#include "model/model.h"
+#include "model/configuration.h"
+
+#include "model/pair_law.h"
 #include "status.h"
 
 #include <math.h>
@@ -33,7 +35,18 @@ leyden_status model_check_box(const leyden_model *model, const double box[9])
     if (!model->periodic)
         return LEYDEN_SUCCESS;
 
-    const double widths[3] = {box[0], box[4], box[8]};
+    if (model->boundary != LEYDEN_BOUNDARY_PERIODIC && (box[6] != 0 || box[7] != 0))
+        return FAIL(LEYDEN_ERROR_GEOMETRY,
+                    "%s needs box vector c along z, and it is (%g, %g, %g) nm",
+                    model_boundary_name(model), box[6], box[7], box[8]);
+
+    const double widths[3] = {box[0], box[4],
+                              model->boundary == LEYDEN_BOUNDARY_SLAB ? HUGE_VAL : box[8]};
+    if (model->boundary == LEYDEN_BOUNDARY_FINITE_FIELD && 2 * model->cutoff > box[8])
+        return FAIL(LEYDEN_ERROR_GEOMETRY,
+                    "the cutoff, %.9g nm, is more than half the box's width along z, %.9g nm: "
+                    "lower it",
+                    model->cutoff, box[8]);
     double copies[3];
     for (int axis = 0; axis < 3; axis++)
         copies[axis] = fmax(1, ceil(2 * model->cutoff / widths[axis]));
@@ -44,6 +57,24 @@ leyden_status model_check_box(const leyden_model *model, const double box[9])
                         "lower it or use --replicate %gx%gx%g",
                         model->cutoff, "xyz"[axis], widths[axis], copies[0], copies[1], copies[2]);
     return LEYDEN_SUCCESS;
+}
+
+void model_nearest_image(const leyden_model *model, int from, int to, double separation[3],
+                         double shifts[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        separation[axis] =
+            model->positions[3 * (size_t)to + axis] - model->positions[3 * (size_t)from + axis];
+        shifts[axis] = 0;
+    }
+    if (!model->periodic || !model->has_box)
+        return;
+    for (size_t vector = model->boundary == LEYDEN_BOUNDARY_SLAB ? 2 : 3; vector-- > 0;) {
+        const double *edge = &model->box[3 * vector];
+        shifts[vector] = -round(separation[vector] / edge[vector]);
+        for (int axis = 0; axis < 3; axis++)
+            separation[axis] += shifts[vector] * edge[axis];
+    }
 }
 
 static leyden_status store_positions(leyden_model *model, const double *positions)
@@ -75,6 +106,23 @@ leyden_status leyden_model_set_configuration(leyden_model *model, const double b
         model->has_box = true;
     }
     return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_set_origin(leyden_model *model, const double origin[3])
+{
+    REQUIRE(model);
+    REQUIRE(origin);
+    for (int axis = 0; axis < 3; axis++)
+        if (!isfinite(origin[axis]))
+            return FAIL(LEYDEN_ERROR_GEOMETRY, "the box's origin is not finite: %c is %g",
+                        "xyz"[axis], origin[axis]);
+    memmove(model->origin, origin, sizeof model->origin);
+    return LEYDEN_SUCCESS;
+}
+
+const double *leyden_model_origin(const leyden_model *model)
+{
+    return model ? model->origin : NULL;
 }
 
 const double *leyden_model_box(const leyden_model *model)

@@ -4,19 +4,22 @@
  *     I(n) = the integral of (1 - S(r)) r^(2 - n) dr, with S = 0 beyond the cutoff.
  *
  * As in OpenMM's NonbondedForce, the means run over the N (N + 1) / 2 pairs i <= j and take no
- * notice of exceptions. */
+ * notice of exceptions. Hidden sites do not count as atoms. */
 #include "model/model.h"
 #include "status.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { REPULSION = 12, ATTRACTION = 6, SWITCH_INTERVALS = 4096 };
 
 static const double pi = 3.14159265358979323846;
 
-/* The mixing rules let the sum over pairs factor by the binomial theorem, so it takes one pass
- * over the atoms however many kinds there are. No term is negative, so nothing cancels. */
-static double mean_pair_strength(const leyden_model *model, int power)
+/* Each of the next three gives twice the sum of eps sigma^power over the pairs i <= j.
+ *
+ * Arithmetic mixing lets the sum factor by the binomial theorem, so it takes one pass over the
+ * atoms however many kinds there are. No term is negative, so nothing cancels. */
+static double sum_arithmetic_pairs(const leyden_model *model, int power)
 {
     double moments[REPULSION + 1] = {0}; /* sums of sqrt(eps) (sigma / 2)^k */
     double diagonal = 0;
@@ -36,8 +39,39 @@ static double mean_pair_strength(const leyden_model *model, int power)
         ordered_pairs += binomial * moments[k] * moments[power - k];
         binomial = binomial * (power - k) / (k + 1);
     }
-    const double count = model->num_atoms;
-    return (ordered_pairs + ldexp(diagonal, power)) / (count * (count + 1));
+    return ordered_pairs + ldexp(diagonal, power);
+}
+
+static double sum_geometric_pairs(const leyden_model *model, int power)
+{
+    double sum = 0, diagonal = 0;
+    for (int atom = 0; atom < model->num_atoms; atom++) {
+        const double factor = sqrt(model->epsilons[atom]) * pow(model->sigmas[atom], 0.5 * power);
+        sum += factor;
+        diagonal += factor * factor;
+    }
+    return sum * sum + diagonal;
+}
+
+static double sum_table_pairs(const leyden_model *model, const double *populations, int power)
+{
+    double sum = 0;
+    for (int row = 0; row < model->num_types; row++) {
+        for (int column = 0; column < model->num_types; column++) {
+            const int entry = row * model->num_types + column;
+            sum += populations[row] * (populations[column] + (row == column)) *
+                   model->pair_epsilons[entry] * pow(model->pair_sigmas[entry], power);
+        }
+    }
+    return sum;
+}
+
+static double sum_pairs(const leyden_model *model, const double *populations, int power)
+{
+    if (model->num_types > 0)
+        return sum_table_pairs(model, populations, power);
+    return model->mixing == LEYDEN_MIXING_GEOMETRIC ? sum_geometric_pairs(model, power)
+                                                    : sum_arithmetic_pairs(model, power);
 }
 
 /* Simpson's rule in log r. The closed form loses most of its digits when the switch is narrow. */
@@ -55,13 +89,13 @@ static double switched_integral(double start, double cutoff, int power)
     return sum * step / 3;
 }
 
-static double missing_energy(const leyden_model *model, int power)
+static double missing_energy(const leyden_model *model, const double *populations, int power)
 {
     const double cutoff = model_lennard_jones_cutoff(model);
     double integral = pow(cutoff, 3 - power) / (power - 3);
     if (model->switching_distance >= 0)
         integral += switched_integral(model->switching_distance, cutoff, power);
-    return mean_pair_strength(model, power) * integral;
+    return sum_pairs(model, populations, power) * integral;
 }
 
 leyden_status model_dispersion_coefficient(const leyden_model *model, double *coefficient)
@@ -69,9 +103,18 @@ leyden_status model_dispersion_coefficient(const leyden_model *model, double *co
     *coefficient = 0;
     if (!model->dispersion_correction || !model->periodic || model->cutoff == 0)
         return LEYDEN_SUCCESS;
-    const double count = model->num_atoms;
-    const double value = 8 * pi * count * count *
-                         (missing_energy(model, REPULSION) - missing_energy(model, ATTRACTION));
+    double *populations = calloc((size_t)model->num_types + 1, sizeof *populations);
+    if (!populations)
+        return OUT_OF_HOST_MEMORY;
+    for (int atom = 0; model->num_types > 0 && atom < model->num_atoms; atom++)
+        populations[model->types[atom]]++;
+    double count = model->num_atoms;
+    for (int i = 0; i < model->num_sites; i++)
+        count -= model->sites[i].is_hidden && model->sites[i].atom >= 0;
+    const double value = 8 * pi * count / (count + 1) *
+                         (missing_energy(model, populations, REPULSION) -
+                          missing_energy(model, populations, ATTRACTION));
+    free(populations);
     if (!isfinite(value))
         return FAIL(LEYDEN_ERROR_MODEL, "the dispersion correction is not finite: check sigma, "
                                         "epsilon and the switching distance");

@@ -1,4 +1,4 @@
-/* A model's electrodes, and what acts on their charges: total charge and external field. */
+/* A model's electrodes, and what acts on their charges: control, hardness and field. */
 #include "model/arguments.h"
 #include "status.h"
 
@@ -86,7 +86,7 @@ leyden_status leyden_model_fix_total_charge(leyden_model *model, double charge)
 {
     REQUIRE(model);
     TRY(model_check_value("the total charge", charge, RANGE_FINITE));
-    model->total_charge_is_fixed = true;
+    model->total_rule = TOTAL_OF_CELL;
     model->total_charge = charge;
     return LEYDEN_SUCCESS;
 }
@@ -94,9 +94,73 @@ leyden_status leyden_model_fix_total_charge(leyden_model *model, double charge)
 leyden_status leyden_model_free_total_charge(leyden_model *model)
 {
     REQUIRE(model);
-    model->total_charge_is_fixed = false;
+    model->total_rule = TOTAL_IS_FREE;
     model->total_charge = 0;
     return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_fix_electrode_total(leyden_model *model, double charge)
+{
+    REQUIRE(model);
+    TRY(model_check_value("the electrodes' total charge", charge, RANGE_FINITE));
+    model->total_rule = TOTAL_OF_ELECTRODES;
+    model->total_charge = charge;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_fix_electrode_charge(leyden_model *model, int electrode, double charge)
+{
+    REQUIRE(model);
+    if (electrode < 0 || electrode >= model->num_electrodes)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no electrode %d: the model has %d", electrode,
+                    model->num_electrodes);
+    TRY(model_check_value("the electrode's charge", charge, RANGE_FINITE));
+    model->electrodes[electrode].charge_is_fixed = true;
+    model->electrodes[electrode].charge = charge;
+    return LEYDEN_SUCCESS;
+}
+
+bool model_has_only_fixed_charges(const leyden_model *model)
+{
+    for (int i = 0; i < model->num_electrodes; i++)
+        if (!model->electrodes[i].charge_is_fixed)
+            return false;
+    return true;
+}
+
+leyden_status leyden_model_set_hardness(leyden_model *model, const double *hardnesses)
+{
+    REQUIRE(model);
+    REQUIRE(hardnesses);
+    TRY(model_check_atom_values(model, "hardness", hardnesses, RANGE_NOT_NEGATIVE));
+    if (!model->hardnesses)
+        model->hardnesses = malloc(model->num_atoms * sizeof *hardnesses);
+    if (!model->hardnesses)
+        return FAIL(LEYDEN_ERROR_MEMORY, "no memory for %d hardnesses", model->num_atoms);
+    memmove(model->hardnesses, hardnesses, model->num_atoms * sizeof *hardnesses);
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_set_moving_electrodes(leyden_model *model, int moving)
+{
+    REQUIRE(model);
+    model->electrodes_move = moving != 0;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_set_thermopotentiostat(leyden_model *model, double temperature,
+                                                  double time_constant, uint64_t seed)
+{
+    REQUIRE(model);
+    TRY(model_check_value("the thermopotentiostat's temperature", temperature, RANGE_NOT_NEGATIVE));
+    TRY(model_check_value("the thermopotentiostat's time constant", time_constant, RANGE_POSITIVE));
+    model->thermopotentiostat = (model_thermopotentiostat){temperature, time_constant, seed};
+    return LEYDEN_SUCCESS;
+}
+
+double leyden_model_thermopotentiostat_temperature(const leyden_model *model)
+{
+    return model ? model->thermopotentiostat.temperature : 0;
 }
 
 leyden_status leyden_model_set_external_field(leyden_model *model, const double field[3])
@@ -133,4 +197,10 @@ const int *leyden_model_electrode_atoms(const leyden_model *model, int electrode
     if (count)
         *count = found ? found->count : 0;
     return found ? found->atoms : NULL;
+}
+
+int leyden_model_electrode_charge_is_fixed(const leyden_model *model, int electrode)
+{
+    const model_electrode *found = find_electrode(model, electrode);
+    return found && found->charge_is_fixed;
 }

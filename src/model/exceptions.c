@@ -1,9 +1,10 @@
 /* Exclusions, exceptions and scaled pairs: recording them, and merging them into one a pair. */
+#include "model/exceptions.h"
+
 #include "model/arguments.h"
 #include "status.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 
 enum { BOTH_PARTS = LEYDEN_PAIR_COULOMB | LEYDEN_PAIR_LENNARD_JONES };
@@ -37,7 +38,8 @@ static leyden_status check_exception(const leyden_model *model, const model_exce
                              RANGE_NOT_NEGATIVE);
 }
 
-static leyden_status record(leyden_model *model, int first, int second, model_exception exception)
+leyden_status model_record_exception(leyden_model *model, int first, int second,
+                                     model_exception exception)
 {
     exception.first = first < second ? first : second;
     exception.second = first < second ? second : first;
@@ -55,7 +57,7 @@ static leyden_status record(leyden_model *model, int first, int second, model_ex
 leyden_status leyden_model_add_exclusion(leyden_model *model, int first, int second)
 {
     REQUIRE(model);
-    return record(model, first, second, (model_exception){.parts = BOTH_PARTS});
+    return model_record_exception(model, first, second, (model_exception){.parts = BOTH_PARTS});
 }
 
 leyden_status leyden_model_add_exception(leyden_model *model, int first, int second, int parts,
@@ -74,7 +76,7 @@ leyden_status leyden_model_add_exception(leyden_model *model, int first, int sec
         exception.sigma = sigma;
         exception.epsilon = epsilon;
     }
-    return record(model, first, second, exception);
+    return model_record_exception(model, first, second, exception);
 }
 
 leyden_status leyden_model_add_scaled_pair(leyden_model *model, int first, int second,
@@ -90,7 +92,7 @@ leyden_status leyden_model_add_scaled_pair(leyden_model *model, int first, int s
         exception.parts |= LEYDEN_PAIR_LENNARD_JONES;
         exception.lennard_jones_weight = lennard_jones_weight;
     }
-    return record(model, first, second, exception);
+    return model_record_exception(model, first, second, exception);
 }
 
 leyden_status leyden_model_set_periodic_exceptions(leyden_model *model, int periodic)
@@ -149,9 +151,8 @@ static void resolve(const leyden_model *model, model_exception *pair)
 {
     const int first = pair->first, second = pair->second;
     if (pair->lennard_jones_weight != 0) {
-        pair->sigma = (model->sigmas[first] + model->sigmas[second]) / 2;
-        pair->epsilon =
-            pair->lennard_jones_weight * sqrt(model->epsilons[first] * model->epsilons[second]);
+        model_mix_lennard_jones(model, first, second, &pair->sigma, &pair->epsilon);
+        pair->epsilon *= pair->lennard_jones_weight;
         pair->lennard_jones_weight = 0;
     }
     if (model->electrode_of[first] >= 0 || model->electrode_of[second] >= 0) {

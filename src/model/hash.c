@@ -1,4 +1,5 @@
-/* A hash of all that an evaluation depends on. Names and the stored configuration are left out. */
+/* A hash of all that an evaluation depends on. It leaves out names, what the files said of the
+ * atoms, and the stored configuration with its origin. */
 #include "model/model.h"
 
 #include <string.h>
@@ -28,21 +29,61 @@ static void mix_reals(uint64_t *hash, size_t count, const double *values)
 
 static void mix_settings(uint64_t *hash, const leyden_model *model)
 {
-    const int integers[] = {
-        model->num_atoms,           model->num_exceptions,        model->num_electrodes,
-        model->num_groups,          (int)model->method,           model->periodic,
-        model->periodic_exceptions, model->dispersion_correction, model->total_charge_is_fixed};
+    const int integers[] = {model->num_atoms,
+                            model->num_exceptions,
+                            model->num_electrodes,
+                            model->num_groups,
+                            (int)model->method,
+                            model->periodic,
+                            model->periodic_exceptions,
+                            model->dispersion_correction,
+                            (int)model->total_rule,
+                            model->num_types,
+                            model->num_sites,
+                            (int)model->mixing,
+                            model->shifts_lennard_jones,
+                            (int)model->boundary,
+                            model->electrodes_move,
+                            (int)model->solver};
     const double reals[] = {model->cutoff,
                             model_lennard_jones_cutoff(model),
                             model->switching_distance,
                             model->dielectric,
                             model->tolerance,
                             model->pme_splitting,
-                            model->total_charge};
+                            model->total_charge,
+                            model->slab_vacuum,
+                            model->cg_tolerance,
+                            model->thermopotentiostat.temperature,
+                            model->thermopotentiostat.time_constant};
     mix_integers(hash, sizeof integers / sizeof *integers, integers);
     mix_reals(hash, sizeof reals / sizeof *reals, reals);
+    mix(hash, model->thermopotentiostat.seed);
     mix_integers(hash, 3, model->pme_grid);
     mix_reals(hash, 3, model->external_field);
+}
+
+static void mix_atoms(uint64_t *hash, const leyden_model *model)
+{
+    for (int atom = 0; atom < model->num_atoms; atom++) {
+        const bool in_electrode = model->electrode_of[atom] >= 0;
+        const double charge = in_electrode ? 0 : model->charges[atom];
+        const double hardness = in_electrode && model->hardnesses ? model->hardnesses[atom] : 0;
+        mix_reals(hash, 4,
+                  (const double[]){charge, hardness, model->sigmas[atom], model->epsilons[atom]});
+    }
+    if (model->num_types > 0) {
+        const size_t num_entries = (size_t)model->num_types * model->num_types;
+        mix_integers(hash, model->num_atoms, model->types);
+        mix_reals(hash, num_entries, model->pair_sigmas);
+        mix_reals(hash, num_entries, model->pair_epsilons);
+    }
+    for (int i = 0; i < model->num_sites; i++) {
+        const model_site *site = &model->sites[i];
+        mix_integers(hash, 3, (const int[]){site->atom, site->is_hidden, site->num_parents});
+        mix_integers(hash, site->num_parents, site->parents);
+        mix_reals(hash, site->num_parents, site->weights);
+    }
 }
 
 /* Merging sorts the exceptions, so their order means nothing and their hashes are added. */
@@ -65,18 +106,16 @@ uint64_t model_hash(const leyden_model *model)
 {
     uint64_t hash = 0;
     mix_settings(&hash, model);
-    for (int atom = 0; atom < model->num_atoms; atom++) {
-        const double charge = model->electrode_of[atom] < 0 ? model->charges[atom] : 0;
-        mix_reals(&hash, 3, (const double[]){charge, model->sigmas[atom], model->epsilons[atom]});
-    }
+    mix_atoms(&hash, model);
     mix(&hash, hash_exceptions(model));
     for (int i = 0; i < model->num_electrodes; i++) {
         const model_electrode *electrode = &model->electrodes[i];
         mix(&hash, electrode->count);
         mix_integers(&hash, electrode->count, electrode->atoms);
-        mix_reals(&hash, 3,
-                  (const double[]){electrode->potential, electrode->gaussian_width,
-                                   electrode->thomas_fermi_scale});
+        mix(&hash, electrode->charge_is_fixed);
+        mix_reals(&hash, 4,
+                  (const double[]){electrode->potential, electrode->charge,
+                                   electrode->gaussian_width, electrode->thomas_fermi_scale});
     }
     for (int i = 0; i < model->num_groups; i++) {
         const model_group *group = &model->groups[i];

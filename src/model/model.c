@@ -1,4 +1,4 @@
-/* A model's lifetime, and the parameters of its atoms. */
+/* A model's lifetime, and its atoms' charges. */
 #include "model/model.h"
 
 #include "model/arguments.h"
@@ -28,7 +28,8 @@ leyden_status leyden_model_create(int num_atoms, leyden_model **model)
             .switching_distance = -1,
             .dielectric = 78.3,
             .tolerance = 5e-4,
-            .total_charge_is_fixed = true,
+            .total_rule = TOTAL_BY_DEFAULT,
+            .file_length_unit = 0.1,
         };
     if (!created || !created->charges || !created->sigmas || !created->epsilons ||
         !created->electrode_of) {
@@ -41,13 +42,22 @@ leyden_status leyden_model_create(int num_atoms, leyden_model **model)
     return LEYDEN_SUCCESS;
 }
 
+static void free_texts(int count, char **texts)
+{
+    for (int i = 0; i < count; i++)
+        free(texts[i]);
+    free((void *)texts);
+}
+
 void leyden_model_destroy(leyden_model *model)
 {
     if (!model)
         return;
-    for (int i = 0; i < model->num_host_forces; i++)
-        free(model->host_forces[i]);
-    free((void *)model->host_forces);
+    free_texts(model->num_warnings, model->warnings);
+    free(model->file_ids);
+    free(model->species_of);
+    free_texts(model->num_species, model->species_names);
+    free_texts(model->num_host_forces, model->host_forces);
     free(model->positions);
     for (int i = 0; i < model->num_groups; i++)
         free(model->groups[i].atoms);
@@ -58,6 +68,11 @@ void leyden_model_destroy(leyden_model *model)
     }
     free(model->electrodes);
     free(model->exceptions);
+    free(model->sites);
+    free(model->pair_epsilons);
+    free(model->pair_sigmas);
+    free(model->types);
+    free(model->hardnesses);
     free(model->electrode_of);
     free(model->epsilons);
     free(model->sigmas);
@@ -76,18 +91,5 @@ leyden_status leyden_model_set_charges(leyden_model *model, const double *charge
     REQUIRE(charges);
     TRY(model_check_atom_values(model, "charge", charges, RANGE_FINITE));
     memmove(model->charges, charges, model->num_atoms * sizeof *charges);
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_model_set_lennard_jones(leyden_model *model, const double *sigmas,
-                                             const double *epsilons)
-{
-    REQUIRE(model);
-    REQUIRE(sigmas);
-    REQUIRE(epsilons);
-    TRY(model_check_atom_values(model, "sigma", sigmas, RANGE_NOT_NEGATIVE));
-    TRY(model_check_atom_values(model, "epsilon", epsilons, RANGE_NOT_NEGATIVE));
-    memmove(model->sigmas, sigmas, model->num_atoms * sizeof *sigmas);
-    memmove(model->epsilons, epsilons, model->num_atoms * sizeof *epsilons);
     return LEYDEN_SUCCESS;
 }

@@ -1,4 +1,7 @@
 /* Copies of a model: a lattice of them along its box vectors, or a single one. */
+#include "model/replicate.h"
+
+#include "model/configuration.h"
 #include "model/host_forces.h"
 #include "model/pair_law.h"
 #include "status.h"
@@ -11,6 +14,7 @@
 typedef struct lattice {
     int counts[3];
     int num_copies;
+    int *anchors; /* by atom: whose position tells its image; NULL for its own */
 } lattice;
 
 static void cell_of_copy(const lattice *cells, int copy, int cell[3])
@@ -31,23 +35,19 @@ static int step_from_copy(const lattice *cells, int copy, const int steps[3])
     return reached;
 }
 
-/* How many cells from the first atom's lies the image of the second that the pair means. */
-static void steps_to_partner(const leyden_model *model, const lattice *cells,
-                             const model_exception *pair, int steps[3])
+/* How many cells from one atom's lies the image of the partner that it is bound to. */
+static void steps_to_partner(const leyden_model *model, const lattice *cells, int atom, int partner,
+                             int steps[3])
 {
     steps[0] = steps[1] = steps[2] = 0;
-    if (cells->num_copies == 1 || !model->periodic || !model->periodic_exceptions)
+    if (cells->num_copies == 1 || !model->periodic_exceptions)
         return;
-    double separation[3];
-    for (int axis = 0; axis < 3; axis++)
-        separation[axis] = model->positions[3 * (size_t)pair->second + axis] -
-                           model->positions[3 * (size_t)pair->first + axis];
-    for (size_t vector = 3; vector-- > 0;) {
-        const double *edge = &model->box[3 * vector];
-        const double shift = -round(separation[vector] / edge[vector]);
-        for (int axis = 0; axis < 3; axis++)
-            separation[axis] += shift * edge[axis];
-        const double wrapped = isfinite(shift) ? fmod(shift, cells->counts[vector]) : 0;
+    double separation[3], shifts[3];
+    model_nearest_image(model, cells->anchors ? cells->anchors[atom] : atom,
+                        cells->anchors ? cells->anchors[partner] : partner, separation, shifts);
+    for (int vector = 0; vector < 3; vector++) {
+        const double wrapped =
+            isfinite(shifts[vector]) ? fmod(shifts[vector], cells->counts[vector]) : 0;
         steps[vector] = (int)wrapped + (wrapped < 0 ? cells->counts[vector] : 0);
     }
 }
@@ -69,11 +69,21 @@ static void copy_settings(const leyden_model *model, const lattice *cells, leyde
     replica->dielectric = model->dielectric;
     replica->tolerance = model->tolerance;
     replica->pme_splitting = model->pme_splitting;
-    replica->total_charge_is_fixed = model->total_charge_is_fixed;
+    replica->mixing = model->mixing;
+    replica->shifts_lennard_jones = model->shifts_lennard_jones;
+    replica->boundary = model->boundary;
+    replica->slab_vacuum = model->slab_vacuum;
+    replica->electrodes_move = model->electrodes_move;
+    replica->thermopotentiostat = model->thermopotentiostat;
+    replica->solver = model->solver;
+    replica->cg_tolerance = model->cg_tolerance;
+    replica->file_length_unit = model->file_length_unit;
+    replica->total_rule = model->total_rule;
     replica->total_charge = model->total_charge * cells->num_copies;
     replica->has_box = model->has_box;
     for (int axis = 0; axis < 3; axis++) {
         replica->pme_grid[axis] = model->pme_grid[axis] * cells->counts[axis];
+        replica->origin[axis] = model->origin[axis];
         replica->external_field[axis] = model->external_field[axis];
     }
     for (int vector = 0; vector < 3; vector++)
@@ -90,6 +100,106 @@ static void copy_atoms(const leyden_model *model, const lattice *cells, leyden_m
         memcpy(replica->sigmas + offset, model->sigmas, count * sizeof(double));
         memcpy(replica->epsilons + offset, model->epsilons, count * sizeof(double));
     }
+}
+
+/* A new array with an entry of `size` bytes for each atom of the replica, or NULL. */
+static void *repeat_by_atom(const leyden_model *model, const lattice *cells,
+                            const leyden_model *replica, const void *values, size_t size)
+{
+    char *repeated = calloc(replica->num_atoms, size);
+    const size_t stretch = model->num_atoms * size;
+    for (int copy = 0; repeated && copy < cells->num_copies; copy++)
+        memcpy(repeated + copy * stretch, values, stretch);
+    return repeated;
+}
+
+static leyden_status copy_hardnesses(const leyden_model *model, const lattice *cells,
+                                     leyden_model *replica)
+{
+    if (!model->hardnesses)
+        return LEYDEN_SUCCESS;
+    replica->hardnesses = repeat_by_atom(model, cells, replica, model->hardnesses, sizeof(double));
+    return replica->hardnesses ? LEYDEN_SUCCESS : out_of_memory(replica);
+}
+
+static leyden_status copy_pair_table(const leyden_model *model, const lattice *cells,
+                                     leyden_model *replica)
+{
+    if (model->num_types == 0)
+        return LEYDEN_SUCCESS;
+    int *types = repeat_by_atom(model, cells, replica, model->types, sizeof *types);
+    const leyden_status status =
+        types ? leyden_model_set_pair_table(replica, model->num_types, types, model->pair_sigmas,
+                                            model->pair_epsilons)
+              : out_of_memory(replica);
+    free(types);
+    return status;
+}
+
+static leyden_status copy_species(const leyden_model *model, const lattice *cells,
+                                  leyden_model *replica)
+{
+    if (!model->species_of)
+        return LEYDEN_SUCCESS;
+    const char **names = (const char **)calloc(replica->num_atoms, sizeof *names);
+    if (!names)
+        return out_of_memory(replica);
+    for (int atom = 0; atom < model->num_atoms * cells->num_copies; atom++)
+        names[atom] = leyden_model_species(model, atom % model->num_atoms);
+    const leyden_status status = model_set_species(replica, names);
+    free((void *)names);
+    return status;
+}
+
+/* Each copy's ids lie above those of the copy before, as after LAMMPS's `replicate`. */
+static leyden_status copy_file_ids(const leyden_model *model, const lattice *cells,
+                                   leyden_model *replica)
+{
+    if (!model->file_ids)
+        return LEYDEN_SUCCESS;
+    int64_t greatest = 0;
+    bool has_zero = false;
+    for (int atom = 0; atom < model->num_atoms; atom++) {
+        greatest = model->file_ids[atom] > greatest ? model->file_ids[atom] : greatest;
+        has_zero |= model->file_ids[atom] == 0;
+    }
+    if (cells->num_copies > 1 && greatest >= INT64_MAX / cells->num_copies)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "the atom ids of %d copies would not fit in 64 bits",
+                    cells->num_copies);
+    replica->file_ids = repeat_by_atom(model, cells, replica, model->file_ids, sizeof(int64_t));
+    if (!replica->file_ids)
+        return out_of_memory(replica);
+    for (int atom = model->num_atoms; atom < model->num_atoms * cells->num_copies; atom++)
+        replica->file_ids[atom] += atom / model->num_atoms * (greatest + has_zero);
+    return LEYDEN_SUCCESS;
+}
+
+/* A site stays in its first parent's copy, and takes the others from the copies beside it. */
+static leyden_status copy_sites(const leyden_model *model, const lattice *cells,
+                                leyden_model *replica)
+{
+    const int count = model->num_sites, total = count * cells->num_copies;
+    if (total == 0)
+        return LEYDEN_SUCCESS;
+    replica->sites = calloc(total, sizeof *replica->sites);
+    if (!replica->sites)
+        return out_of_memory(replica);
+    replica->num_sites = replica->site_capacity = total;
+
+    for (int i = 0; i < total; i++) {
+        const model_site *original = &model->sites[i % count];
+        const int copy = i / count;
+        model_site *site = &replica->sites[i];
+        *site = *original;
+        if (site->atom >= 0)
+            site->atom += copy * model->num_atoms;
+        for (int k = 0; k < site->num_parents; k++) {
+            int steps[3];
+            steps_to_partner(model, cells, original->parents[0], original->parents[k], steps);
+            site->parents[k] += step_from_copy(cells, copy, steps) * model->num_atoms;
+        }
+    }
+    return LEYDEN_SUCCESS;
 }
 
 static leyden_status copy_positions(const leyden_model *model, const lattice *cells,
@@ -128,7 +238,7 @@ static leyden_status copy_exceptions(const leyden_model *model, const lattice *c
     for (int i = 0; i < count; i++) {
         const model_exception *original = &model->exceptions[i];
         int steps[3];
-        steps_to_partner(model, cells, original, steps);
+        steps_to_partner(model, cells, original->first, original->second, steps);
         for (int copy = 0; copy < cells->num_copies; copy++) {
             const int atom = original->first + copy * model->num_atoms;
             const int partner =
@@ -154,6 +264,9 @@ static leyden_status copy_electrodes(const leyden_model *model, const lattice *c
                 ids[count++] = electrode->atoms[i] + copy * model->num_atoms;
         TRY(leyden_model_add_electrode(replica, electrode->name, count, ids, electrode->potential,
                                        electrode->gaussian_width, electrode->thomas_fermi_scale));
+        if (electrode->charge_is_fixed)
+            TRY(leyden_model_fix_electrode_charge(replica, index,
+                                                  electrode->charge * cells->num_copies));
     }
     return LEYDEN_SUCCESS;
 }
@@ -177,20 +290,27 @@ static leyden_status fill_replica(const leyden_model *model, const lattice *cell
 {
     copy_settings(model, cells, replica);
     copy_atoms(model, cells, replica);
+    TRY(copy_hardnesses(model, cells, replica));
+    TRY(copy_pair_table(model, cells, replica));
+    TRY(copy_species(model, cells, replica));
+    TRY(copy_file_ids(model, cells, replica));
+    TRY(copy_sites(model, cells, replica));
     TRY(copy_positions(model, cells, replica));
     TRY(copy_exceptions(model, cells, replica));
     TRY(copy_electrodes(model, cells, ids, replica));
     TRY(copy_groups(model, cells, ids, replica));
     for (int i = 0; i < model->num_host_forces; i++)
         TRY(model_add_host_force(replica, model->host_forces[i]));
+    for (int i = 0; i < model->num_warnings; i++)
+        TRY(model_add_warning(replica, "%s", model->warnings[i]));
     return LEYDEN_SUCCESS;
 }
 
 static leyden_status create_replica(const leyden_model *model, const lattice *cells,
-                                    leyden_model **replica)
+                                    int num_extra_atoms, leyden_model **replica)
 {
     leyden_model *created;
-    TRY(leyden_model_create(model->num_atoms * cells->num_copies, &created));
+    TRY(leyden_model_create(model->num_atoms * cells->num_copies + num_extra_atoms, &created));
     int *ids = calloc(created->num_atoms, sizeof *ids);
     const leyden_status status =
         ids ? fill_replica(model, cells, ids, created) : out_of_memory(created);
@@ -202,10 +322,32 @@ static leyden_status create_replica(const leyden_model *model, const lattice *ce
     return status;
 }
 
-leyden_status model_copy(const leyden_model *model, leyden_model **copy)
+leyden_status model_copy_with_extra_atoms(const leyden_model *model, int num_extra_atoms,
+                                          leyden_model **copy)
 {
     *copy = NULL;
-    return create_replica(model, &(const lattice){{1, 1, 1}, 1}, copy);
+    return create_replica(model, &(const lattice){{1, 1, 1}, 1, NULL}, num_extra_atoms, copy);
+}
+
+leyden_status model_copy(const leyden_model *model, leyden_model **copy)
+{
+    return model_copy_with_extra_atoms(model, 0, copy);
+}
+
+/* A site's stored position means nothing, so its first parent's stands in for it. */
+static leyden_status find_anchors(const leyden_model *model, lattice *cells)
+{
+    if (model->num_sites == 0)
+        return LEYDEN_SUCCESS;
+    cells->anchors = malloc(model->num_atoms * sizeof *cells->anchors);
+    if (!cells->anchors)
+        return out_of_memory(model);
+    for (int atom = 0; atom < model->num_atoms; atom++)
+        cells->anchors[atom] = atom;
+    for (int i = 0; i < model->num_sites; i++)
+        if (model->sites[i].atom >= 0)
+            cells->anchors[model->sites[i].atom] = model->sites[i].parents[0];
+    return LEYDEN_SUCCESS;
 }
 
 static leyden_status check_total(const int counts[3], const char *things, double total, int limit)
@@ -222,6 +364,9 @@ static leyden_status check_counts(const leyden_model *model, const int counts[3]
         return FAIL(LEYDEN_ERROR_ARGUMENT,
                     "cannot make %dx%dx%d copies: each count must be at least 1", counts[0],
                     counts[1], counts[2]);
+    if (counts[2] > 1 && model->boundary != LEYDEN_BOUNDARY_PERIODIC)
+        return FAIL(LEYDEN_ERROR_MODEL, "cannot replicate %s along z: use %dx%dx1",
+                    model_boundary_name(model), counts[0], counts[1]);
     const double copies = (double)counts[0] * counts[1] * counts[2];
     TRY(check_total(counts, "atoms", copies * model->num_atoms, MAX_ATOMS));
     TRY(check_total(counts, "exceptions", copies * model->num_exceptions, INT_MAX));
@@ -240,12 +385,15 @@ leyden_status leyden_model_replicate(const leyden_model *model, const int counts
     REQUIRE(replica);
     *replica = NULL;
     TRY(check_counts(model, counts));
-    const lattice cells = {{counts[0], counts[1], counts[2]}, counts[0] * counts[1] * counts[2]};
+    lattice cells = {{counts[0], counts[1], counts[2]}, counts[0] * counts[1] * counts[2], NULL};
     if (cells.num_copies > 1 && !model->periodic && model->method != LEYDEN_METHOD_NONE)
         return FAIL(LEYDEN_ERROR_MODEL,
                     "cannot replicate a model whose pair forces are not periodic");
     if (!model->has_box || !model->positions)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "cannot replicate a model that has no %s",
                     model->positions ? "box" : "positions");
-    return create_replica(model, &cells, replica);
+    TRY(find_anchors(model, &cells));
+    const leyden_status status = create_replica(model, &cells, 0, replica);
+    free(cells.anchors);
+    return status;
 }

@@ -1,0 +1,85 @@
+/* What a model keeps of its files that no evaluation needs: species, ids and advice. */
+#include "model/model.h"
+#include "status.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static leyden_status append_text(int *count, char ***texts, const char *text)
+{
+    char **grown = (char **)realloc((void *)*texts, ((size_t)*count + 1) * sizeof *grown);
+    if (!grown)
+        return OUT_OF_HOST_MEMORY;
+    *texts = grown;
+    grown[*count] = strdup(text);
+    if (!grown[*count])
+        return OUT_OF_HOST_MEMORY;
+    ++*count;
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status find_species(leyden_model *model, const char *name, int *species)
+{
+    int index = 0;
+    while (index < model->num_species && strcmp(model->species_names[index], name) != 0)
+        index++;
+    if (index == model->num_species)
+        TRY(append_text(&model->num_species, &model->species_names, name));
+    *species = index;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status model_set_species(leyden_model *model, const char *const *by_atom)
+{
+    if (!model->species_of)
+        model->species_of = malloc(model->num_atoms * sizeof *model->species_of);
+    if (!model->species_of)
+        return OUT_OF_HOST_MEMORY;
+    for (int atom = 0; atom < model->num_atoms; atom++)
+        model->species_of[atom] = -1;
+    for (int atom = 0; atom < model->num_atoms; atom++)
+        if (by_atom[atom])
+            TRY(find_species(model, by_atom[atom], &model->species_of[atom]));
+    return LEYDEN_SUCCESS;
+}
+
+const char *leyden_model_species(const leyden_model *model, int atom)
+{
+    if (!model || !model->species_of || atom < 0 || atom >= model->num_atoms)
+        return NULL;
+    return model->species_of[atom] < 0 ? NULL : model->species_names[model->species_of[atom]];
+}
+
+leyden_status model_set_file_ids(leyden_model *model, const int64_t *ids)
+{
+    if (!model->file_ids)
+        model->file_ids = malloc(model->num_atoms * sizeof *ids);
+    if (!model->file_ids)
+        return OUT_OF_HOST_MEMORY;
+    memmove(model->file_ids, ids, model->num_atoms * sizeof *ids);
+    return LEYDEN_SUCCESS;
+}
+
+int64_t leyden_model_file_id(const leyden_model *model, int atom)
+{
+    if (!model || atom < 0 || atom >= model->num_atoms)
+        return 0;
+    return model->file_ids ? model->file_ids[atom] : atom;
+}
+
+leyden_status model_add_warning(leyden_model *model, const char *format, ...)
+{
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return append_text(&model->num_warnings, &model->warnings, text);
+}
+
+const char *leyden_model_warning(const leyden_model *model, int index)
+{
+    return model && index >= 0 && index < model->num_warnings ? model->warnings[index] : NULL;
+}

@@ -1,0 +1,80 @@
+/* Virtual sites: those that are atoms of the host, and the hidden ones of four-site water. */
+#include "model/arguments.h"
+#include "status.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Forgives weights that were written with six decimals. */
+static const double weight_sum_tolerance = 2e-6;
+
+static leyden_status check_site(const leyden_model *model, const model_site *site)
+{
+    TRY(model_check_ids(model, site->num_parents, site->parents));
+    double sum = 0;
+    for (int i = 0; i < site->num_parents; i++) {
+        TRY(model_check_value("a weight", site->weights[i], RANGE_FINITE));
+        sum += site->weights[i];
+        if (site->parents[i] == site->atom)
+            return FAIL(LEYDEN_ERROR_ARGUMENT, "it cannot be its own parent");
+        if (site->parents[i] == site->parents[(i + 1) % site->num_parents])
+            return FAIL(LEYDEN_ERROR_ARGUMENT, "atom %d is named twice", site->parents[i]);
+    }
+    if (!(fabs(sum - 1) <= weight_sum_tolerance))
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "the weights sum to %.9g, and must sum to 1", sum);
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status add_site(leyden_model *model, const model_site *site)
+{
+    TRY(check_site(model, site));
+    if (model->num_sites == model->num_atoms)
+        return FAIL(LEYDEN_ERROR_MODEL, "there are more sites than atoms, so one is given twice");
+    if (model->num_sites == model->site_capacity) {
+        const int capacity = 2 * model->num_sites + 64;
+        model_site *sites = realloc(model->sites, capacity * sizeof *sites);
+        if (!sites)
+            return FAIL(LEYDEN_ERROR_MEMORY, "no memory for %d sites", capacity);
+        model->sites = sites;
+        model->site_capacity = capacity;
+    }
+    model->sites[model->num_sites++] = *site;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_add_virtual_site(leyden_model *model, int site, int num_parents,
+                                            const int *parents, const double *weights)
+{
+    REQUIRE(model);
+    REQUIRE(parents);
+    REQUIRE(weights);
+    TRY(model_check_ids(model, 1, &site));
+    if (num_parents < 2 || num_parents > 3)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "virtual site %d has %d parents, and must have 2 or 3",
+                    site, num_parents);
+    model_site added = {.atom = site, .num_parents = num_parents};
+    for (int i = 0; i < num_parents; i++) {
+        added.parents[i] = parents[i];
+        added.weights[i] = weights[i];
+    }
+    const leyden_status status = add_site(model, &added);
+    if (status != LEYDEN_SUCCESS)
+        return FAIL(status, "virtual site %d: %s", site, leyden_error_message());
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_model_add_four_site_water(leyden_model *model, int oxygen, int first_hydrogen,
+                                               int second_hydrogen, double weight)
+{
+    REQUIRE(model);
+    TRY(model_check_ids(model, 3, (const int[]){oxygen, first_hydrogen, second_hydrogen}));
+    const model_site added = {.atom = -1,
+                              .is_hidden = true,
+                              .num_parents = 3,
+                              .parents = {oxygen, first_hydrogen, second_hydrogen},
+                              .weights = {1 - 2 * weight, weight, weight}};
+    const leyden_status status = add_site(model, &added);
+    if (status != LEYDEN_SUCCESS)
+        return FAIL(status, "the water of oxygen atom %d: %s", oxygen, leyden_error_message());
+    return LEYDEN_SUCCESS;
+}
