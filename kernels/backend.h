@@ -29,6 +29,11 @@ typedef struct tile_pass {
     bool skip_electrode_pairs; /* leave out pairs of two electrode atoms */
 } tile_pass;
 
+typedef struct pair_counts {
+    int64_t computed;      /* with the lanes that are masked, empty or beyond the cutoff */
+    int64_t within_cutoff; /* and not masked */
+} pair_counts;
+
 /* The operations that depend on the precision. */
 typedef struct precision_table {
     size_t real_size;
@@ -56,6 +61,8 @@ typedef struct precision_table {
     /* Adds the forces and energies of the slice's rows of one set. Pairs of two electrode atoms
      * never share a floating-point sum with other pairs. */
     void (*tile_forces)(void *state, const tile_pass *pass, atom_set rows);
+    /* Adds the pairs that tile_forces() visits to `counts`, which is in device memory. */
+    void (*count_pairs)(void *state, const tile_pass *pass, atom_set rows, pair_counts *counts);
 
     /* exception_potential() and exception_terms() over a range that starts on a multiple of
      * RUN_SIZE; the pass's slice is not used. */

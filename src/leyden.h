@@ -521,6 +521,19 @@ const char *leyden_stage_name(int index);
 /** @param seconds  that this rank has spent in the stage since timing was turned on */
 leyden_status leyden_get_stage_time(const leyden_context *context, int index, double *seconds);
 
+/** The least memory traffic that a stage of the latest evaluation needed on this rank.
+ *
+ *  "solve" reads one triangle of the matrix: once as floats in mixed precision, twice as doubles in
+ *  double precision. In "pme_transforms" each FFT reads its input and writes its output once, and
+ *  each convolution reads the influence function once. Other stages give 0. */
+leyden_status leyden_get_stage_bytes(leyden_context *context, int index, int64_t *bytes);
+
+/** Counts the pairs of the latest evaluation's "tiles" stage on this rank, by walking them again.
+ *  @param computed       all that the kernel did arithmetic for, idle vector lanes included
+ *  @param within_cutoff  those that contributed: each pair once, and no exclusion or exception */
+leyden_status leyden_count_pairs(leyden_context *context, int64_t *computed,
+                                 int64_t *within_cutoff);
+
 #ifdef __cplusplus
 }
 #endif

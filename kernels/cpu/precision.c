@@ -29,6 +29,7 @@ const precision_table VARIANT(table) = {
     .list_growths = VARIANT(list_growths),
     .tile_potentials = VARIANT(tile_potentials),
     .tile_forces = VARIANT(tile_forces),
+    .count_pairs = VARIANT(count_pairs),
     .exception_potentials = VARIANT(exception_potentials),
     .exception_forces = VARIANT(exception_forces),
     .plan_pme = VARIANT(plan_pme),

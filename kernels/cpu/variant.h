@@ -26,6 +26,7 @@ void VARIANT(build_list)(void *opaque, const tile_pass *pass, double radius);
 int64_t VARIANT(list_growths)(void *opaque);
 void VARIANT(tile_potentials)(void *opaque, const tile_pass *pass);
 void VARIANT(tile_forces)(void *opaque, const tile_pass *pass, atom_set set);
+void VARIANT(count_pairs)(void *opaque, const tile_pass *pass, atom_set set, pair_counts *counts);
 
 void VARIANT(exception_potentials)(void *opaque, const tile_pass *pass,
                                    const exception_arrays *exceptions, index_range range);

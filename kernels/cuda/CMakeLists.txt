@@ -3,8 +3,8 @@ set(plain_sources
     backend.cu lanes.cu deliver.cu atom_terms.cu gyration.cu cholesky.cu solve.cu row_sums.cu
     restriction.cu key_sort.cu)
 set(precise_sources
-    precision.cu load.cu sort.cu neighbour_list.cu tiles.cu tile_potentials.cu exceptions.cu
-    pme_spread.cu pme_convolve.cu pme_gather.cu matrix.cu)
+    precision.cu load.cu sort.cu neighbour_list.cu tiles.cu tile_potentials.cu pair_counts.cu
+    exceptions.cu pme_spread.cu pme_convolve.cu pme_gather.cu matrix.cu)
 
 function(add_cuda_objects name)
     add_library(${name} OBJECT ${ARGN})

@@ -16,6 +16,7 @@ DECLARE_OPERATION(precision_table, reserve_list);
 DECLARE_OPERATION(precision_table, build_list);
 DECLARE_OPERATION(precision_table, tile_potentials);
 DECLARE_OPERATION(precision_table, tile_forces);
+DECLARE_OPERATION(precision_table, count_pairs);
 DECLARE_OPERATION(precision_table, exception_potentials);
 DECLARE_OPERATION(precision_table, exception_forces);
 DECLARE_OPERATION(precision_table, plan_pme);

@@ -22,6 +22,7 @@ static precision_table make_table()
 #define SET(name) table.name = name
     SET(prepare), SET(load), SET(sort);
     SET(reserve_list), SET(build_list), SET(list_growths), SET(tile_potentials), SET(tile_forces);
+    SET(count_pairs);
     SET(exception_potentials), SET(exception_forces);
     SET(plan_pme), SET(set_pme_box), SET(spread_charges), SET(convolve);
     SET(gather_potentials), SET(gather_forces);

@@ -1,0 +1,54 @@
+/* Counts the pairs that tiles.c computes, by listing the same meetings. */
+#include "cpu/meetings.h"
+#include "physics/slots.h"
+
+static int count_within_cutoff(const meeting_list *list, int index, int i)
+{
+    int count = 0;
+    for (int j = 0; j < LANES; j++) {
+        const real3 d = pair_separation(list, list->row.one_shift, i, &list->lanes[index], j);
+        count += squared_norm(d) < list->law.squared_cutoff &&
+                 is_allowed(&list->stretch.first[index], i, j);
+    }
+    return count;
+}
+
+/* A meeting computes all its lanes, whatever they hold. */
+static void count_packets(meeting_list *list, packet_span packets, pair_counts *counts)
+{
+    for (int first = 0; first < packets.count; first += STRETCH) {
+        VARIANT(list_meetings)(list, (packet_span){packets.first + first, packets.count - first});
+        for (int index = 0; index < list->stretch.count; index++) {
+            for (uint32_t rest = list->met[index]; rest; rest &= rest - 1) {
+                counts->computed += LANES;
+                counts->within_cutoff += count_within_cutoff(list, index, __builtin_ctz(rest));
+            }
+        }
+    }
+}
+
+/* A thread owns one row at a time. */
+void VARIANT(count_pairs)(void *opaque, const tile_pass *pass, atom_set set, pair_counts *counts)
+{
+    const cpu_state *state = opaque;
+    const index_range rows = rows_of(pass->atoms, pass->slice, set);
+    if (!state->list)
+        return;
+#pragma omp parallel num_threads(state->threads)
+    {
+        meeting_list list;
+        pair_counts own = {0, 0};
+        VARIANT(start_meetings)(&list, pass);
+#pragma omp for schedule(dynamic) nowait
+        for (int row = rows.begin; row < rows.end; row++) {
+            VARIANT(choose_row)(&list, row);
+            count_packets(&list, VARIANT(neighbours_of)(state, pass, row, ELECTROLYTE_ATOMS), &own);
+            if (set == ELECTRODE_ATOMS && !pass->skip_electrode_pairs)
+                count_packets(&list, VARIANT(neighbours_of)(state, pass, row, set), &own);
+        }
+#pragma omp atomic
+        counts->computed += own.computed;
+#pragma omp atomic
+        counts->within_cutoff += own.within_cutoff;
+    }
+}

@@ -1,0 +1,71 @@
+// Counts the pairs that tiles.cu computes, by staging the same units.
+#include "cuda/tile_unit.cuh"
+
+#include <algorithm>
+
+namespace PRECISION_NAMESPACE
+{
+
+// Of one pass over a cluster and up to WARP of its picked atoms. Every lane gets the warp's count.
+__device__ static int count_within_cutoff(const tile_unit<false> &unit, int cluster, int first)
+{
+    const staged_unit<false> &staged = unit.staged;
+    const int count = staged.num_picked[cluster], place = first + lane_index();
+    const int k = staged.picked[cluster][min(place, count - 1)];
+    const uint32_t mask = place < count ? rotated_mask(staged.sums[k].mask, cluster) : 0;
+    int within = 0;
+    for (int i = 0; i < CLUSTER_SIZE; i++) {
+        real3 d = separation(staged.row_points[rotated(cluster, i)], staged.points[k]);
+        if (!unit.one_shift)
+            d = nearest_image(&unit.work.box, d);
+        const bool counts = (squared_norm(d) < unit.work.law.squared_cutoff) & (mask >> i & 1);
+        within += __popc(__ballot_sync(ALL_LANES, counts));
+    }
+    return within;
+}
+
+// A block is one warp and owns one unit. A pass computes all its lanes, whatever they hold.
+__global__ static void __launch_bounds__(WARP)
+    count_unit_pairs(const __grid_constant__ tile_work work, pair_counts *counts)
+{
+    __shared__ staged_unit<false> staged;
+    tile_unit<false> unit = {work, staged};
+    if (work.is_listed) {
+        if (!unit.read_header() || (unit.header.has_electrode_atoms && work.skip_electrode_pairs))
+            return;
+        unit.read_entries();
+    } else {
+        unit.walk_triangle();
+    }
+    unit.stage();
+
+    pair_counts own = {0, 0};
+    for (int cluster = 0; cluster < CLUSTERS; cluster++) {
+        for (int first = 0; first < staged.num_picked[cluster]; first += WARP) {
+            own.computed += CLUSTER_SIZE * WARP;
+            own.within_cutoff += count_within_cutoff(unit, cluster, first);
+        }
+    }
+    if (lane_index() == 0) {
+        add_integer(&counts->computed, own.computed);
+        add_integer(&counts->within_cutoff, own.within_cutoff);
+    }
+}
+
+void count_pairs(void *opaque, const tile_pass *pass, atom_set set, pair_counts *counts)
+{
+    state &s = state_of(opaque);
+    const index_range rows = rows_of(pass->atoms, pass->slice, set);
+    if (rows.begin == rows.end)
+        return;
+    tile_work work = describe_work(s, pass, set);
+    if (std::isfinite(pass->law->cutoff))
+        return launch(s, count_unit_pairs, work.pool.capacity, WARP, work, counts);
+    const int64_t end = first_unit_of_row(rows.end), most = 1 << 30;
+    work.is_listed = false;
+    for (work.first_unit = first_unit_of_row(rows.begin); work.first_unit < end;
+         work.first_unit += most)
+        launch(s, count_unit_pairs, std::min(end - work.first_unit, most), WARP, work, counts);
+}
+
+} // namespace PRECISION_NAMESPACE
