@@ -191,6 +191,17 @@ START_TEST(bench_plays_whole_passes_and_ends_on_the_last_frame)
     assert_near(json_real(json, "padding"), 0.1, 0);
     for (int stage = 0; leyden_stage_name(stage); stage++)
         ck_assert(json_real(json_member(json, "stage_ms"), leyden_stage_name(stage)) >= 0);
+    ck_assert(json_real(json, "repeats") >= 0);
+
+    assert_contains(run.output, "within the cutoff");
+    const char *rates = json_member(json, "throughput"), *solve = json_member(rates, "solve");
+    const double solve_seconds = json_real(json_member(json, "stage_ms"), "solve") / 1e3;
+    const double rate = json_real(solve, "bytes_per_second");
+    assert_near(rate * solve_seconds, 200.0 * 201 * sizeof(double), 1e-3);
+    assert_near(json_real(solve, "share_of_copy") * json_real(rates, "copy_bytes_per_second"), rate,
+                1e-9 * rate);
+    const double useful = json_real(json_member(rates, "tiles"), "share_within_cutoff");
+    ck_assert(useful > 0 && useful < 1);
     free(json);
 }
 END_TEST

@@ -5,6 +5,7 @@
 #include "report.h"
 #include "stopwatch.h"
 #include "thermal_motion.h"
+#include "throughput.h"
 #include "verbs.h"
 
 #include <inttypes.h>
@@ -22,7 +23,8 @@ static const struct {
     leyden_statistic statistic;
 } counters[] = {{"sorts", LEYDEN_STATISTIC_SORTS},
                 {"list_builds", LEYDEN_STATISTIC_LIST_BUILDS},
-                {"matrix_builds", LEYDEN_STATISTIC_MATRIX_BUILDS}};
+                {"matrix_builds", LEYDEN_STATISTIC_MATRIX_BUILDS},
+                {"repeats", LEYDEN_STATISTIC_REPEATS}};
 enum { NUM_COUNTERS = sizeof counters / sizeof *counters };
 
 typedef struct {
@@ -38,6 +40,7 @@ typedef struct {
     observables observed; /* on the last frame */
     double *stage_ms;     /* for one evaluation, on the rank that is slowest at the stage */
     int num_stages;
+    throughput rates;
 } benchmark;
 
 /* Collective. The time when all ranks have arrived, by rank 0's clock. */
@@ -194,7 +197,7 @@ static bool time_stages(benchmark *bench)
     }
     MPI_Allreduce(MPI_IN_PLACE, bench->stage_ms, bench->num_stages, MPI_DOUBLE, MPI_MAX,
                   MPI_COMM_WORLD);
-    return all_ranks(ok);
+    return all_ranks(ok) && throughput_measure(&bench->host, bench->stage_ms, &bench->rates);
 }
 
 static void print_times(const benchmark *bench)
@@ -215,6 +218,7 @@ static void print_times(const benchmark *bench)
         if (bench->stage_ms[i] > 0)
             fprintf(table, "%-24s%20.4f%9.1f%%\n", leyden_stage_name(i), bench->stage_ms[i],
                     100 * bench->stage_ms[i] / total);
+    throughput_print(&bench->rates, table);
     fprintf(table, "\n%-24s%20.4f ms\n%-24s%20.4f s\n", "one evaluation", bench->ms_per_evaluation,
             "set-up", bench->setup_seconds);
 }
@@ -243,6 +247,7 @@ static bool report_times(const benchmark *bench)
     for (int i = 0; i < bench->num_stages; i++)
         json_number(json, leyden_stage_name(i), bench->stage_ms[i]);
     json_close(json, '}');
+    throughput_write(&bench->rates, json);
     return report_end(host, &bench->observed, &report);
 }
 
