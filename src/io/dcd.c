@@ -3,7 +3,8 @@
  * The file is a run of Fortran records, each with its length before and after it: a header, a
  * title and the atom count; then for each frame an optional unit cell and all x, all y and all z
  * as floats in angstroms. Writers that are killed leave a stale frame count, so it is not read. */
-#include "io/input_file.h"
+#include "io/dcd.h"
+
 #include "model/model.h"
 #include "status.h"
 
@@ -15,6 +16,8 @@ enum { WORD_SIZE = 4, HEADER_SIZE = 84, CELL_SIZE = 48, CHUNK_WORDS = 4096 };
 
 /* Words of the header, counted from the one after "CORD". */
 enum {
+    HEADER_FIRST_STEP = 1,
+    HEADER_STEP_INTERVAL = 2,
     HEADER_FIXED_ATOMS = 8,
     HEADER_HAS_CELL = 10,
     HEADER_FOURTH_DIMENSION = 11,
@@ -31,25 +34,27 @@ static const double radians_per_degree = 3.14159265358979323846 / 180;
 /* A cosine below this is a right angle that went through single precision. */
 static const double right_angle_cosine = 1e-7;
 
-struct leyden_trajectory {
+struct dcd_reader {
     input_file *file;
     bool big_endian, has_cell, cell_is_matrix;
     size_t marker_size; /* of a record's length: 4 or 8 bytes */
     int num_atoms;
-    long long frame; /* the one being read, from 1; 0 in the header */
-    leyden_status failure;
-    char path[];
+    long long frame;                   /* the one being read, from 1; 0 in the header */
+    int64_t first_step, step_interval; /* the latter is 0 if the header has none */
+    bool ran_out;
+    double *positions;
 };
 
 /* Puts the path and the place in the file before the message. */
-static leyden_status locate(const leyden_trajectory *dcd, leyden_status status)
+static leyden_status locate(const dcd_reader *dcd, leyden_status status)
 {
     if (dcd->frame == 0)
-        return FAIL(status, "%s: %s", dcd->path, leyden_error_message());
-    return FAIL(status, "%s: frame %lld: %s", dcd->path, dcd->frame, leyden_error_message());
+        return FAIL(status, "%s: %s", input_file_path(dcd->file), leyden_error_message());
+    return FAIL(status, "%s: frame %lld: %s", input_file_path(dcd->file), dcd->frame,
+                leyden_error_message());
 }
 
-static uint64_t decode(const leyden_trajectory *dcd, const unsigned char *bytes, size_t size)
+static uint64_t decode(const dcd_reader *dcd, const unsigned char *bytes, size_t size)
 {
     uint64_t value = 0;
     for (size_t i = 0; i < size; i++)
@@ -57,17 +62,17 @@ static uint64_t decode(const leyden_trajectory *dcd, const unsigned char *bytes,
     return value;
 }
 
-static leyden_status read_bytes(leyden_trajectory *dcd, unsigned char *bytes, size_t size)
+static leyden_status read_bytes(dcd_reader *dcd, unsigned char *bytes, size_t size)
 {
     size_t count;
     TRY(input_file_read(dcd->file, bytes, size, &count));
-    if (count < size)
+    dcd->ran_out = count < size;
+    if (dcd->ran_out)
         return locate(dcd, FAIL(LEYDEN_ERROR_FILE, "the file is truncated"));
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status check_marker(const leyden_trajectory *dcd, const unsigned char *marker,
-                                  uint64_t size)
+static leyden_status check_marker(const dcd_reader *dcd, const unsigned char *marker, uint64_t size)
 {
     const uint64_t found = decode(dcd, marker, dcd->marker_size);
     if (found != size)
@@ -77,7 +82,7 @@ static leyden_status check_marker(const leyden_trajectory *dcd, const unsigned c
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status read_marker(leyden_trajectory *dcd, uint64_t size)
+static leyden_status read_marker(dcd_reader *dcd, uint64_t size)
 {
     unsigned char marker[8];
     TRY(read_bytes(dcd, marker, dcd->marker_size));
@@ -87,7 +92,7 @@ static leyden_status read_marker(leyden_trajectory *dcd, uint64_t size)
 /* ---- The header ---- */
 
 /* The first marker, which is 84, tells the byte order and the size of all markers. */
-static leyden_status read_signature(leyden_trajectory *dcd)
+static leyden_status read_signature(dcd_reader *dcd)
 {
     unsigned char bytes[12];
     TRY(read_bytes(dcd, bytes, 8));
@@ -99,11 +104,11 @@ static leyden_status read_signature(leyden_trajectory *dcd)
     if (memcmp(kind, "VELD", WORD_SIZE) == 0)
         return locate(dcd, FAIL(LEYDEN_ERROR_FILE, "the file holds velocities, not positions"));
     if (decode(dcd, bytes, dcd->marker_size) != HEADER_SIZE || memcmp(kind, "CORD", WORD_SIZE) != 0)
-        return locate(dcd, FAIL(LEYDEN_ERROR_FILE, "the file is not a DCD trajectory"));
+        return locate(dcd, FAIL(LEYDEN_ERROR_FILE, "the file is binary, but not a DCD trajectory"));
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status read_flags(leyden_trajectory *dcd)
+static leyden_status read_flags(dcd_reader *dcd)
 {
     unsigned char bytes[HEADER_SIZE - WORD_SIZE];
     TRY(read_bytes(dcd, bytes, sizeof bytes));
@@ -111,6 +116,11 @@ static leyden_status read_flags(leyden_trajectory *dcd)
     uint64_t words[sizeof bytes / WORD_SIZE];
     for (size_t i = 0; i < sizeof bytes / WORD_SIZE; i++)
         words[i] = decode(dcd, bytes + i * WORD_SIZE, WORD_SIZE);
+
+    if (words[HEADER_FIRST_STEP] <= INT32_MAX && words[HEADER_STEP_INTERVAL] <= INT32_MAX) {
+        dcd->first_step = (int64_t)words[HEADER_FIRST_STEP];
+        dcd->step_interval = (int64_t)words[HEADER_STEP_INTERVAL];
+    }
 
     /* X-PLOR has version 0 and none of CHARMM's flags; its time step overlaps the first. */
     const bool has_flags = words[HEADER_CHARMM_VERSION] != 0;
@@ -129,7 +139,7 @@ static leyden_status read_flags(leyden_trajectory *dcd)
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status skip_title(leyden_trajectory *dcd)
+static leyden_status skip_title(dcd_reader *dcd)
 {
     unsigned char bytes[256];
     TRY(read_bytes(dcd, bytes, dcd->marker_size));
@@ -142,7 +152,7 @@ static leyden_status skip_title(leyden_trajectory *dcd)
     return read_marker(dcd, size);
 }
 
-static leyden_status read_header(leyden_trajectory *dcd)
+static leyden_status read_header(dcd_reader *dcd)
 {
     TRY(read_signature(dcd));
     TRY(read_flags(dcd));
@@ -174,8 +184,8 @@ static void find_cosines(const double cell[6], double cosines[3])
 }
 
 /* Writers that have no box store lengths of zero. */
-static leyden_status box_from_cell(const leyden_trajectory *dcd, const double cell[6],
-                                   double box[9], bool *has_box)
+static leyden_status box_from_cell(const dcd_reader *dcd, const double cell[6], double box[9],
+                                   bool *has_box)
 {
     const double a = cell[0] / angstroms_per_nm;
     const double b = cell[2] / angstroms_per_nm;
@@ -207,7 +217,7 @@ static leyden_status box_from_cell(const leyden_trajectory *dcd, const double ce
 
 /* ---- Frames. These two start after their record's first marker. ---- */
 
-static leyden_status read_cell(leyden_trajectory *dcd, double box[9], bool *has_box)
+static leyden_status read_cell(dcd_reader *dcd, double box[9], bool *has_box)
 {
     unsigned char bytes[CELL_SIZE];
     TRY(read_bytes(dcd, bytes, CELL_SIZE));
@@ -221,7 +231,7 @@ static leyden_status read_cell(leyden_trajectory *dcd, double box[9], bool *has_
     return status == LEYDEN_SUCCESS ? status : locate(dcd, status);
 }
 
-static leyden_status read_axis(leyden_trajectory *dcd, int axis, double *positions)
+static leyden_status read_axis(dcd_reader *dcd, int axis, double *positions)
 {
     const size_t num_atoms = dcd->num_atoms;
     unsigned char bytes[CHUNK_WORDS * WORD_SIZE];
@@ -241,78 +251,57 @@ static leyden_status read_axis(leyden_trajectory *dcd, int axis, double *positio
     return read_marker(dcd, num_atoms * WORD_SIZE);
 }
 
-static leyden_status read_frame(leyden_trajectory *dcd, double *box, double *positions, int *found)
+leyden_status dcd_read_frame(dcd_reader *dcd, trajectory_frame *frame, bool *found)
 {
+    *found = false;
     unsigned char marker[8];
     size_t count;
     TRY(input_file_read(dcd->file, marker, 1, &count));
     if (count == 0)
         return LEYDEN_SUCCESS;
-    dcd->frame++;
+    const int64_t step = dcd->first_step + dcd->frame++ * dcd->step_interval;
 
     const uint64_t axis_size = (uint64_t)dcd->num_atoms * WORD_SIZE;
     TRY(read_bytes(dcd, marker + 1, dcd->marker_size - 1));
     TRY(check_marker(dcd, marker, dcd->has_cell ? CELL_SIZE : axis_size));
-    double frame_box[9];
-    bool has_box = false;
+    if (!dcd->positions)
+        dcd->positions = calloc(dcd->num_atoms, 3 * sizeof *dcd->positions);
+    if (!dcd->positions)
+        return locate(dcd, FAIL(LEYDEN_ERROR_MEMORY, "no memory for %d atoms", dcd->num_atoms));
+    *frame = (trajectory_frame){.num_atoms = dcd->num_atoms,
+                                .positions = dcd->positions,
+                                .step = dcd->step_interval > 0 ? step : -1};
     if (dcd->has_cell)
-        TRY(read_cell(dcd, frame_box, &has_box));
+        TRY(read_cell(dcd, frame->box, &frame->has_box));
     for (int axis = 0; axis < 3; axis++) {
         if (axis > 0 || dcd->has_cell)
             TRY(read_marker(dcd, axis_size));
-        TRY(read_axis(dcd, axis, positions));
+        TRY(read_axis(dcd, axis, dcd->positions));
     }
-    if (box && has_box)
-        memcpy(box, frame_box, sizeof frame_box);
-    *found = 1;
+    *found = true;
     return LEYDEN_SUCCESS;
 }
 
-leyden_status leyden_trajectory_open(const char *path, leyden_trajectory **trajectory)
+leyden_status dcd_open(input_file *file, dcd_reader **dcd, int *num_atoms)
 {
-    REQUIRE(trajectory);
-    *trajectory = NULL;
-    REQUIRE(path);
-    const size_t path_size = strlen(path) + 1;
-    leyden_trajectory *dcd = calloc(1, sizeof *dcd + path_size);
+    *dcd = calloc(1, sizeof **dcd);
+    if (!*dcd)
+        return FAIL(LEYDEN_ERROR_MEMORY, "%s: no memory to read it", input_file_path(file));
+    (*dcd)->file = file;
+    TRY(read_header(*dcd));
+    *num_atoms = (*dcd)->num_atoms;
+    return LEYDEN_SUCCESS;
+}
+
+bool dcd_ran_out(const dcd_reader *dcd)
+{
+    return dcd->ran_out || input_file_is_cut_off(dcd->file);
+}
+
+void dcd_close(dcd_reader *dcd)
+{
     if (!dcd)
-        return FAIL(LEYDEN_ERROR_MEMORY, "%s: no memory to read it", path);
-    memcpy(dcd->path, path, path_size);
-
-    leyden_status status = input_file_open(path, &dcd->file);
-    if (status == LEYDEN_SUCCESS)
-        status = read_header(dcd);
-    if (status == LEYDEN_SUCCESS)
-        *trajectory = dcd;
-    else
-        leyden_trajectory_close(dcd);
-    return status;
-}
-
-int leyden_trajectory_num_atoms(const leyden_trajectory *trajectory)
-{
-    return trajectory ? trajectory->num_atoms : 0;
-}
-
-leyden_status leyden_trajectory_read(leyden_trajectory *trajectory, double box[9],
-                                     double *positions, int *found)
-{
-    REQUIRE(trajectory);
-    REQUIRE(positions);
-    REQUIRE(found);
-    *found = 0;
-    if (trajectory->failure != LEYDEN_SUCCESS)
-        return locate(trajectory, FAIL(trajectory->failure, "cannot read on after a failure"));
-    const leyden_status status = read_frame(trajectory, box, positions, found);
-    if (status != LEYDEN_SUCCESS)
-        trajectory->failure = input_file_explain(trajectory->file, status);
-    return trajectory->failure;
-}
-
-void leyden_trajectory_close(leyden_trajectory *trajectory)
-{
-    if (!trajectory)
         return;
-    input_file_close(trajectory->file);
-    free(trajectory);
+    free(dcd->positions);
+    free(dcd);
 }

@@ -69,6 +69,8 @@ static leyden_status add_electrode(xml_reader *xml, void *data)
 {
     system_reader *system = data;
     const model_electrode *electrode = &system->electrode;
+    for (int i = 0; i < system->num_ids; i++)
+        system->model->electrodes_move |= system->particles[system->ids[i]].has_mass;
     xml_blame_line(xml, system->list_line);
     return leyden_model_add_electrode(system->model, NULL, system->num_ids, system->ids,
                                       electrode->potential, electrode->gaussian_width,

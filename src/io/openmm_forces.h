@@ -29,11 +29,19 @@ typedef struct pair_force {
     bool periodic_exceptions;
 } pair_force;
 
+/* What a System says of a particle before there is a model to hold it. */
+typedef struct system_particle {
+    bool has_mass;
+    long long site_line; /* 0 unless it is a virtual site */
+    model_site site;
+} system_particle;
+
 /* The data of all handlers of a System. */
 typedef struct system_reader {
     double box[9]; /* first, for openmm_box_rules */
     long long box_line;
-    int num_particles;
+    int num_particles, particle_capacity;
+    system_particle *particles;
     leyden_model *model; /* NULL until the System's particles are counted */
 
     pair_force nonbonded, constant_potential;

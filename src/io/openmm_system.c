@@ -6,6 +6,7 @@
 #include "status.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* ---- The pair law ---- */
 
@@ -122,34 +123,68 @@ static leyden_status start_box(xml_reader *xml, void *data)
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status count_particle(xml_reader *xml, void *data)
+static leyden_status start_particle(xml_reader *xml, void *data)
 {
-    (void)xml;
     system_reader *system = data;
     if (system->num_particles == MAX_ATOMS)
         return FAIL(LEYDEN_ERROR_UNSUPPORTED, "a model holds at most %d atoms", MAX_ATOMS);
-    system->num_particles++;
+    if (system->num_particles == system->particle_capacity) {
+        const int capacity = 2 * system->num_particles + 1024;
+        system_particle *particles = realloc(system->particles, capacity * sizeof *particles);
+        if (!particles)
+            return FAIL(LEYDEN_ERROR_MEMORY, "no memory for %d atoms", capacity);
+        system->particles = particles;
+        system->particle_capacity = capacity;
+    }
+    double mass;
+    TRY(xml_real(xml, "mass", &mass));
+    system->particles[system->num_particles++] = (system_particle){.has_mass = mass != 0};
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status refuse_virtual_site(xml_reader *xml, void *data)
+static leyden_status read_virtual_site(xml_reader *xml, void *data)
 {
     const system_reader *system = data;
-    return FAIL(LEYDEN_ERROR_UNSUPPORTED,
-                "leyden does not implement virtual sites, and atom %d is one (%.80s)",
-                system->num_particles - 1, xml_element_name(xml));
+    const int atom = system->num_particles - 1;
+    system_particle *particle = &system->particles[atom];
+    const char *kind = xml_element_name(xml);
+    const bool has_two_parents = strcmp(kind, "TwoParticleAverageSite") == 0;
+    if (!has_two_parents && strcmp(kind, "ThreeParticleAverageSite") != 0)
+        return FAIL(LEYDEN_ERROR_UNSUPPORTED,
+                    "leyden does not implement atom %d's %.80s; its virtual sites are "
+                    "TwoParticleAverageSite and ThreeParticleAverageSite",
+                    atom, kind);
+    if (particle->site_line)
+        return FAIL(LEYDEN_ERROR_FILE, "atom %d is made a virtual site twice", atom);
+
+    particle->site_line = xml_line(xml);
+    particle->site.num_parents = has_two_parents ? 2 : 3;
+    for (int i = 0; i < particle->site.num_parents; i++) {
+        const char digit = "123"[i];
+        TRY(xml_integer(xml, (const char[]){'p', digit, '\0'}, &particle->site.parents[i]));
+        TRY(xml_real(xml, (const char[]){'w', digit, '\0'}, &particle->site.weights[i]));
+    }
+    return LEYDEN_SUCCESS;
 }
 
 static leyden_status create_model(xml_reader *xml, void *data)
 {
-    (void)xml;
     system_reader *system = data;
     if (system->num_particles == 0)
         return FAIL(LEYDEN_ERROR_FILE, "the System has no particles");
     system->ids = calloc(system->num_particles, sizeof *system->ids);
     if (!system->ids)
         return FAIL(LEYDEN_ERROR_MEMORY, "no memory for %d atoms", system->num_particles);
-    return leyden_model_create(system->num_particles, &system->model);
+    TRY(leyden_model_create(system->num_particles, &system->model));
+    for (int atom = 0; atom < system->num_particles; atom++) {
+        const system_particle *particle = &system->particles[atom];
+        if (!particle->site_line)
+            continue;
+        xml_blame_line(xml, particle->site_line);
+        TRY(leyden_model_add_virtual_site(system->model, atom, particle->site.num_parents,
+                                          particle->site.parents, particle->site.weights));
+    }
+    return LEYDEN_SUCCESS;
 }
 
 static leyden_status require_model(xml_reader *xml, void *data)
@@ -168,10 +203,10 @@ static leyden_status note_constraint(xml_reader *xml, void *data)
     return model_add_host_force(system->model, "Constraints");
 }
 
-static const xml_rule site_rules[] = {{"*", .start = refuse_virtual_site}, {0}};
+static const xml_rule site_rules[] = {{"*", .start = read_virtual_site}, {0}};
 
 static const xml_rule particle_rules[] = {
-    {"Particle", .start = count_particle, .children = site_rules},
+    {"Particle", .start = start_particle, .children = site_rules},
     {0},
 };
 
@@ -199,6 +234,7 @@ leyden_status leyden_model_read(const char *path, leyden_model **model)
     system_reader system = {0};
     const leyden_status status = xml_read(path, root_rules, &system);
     free(system.ids);
+    free(system.particles);
     if (status == LEYDEN_SUCCESS)
         *model = system.model;
     else
