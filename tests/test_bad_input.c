@@ -48,7 +48,7 @@ static void restore(trial *run)
 static trial start(test_system *system, leyden_precision precision)
 {
     trial run = {.system = system, .precision = precision};
-    run.context = host_context(system, host_options(precision));
+    run.context = host_context(system, variant_options(precision));
     run.positions = allocate_zeros(system->num_atoms, sizeof *run.positions);
     restore(&run);
     return run;
@@ -243,7 +243,7 @@ START_TEST(a_matrix_that_does_not_fit_is_refused)
 {
     test_system *system = build_kind(CAPACITOR);
     leyden_model *model = system_model(system);
-    leyden_options *options = host_options(_i);
+    leyden_options *options = variant_options(_i);
     assert_success(leyden_options_set_matrix_memory(options, 5000));
     leyden_context *context = NULL;
     leyden_status status = leyden_context_create(model, options, MPI_COMM_SELF, &context);

@@ -167,7 +167,7 @@ START_TEST(the_matrix_is_rebuilt_only_when_electrodes_or_the_box_move)
 {
     test_system *system = build_small_capacitor();
     double *position = system->positions[system_atom_of(system, 1, 7)];
-    leyden_context *context = host_context(system, host_options(_i));
+    leyden_context *context = host_context(system, variant_options(_i));
     ck_assert_int_eq(builds_after_frame(context, system, _i), 1);
 
     flow(system, 0.2);
@@ -192,7 +192,7 @@ END_TEST
 START_TEST(small_steps_of_an_electrode_add_up_to_a_rebuild)
 {
     test_system *system = build_capacitor((capacitor_recipe){2, 3, 10, .triclinic = false});
-    leyden_options *options = host_options(_i);
+    leyden_options *options = variant_options(_i);
     assert_success(leyden_options_set_electrode_tolerance(options, 1e-3));
     leyden_context *context = host_context(system, options);
     for (int frame = 0; frame < 5; frame++) {
@@ -216,7 +216,7 @@ START_TEST(rebuilding_again_and_again_earns_a_warning)
     enum { FRAMES = 20 };
     test_system *system = build_capacitor((capacitor_recipe){2, 3, 10, .triclinic = false});
     int warnings = 0;
-    leyden_options *options = host_options(LEYDEN_PRECISION_MIXED);
+    leyden_options *options = variant_options(LEYDEN_PRECISION_MIXED);
     assert_success(leyden_options_set_warning_handler(options, count_matrix_warnings, &warnings));
     leyden_context *context = host_context(system, options);
     for (int frame = 0; frame < FRAMES; frame++)

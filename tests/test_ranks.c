@@ -67,7 +67,7 @@ START_TEST(several_ranks_give_the_bits_of_one_along_a_trajectory)
     leyden_options *options = host_options(TEAMS[_i].precision);
     if (TEAMS[_i].ranks == 3)
         assert_success(leyden_options_set_list_capacity(options, 1));
-    team *ranks = team_create(comm, system, options, TEAMS[_i].precision);
+    team *ranks = team_create(comm, system, options, host_options(TEAMS[_i].precision));
     team_deal_atoms(ranks, 1, NO_RANK);
     for (int frame = 0; frame < 7; frame++) {
         if (frame == 1)
@@ -93,7 +93,7 @@ END_TEST
 static void check_two_frames_and_destroy(MPI_Comm comm, test_system *system,
                                          leyden_precision precision)
 {
-    team *ranks = team_create(comm, system, host_options(precision), precision);
+    team *ranks = team_create(comm, system, host_options(precision), host_options(precision));
     team_deal_atoms(ranks, 4, NO_RANK);
     for (int frame = 0; frame < 2; frame++) {
         team_assert_bits_of_one_rank(ranks);
@@ -250,7 +250,7 @@ START_TEST(bad_input_on_any_rank_fails_all_alike_and_the_context_survives)
         if (system->electrode_of[i] != NO_ELECTRODE)
             system->epsilons[i] = 0;
     oracle *answer = oracle_create(system);
-    team *ranks = team_create(comm, system, host_options(_i), _i);
+    team *ranks = team_create(comm, system, variant_options(_i), variant_options(_i));
     team_deal_atoms(ranks, 5, NO_RANK);
     fail_on_positions(ranks);
     assert_recovery(ranks, answer, _i);
@@ -294,7 +294,7 @@ START_TEST(a_matrix_that_does_not_fit_fails_all_ranks_alike)
     if (comm == MPI_COMM_NULL)
         return;
     test_system *system = build_capacitor((capacitor_recipe){2, 6, 10, .triclinic = false});
-    leyden_options *options = host_options(LEYDEN_PRECISION_MIXED);
+    leyden_options *options = variant_options(LEYDEN_PRECISION_MIXED);
     assert_success(leyden_options_set_matrix_memory(options, 5000));
     assert_same_failure(comm, create_and_evaluate(comm, system, options), LEYDEN_ERROR_MEMORY);
     system_destroy(system);

@@ -243,3 +243,13 @@ void squeeze_electrodes(test_system *system)
             position[2] = (0.07 + 0.35 * system->electrode_of[i]) * system->box[8];
         }
 }
+
+test_system *build_small_cell(leyden_boundary boundary, int num_electrolyte)
+{
+    test_system *system =
+        build_capacitor((capacitor_recipe){2, 4, num_electrolyte, .triclinic = true});
+    system->boundary = boundary;
+    system->tolerance = 1e-5;
+    add_special_pairs(system, 0, 0.5, 0.5);
+    return system;
+}

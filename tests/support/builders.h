@@ -55,4 +55,10 @@ void clear_cutoffs(test_system *system);
  *  @param distance  nm; the amplitude of the first, and half the length of the second */
 void flow(test_system *system, double distance);
 
+enum { NUM_BOUNDARIES = LEYDEN_BOUNDARY_FINITE_FIELD + 1 };
+
+/** Two electrodes of 16 atoms in a triclinic cell, with special pairs, at a tolerance of 1e-5.
+ *  @param num_electrolyte  neutral if even */
+test_system *build_small_cell(leyden_boundary boundary, int num_electrolyte);
+
 #endif

@@ -104,6 +104,36 @@ static void compare_forces(const results *actual, const results *expected, const
     }
 }
 
+static double potential_limit(const results *expected, const oracle *answer,
+                              const allowance *allowed, int atom)
+{
+    double largest = 0;
+    for (int i = 0; i < expected->num_atoms; i++)
+        largest = fmax(largest, fabs(expected->charges[i]));
+    return (allowed->pair + allowed->ewald) * answer->potential_scales[atom] +
+           fmax(allowed->ewald, allowed->charge) * LEYDEN_COULOMB_CONSTANT * largest / CONTACT +
+           allowed->quanta;
+}
+
+/* A potential that is solved for is a difference between two of the electrodes' atoms'. */
+static void compare_potentials(const results *actual, const results *expected, const oracle *answer,
+                               const test_system *system, const allowance *allowed)
+{
+    for (int i = 0; system->with_potentials && i < system->num_atoms; i++)
+        require(allowed, "the potential at atom", i, actual->potentials[i], expected->potentials[i],
+                potential_limit(expected, answer, allowed, i));
+    double limit = 0;
+    for (int e = 0; e < system->num_electrodes; e++)
+        limit += potential_limit(expected, answer, allowed, system_atom_of(system, e, 0));
+    for (int e = 0; e < system->num_electrodes; e++)
+        require(allowed, "the potential of electrode", e, actual->electrode_potentials[e],
+                expected->electrode_potentials[e], system->held[e].is_held ? limit : 0);
+    const bool is_finite = system->boundary == LEYDEN_BOUNDARY_FINITE_FIELD;
+    for (int x = 0; x < 3; x++)
+        require(allowed, "field component", x, actual->field[x], expected->field[x],
+                is_finite ? limit / system->box[8] : 0);
+}
+
 static double energy_limit(const oracle *answer, const allowance *allowed, leyden_term term)
 {
     const results *exact = answer->exact;
@@ -112,12 +142,12 @@ static double energy_limit(const oracle *answer, const allowance *allowed, leyde
     const double rounding = allowed->arithmetic + 2 * allowed->pair / sqrt(exact->num_atoms);
     const double limit = rounding * scales[term] + 4 * allowed->quanta;
     if (term == LEYDEN_TERM_THOMAS_FERMI || term == LEYDEN_TERM_ELECTRODE_POTENTIAL ||
-        term == LEYDEN_TERM_EXTERNAL_FIELD)
+        term == LEYDEN_TERM_EXTERNAL_FIELD || term == LEYDEN_TERM_HARDNESS)
         return limit + 2 * allowed->charge * scales[term];
     if (term != LEYDEN_TERM_COULOMB)
         return limit;
     /* The energy is stationary in the charges, so Coulomb makes up for the errors of the rest. */
-    const double others = scales[LEYDEN_TERM_THOMAS_FERMI] +
+    const double others = scales[LEYDEN_TERM_THOMAS_FERMI] + scales[LEYDEN_TERM_HARDNESS] +
                           scales[LEYDEN_TERM_ELECTRODE_POTENTIAL] +
                           scales[LEYDEN_TERM_EXTERNAL_FIELD];
     double contact_energy = 0;
@@ -131,6 +161,7 @@ static void compare(const results *actual, const results *expected, const oracle
 {
     compare_charges(actual, expected, system, &allowed);
     compare_forces(actual, expected, answer, &allowed);
+    compare_potentials(actual, expected, answer, system, &allowed);
     for (int g = 0; g < system->num_groups; g++)
         require(&allowed, "the radius of group", g, actual->radii[g], expected->radii[g],
                 allowed.pair * fmax(expected->radii[g], 1));
@@ -160,6 +191,15 @@ void assert_equal_to_rounding(const results *actual, const results *expected, co
     compare(actual, expected, answer, system, allow(answer, system, precision, QUANTUM));
 }
 
+void assert_equal_to_convergence(const results *actual, const results *expected,
+                                 const oracle *answer, const test_system *system,
+                                 leyden_precision precision)
+{
+    /* What is left of the residual, against the volt or so that drives the charges. */
+    const double tolerance = tight_cg_tolerance(precision) / LEYDEN_VOLT;
+    compare(actual, expected, answer, system, allow(answer, system, precision, tolerance));
+}
+
 static void require_same(const char *quantity, const double *actual, const double *expected,
                          int count)
 {
@@ -176,7 +216,22 @@ void assert_same_bits(const results *actual, const results *expected)
     require_same("energy term", actual->energies, expected->energies, NUM_TERMS);
     require_same("the charge of electrode", actual->electrode_charges, expected->electrode_charges,
                  MAX_TEST_ELECTRODES);
+    require_same("the potential at atom", actual->potentials, expected->potentials,
+                 expected->num_atoms);
+    require_same("the potential of electrode", actual->electrode_potentials,
+                 expected->electrode_potentials, MAX_TEST_ELECTRODES);
+    require_same("field component", actual->field, expected->field, 3);
     require_same("the radius of group", actual->radii, expected->radii, MAX_TEST_GROUPS);
+}
+
+void assert_next_frames_have_the_same_bits(leyden_context *context, leyden_context *reference,
+                                           const test_system *system)
+{
+    results *expected = host_evaluate(reference, system);
+    results *actual = host_evaluate(context, system);
+    assert_same_bits(actual, expected);
+    results_destroy(actual);
+    results_destroy(expected);
 }
 
 void assert_next_frame_is_right(leyden_context *context, const test_system *system,
@@ -196,6 +251,23 @@ void assert_right_in_both_precisions(const test_system *system)
     for (int precision = NUM_PRECISIONS - 1; precision >= 0; precision--) {
         results *actual = host_evaluate_afresh(system, (leyden_precision)precision);
         assert_matches_oracle(actual, answer, system, (leyden_precision)precision);
+        results_destroy(actual);
+    }
+    oracle_destroy(answer);
+}
+
+void assert_right_in_every_variant(const test_system *system)
+{
+    static const char *const labels[NUM_VARIANTS] = {"mixed precision, matrix",
+                                                     "double precision, matrix",
+                                                     "mixed precision, cg", "double precision, cg"};
+    oracle *answer = oracle_create(system);
+    for (int n = 0; n < NUM_VARIANTS; n++) {
+        const int variant = n % 2 ? n - 1 : n + 1; /* double first */
+        allowance allowed = allow(answer, system, variant_precision(variant), system->tolerance);
+        allowed.label = labels[variant];
+        results *actual = host_evaluate_variant(system, variant);
+        compare(actual, answer->exact, answer, system, allowed);
         results_destroy(actual);
     }
     oracle_destroy(answer);

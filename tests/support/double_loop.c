@@ -48,11 +48,17 @@ unsigned char *tabulate_replaced_parts(const test_system *system)
 
 static double mixed_sigma(const test_system *system, int i, int j)
 {
+    if (system->num_types > 0)
+        return system->pair_sigmas[system->types[i] * system->num_types + system->types[j]];
+    if (system->mixing == LEYDEN_MIXING_GEOMETRIC)
+        return sqrt(system->sigmas[i] * system->sigmas[j]);
     return (system->sigmas[i] + system->sigmas[j]) / 2;
 }
 
 static double mixed_epsilon(const test_system *system, int i, int j)
 {
+    if (system->num_types > 0)
+        return system->pair_epsilons[system->types[i] * system->num_types + system->types[j]];
     return sqrt(system->epsilons[i] * system->epsilons[j]);
 }
 
@@ -93,7 +99,11 @@ static double switching_function(const test_system *system, double r, double *sl
 
 static pair_term ordinary_lennard_jones(const test_system *system, int i, int j, double r)
 {
-    pair_term term = lennard_jones_term(mixed_sigma(system, i, j), mixed_epsilon(system, i, j), r);
+    const double sigma = mixed_sigma(system, i, j);
+    const double epsilon = mixed_epsilon(system, i, j);
+    pair_term term = lennard_jones_term(sigma, epsilon, r);
+    if (system->shift)
+        term.energy -= lennard_jones_term(sigma, epsilon, lennard_jones_reach(system)).energy;
     double slope = 0;
     const double factor = switching_function(system, r, &slope);
     term.slope = term.slope * factor + term.energy * slope;
@@ -142,6 +152,16 @@ static void add_term(pair_sums *sums, leyden_term name, int i, int j, const doub
     answer->closest_distance = fmin(answer->closest_distance, r);
 }
 
+/* The term is that of two unit charges. */
+static void add_potentials(oracle *answer, int i, int j, pair_term term)
+{
+    results *exact = answer->exact;
+    exact->potentials[i] += term.energy * exact->charges[j];
+    exact->potentials[j] += term.energy * exact->charges[i];
+    answer->potential_scales[i] += term.energy_scale * fabs(exact->charges[j]);
+    answer->potential_scales[j] += term.energy_scale * fabs(exact->charges[i]);
+}
+
 static void add_ordinary_pair(pair_sums *sums, int i, int j, int replaced)
 {
     const test_system *system = sums->system;
@@ -151,9 +171,11 @@ static void add_ordinary_pair(pair_sums *sums, int i, int j, int replaced)
     for (int n = 0; n < images.count; n++) {
         const double *vector = images.vectors[n];
         const double r = norm(vector);
-        if (!(replaced & LEYDEN_PAIR_COULOMB))
+        if (!(replaced & LEYDEN_PAIR_COULOMB)) {
             add_term(sums, LEYDEN_TERM_COULOMB, i, j, vector,
                      ordinary_coulomb(system, charges[i] * charges[j], r));
+            add_potentials(sums->answer, i, j, ordinary_coulomb(system, 1, r));
+        }
         if (!(replaced & LEYDEN_PAIR_LENNARD_JONES) && r < lennard_jones_reach(system))
             add_term(sums, LEYDEN_TERM_LENNARD_JONES, i, j, vector,
                      ordinary_lennard_jones(system, i, j, r));
@@ -177,6 +199,8 @@ static void add_special_pair(pair_sums *sums, special_pair pair)
     const int parts = replaced_parts(system, &pair);
     if (parts & LEYDEN_PAIR_COULOMB)
         add_term(sums, LEYDEN_TERM_COULOMB, i, j, vector, coulomb_term(pair.charge_product, r));
+    if (parts & LEYDEN_PAIR_COULOMB && pair.kind == PAIR_SCALED)
+        add_potentials(sums->answer, i, j, coulomb_term(pair.coulomb_weight, r));
     if (parts & LEYDEN_PAIR_LENNARD_JONES)
         add_term(sums, LEYDEN_TERM_LENNARD_JONES, i, j, vector,
                  lennard_jones_term(pair.sigma, pair.epsilon, r));

@@ -1,8 +1,10 @@
 /* A plain Ewald sum with Gaussian electrodes. The Coulomb energy is half of q M q, where M has a
- * real-space part, summed over images, and a reciprocal part, summed over waves. */
+ * real-space part, summed over images, and a reciprocal part, summed over waves. A slab
+ * has the two-dimensional sum (Parry, Surf. Sci. 49, 433, 1975), with no vacuum to converge in. */
 #include "ewald_sum.h"
 
 #include "allocation.h"
+#include "charge_equations.h"
 #include "geometry.h"
 
 #include <stdlib.h>
@@ -11,6 +13,8 @@
 static const double DECAY = 4.6;
 /* 1/nm; balances the two sums in boxes of a few nm. */
 static const double DEFAULT_SPLITTING = 2.5;
+/* 1/nm; a slab's waves cost more, as they are summed for each pair. */
+static const double SLAB_SPLITTING = 1.4;
 
 /* Stands for the waves k and -k, and adds weight cos(k . r_ij) to M_ij. */
 typedef struct wave {
@@ -22,8 +26,8 @@ typedef struct ewald {
     const test_system *system;
     const unsigned char *replaced;
     double splitting, reach;
-    int num_waves;
-    wave *waves;
+    int num_waves, num_planar_waves; /* a slab has only the second kind */
+    wave *waves, *planar_waves;
 } ewald;
 
 /* The vector whose products with a, b and c are 2 pi times the indices. */
@@ -54,6 +58,52 @@ static void list_waves(ewald *sum)
                 if (k2 < longest * longest)
                     sum->waves[sum->num_waves++] = next;
             }
+}
+
+static void list_planar_waves(ewald *sum)
+{
+    const double *box = sum->system->box;
+    const double longest = 2 * sum->splitting * DECAY;
+    const int most_a = (int)(longest * norm(&box[0]) / (2 * PI));
+    const int most_b = (int)(longest * norm(&box[3]) / (2 * PI));
+    sum->planar_waves = allocate_zeros((int64_t)(most_a + 1) * (2 * most_b + 1), sizeof(wave));
+    for (int a = 0; a <= most_a; a++)
+        for (int b = a == 0 ? 1 : -most_b; b <= most_b; b++) {
+            wave next;
+            wave_vector(box, a, b, 0, next.vector);
+            next.vector[2] = 0;
+            next.weight = 2 * PI * LEYDEN_COULOMB_CONSTANT / (box[0] * box[4] * norm(next.vector));
+            if (norm(next.vector) < longest)
+                sum->planar_waves[sum->num_planar_waves++] = next;
+        }
+}
+
+/* The potential of a sheet of Gaussians, whose gradient it adds. Far from the sheet it is
+ * -2 pi k |z| / A with no constant, which settles the energy of a charged slab. */
+static double sheet_potential(const ewald *sum, int i, int j, double gradient[3])
+{
+    const test_system *system = sum->system;
+    const double alpha = sum->splitting;
+    double d[3];
+    for (int x = 0; x < 3; x++)
+        d[x] = system->positions[i][x] - system->positions[j][x];
+    const double z = d[2];
+    const double slope = -2 * PI * LEYDEN_COULOMB_CONSTANT / (system->box[0] * system->box[4]);
+    double potential =
+        slope * (z * erf(alpha * z) + exp(-alpha * alpha * z * z) / (alpha * sqrt(PI)));
+    gradient[2] += slope * erf(alpha * z);
+    for (int n = 0; n < sum->num_planar_waves; n++) {
+        const wave *k = &sum->planar_waves[n];
+        const double h = norm(k->vector);
+        const double angle = dot(k->vector, d);
+        const double above = k->weight * exp(h * z) * erfc(h / (2 * alpha) + alpha * z);
+        const double below = k->weight * exp(-h * z) * erfc(h / (2 * alpha) - alpha * z);
+        potential += cos(angle) * (above + below);
+        for (int x = 0; x < 2; x++)
+            gradient[x] -= k->vector[x] * sin(angle) * (above + below);
+        gradient[2] += h * cos(angle) * (above - below);
+    }
+    return potential;
 }
 
 /* Returns factor erf(decay r) / r, with its limit at r = 0, and adds its gradient. */
@@ -88,14 +138,15 @@ static double gaussian_width(const test_system *system, int atom)
     return electrode == NO_ELECTRODE ? 0 : system->electrodes[electrode].gaussian_width;
 }
 
-/* All of M_ij but the waves; adds its gradient by the position of atom i. */
+/* All of M_ij but the waves in three dimensions; adds its gradient by the position of atom i. */
 static double real_space_entry(const ewald *sum, int i, int j, double gradient[3])
 {
     const test_system *system = sum->system;
     const double k = LEYDEN_COULOMB_CONSTANT;
     const double width = hypot(gaussian_width(system, i), gaussian_width(system, j));
     const double background = -k * PI / (box_volume(system->box) * sum->splitting * sum->splitting);
-    double entry = background;
+    double entry = system->boundary == LEYDEN_BOUNDARY_SLAB ? sheet_potential(sum, i, j, gradient)
+                                                            : background;
 
     /* An atom with itself and a replaced pair lose their nearest image, from the waves too. */
     double skipped_distance = -1;
@@ -134,19 +185,6 @@ static void expand_wave(const test_system *system, const wave *k, const double *
     }
 }
 
-/* Row a is for atoms[a]. Each row has count + 2 entries: one for each electrode atom, one for the
- * multiplier that holds the total charge, and the right-hand side. */
-typedef struct charge_equations {
-    int count;
-    int *atoms;
-    double *entries;
-} charge_equations;
-
-static double *row_of(const charge_equations *equations, int a)
-{
-    return &equations->entries[(int64_t)a * (equations->count + 2)];
-}
-
 /* In both of these the electrode atoms' charges are zero. */
 static void add_real_space_equations(const ewald *sum, const double *charges,
                                      const charge_equations *equations)
@@ -155,13 +193,10 @@ static void add_real_space_equations(const ewald *sum, const double *charges,
     double unused[3] = {0};
     for (int a = 0; a < equations->count; a++) {
         const int i = equations->atoms[a];
-        const test_electrode *electrode = &system->electrodes[system->electrode_of[i]];
-        double *row = row_of(equations, a);
+        double *row = charge_equation(equations, a);
         for (int b = 0; b < equations->count; b++)
             row[b] += real_space_entry(sum, i, equations->atoms[b], unused);
-        row[a] += 4 * PI * LEYDEN_COULOMB_CONSTANT * electrode->thomas_fermi_scale;
-        double *right = &row[equations->count + 1];
-        *right += electrode->potential + dot(system->positions[i], system->field);
+        double *right = &row[equations->size];
         for (int j = 0; j < system->num_atoms; j++)
             if (charges[j] != 0)
                 *right -= charges[j] * real_space_entry(sum, i, j, unused);
@@ -172,81 +207,30 @@ static void add_wave_equations(const ewald *sum, const double *charges,
                                const charge_equations *equations)
 {
     double(*phases)[2] = allocate_zeros(sum->system->num_atoms, sizeof *phases);
-    for (const wave *k = sum->waves; k < sum->waves + sum->num_waves; k++) {
+    for (int n = 0; n < sum->num_waves; n++) {
+        const wave *k = &sum->waves[n];
         double structure[2];
         expand_wave(sum->system, k, charges, phases, structure);
         for (int a = 0; a < equations->count; a++) {
             const double cosine = k->weight * phases[equations->atoms[a]][0];
             const double sine = k->weight * phases[equations->atoms[a]][1];
-            double *row = row_of(equations, a);
+            double *row = charge_equation(equations, a);
             for (int b = 0; b < equations->count; b++)
                 row[b] +=
                     cosine * phases[equations->atoms[b]][0] + sine * phases[equations->atoms[b]][1];
-            row[equations->count + 1] -= cosine * structure[0] + sine * structure[1];
+            row[equations->size] -= cosine * structure[0] + sine * structure[1];
         }
     }
     free(phases);
 }
 
-static void add_total_charge_equation(const test_system *system, const double *charges,
-                                      const charge_equations *equations)
+static void solve_charges(const ewald *sum, results *exact)
 {
-    const int count = equations->count;
-    double *last = row_of(equations, count);
-    if (system->total_charge_is_free) {
-        last[count] = 1;
-        return;
-    }
-    for (int a = 0; a < count; a++)
-        last[a] = row_of(equations, a)[count] = 1;
-    last[count + 1] = system->total_charge;
-    for (int i = 0; i < system->num_atoms; i++)
-        last[count + 1] -= charges[i];
-}
-
-/* Gauss-Jordan elimination with row pivoting, which leaves a diagonal system. */
-static void eliminate(const charge_equations *equations)
-{
-    const int size = equations->count + 1;
-    for (int column = 0; column < size; column++) {
-        double *pivot = row_of(equations, column);
-        double *largest = pivot;
-        for (int a = column + 1; a < size; a++)
-            if (fabs(row_of(equations, a)[column]) > fabs(largest[column]))
-                largest = row_of(equations, a);
-        for (int b = column; b <= size; b++) {
-            const double entry = pivot[b];
-            pivot[b] = largest[b];
-            largest[b] = entry;
-        }
-        for (int a = 0; a < size; a++) {
-            double *row = row_of(equations, a);
-            const double factor = a == column ? 0 : row[column] / pivot[column];
-            for (int b = column; b <= size; b++)
-                row[b] -= factor * pivot[b];
-        }
-    }
-}
-
-static void solve_charges(const ewald *sum, double *charges)
-{
-    const test_system *system = sum->system;
-    charge_equations equations = {.atoms = allocate_zeros(system->num_atoms, sizeof(int))};
-    for (int i = 0; i < system->num_atoms; i++)
-        if (system->electrode_of[i] != NO_ELECTRODE) {
-            equations.atoms[equations.count++] = i;
-            charges[i] = 0;
-        }
-    const int64_t count = equations.count;
-    equations.entries = allocate_zeros((count + 1) * (count + 2), sizeof(double));
-    add_real_space_equations(sum, charges, &equations);
-    add_wave_equations(sum, charges, &equations);
-    add_total_charge_equation(system, charges, &equations);
-    eliminate(&equations);
-    for (int a = 0; a < count; a++)
-        charges[equations.atoms[a]] = row_of(&equations, a)[count + 1] / row_of(&equations, a)[a];
-    free(equations.entries);
-    free(equations.atoms);
+    charge_equations equations = charge_equations_create(sum->system, exact->charges);
+    add_real_space_equations(sum, exact->charges, &equations);
+    add_wave_equations(sum, exact->charges, &equations);
+    charge_equations_solve(&equations, sum->system, exact);
+    charge_equations_destroy(&equations);
 }
 
 static void add_real_space(const ewald *sum, results *exact)
@@ -255,7 +239,11 @@ static void add_real_space(const ewald *sum, results *exact)
         for (int j = 0; j <= i; j++) {
             const double product = exact->charges[i] * exact->charges[j] * (i == j ? 0.5 : 1);
             double gradient[3] = {0};
-            exact->energies[LEYDEN_TERM_COULOMB] += product * real_space_entry(sum, i, j, gradient);
+            const double entry = real_space_entry(sum, i, j, gradient);
+            exact->energies[LEYDEN_TERM_COULOMB] += product * entry;
+            exact->potentials[i] += exact->charges[j] * entry;
+            if (j != i)
+                exact->potentials[j] += exact->charges[i] * entry;
             for (int x = 0; x < 3; x++) {
                 exact->forces[i][x] -= product * gradient[x];
                 exact->forces[j][x] += product * gradient[x];
@@ -266,12 +254,15 @@ static void add_real_space(const ewald *sum, results *exact)
 static void add_waves(const ewald *sum, results *exact)
 {
     double(*phases)[2] = allocate_zeros(exact->num_atoms, sizeof *phases);
-    for (const wave *k = sum->waves; k < sum->waves + sum->num_waves; k++) {
+    for (int n = 0; n < sum->num_waves; n++) {
+        const wave *k = &sum->waves[n];
         double structure[2];
         expand_wave(sum->system, k, exact->charges, phases, structure);
         exact->energies[LEYDEN_TERM_COULOMB] +=
             k->weight / 2 * (structure[0] * structure[0] + structure[1] * structure[1]);
         for (int i = 0; i < exact->num_atoms; i++) {
+            exact->potentials[i] +=
+                k->weight * (phases[i][0] * structure[0] + phases[i][1] * structure[1]);
             const double push = k->weight * exact->charges[i] *
                                 (phases[i][1] * structure[0] - phases[i][0] * structure[1]);
             for (int x = 0; x < 3; x++)
@@ -284,16 +275,22 @@ static void add_waves(const ewald *sum, results *exact)
 void add_ewald_sum(const test_system *system, const unsigned char *replaced, results *exact)
 {
     const bool converged = system->pme_splitting == 0;
+    const bool is_slab = system->boundary == LEYDEN_BOUNDARY_SLAB;
+    const double splitting = is_slab ? SLAB_SPLITTING : DEFAULT_SPLITTING;
     ewald sum = {
         .system = system,
         .replaced = replaced,
-        .splitting = converged ? DEFAULT_SPLITTING : system->pme_splitting,
-        .reach = converged ? DECAY / DEFAULT_SPLITTING : system->cutoff,
+        .splitting = converged ? splitting : system->pme_splitting,
+        .reach = converged ? DECAY / splitting : system->cutoff,
     };
-    list_waves(&sum);
+    if (is_slab)
+        list_planar_waves(&sum);
+    else
+        list_waves(&sum);
     if (system->num_electrodes > 0)
-        solve_charges(&sum, exact->charges);
+        solve_charges(&sum, exact);
     add_real_space(&sum, exact);
     add_waves(&sum, exact);
+    free(sum.planar_waves);
     free(sum.waves);
 }

@@ -5,8 +5,8 @@
 #include "results.h"
 #include "system.h"
 
-/** Solves for the electrode atoms' entries in exact->charges, and adds the Coulomb energy and
- *  forces of all pairs that are not replaced.
+/** Solves for the electrode atoms' entries in exact->charges, the electrodes' potentials and a
+ *  finite field. Adds the Coulomb energy, forces and potentials of all pairs that are not replaced.
  *
  *  The sum is converged to about 1e-9. But if the system fixes PME's splitting, the real-space
  *  part ends at the cutoff, as it must in PME.

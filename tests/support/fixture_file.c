@@ -1,4 +1,4 @@
-/* One temporary file for the tests of a reader to write their input into. */
+/* One temporary file for a test to write a reader's input into, or for leyden to write. */
 #include "fixture_file.h"
 
 #include "allocation.h"
@@ -6,6 +6,7 @@
 #include <check.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define ZLIB_CONST
@@ -49,4 +50,21 @@ unsigned char *gzip_bytes(const void *bytes, size_t size, size_t *gzipped_size)
     *gzipped_size = stream.total_out;
     ck_assert_int_eq(deflateEnd(&stream), Z_OK);
     return gzipped;
+}
+
+const char *fixture_path(void)
+{
+    return path;
+}
+
+unsigned char *read_fixture(size_t *size)
+{
+    struct stat status = {0};
+    ck_assert_msg(stat(path, &status) == 0, "there is no %s", path);
+    *size = (size_t)status.st_size;
+    unsigned char *bytes = allocate_zeros(status.st_size, 1);
+    FILE *file = fopen(path, "rb");
+    const size_t found = file ? fread(bytes, 1, *size, file) : 0;
+    ck_assert_msg(file && fclose(file) == 0 && found == *size, "cannot read %s", path);
+    return bytes;
 }

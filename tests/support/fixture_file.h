@@ -1,4 +1,4 @@
-/* One temporary file for the tests of a reader to write their input into. */
+/* One temporary file for a test to write a reader's input into, or for leyden to write. */
 #ifndef TESTS_SUPPORT_FIXTURE_FILE_H
 #define TESTS_SUPPORT_FIXTURE_FILE_H
 
@@ -13,5 +13,11 @@ const char *write_fixture(const void *bytes, size_t size);
 
 /** Compresses bytes into one gzip member, for the caller to free. */
 unsigned char *gzip_bytes(const void *bytes, size_t size, size_t *gzipped_size);
+
+/** The same path, for leyden to write to. */
+const char *fixture_path(void);
+
+/** The file's content, for the caller to free. */
+unsigned char *read_fixture(size_t *size);
 
 #endif

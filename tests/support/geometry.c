@@ -53,6 +53,8 @@ void find_images(const test_system *system, int i, int j, double radius, image_l
         return;
     }
     for (int c = first_image(d[2], box[8], radius); d[2] + c * box[8] <= radius; c++) {
+        if (c != 0 && system->boundary == LEYDEN_BOUNDARY_SLAB)
+            continue;
         const double y = d[1] + c * box[7];
         for (int b = first_image(y, box[4], radius); y + b * box[4] <= radius; b++) {
             const double x = d[0] + c * box[6] + b * box[3];
@@ -83,4 +85,15 @@ double special_pair_vector(const test_system *system, int i, int j, double vecto
         return nearest_image(system, i, j, vector);
     subtract_positions(system, i, j, vector);
     return norm(vector);
+}
+
+void find_site(const test_system *system, const test_site *site, double position[3])
+{
+    memcpy(position, system->positions[site->parents[0]], sizeof(double[3]));
+    for (int p = 1; p < site->num_parents; p++) {
+        double arm[3];
+        nearest_image(system, site->parents[p], site->parents[0], arm);
+        for (int x = 0; x < 3; x++)
+            position[x] += site->weights[p] * arm[x];
+    }
 }

@@ -45,4 +45,7 @@ double nearest_image(const test_system *system, int i, int j, double vector[3]);
 /** The same for a special pair, which may be told to ignore the box. */
 double special_pair_vector(const test_system *system, int i, int j, double vector[3]);
 
+/** Puts a site where its parents' images that are nearest to the first one say. */
+void find_site(const test_system *system, const test_site *site, double position[3]);
+
 #endif

@@ -17,6 +17,26 @@ leyden_options *host_options(leyden_precision precision)
     return options;
 }
 
+leyden_precision variant_precision(int variant)
+{
+    return (leyden_precision)(variant % NUM_PRECISIONS);
+}
+
+double tight_cg_tolerance(leyden_precision precision)
+{
+    return precision == LEYDEN_PRECISION_MIXED ? 1e-3 : 1e-5;
+}
+
+leyden_options *variant_options(int variant)
+{
+    const leyden_precision precision = variant_precision(variant);
+    leyden_options *options = host_options(precision);
+    assert_success(leyden_options_set_solver(
+        options, variant < FIRST_CG_VARIANT ? LEYDEN_SOLVER_MATRIX : LEYDEN_SOLVER_CG));
+    assert_success(leyden_options_set_convergence(options, tight_cg_tolerance(precision), 0));
+    return options;
+}
+
 leyden_device *host_device(void)
 {
     leyden_options *options = host_options(LEYDEN_PRECISION_MIXED);
@@ -53,15 +73,24 @@ leyden_context *host_context(const test_system *system, leyden_options *options)
     return context;
 }
 
+int host_request(const test_system *system)
+{
+    return FORCES_AND_ENERGY | (system->with_potentials ? LEYDEN_POTENTIALS : 0);
+}
+
 results *host_results(leyden_context *context, const test_system *system)
 {
     results *values = results_create(system->num_atoms);
     assert_success(leyden_get_forces(context, values->forces));
     assert_success(leyden_get_charges(context, values->charges));
+    if (system->with_potentials)
+        assert_success(leyden_get_potentials(context, values->potentials));
+    assert_success(leyden_get_field(context, values->field));
     for (int term = 0; term < NUM_TERMS; term++)
         assert_success(leyden_get_energy(context, (leyden_term)term, &values->energies[term]));
     for (int e = 0; e < system->num_electrodes; e++)
-        assert_success(leyden_get_electrode(context, e, &values->electrode_charges[e], NULL));
+        assert_success(leyden_get_electrode(context, e, &values->electrode_charges[e],
+                                            &values->electrode_potentials[e]));
     for (int g = 0; g < system->num_groups; g++)
         assert_success(leyden_get_radius_of_gyration(context, g, &values->radii[g]));
     return values;
@@ -70,16 +99,38 @@ results *host_results(leyden_context *context, const test_system *system)
 results *host_evaluate(leyden_context *context, const test_system *system)
 {
     const double *box = system->periodic ? system->box : NULL;
-    assert_success(leyden_evaluate(context, box, system->positions, FORCES_AND_ENERGY));
+    assert_success(leyden_evaluate(context, box, system->positions, host_request(system)));
     return host_results(context, system);
+}
+
+static results *evaluate_once(const test_system *system, leyden_options *options)
+{
+    leyden_context *context = host_context(system, options);
+    results *values = host_evaluate(context, system);
+    leyden_context_destroy(context);
+    return values;
 }
 
 results *host_evaluate_afresh(const test_system *system, leyden_precision precision)
 {
-    leyden_context *context = host_context(system, host_options(precision));
-    results *values = host_evaluate(context, system);
+    return evaluate_once(system, host_options(precision));
+}
+
+results *host_evaluate_variant(const test_system *system, int variant)
+{
+    return evaluate_once(system, variant_options(variant));
+}
+
+leyden_status host_try_model(const test_system *system)
+{
+    leyden_model *model = system_model(system);
+    leyden_options *options = host_options(LEYDEN_PRECISION_MIXED);
+    leyden_context *context = NULL;
+    const leyden_status status = leyden_context_create(model, options, MPI_COMM_SELF, &context);
     leyden_context_destroy(context);
-    return values;
+    leyden_options_destroy(options);
+    leyden_model_destroy(model);
+    return status;
 }
 
 int64_t host_statistic(const leyden_context *context, leyden_statistic statistic)

@@ -11,6 +11,18 @@ enum { NUM_PRECISIONS = 2, FORCES_AND_ENERGY = LEYDEN_FORCES | LEYDEN_ENERGY };
 /** Options for the backend under test, with one thread. */
 leyden_options *host_options(leyden_precision precision);
 
+/* A variant is a precision with a solver. The first NUM_PRECISIONS have the matrix. */
+enum { FIRST_CG_VARIANT = NUM_PRECISIONS, NUM_VARIANTS = 2 * NUM_PRECISIONS };
+
+leyden_precision variant_precision(int variant);
+
+/** kJ/mol/e: some ten times the rounding of a potential of 1000 kJ/mol/e in floats, and far less
+ *  than any PME tolerance of these tests leaves in doubles. */
+double tight_cg_tolerance(leyden_precision precision);
+
+/** Like host_options(), and asks for one solver; conjugate gradients are tight. */
+leyden_options *variant_options(int variant);
+
 /** A device of the backend under test, for this rank alone. */
 leyden_device *host_device(void);
 
@@ -24,6 +36,9 @@ leyden_context *host_context(const test_system *system, leyden_options *options)
 /** Makes all atoms local, in the order of their ids. */
 void host_own_all_atoms(leyden_context *context, int num_atoms);
 
+/** Forces and energy, and potentials if the system says so. */
+int host_request(const test_system *system);
+
 /** The latest evaluation's results; forces and charges are the local atoms', in local order. */
 results *host_results(leyden_context *context, const test_system *system);
 
@@ -32,6 +47,11 @@ results *host_evaluate(leyden_context *context, const test_system *system);
 
 /** The same, in a context of its own. */
 results *host_evaluate_afresh(const test_system *system, leyden_precision precision);
+
+results *host_evaluate_variant(const test_system *system, int variant);
+
+/** The status of creating a context, which is then destroyed. */
+leyden_status host_try_model(const test_system *system);
 
 int64_t host_statistic(const leyden_context *context, leyden_statistic statistic);
 

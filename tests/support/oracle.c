@@ -24,21 +24,29 @@ static void add_electrode_terms(const test_system *system, oracle *answer)
         const double q = answer->exact->charges[i];
         const double screening = system->electrodes[e].thomas_fermi_scale;
         answer->exact->electrode_charges[e] += q;
-        add_energy(answer, LEYDEN_TERM_ELECTRODE_POTENTIAL, -q * system->electrodes[e].potential);
+        if (!system->held[e].is_held)
+            add_energy(answer, LEYDEN_TERM_ELECTRODE_POTENTIAL,
+                       -q * system->electrodes[e].potential);
         add_energy(answer, LEYDEN_TERM_THOMAS_FERMI,
                    2 * PI * LEYDEN_COULOMB_CONSTANT * screening * q * q);
+        add_energy(answer, LEYDEN_TERM_HARDNESS, system->hardnesses[i] * q * q / 2);
+        answer->exact->potentials[i] +=
+            (4 * PI * LEYDEN_COULOMB_CONSTANT * screening + system->hardnesses[i]) * q;
     }
 }
 
 static void add_field(const test_system *system, oracle *answer)
 {
+    const double *field = answer->exact->field;
     for (int i = 0; i < system->num_atoms; i++) {
         const double q = answer->exact->charges[i];
-        add_energy(answer, LEYDEN_TERM_EXTERNAL_FIELD,
-                   -q * dot(system->positions[i], system->field));
+        const double potential = -dot(system->positions[i], field);
+        add_energy(answer, LEYDEN_TERM_EXTERNAL_FIELD, q * potential);
+        answer->exact->potentials[i] += potential;
+        answer->potential_scales[i] += fabs(potential);
         for (int x = 0; x < 3; x++)
-            answer->exact->forces[i][x] += q * system->field[x];
-        answer->force_scales[i] += fabs(q) * norm(system->field);
+            answer->exact->forces[i][x] += q * field[x];
+        answer->force_scales[i] += fabs(q) * norm(field);
     }
 }
 
@@ -68,13 +76,15 @@ static double add_group(const test_system *system, const test_group *group, orac
     return radius;
 }
 
-oracle *oracle_create(const test_system *system)
+static oracle *add_up(const test_system *system)
 {
     oracle *answer = allocate_zeros(1, sizeof *answer);
     results *exact = results_create(system->num_atoms);
     answer->exact = exact;
     answer->force_scales = allocate_zeros(system->num_atoms, sizeof(double));
+    answer->potential_scales = allocate_zeros(system->num_atoms, sizeof(double));
     answer->closest_distance = 1;
+    memcpy(exact->field, system->field, sizeof exact->field);
     memcpy(exact->charges, system->charges, (size_t)system->num_atoms * sizeof(double));
 
     unsigned char *replaced = tabulate_replaced_parts(system);
@@ -92,8 +102,50 @@ oracle *oracle_create(const test_system *system)
     return answer;
 }
 
+static void wrap_electrodes(test_system *system)
+{
+    for (int i = 0; i < system->num_atoms; i++)
+        if (system->electrode_of[i] != NO_ELECTRODE) {
+            const double height = system->positions[i][2] - system->origin[2];
+            add_box_vectors(system->box, 0, 0, -floor(height / system->box[8]),
+                            system->positions[i]);
+        }
+}
+
+static void pass_force_to_parents(const test_site *site, oracle *answer)
+{
+    double(*forces)[3] = answer->exact->forces;
+    for (int p = 0; p < site->num_parents; p++) {
+        for (int x = 0; x < 3; x++)
+            forces[site->parents[p]][x] += site->weights[p] * forces[site->atom][x];
+        answer->force_scales[site->parents[p]] +=
+            fabs(site->weights[p]) * answer->force_scales[site->atom];
+    }
+    memset(forces[site->atom], 0, sizeof(double[3]));
+}
+
+oracle *oracle_create(const test_system *system)
+{
+    test_system placed = *system;
+    placed.positions = allocate_zeros(system->num_atoms, sizeof(double[3]));
+    memcpy(placed.positions, system->positions, (size_t)system->num_atoms * sizeof(double[3]));
+    const test_site *end = system->sites + system->num_sites;
+    for (const test_site *site = system->sites; site < end; site++)
+        if (site->atom != HIDDEN_SITE)
+            find_site(system, site, placed.positions[site->atom]);
+    if (system->boundary == LEYDEN_BOUNDARY_FINITE_FIELD)
+        wrap_electrodes(&placed);
+    oracle *answer = add_up(&placed);
+    for (const test_site *site = system->sites; site < end; site++)
+        if (site->atom != HIDDEN_SITE)
+            pass_force_to_parents(site, answer);
+    free(placed.positions);
+    return answer;
+}
+
 void oracle_destroy(oracle *answer)
 {
+    free(answer->potential_scales);
     free(answer->force_scales);
     results_destroy(answer->exact);
     free(answer);

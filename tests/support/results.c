@@ -11,11 +11,13 @@ results *results_create(int num_atoms)
     values->num_atoms = num_atoms;
     values->forces = allocate_zeros(num_atoms, sizeof *values->forces);
     values->charges = allocate_zeros(num_atoms, sizeof *values->charges);
+    values->potentials = allocate_zeros(num_atoms, sizeof *values->potentials);
     return values;
 }
 
 void results_destroy(results *values)
 {
+    free(values->potentials);
     free(values->charges);
     free(values->forces);
     free(values);

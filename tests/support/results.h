@@ -4,15 +4,16 @@
 
 #include "system.h"
 
-enum { NUM_TERMS = LEYDEN_TERM_GYRATION + 1 };
+enum { NUM_TERMS = LEYDEN_TERM_HARDNESS + 1 };
 
 /* Atoms are in the order of their ids. */
 typedef struct results {
     int num_atoms;
     double (*forces)[3];
-    double *charges;
+    double *charges, *potentials;
     double energies[NUM_TERMS];
-    double electrode_charges[MAX_TEST_ELECTRODES];
+    double electrode_charges[MAX_TEST_ELECTRODES], electrode_potentials[MAX_TEST_ELECTRODES];
+    double field[3];
     double radii[MAX_TEST_GROUPS];
 } results;
 

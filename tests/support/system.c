@@ -15,6 +15,8 @@ test_system *system_create(int num_atoms)
         .charges = allocate_zeros(num_atoms, sizeof(double)),
         .sigmas = allocate_zeros(num_atoms, sizeof(double)),
         .epsilons = allocate_zeros(num_atoms, sizeof(double)),
+        .hardnesses = allocate_zeros(num_atoms, sizeof(double)),
+        .types = allocate_zeros(num_atoms, sizeof(int)),
         .electrode_of = allocate_zeros(num_atoms, sizeof(int)),
         .periodic_exceptions = true,
         .switching_distance = -1,
@@ -30,6 +32,8 @@ void system_destroy(test_system *system)
 {
     free(system->pairs);
     free(system->electrode_of);
+    free(system->types);
+    free(system->hardnesses);
     free(system->epsilons);
     free(system->sigmas);
     free(system->charges);
@@ -61,6 +65,11 @@ static void set_pair_law(leyden_model *model, const test_system *system)
     assert_success(leyden_model_set_periodic(model, system->periodic));
     assert_success(leyden_model_set_charges(model, system->charges));
     assert_success(leyden_model_set_lennard_jones(model, system->sigmas, system->epsilons));
+    assert_success(leyden_model_set_mixing(model, system->mixing));
+    if (system->num_types > 0)
+        assert_success(leyden_model_set_pair_table(model, system->num_types, system->types,
+                                                   system->pair_sigmas, system->pair_epsilons));
+    assert_success(leyden_model_set_lennard_jones_shift(model, system->shift));
     assert_success(leyden_model_set_lennard_jones_cutoff(model, system->lennard_jones_cutoff));
     assert_success(leyden_model_set_switching_distance(model, system->switching_distance));
     assert_success(leyden_model_set_dispersion_correction(model, system->dispersion_correction));
@@ -98,10 +107,38 @@ static void add_electrodes(leyden_model *model, const test_system *system)
                                                   electrode->thomas_fermi_scale));
     }
     free(atoms);
+    for (int i = 0; i < system->num_atoms; i++)
+        if (system->hardnesses[i] != 0) {
+            assert_success(leyden_model_set_hardness(model, system->hardnesses));
+            break;
+        }
+    assert_success(leyden_model_set_moving_electrodes(model, system->electrodes_move));
+}
+
+static void set_control(leyden_model *model, const test_system *system)
+{
+    for (int e = 0; e < system->num_electrodes; e++)
+        if (system->held[e].is_held)
+            assert_success(leyden_model_fix_electrode_charge(model, e, system->held[e].charge));
+    if (system->time_constant > 0)
+        assert_success(leyden_model_set_thermopotentiostat(model, system->temperature,
+                                                           system->time_constant, system->seed));
     if (system->total_charge_is_free)
         assert_success(leyden_model_free_total_charge(model));
+    else if (system->total_is_of_electrodes)
+        assert_success(leyden_model_fix_electrode_total(model, system->total_charge));
     else if (system->total_charge != 0)
         assert_success(leyden_model_fix_total_charge(model, system->total_charge));
+}
+
+static leyden_status add_site(leyden_model *model, const test_site *site)
+{
+    const int *parents = site->parents;
+    if (site->atom == HIDDEN_SITE)
+        return leyden_model_add_four_site_water(model, parents[0], parents[1], parents[2],
+                                                site->weights[1]);
+    return leyden_model_add_virtual_site(model, site->atom, site->num_parents, parents,
+                                         site->weights);
 }
 
 static void add_group(leyden_model *model, const test_group *group)
@@ -121,6 +158,12 @@ leyden_model *system_model(const test_system *system)
     for (int p = 0; p < system->num_pairs; p++)
         assert_success(add_pair(model, &system->pairs[p]));
     add_electrodes(model, system);
+    set_control(model, system);
+    for (int s = 0; s < system->num_sites; s++)
+        assert_success(add_site(model, &system->sites[s]));
+    assert_success(leyden_model_set_boundary(model, system->boundary));
+    assert_success(leyden_model_set_slab_vacuum(model, system->slab_vacuum));
+    assert_success(leyden_model_set_origin(model, system->origin));
     assert_success(leyden_model_set_external_field(model, system->field));
     for (int g = 0; g < system->num_groups; g++)
         add_group(model, &system->groups[g]);

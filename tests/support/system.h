@@ -5,7 +5,8 @@
 #include <leyden.h>
 #include <stdbool.h>
 
-enum { MAX_TEST_ELECTRODES = 3, MAX_TEST_GROUPS = 3, NO_ELECTRODE = -1 };
+enum { MAX_TEST_ELECTRODES = 3, MAX_TEST_GROUPS = 3, MAX_TEST_TYPES = 4, MAX_TEST_SITES = 32 };
+enum { NO_ELECTRODE = -1, HIDDEN_SITE = -1 };
 
 typedef enum pair_kind { PAIR_EXCLUSION, PAIR_EXCEPTION, PAIR_SCALED } pair_kind;
 
@@ -21,6 +22,17 @@ typedef struct test_electrode {
     double potential, gaussian_width, thomas_fermi_scale;
 } test_electrode;
 
+typedef struct held_charge {
+    bool is_held;
+    double charge;
+} held_charge;
+
+typedef struct test_site {
+    int atom; /* or HIDDEN_SITE, for four-site water whose oxygen is the first parent */
+    int num_parents, parents[3];
+    double weights[3];
+} test_site;
+
 /* The atoms first, first + stride, and so on. */
 typedef struct test_group {
     int first, stride, count;
@@ -31,8 +43,8 @@ typedef struct test_group {
 typedef struct test_system {
     int num_atoms;
     double (*positions)[3]; /* unwrapped */
-    double box[9];
-    double *charges, *sigmas, *epsilons;
+    double box[9], origin[3];
+    double *charges, *sigmas, *epsilons, *hardnesses;
     int *electrode_of;
 
     leyden_method method;
@@ -42,17 +54,36 @@ typedef struct test_system {
     double pme_splitting; /* 0 leaves it and the grid to the tolerance */
     int pme_grid[3];
 
+    leyden_boundary boundary;
+    double slab_vacuum;
+
+    leyden_mixing mixing;
+    bool shift;
+    int num_types; /* 0 without a table of pairs */
+    int *types;
+    double pair_sigmas[MAX_TEST_TYPES * MAX_TEST_TYPES];
+    double pair_epsilons[MAX_TEST_TYPES * MAX_TEST_TYPES];
+
+    int num_sites;
+    test_site sites[MAX_TEST_SITES];
+
     int num_pairs;
     special_pair *pairs;
 
     int num_electrodes;
     test_electrode electrodes[MAX_TEST_ELECTRODES];
-    bool total_charge_is_free;
+    held_charge held[MAX_TEST_ELECTRODES];
+    bool electrodes_move, total_charge_is_free, total_is_of_electrodes;
     double total_charge;
     double field[3];
 
+    double temperature, time_constant; /* the latter is 0 without a thermopotentiostat */
+    uint64_t seed;
+
     int num_groups;
     test_group groups[MAX_TEST_GROUPS];
+
+    bool with_potentials; /* hosts ask for each atom's, and comparisons include them */
 } test_system;
 
 /** Uncharged atoms at the origin, with the defaults that leyden.h documents. */

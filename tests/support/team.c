@@ -24,7 +24,7 @@ MPI_Comm first_ranks(int count)
 }
 
 team *team_create(MPI_Comm comm, const test_system *system, leyden_options *options,
-                  leyden_precision precision)
+                  leyden_options *options_alone)
 {
     team *ranks = allocate_zeros(1, sizeof *ranks);
     ranks->comm = comm;
@@ -35,7 +35,9 @@ team *team_create(MPI_Comm comm, const test_system *system, leyden_options *opti
     ranks->positions = allocate_zeros(system->num_atoms, sizeof *ranks->positions);
     ranks->context = host_context_on(system, options, comm);
     if (ranks->rank == 0)
-        ranks->alone = host_context(system, host_options(precision));
+        ranks->alone = host_context(system, options_alone);
+    else
+        leyden_options_destroy(options_alone);
     return ranks;
 }
 
@@ -76,7 +78,7 @@ void team_deal_atoms(team *ranks, uint64_t seed, int empty_rank)
 leyden_status team_evaluate(const team *ranks)
 {
     return leyden_evaluate(ranks->context, ranks->system->box,
-                           ranks->count > 0 ? ranks->positions : NULL, FORCES_AND_ENERGY);
+                           ranks->count > 0 ? ranks->positions : NULL, host_request(ranks->system));
 }
 
 /* What rank 0 finds alone, with this rank's atoms in its own order and zeros after them. */
@@ -89,15 +91,22 @@ static results *evaluate_alone(const team *ranks)
     MPI_Bcast(all->charges, num_atoms, MPI_DOUBLE, 0, ranks->comm);
     MPI_Bcast(all->energies, NUM_TERMS, MPI_DOUBLE, 0, ranks->comm);
     MPI_Bcast(all->electrode_charges, MAX_TEST_ELECTRODES, MPI_DOUBLE, 0, ranks->comm);
+    MPI_Bcast(all->potentials, num_atoms, MPI_DOUBLE, 0, ranks->comm);
+    MPI_Bcast(all->electrode_potentials, MAX_TEST_ELECTRODES, MPI_DOUBLE, 0, ranks->comm);
+    MPI_Bcast(all->field, 3, MPI_DOUBLE, 0, ranks->comm);
     MPI_Bcast(all->radii, MAX_TEST_GROUPS, MPI_DOUBLE, 0, ranks->comm);
 
     results *local = results_create(num_atoms);
     for (int n = 0; n < ranks->count; n++) {
         memcpy(local->forces[n], all->forces[ranks->ids[n]], sizeof(double[3]));
         local->charges[n] = all->charges[ranks->ids[n]];
+        local->potentials[n] = all->potentials[ranks->ids[n]];
     }
     memcpy(local->energies, all->energies, sizeof all->energies);
     memcpy(local->electrode_charges, all->electrode_charges, sizeof all->electrode_charges);
+    memcpy(local->electrode_potentials, all->electrode_potentials,
+           sizeof all->electrode_potentials);
+    memcpy(local->field, all->field, sizeof all->field);
     memcpy(local->radii, all->radii, sizeof all->radii);
     results_destroy(all);
     return local;

@@ -19,9 +19,9 @@ typedef struct team {
 /** The first ranks of the job; MPI_COMM_NULL on the others. All ranks of the job must call it. */
 MPI_Comm first_ranks(int count);
 
-/** Takes over the communicator and the options. There are no local atoms yet. */
+/** Takes over the communicator and both options. There are no local atoms yet. */
 team *team_create(MPI_Comm comm, const test_system *system, leyden_options *options,
-                  leyden_precision precision);
+                  leyden_options *options_alone);
 
 void team_destroy(team *ranks);
 
