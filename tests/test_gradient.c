@@ -6,6 +6,7 @@
 #include "support/geometry.h"
 #include "support/host.h"
 #include "support/oracle.h"
+#include "support/water.h"
 
 typedef struct difference_scheme {
     double step;  /* nm */
@@ -44,27 +45,36 @@ static int next_smooth_atom(const test_system *system, int electrode, double ste
 }
 
 /* A central difference of r^-12 errs by 13 * 14 / 6 (step / r)^2 of the force. */
-static void check_gradient_and_destroy(test_system *system, leyden_precision precision)
+static void check_atom(leyden_context *context, test_system *system, const oracle *answer,
+                       const results *values, difference_scheme scheme, int atom)
 {
-    const difference_scheme scheme = SCHEMES[precision];
-    oracle *answer = oracle_create(system);
-    leyden_context *context = host_context(system, host_options(precision));
-    results *values = host_evaluate(context, system);
     const double truncation = 31 * pow(scheme.step / answer->closest_distance, 2);
+    const double ahead = energy_after_step(context, system, atom, scheme.step);
+    const double behind = energy_after_step(context, system, atom, -scheme.step);
+    const double force = dot(values->forces[atom], DIRECTION);
+    const double slope = (ahead - behind) / (2 * scheme.step);
+    const double limit = truncation * answer->force_scales[atom] + scheme.noise / scheme.step;
+    ck_assert_msg(fabs(force + slope) <= limit,
+                  "atom %d of electrode %d has the force %.9g and the slope %.9g, not within %.3g",
+                  atom, system->electrode_of[atom], force, slope, limit);
+}
+
+/* The first atoms of a water cell's electrolyte are oxygens, so only hydrogens need seeking out. */
+static void check_gradient_and_destroy(test_system *system, int variant)
+{
+    const difference_scheme scheme = SCHEMES[variant_precision(variant)];
+    oracle *answer = oracle_create(system);
+    leyden_context *context = host_context(system, variant_options(variant));
+    results *values = host_evaluate(context, system);
     for (int electrode = NO_ELECTRODE; electrode < system->num_electrodes; electrode++)
-        for (int probe = 0, nth = 0; probe < (electrode == NO_ELECTRODE ? 4 : 2); probe++) {
-            const int atom = next_smooth_atom(system, electrode, scheme.step, &nth);
-            const double ahead = energy_after_step(context, system, atom, scheme.step);
-            const double behind = energy_after_step(context, system, atom, -scheme.step);
-            const double force = dot(values->forces[atom], DIRECTION);
-            const double slope = (ahead - behind) / (2 * scheme.step);
-            const double limit =
-                truncation * answer->force_scales[atom] + scheme.noise / scheme.step;
-            ck_assert_msg(fabs(force + slope) <= limit,
-                          "atom %d of electrode %d has the force %.9g and the slope %.9g, not "
-                          "within %.3g",
-                          atom, electrode, force, slope, limit);
-        }
+        for (int probe = 0, nth = 0; probe < (electrode == NO_ELECTRODE ? 4 : 2); probe++)
+            check_atom(context, system, answer, values, scheme,
+                       next_smooth_atom(system, electrode, scheme.step, &nth));
+    for (int s = 0; s < system->num_sites && s < 4; s++) {
+        const int hydrogen = system->sites[s].parents[1 + s % 2];
+        if (is_clear_of_cutoffs(system, hydrogen, scheme.step))
+            check_atom(context, system, answer, values, scheme, hydrogen);
+    }
     results_destroy(values);
     leyden_context_destroy(context);
     oracle_destroy(answer);
@@ -118,6 +128,26 @@ START_TEST(forces_are_the_energy_gradient_with_a_reaction_field_switching_and_gy
 }
 END_TEST
 
+START_TEST(forces_are_the_energy_gradient_in_a_charged_slab_with_a_held_charge_and_hardness)
+{
+    test_system *system = build_small_cell(LEYDEN_BOUNDARY_SLAB, 61);
+    system->tolerance = 5e-4;
+    system->total_charge = 1.5;
+    system->held[0] = (held_charge){true, -0.4};
+    for (int i = 0; i < system->num_atoms; i++)
+        system->hardnesses[i] = 400;
+    check_gradient_and_destroy(system, _i);
+}
+END_TEST
+
+/* A site may cross the cutoff unseen, so the tolerance must make the jump there small. */
+START_TEST(forces_are_the_energy_gradient_for_four_site_water_in_a_finite_field)
+{
+    check_gradient_and_destroy(build_water_cell(LEYDEN_BOUNDARY_FINITE_FIELD, _i / NUM_PRECISIONS),
+                               _i % NUM_PRECISIONS);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("gradient");
@@ -130,6 +160,12 @@ Suite *test_suite(void)
     tcase_add_loop_test(gradient,
                         forces_are_the_energy_gradient_with_a_reaction_field_switching_and_gyration,
                         0, NUM_PRECISIONS);
+    tcase_add_loop_test(
+        gradient, forces_are_the_energy_gradient_in_a_charged_slab_with_a_held_charge_and_hardness,
+        0, NUM_VARIANTS);
+    tcase_add_loop_test(gradient,
+                        forces_are_the_energy_gradient_for_four_site_water_in_a_finite_field, 0,
+                        NUM_SITE_FORMS * NUM_PRECISIONS);
     suite_add_tcase(suite, gradient);
     return suite;
 }

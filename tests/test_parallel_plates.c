@@ -40,9 +40,9 @@ static test_system *build_plates(int layers, double gap, double outer_gap)
     return system;
 }
 
-static double inverse_capacitance(test_system *system, leyden_precision precision)
+static double inverse_capacitance(test_system *system, int variant)
 {
-    results *values = host_evaluate_afresh(system, precision);
+    results *values = host_evaluate_variant(system, variant);
     const double charge = values->electrode_charges[1];
     assert_near(values->electrode_charges[0], -charge, 1e-6 * charge);
     results_destroy(values);
@@ -89,6 +89,33 @@ START_TEST(thomas_fermi_screening_is_a_capacitor_in_series)
 }
 END_TEST
 
+/* Neither has a field behind the plates. */
+START_TEST(a_slab_and_a_finite_field_have_the_textbook_slope)
+{
+    double inverse[2];
+    for (int n = 0; n < 2; n++) {
+        test_system *system = build_plates(3, 1 + n, 1);
+        system->boundary = _i < NUM_VARIANTS ? LEYDEN_BOUNDARY_SLAB : LEYDEN_BOUNDARY_FINITE_FIELD;
+        system->origin[2] = -0.5;
+        inverse[n] = inverse_capacitance(system, _i % NUM_VARIANTS);
+    }
+    assert_near(inverse[1] - inverse[0], textbook_slope(), 1e-3 * textbook_slope());
+}
+END_TEST
+
+/* The N atoms of a sheet share its charge, so their energy is hardness Q^2 / (2 N). */
+START_TEST(hardness_is_a_capacitor_in_series)
+{
+    const double hardness = 900;
+    test_system *hard = build_plates(1, 1, 1);
+    for (int i = 0; i < LAYER; i++)
+        hard->hardnesses[i] = hardness;
+    const double with = inverse_capacitance(hard, _i);
+    const double without = inverse_capacitance(build_plates(1, 1, 1), _i);
+    assert_near(with - without, hardness / LAYER, 1e-4 * with);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("parallel_plates");
@@ -97,7 +124,10 @@ Suite *test_suite(void)
                         NUM_PRECISIONS);
     tcase_add_loop_test(plates, without_a_field_the_two_gaps_are_capacitors_in_parallel, 0,
                         NUM_PRECISIONS);
-    tcase_add_loop_test(plates, thomas_fermi_screening_is_a_capacitor_in_series, 0, NUM_PRECISIONS);
+    tcase_add_loop_test(plates, thomas_fermi_screening_is_a_capacitor_in_series, 0, NUM_VARIANTS);
+    tcase_add_loop_test(plates, a_slab_and_a_finite_field_have_the_textbook_slope, 0,
+                        2 * NUM_VARIANTS);
+    tcase_add_loop_test(plates, hardness_is_a_capacitor_in_series, 0, NUM_VARIANTS);
     suite_add_tcase(suite, plates);
     return suite;
 }
