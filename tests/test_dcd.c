@@ -39,7 +39,8 @@ static void put_header(const dialect *writer)
 {
     /* The frame count is wrong. X-PLOR's time step is a double, and fills word 10 too. */
     int words[20] = {
-        1000, [10] = writer->has_cell || !writer->charmm_version, [19] = writer->charmm_version};
+        1000, 200,
+        50, [10] = writer->has_cell || !writer->charmm_version, [19] = writer->charmm_version};
     if (writer->flag)
         words[writer->flag] = 1;
     put_marker(writer, 84);
@@ -102,6 +103,8 @@ static void compose(const dialect *writer)
 typedef struct outcome {
     leyden_status status;
     int num_atoms, num_frames, wrong_positions;
+    bool warns;
+    int64_t step;
     double box[9]; /* starts as -1, 0, 0, ... */
 } outcome;
 
@@ -118,6 +121,8 @@ static outcome read_all(const void *bytes, size_t size)
             result.wrong_positions +=
                 positions[i] != coordinate(result.num_frames, i / 3, i % 3) / 10.0;
     }
+    result.warns = leyden_trajectory_warning(trajectory) != NULL;
+    result.step = leyden_trajectory_step(trajectory);
     free(positions);
     leyden_trajectory_close(trajectory);
     return result;
@@ -146,6 +151,7 @@ START_TEST(every_dialect_gives_the_same_frames)
         ck_assert_int_eq(results[i].num_atoms, MANY_ATOMS);
         ck_assert_int_eq(results[i].num_frames, NUM_FRAMES);
         ck_assert_int_eq(results[i].wrong_positions, 0);
+        ck_assert(results[i].step == 300 && !results[i].warns);
         ck_assert_double_eq(results[i].box[0], writer.has_cell ? 3 : -1);
     }
     free(gzipped);
@@ -213,30 +219,39 @@ START_TEST(a_cell_of_zeros_is_no_box_and_an_impossible_one_is_an_error)
 }
 END_TEST
 
-START_TEST(a_file_may_end_only_between_frames)
+START_TEST(a_cut_off_frame_keeps_those_before_it_and_warns)
 {
     compose(&openmm);
-    int whole_frames = 0;
-    for (size_t size = 1; size < file.size; size++) {
+    const size_t frame_size = file.frame_starts[1] - file.frame_starts[0];
+    for (size_t size = 2; size < file.size; size++) {
         const outcome result = read_all(file.bytes, size);
-        if (whole_frames < NUM_FRAMES && size == file.frame_starts[whole_frames]) {
-            assert_success(result.status);
-            ck_assert_int_eq(result.num_frames, whole_frames++);
-        } else {
+        if (size < file.frame_starts[1] && size != file.frame_starts[0]) {
             assert_status(result.status, LEYDEN_ERROR_FILE);
             assert_message_has("truncated");
+            continue;
         }
+        assert_success(result.status);
+        ck_assert_int_eq(result.num_frames, (size - file.frame_starts[0]) / frame_size);
+        ck_assert_int_eq(result.warns, (size - file.frame_starts[0]) % frame_size != 0);
+        ck_assert_int_eq(result.wrong_positions, 0);
     }
 }
 END_TEST
 
-START_TEST(every_truncation_of_a_gzipped_file_is_an_error)
+START_TEST(no_truncation_of_a_gzipped_file_passes_in_silence)
 {
     compose(&openmm);
     size_t gzipped_size;
     unsigned char *gzipped = gzip_bytes(file.bytes, file.size, &gzipped_size);
-    for (size_t size = 0; size < gzipped_size; size++)
-        assert_status(read_all(gzipped, size).status, LEYDEN_ERROR_FILE);
+    int most_frames = 0;
+    for (size_t size = 0; size < gzipped_size; size++) {
+        const outcome result = read_all(gzipped, size);
+        assert_status(result.status, result.num_frames ? LEYDEN_SUCCESS : LEYDEN_ERROR_FILE);
+        ck_assert(result.warns == (result.num_frames > 0) && result.wrong_positions == 0);
+        ck_assert_int_ge(result.num_frames, most_frames);
+        most_frames = result.num_frames;
+    }
+    ck_assert_int_eq(most_frames, NUM_FRAMES);
     free(gzipped);
 }
 END_TEST
@@ -294,8 +309,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, right_angles_give_exact_zeros, 0, 4);
     tcase_add_loop_test(tests, a_triclinic_box_comes_back_from_cosines_or_degrees, 0, 2);
     tcase_add_test(tests, a_cell_of_zeros_is_no_box_and_an_impossible_one_is_an_error);
-    tcase_add_test(tests, a_file_may_end_only_between_frames);
-    tcase_add_test(tests, every_truncation_of_a_gzipped_file_is_an_error);
+    tcase_add_test(tests, a_cut_off_frame_keeps_those_before_it_and_warns);
+    tcase_add_test(tests, no_truncation_of_a_gzipped_file_passes_in_silence);
     tcase_add_test(tests, a_damaged_frame_is_named_and_ends_the_reading);
     tcase_add_test(tests, other_kinds_of_file_are_refused_by_name);
     suite_add_tcase(suite, tests);

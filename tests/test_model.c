@@ -1,5 +1,5 @@
-/* The model: setters, validation, exceptions, the dispersion correction, hashing and replication.
- */
+/* The model: setters, validation, exceptions, the dispersion correction, hashing and replication;
+ * boundaries, control and sites. */
 #include "model/model.h"
 #include "suite.h"
 #include "support/assertions.h"
@@ -38,6 +38,36 @@ static void add_electrode(leyden_model *model, const char *name, int first, int 
 {
     assert_success(
         leyden_model_add_electrode(model, name, 2, (const int[]){first, second}, 7, 0.05, 0.5));
+}
+
+enum { NUM_RULES = 3, TABLE_RULE = 2, NUM_TYPES = 3 };
+
+static const double table_sigmas[] = {0.3, 0.1, 0.25, 0.1, 0.2, 0.35, 0.25, 0.35, 0.4};
+static const double table_epsilons[] = {1, 0.2, 0, 0.2, 0.5, 3, 0, 3, 0.7};
+
+/* A rule is a leyden_mixing, or else the table. */
+static void set_rule(leyden_model *model, int rule)
+{
+    int types[NUM_ATOMS];
+    for (int i = 0; i < NUM_ATOMS; i++)
+        types[i] = i * i % 5 % NUM_TYPES + (i == 3);
+    assert_success(rule == TABLE_RULE ? leyden_model_set_pair_table(model, NUM_TYPES, types,
+                                                                    table_sigmas, table_epsilons)
+                                      : leyden_model_set_mixing(model, (leyden_mixing)rule));
+}
+
+static double mixed_sigma(const leyden_model *model, int rule, int i, int j)
+{
+    if (rule == TABLE_RULE)
+        return table_sigmas[model->types[i] * NUM_TYPES + model->types[j]];
+    return rule == LEYDEN_MIXING_GEOMETRIC ? sqrt(model->sigmas[i]) * sqrt(model->sigmas[j])
+                                           : 0.5 * (model->sigmas[i] + model->sigmas[j]);
+}
+
+static double mixed_epsilon(const leyden_model *model, int rule, int i, int j)
+{
+    return rule == TABLE_RULE ? table_epsilons[model->types[i] * NUM_TYPES + model->types[j]]
+                              : sqrt(model->epsilons[i]) * sqrt(model->epsilons[j]);
 }
 
 static void assert_invalid(const leyden_model *model, const char *cause)
@@ -102,6 +132,21 @@ START_TEST(a_refused_value_names_its_atom_and_changes_nothing)
         leyden_model_add_electrode(model, NULL, 1, (const int[]){-1}, 0, 0.05, 0),
         leyden_model_fix_total_charge(model, INFINITY),
         leyden_model_set_external_field(model, (const double[]){1, 1, NAN}),
+        leyden_model_set_pair_table(model, 2, (const int[NUM_ATOMS]){2}, zeros, zeros),
+        leyden_model_set_pair_table(model, 2, (const int[NUM_ATOMS]){0}, zeros,
+                                    (const double[]){0, 1, 2, 0}),
+        leyden_model_set_pair_table(model, 3, (const int[NUM_ATOMS]){0}, negative, zeros),
+        leyden_model_fix_electrode_total(model, NAN),
+        leyden_model_fix_electrode_charge(model, 0, 1),
+        leyden_model_set_hardness(model, negative),
+        leyden_model_set_thermopotentiostat(model, 300, 0, 1),
+        leyden_model_set_thermopotentiostat(model, -1, 1, 1),
+        leyden_model_set_slab_vacuum(model, -1),
+        leyden_model_add_virtual_site(model, 0, 1, (const int[]){1}, (const double[]){1}),
+        leyden_model_add_virtual_site(model, 0, 2, (const int[]){1, 0}, (const double[]){1, 0}),
+        leyden_model_add_virtual_site(model, 0, 2, (const int[]){1, 2}, (const double[]){1, 1}),
+        leyden_model_add_four_site_water(model, 0, 1, 0, 0.1),
+        leyden_model_add_four_site_water(model, 0, 1, 2, NAN),
     };
     for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++)
         ck_assert_msg(statuses[i] == LEYDEN_ERROR_ARGUMENT, "call %zu gave %d", i, statuses[i]);
@@ -196,7 +241,7 @@ START_TEST(a_box_must_be_triangular_and_hold_two_cutoffs)
 END_TEST
 
 /* Names random parts of each pair in shuffled order, and notes what merging must give. */
-static void add_random_exceptions(leyden_model *model, random_stream *stream,
+static void add_random_exceptions(leyden_model *model, random_stream *stream, int rule,
                                   model_exception expected[NUM_ATOMS][NUM_ATOMS])
 {
     int *order = random_permutation(stream, NUM_ATOMS * NUM_ATOMS);
@@ -213,9 +258,8 @@ static void add_random_exceptions(leyden_model *model, random_stream *stream,
         if (part == LENNARD_JONES) {
             model_exception *pair = &expected[j][i];
             pair->parts |= part;
-            pair->sigma = choice == 1 ? 2 : 0.5 * (model->sigmas[i] + model->sigmas[j]);
-            pair->epsilon =
-                value * (choice == 1 ? 1 : sqrt(model->epsilons[i]) * sqrt(model->epsilons[j]));
+            pair->sigma = choice == 1 ? 2 : mixed_sigma(model, rule, i, j);
+            pair->epsilon = value * (choice == 1 ? 1 : mixed_epsilon(model, rule, i, j));
         } else if (model->electrode_of[i] < 0 && model->electrode_of[j] < 0) {
             expected[i][j].parts |= part;
             expected[i][j].charge_product = choice == 1 ? value : 0;
@@ -231,7 +275,8 @@ START_TEST(merged_exceptions_match_a_table_of_all_pairs)
     leyden_model *model = random_model(_i);
     add_electrode(model, NULL, 3, 8);
     model_exception expected[NUM_ATOMS][NUM_ATOMS] = {0}, *merged;
-    add_random_exceptions(model, &stream, expected);
+    set_rule(model, _i % NUM_RULES);
+    add_random_exceptions(model, &stream, _i % NUM_RULES, expected);
     int count, seen = 0;
     assert_success(model_merge_exceptions(model, &merged, &count));
     for (int i = 0; i < NUM_ATOMS; i++) {
@@ -288,8 +333,10 @@ static double missing_pair_energy(double sigma, double epsilon, double start, do
 
 START_TEST(the_dispersion_correction_is_the_integral_over_every_pair)
 {
-    const double cutoff = 1, start = (const double[]){cutoff, 0.99, 0.8, 0.4}[_i];
+    const double cutoff = 1, start = (const double[]){cutoff, 0.99, 0.8, 0.4}[_i % 4];
+    const int rule = _i % NUM_RULES;
     leyden_model *model = random_model(7);
+    set_rule(model, rule);
     double coefficient, sum = 0;
     assert_success(model_dispersion_coefficient(model, &coefficient));
     ck_assert_double_eq(coefficient, 0);
@@ -299,9 +346,8 @@ START_TEST(the_dispersion_correction_is_the_integral_over_every_pair)
 
     for (int i = 0; i < NUM_ATOMS; i++)
         for (int j = i; j < NUM_ATOMS; j++)
-            sum +=
-                missing_pair_energy((model->sigmas[i] + model->sigmas[j]) / 2,
-                                    sqrt(model->epsilons[i] * model->epsilons[j]), start, cutoff);
+            sum += missing_pair_energy(mixed_sigma(model, rule, i, j),
+                                       mixed_epsilon(model, rule, i, j), start, cutoff);
     const double expected = sum * NUM_ATOMS / (NUM_ATOMS + 1);
     assert_success(model_dispersion_coefficient(model, &coefficient));
     assert_near(coefficient, expected, 1e-8 * fabs(expected));
@@ -357,6 +403,44 @@ static bool change(leyden_model *model, int which)
         return !leyden_model_set_external_field(model, ones);
     case 18:
         return !leyden_model_add_gyration_group(model, 3, atoms, 2);
+    case 19:
+        return !leyden_model_set_mixing(model, LEYDEN_MIXING_GEOMETRIC);
+    case 20:
+        return !leyden_model_set_pair_table(model, NUM_TYPES, (const int[NUM_ATOMS]){1, 2},
+                                            table_sigmas, table_epsilons);
+    case 21:
+        return !leyden_model_set_pair_table(model, NUM_TYPES, (const int[NUM_ATOMS]){2, 1},
+                                            table_sigmas, table_epsilons);
+    case 22:
+        return !leyden_model_set_pair_table(model, NUM_TYPES, model->types, table_sigmas, ones);
+    case 23:
+        return !leyden_model_set_pair_table(model, NUM_TYPES, model->types, ones, ones);
+    case 24:
+        return !leyden_model_set_lennard_jones_shift(model, 1);
+    case 25:
+        return !leyden_model_fix_electrode_total(model, 0);
+    case 26:
+        return !leyden_model_fix_electrode_charge(model, 0, 0);
+    case 27:
+        return !leyden_model_fix_electrode_charge(model, 0, 1);
+    case 28:
+        return !leyden_model_set_hardness(model, ones);
+    case 29:
+        return !leyden_model_set_moving_electrodes(model, 1);
+    case 30:
+        return !leyden_model_set_thermopotentiostat(model, 300, 0.1, 0);
+    case 31:
+        return !leyden_model_set_thermopotentiostat(model, 300, 0.1, 1);
+    case 32:
+        return !leyden_model_set_boundary(model, LEYDEN_BOUNDARY_SLAB);
+    case 33:
+        return !leyden_model_set_slab_vacuum(model, 5);
+    case 34:
+        return !leyden_model_add_virtual_site(model, 0, 2, atoms, (const double[]){0.25, 0.75});
+    case 35:
+        return !leyden_model_add_four_site_water(model, 1, 2, 3, 0.1);
+    case 36:
+        return !leyden_model_set_lennard_jones(model, ones, ones);
     default:
         return false;
     }
@@ -373,7 +457,7 @@ START_TEST(every_change_alters_the_hash_and_survives_a_copy)
         ck_assert_msg(model_hash(copy) == hash, "change %d is not copied", which);
         leyden_model_destroy(copy);
     }
-    ck_assert_int_eq(which, 19);
+    ck_assert_int_eq(which, 37);
     leyden_model_destroy(model);
 }
 END_TEST
@@ -492,6 +576,293 @@ START_TEST(replication_refuses_what_it_cannot_do)
 }
 END_TEST
 
+START_TEST(what_a_file_said_is_copied_and_not_hashed)
+{
+    leyden_model *model = random_model(11), *replica;
+    const uint64_t hash = model_hash(model);
+    ck_assert(leyden_model_file_id(model, 5) == 5 && !leyden_model_species(model, 5));
+    assert_success(model_set_species(model, (const char *[NUM_ATOMS]){"O", "H", "H", [5] = "Au"}));
+    assert_success(
+        model_set_file_ids(model, (const int64_t[]){1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 40}));
+    assert_success(model_add_warning(model, "%d%% odd", 5));
+    assert_success(leyden_model_set_origin(model, (const double[]){1, 2, -3}));
+    ck_assert_uint_eq(model_hash(model), hash);
+
+    assert_success(leyden_model_replicate(model, (const int[]){2, 1, 1}, &replica));
+    ck_assert_str_eq(leyden_model_species(replica, NUM_ATOMS + 5), "Au");
+    ck_assert(!leyden_model_species(replica, 3) && !leyden_model_species(replica, -1));
+    ck_assert_int_eq(leyden_model_file_id(replica, NUM_ATOMS + 2), 43);
+    ck_assert_str_eq(leyden_model_warning(replica, 0), "5% odd");
+    ck_assert(!leyden_model_warning(replica, 1) && leyden_model_origin(replica)[2] == -3);
+    leyden_model_destroy(replica);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+/* ---- Boundaries and control ---- */
+
+static leyden_model *random_cell(leyden_boundary boundary)
+{
+    leyden_model *model = random_model(12);
+    add_electrode(model, "anode", 8, 9);
+    add_electrode(model, "cathode", 10, 11);
+    assert_success(leyden_model_set_boundary(model, boundary));
+    assert_success(model_validate(model));
+    return model;
+}
+
+START_TEST(a_shift_needs_a_sharp_cutoff)
+{
+    leyden_model *model = random_model(13);
+    assert_success(leyden_model_set_lennard_jones_shift(model, 1));
+    assert_success(model_validate(model));
+    assert_success(leyden_model_set_switching_distance(model, 1));
+    assert_invalid(model, "shifted and switched");
+    assert_success(leyden_model_set_switching_distance(model, -1));
+    assert_success(leyden_model_set_method(model, LEYDEN_METHOD_NO_CUTOFF, 0));
+    assert_success(leyden_model_set_periodic(model, 0));
+    assert_invalid(model, "shift needs");
+    assert_success(leyden_model_set_lennard_jones_shift(model, 0));
+    assert_success(leyden_model_set_boundary(model, LEYDEN_BOUNDARY_SLAB));
+    assert_invalid(model, "a slab needs PME");
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(a_slab_needs_its_total_charge_fixed_or_implied)
+{
+    leyden_model *model = random_cell(LEYDEN_BOUNDARY_SLAB);
+    assert_success(leyden_model_free_total_charge(model));
+    assert_success(leyden_model_fix_electrode_charge(model, 0, 1));
+    assert_invalid(model, "total charge cannot be free");
+    assert_success(leyden_model_fix_electrode_charge(model, 1, 2));
+    assert_success(model_validate(model));
+    assert_success(leyden_model_set_dispersion_correction(model, 1));
+    assert_invalid(model, "tail");
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(a_finite_field_needs_two_electrodes_and_no_other_field_along_z)
+{
+    leyden_model *model = random_cell(LEYDEN_BOUNDARY_FINITE_FIELD);
+    assert_success(leyden_model_set_external_field(model, (const double[]){1, 2, 0}));
+    assert_success(model_validate(model));
+    assert_success(leyden_model_set_external_field(model, (const double[]){0, 0, 3}));
+    assert_invalid(model, "external field");
+    add_electrode(model, NULL, 0, 1);
+    assert_invalid(model, "exactly two electrodes, and the model has 3");
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(a_cell_with_a_boundary_stands_upright_and_grows_only_sideways)
+{
+    leyden_model *model = random_cell((leyden_boundary)_i), *replica;
+    assert_status(model_check_box(model, tilted_box), LEYDEN_ERROR_GEOMETRY);
+    assert_message_has("c along z");
+    assert_success(model_check_box(model, (const double[]){3, 0, 0, 1, 3, 0, 0, 0, 3}));
+    assert_status(model_check_box(model, (const double[]){3, 0, 0, 1, 3, 0, 0, 0, 1}),
+                  _i == LEYDEN_BOUNDARY_SLAB ? LEYDEN_SUCCESS : LEYDEN_ERROR_GEOMETRY);
+
+    assert_status(leyden_model_replicate(model, (const int[]){2, 3, 2}, &replica),
+                  LEYDEN_ERROR_MODEL);
+    assert_message_has("along z: use 2x3x1");
+    assert_success(leyden_model_fix_electrode_charge(model, 1, 0.5));
+    assert_success(leyden_model_replicate(model, (const int[]){2, 3, 1}, &replica));
+    ck_assert_int_eq(leyden_model_boundary(replica), _i);
+    ck_assert(!leyden_model_electrode_charge_is_fixed(replica, 0));
+    ck_assert(leyden_model_electrode_charge_is_fixed(replica, 1));
+    ck_assert_double_eq(replica->electrodes[1].charge, 3);
+    leyden_model_destroy(replica);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(a_fixed_total_must_agree_with_electrodes_that_are_all_fixed)
+{
+    leyden_model *model = random_cell(LEYDEN_BOUNDARY_PERIODIC);
+    double electrolyte = 0;
+    for (int atom = 0; atom < 8; atom++)
+        electrolyte += model->charges[atom];
+    assert_success(leyden_model_fix_electrode_charge(model, 0, 1));
+    assert_success(leyden_model_fix_electrode_charge(model, 1, 2));
+    assert_success(model_validate(model));
+    assert_success(leyden_model_fix_total_charge(model, 3));
+    assert_invalid(model, "of the cell is fixed at 3 e");
+    assert_success(leyden_model_fix_total_charge(model, 3 + electrolyte));
+    assert_success(model_validate(model));
+    assert_success(leyden_model_fix_electrode_total(model, 0));
+    assert_invalid(model, "makes it 3 e");
+    assert_success(leyden_model_fix_electrode_total(model, 3));
+    assert_success(model_validate(model));
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(a_thermopotentiostat_needs_two_potentials_and_a_fixed_total)
+{
+    leyden_model *model = random_cell(LEYDEN_BOUNDARY_PERIODIC);
+    assert_success(leyden_model_set_thermopotentiostat(model, 300, 0.1, 7));
+    ck_assert_double_eq(leyden_model_thermopotentiostat_temperature(model), 300);
+    assert_success(model_validate(model));
+    assert_success(leyden_model_free_total_charge(model));
+    assert_invalid(model, "cannot be free");
+    assert_success(leyden_model_fix_electrode_charge(model, 1, 0));
+    assert_invalid(model, "\"cathode\" is held at a charge");
+    add_electrode(model, NULL, 0, 1);
+    assert_invalid(model, "exactly two electrodes");
+    leyden_model_destroy(model);
+}
+END_TEST
+
+/* ---- Sites ---- */
+
+START_TEST(sites_that_cannot_be_placed_are_refused)
+{
+    static const struct {
+        int site; /* -1 for a water */
+        int parents[3];
+        const char *cause;
+    } bad[] = {
+        {8, {4, 5, 6}, "atom 8 is a virtual site, and cannot be in the electrode \"anode\""},
+        {3, {4, 5, 6}, "atom 3 is made a virtual site twice"},
+        {7, {4, 5, 3}, "atom 3 is a virtual site, and cannot be the parent"},
+        {1, {4, 5, 6}, "atom 1 is a virtual site, and cannot be the parent"},
+        {-1, {0, 5, 6}, "atom 0 is the oxygen of two"},
+        {-1, {4, 5, 10}, "atom 10 is in a four-site water, and cannot be in the electrode"},
+    };
+    const double weights[3] = {0.5, 0.25, 0.25};
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+        leyden_model *model = random_cell(LEYDEN_BOUNDARY_PERIODIC);
+        assert_success(leyden_model_add_four_site_water(model, 0, 1, 2, 0.1));
+        assert_success(leyden_model_add_virtual_site(model, 3, 3, (const int[]){0, 8, 9}, weights));
+        assert_success(model_validate(model));
+        const int *parents = bad[i].parents;
+        assert_success(
+            bad[i].site < 0
+                ? leyden_model_add_four_site_water(model, parents[0], parents[1], parents[2], 0.1)
+                : leyden_model_add_virtual_site(model, bad[i].site, 3, parents, weights));
+        assert_invalid(model, bad[i].cause);
+        leyden_model_destroy(model);
+    }
+}
+END_TEST
+
+/* The numerator of a pair's Coulomb term, and its epsilon, under the merged exceptions. */
+static void find_pair_terms(const leyden_model *model, int i, int j, double *numerator,
+                            double *epsilon)
+{
+    model_exception *merged;
+    int count;
+    double sigma;
+    assert_success(model_merge_exceptions(model, &merged, &count));
+    *numerator = model->charges[i] * model->charges[j];
+    model_mix_lennard_jones(model, i, j, &sigma, epsilon);
+    for (const model_exception *pair = merged; pair < merged + count; pair++) {
+        if (pair->first != (i < j ? i : j) || pair->second != (i < j ? j : i))
+            continue;
+        if (pair->parts & COULOMB)
+            *numerator = pair->charge_product + pair->coulomb_weight * *numerator;
+        if (pair->parts & LENNARD_JONES)
+            *epsilon = pair->epsilon;
+    }
+    free(merged);
+}
+
+START_TEST(a_hidden_site_takes_its_oxygens_place_in_coulomb_alone)
+{
+    enum { NUM_WATERS = 3 };
+    random_stream stream = {_i};
+    leyden_model *model = random_model(_i), *expanded;
+    model_exception unused[NUM_ATOMS][NUM_ATOMS] = {0};
+    add_electrode(model, NULL, 9, 10);
+    set_rule(model, _i % NUM_RULES);
+    add_random_exceptions(model, &stream, _i % NUM_RULES, unused);
+    assert_success(leyden_model_set_dispersion_correction(model, 1));
+    int owners[NUM_ATOMS + NUM_WATERS];
+    bool has_charge[NUM_ATOMS + NUM_WATERS];
+    for (int atom = 0; atom < NUM_ATOMS + NUM_WATERS; atom++) {
+        owners[atom] = atom < NUM_ATOMS ? atom : 3 * (NUM_ATOMS + NUM_WATERS - 1 - atom);
+        has_charge[atom] = atom % 3 != 0 || atom >= 3 * NUM_WATERS;
+        if (atom >= NUM_ATOMS)
+            assert_success(leyden_model_add_four_site_water(model, owners[atom], owners[atom] + 1,
+                                                            owners[atom] + 2, 0.13));
+    }
+    assert_success(model_expand(model, &expanded));
+    assert_success(model_validate(expanded));
+    ck_assert_int_eq(expanded->num_atoms, NUM_ATOMS + NUM_WATERS);
+    ck_assert(expanded->sites[1].atom == NUM_ATOMS + 1 && expanded->sites[1].is_hidden);
+
+    for (int j = 0; j < expanded->num_atoms; j++) {
+        for (int i = 0; i < j; i++) {
+            double numerator, epsilon, host_numerator, host_epsilon;
+            find_pair_terms(expanded, i, j, &numerator, &epsilon);
+            find_pair_terms(model, owners[i], owners[j], &host_numerator, &host_epsilon);
+            assert_near(numerator, has_charge[i] && has_charge[j] ? host_numerator : 0, 1e-15);
+            assert_near(epsilon, j < NUM_ATOMS ? host_epsilon : 0, 0);
+        }
+    }
+    double before, after;
+    assert_success(model_dispersion_coefficient(model, &before));
+    assert_success(model_dispersion_coefficient(expanded, &after));
+    assert_near(after, before, 1e-13 * fabs(before));
+    leyden_model_destroy(expanded);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+static double distance_between(const leyden_model *model, int first, int second)
+{
+    return pair_distance(model, &(const model_exception){.first = first, .second = second}, 3);
+}
+
+START_TEST(replicated_sites_stay_with_molecules_that_the_box_splits)
+{
+    random_stream stream = {200 + _i};
+    leyden_model *model = random_model(_i), *replica, *expanded;
+    for (int oxygen = 0; oxygen < NUM_ATOMS; oxygen += 4) {
+        for (int hydrogen = oxygen + 1; hydrogen <= oxygen + 2; hydrogen++) {
+            const int vector = random_index(&stream, 3), shift = random_index(&stream, 3) - 1;
+            for (int axis = 0; axis < 3; axis++)
+                model->positions[3 * hydrogen + axis] = model->positions[3 * oxygen + axis] +
+                                                        random_between(&stream, -0.05, 0.05) +
+                                                        shift * tilted_box[3 * vector + axis];
+        }
+        /* The explicit site's stored position lies anywhere. */
+        assert_success(leyden_model_add_virtual_site(model, oxygen + 3, 2,
+                                                     (const int[]){oxygen + 1, oxygen + 2},
+                                                     (const double[]){0.5, 0.5}));
+        assert_success(leyden_model_add_exclusion(model, oxygen, oxygen + 3));
+        assert_success(
+            leyden_model_add_four_site_water(model, oxygen, oxygen + 1, oxygen + 2, 0.13));
+    }
+    assert_success(leyden_model_replicate(model, (const int[]){2, 3, 2}, &replica));
+    assert_success(model_validate(replica));
+    assert_success(model_expand(replica, &expanded));
+    ck_assert_int_eq(expanded->num_sites, 12 * model->num_sites);
+    for (const model_site *site = expanded->sites; site < expanded->sites + expanded->num_sites;
+         site++) {
+        for (int k = 1; k < site->num_parents; k++)
+            ck_assert_double_lt(distance_between(expanded, site->parents[0], site->parents[k]),
+                                0.2);
+        if (site->is_hidden)
+            ck_assert_double_lt(distance_between(expanded, site->parents[0], site->atom), 0.03);
+    }
+    for (int i = 0; i < replica->num_exceptions; i++) {
+        const model_exception *pair = &replica->exceptions[i];
+        const bool site_is_first = pair->first % 4 == 3;
+        const int first_parent = (site_is_first ? pair->first : pair->second) - 2;
+        ck_assert_double_lt(
+            distance_between(replica, site_is_first ? pair->second : pair->first, first_parent),
+            0.1);
+    }
+    leyden_model_destroy(expanded);
+    leyden_model_destroy(replica);
+    leyden_model_destroy(model);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("model");
@@ -504,11 +875,23 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_box_must_be_triangular_and_hold_two_cutoffs);
     tcase_add_loop_test(tests, merged_exceptions_match_a_table_of_all_pairs, 0, 10);
     tcase_add_test(tests, a_part_of_a_pair_is_named_once);
-    tcase_add_loop_test(tests, the_dispersion_correction_is_the_integral_over_every_pair, 0, 4);
+    tcase_add_loop_test(tests, the_dispersion_correction_is_the_integral_over_every_pair, 0,
+                        4 * NUM_RULES);
     tcase_add_test(tests, every_change_alters_the_hash_and_survives_a_copy);
     tcase_add_test(tests, a_replica_holds_shifted_copies_in_order);
     tcase_add_loop_test(tests, a_replicated_exception_keeps_its_length, 0, 16);
     tcase_add_test(tests, replication_refuses_what_it_cannot_do);
+    tcase_add_test(tests, what_a_file_said_is_copied_and_not_hashed);
+    tcase_add_test(tests, a_shift_needs_a_sharp_cutoff);
+    tcase_add_test(tests, a_slab_needs_its_total_charge_fixed_or_implied);
+    tcase_add_test(tests, a_finite_field_needs_two_electrodes_and_no_other_field_along_z);
+    tcase_add_test(tests, a_fixed_total_must_agree_with_electrodes_that_are_all_fixed);
+    tcase_add_test(tests, a_thermopotentiostat_needs_two_potentials_and_a_fixed_total);
+    tcase_add_test(tests, sites_that_cannot_be_placed_are_refused);
+    tcase_add_loop_test(tests, a_cell_with_a_boundary_stands_upright_and_grows_only_sideways,
+                        LEYDEN_BOUNDARY_SLAB, LEYDEN_BOUNDARY_FINITE_FIELD + 1);
+    tcase_add_loop_test(tests, a_hidden_site_takes_its_oxygens_place_in_coulomb_alone, 0, 12);
+    tcase_add_loop_test(tests, replicated_sites_stay_with_molecules_that_the_box_splits, 0, 8);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -159,7 +159,7 @@ START_TEST(two_pair_forces_give_one_part_each_in_either_order)
     leyden_model *model = read_system(cell);
     ck_assert(model->method == LEYDEN_METHOD_PME && model->cutoff == 1.2);
     ck_assert(model->tolerance == 2e-4 && model->periodic_exceptions);
-    ck_assert(model->total_charge_is_fixed && model->total_charge == 1.5);
+    ck_assert(model->total_rule == TOTAL_OF_CELL && model->total_charge == 1.5);
     ck_assert(model->charges[3] == -0.25 && model->sigmas[3] == 0.33);
     ck_assert(model->external_field[0] == 1 && model->external_field[2] == -3);
     const model_electrode *electrode = &model->electrodes[1];
@@ -175,11 +175,38 @@ START_TEST(two_pair_forces_give_one_part_each_in_either_order)
     model = read_system(
         edit(edit(cell, "cutoff='.9'", "cutoff='1.4'"), "Constraint='1'", "Constraint='0'"));
     ck_assert(model->cutoff == 1.4 && model_lennard_jones_cutoff(model) == 1.2);
-    ck_assert(!model->total_charge_is_fixed);
+    ck_assert_int_eq(model->total_rule, TOTAL_IS_FREE);
     leyden_model_destroy(model);
 
     model = read_system(edit(edit(cell, COULOMB_EXCEPTION, ""), "eps='0'", "eps='1'"));
     ck_assert(!model->periodic_exceptions);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(average_sites_may_name_later_particles)
+{
+    leyden_model *model = read_system(
+        edit(liquid, "mass='1'/>",
+             "mass='0'><TwoParticleAverageSite p1='3' p2='1' w1='.25' w2='.75'/></Particle>"));
+    ck_assert(model->num_sites == 1 && model->sites[0].atom == 0 && !model->sites[0].is_hidden);
+    ck_assert(model->sites[0].parents[0] == 3 && model->sites[0].weights[1] == 0.75);
+    leyden_model_destroy(model);
+
+    model = read_system(edit(liquid, "mass='3'/>",
+                             "mass='0'><ThreeParticleAverageSite p1='0' p2='1' p3='3' "
+                             "w1='1.5' w2='-.25' w3='-.25'/></Particle>"));
+    ck_assert(model->sites[0].atom == 2 && model->sites[0].num_parents == 3);
+    ck_assert(model->sites[0].parents[2] == 3 && model->sites[0].weights[2] == -0.25);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+START_TEST(electrodes_move_if_one_of_their_atoms_has_mass)
+{
+    const char *text = edit(cell, "mass='1'", "mass='0'");
+    leyden_model *model = read_system(_i ? text : edit(text, "mass='2'", "mass='0'"));
+    ck_assert_int_eq(model->electrodes_move, _i);
     leyden_model_destroy(model);
 }
 END_TEST
@@ -221,7 +248,6 @@ typedef struct refusal {
 
 static const refusal bad_systems[] = {
     {state, "", "", LEYDEN_ERROR_FILE, 1, "expected an OpenMM System, but the file holds a State"},
-    {"cutoff: 12\n", "", "", LEYDEN_ERROR_FILE, 1, "does not start as XML"},
     {liquid, "<System ", "<!DOCTYPE System [<!ENTITY a 'b'>]><System ", LEYDEN_ERROR_FILE, 2,
      "DOCTYPE"},
     {liquid, "'.31'", "'&a;'", LEYDEN_ERROR_FILE, 15, "entity"},
@@ -249,7 +275,13 @@ static const refusal bad_systems[] = {
      "<ParticleOffsets><Offset parameter='lambda'/></ParticleOffsets>", LEYDEN_ERROR_UNSUPPORTED,
      13, "lambda"},
     {liquid, "mass='3'/>", "mass='0'><OutOfPlaneSite/></Particle>", LEYDEN_ERROR_UNSUPPORTED, 9,
-     "atom 2 is one (OutOfPlaneSite)"},
+     "atom 2's OutOfPlaneSite"},
+    {liquid, "mass='3'/>",
+     "mass='0'><TwoParticleAverageSite p1='0' p2='4' w1='.5' w2='.5'/></Particle>",
+     LEYDEN_ERROR_FILE, 9, "no atom 4"},
+    {liquid, "mass='3'/>",
+     "mass='0'><TwoParticleAverageSite p1='0' p2='1' w1='.5' w2='.6'/></Particle>",
+     LEYDEN_ERROR_FILE, 9, "sum to 1.1"},
     {liquid, "</Forces>", NONBONDED("0") "</Forces>", LEYDEN_ERROR_UNSUPPORTED, 22,
      "one NonbondedForce"},
     {cell, "q='0' sig='.32'", "q='1' sig='.32'", LEYDEN_ERROR_UNSUPPORTED, 16, "no charges"},
@@ -263,6 +295,7 @@ static const refusal bad_systems[] = {
 };
 
 static const refusal bad_states[] = {
+    {"cutoff: 12\n", "", "", LEYDEN_ERROR_FILE, 1, "does not start as XML"},
     {liquid, "", "", LEYDEN_ERROR_FILE, 2, "expected an OpenMM State, but the file holds a System"},
     {state, POSITIONS, "", LEYDEN_ERROR_FILE, 7, "no positions"},
     {state, "<Position x='0' y='1' z='2'/>", "", LEYDEN_ERROR_FILE, 10,
@@ -434,6 +467,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_nonbonded_force_gives_the_model_that_setters_give);
     tcase_add_loop_test(tests, a_method_takes_only_the_settings_that_apply_to_it, 0, 3);
     tcase_add_test(tests, two_pair_forces_give_one_part_each_in_either_order);
+    tcase_add_test(tests, average_sites_may_name_later_particles);
+    tcase_add_loop_test(tests, electrodes_move_if_one_of_their_atoms_has_mass, 0, 2);
     tcase_add_test(tests, an_empty_gyration_list_means_all_atoms);
     tcase_add_test(tests, each_kind_of_bonded_force_is_left_to_the_host_once);
     tcase_add_loop_test(tests, a_bad_system_is_refused_with_its_line_and_cause, 0,

@@ -253,7 +253,8 @@ static leyden_status fetch_frame(leyden_trajectory *trajectory)
 {
     bool found;
     const leyden_status status = read_frame(trajectory, &found);
-    const bool is_cut = (found || status == LEYDEN_ERROR_FILE) && ran_out(trajectory);
+    const bool is_bad = status != LEYDEN_SUCCESS && status != LEYDEN_ERROR_MEMORY;
+    const bool is_cut = (found || is_bad) && ran_out(trajectory);
     if (is_cut && trajectory->num_frames > 0)
         warn_of_cut(trajectory, found);
     else
