@@ -1,4 +1,6 @@
 /* Reads an OpenMM System in XML, and joins its pair forces into the model's one pair law. */
+#include "io/openmm_system.h"
+
 #include "io/openmm_forces.h"
 #include "io/openmm_xml.h"
 #include "model/arguments.h"
@@ -226,11 +228,8 @@ static const xml_rule root_rules[] = {
     {0},
 };
 
-leyden_status leyden_model_read(const char *path, leyden_model **model)
+leyden_status openmm_system_read(const char *path, leyden_model **model)
 {
-    REQUIRE(model);
-    *model = NULL;
-    REQUIRE(path);
     system_reader system = {0};
     const leyden_status status = xml_read(path, root_rules, &system);
     free(system.ids);

@@ -1,0 +1,61 @@
+/* Hands a model's file to the reader of its format. */
+#include "io/input_file.h"
+#include "io/openmm_system.h"
+#include "io/run_file.h"
+#include "io/spelling.h"
+#include "status.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+typedef enum model_format { FORMAT_OPENMM, FORMAT_RUN_FILE, FORMAT_STRUCTURE } model_format;
+
+static model_format format_of_start(const unsigned char *bytes, size_t count)
+{
+    char text[MAX_PEEK_SIZE + 1] = "";
+    size_t length = 0;
+    /* Leaves out byte-order marks, and the zeros of UTF-16. */
+    for (size_t i = 0; i < count; i++)
+        if (bytes[i] > 0 && bytes[i] < 0x80)
+            text[length++] = (char)bytes[i];
+    const char *start = text + strspn(text, " \t\r\n");
+    if (*start == '<')
+        return FORMAT_OPENMM;
+    const bool is_structure = strstr(text, " atom types") || strstr(text, "Lattice=");
+    return is_structure && !strstr(text, "structure:") ? FORMAT_STRUCTURE : FORMAT_RUN_FILE;
+}
+
+static leyden_status find_format(const char *path, model_format *format)
+{
+    struct stat kind;
+    const bool is_yaml = has_extension(path, ".yaml") || has_extension(path, ".yml");
+    *format = is_yaml ? FORMAT_RUN_FILE : FORMAT_OPENMM;
+    /* A pipe can be read only once. */
+    if (is_yaml || has_extension(path, ".xml") || stat(path, &kind) != 0 || !S_ISREG(kind.st_mode))
+        return LEYDEN_SUCCESS;
+
+    input_file *file = NULL;
+    const unsigned char *bytes = NULL;
+    size_t count = 0;
+    TRY(input_file_open(path, &file));
+    const leyden_status status = input_file_peek(file, &bytes, &count);
+    if (status == LEYDEN_SUCCESS)
+        *format = format_of_start(bytes, count);
+    input_file_close(file);
+    return status;
+}
+
+leyden_status leyden_model_read(const char *path, leyden_model **model)
+{
+    REQUIRE(model);
+    *model = NULL;
+    REQUIRE(path);
+    model_format format;
+    TRY(find_format(path, &format));
+    if (format == FORMAT_STRUCTURE)
+        return FAIL(LEYDEN_ERROR_FILE,
+                    "%s: this is a structure, which says too little: give a run file that names "
+                    "it, with the keys structure, units and cutoff",
+                    path);
+    return format == FORMAT_OPENMM ? openmm_system_read(path, model) : run_file_read(path, model);
+}

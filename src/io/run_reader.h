@@ -1,0 +1,55 @@
+/* The state of reading a run file, and the steps that each turn some of its keys into the model. */
+#ifndef LEYDEN_IO_RUN_READER_H
+#define LEYDEN_IO_RUN_READER_H
+
+#include "io/bond_graph.h"
+#include "io/run_values.h"
+#include "io/structure.h"
+#include "model/model.h"
+
+/* The keys of a selection, for the key lists of the maps that are one. */
+#define SELECTION_KEYS "types", "molecules", "ids", "region", "groups"
+
+typedef struct run_reader {
+    const tree_node *root;
+    unit_system units;
+    const char *structure_name; /* as the run file gives it */
+    structure cell;
+    bond_graph bonds;
+    leyden_model *model;
+
+    int num_groups;
+    bool **groups; /* by atom, for the entries under "groups" that have been read */
+
+    struct run_allocation *allocations;
+} run_reader;
+
+/* Zeros that live until the reading ends. NULL, with the error message set, if there is no room. */
+void *run_allocate(run_reader *reader, size_t count, size_t size);
+void run_free_allocations(run_reader *reader);
+
+/* ---- Selections ---- */
+
+/* Marks the types that a number, range, label or * names. One that names none is an error. */
+leyden_status run_mark_types(const run_reader *reader, const tree_node *word, bool *by_type);
+
+/* Reads a map from types to values under a top-level key: gives each type's node, or NULL. */
+leyden_status run_values_by_type(run_reader *reader, const char *key, const tree_node ***by_type);
+
+leyden_status run_read_groups(run_reader *reader);
+
+/* Lists the atoms that the map's SELECTION_KEYS select, in `atoms`, which has room for all. To
+ * select none is an error, in which `what` names the map. */
+leyden_status run_select(const run_reader *reader, const tree_node *map, const char *what,
+                         int *atoms, int *count);
+
+/* ---- Steps ---- */
+
+leyden_status run_read_pairs(run_reader *reader);
+
+/* Adds the bonds that it implies to the structure and its graph. */
+leyden_status run_read_water(run_reader *reader);
+
+leyden_status run_read_electrodes(run_reader *reader);
+
+#endif

@@ -1,0 +1,80 @@
+/* What a structure file says: atoms, box, bonds and coefficients, in leyden's units. */
+#ifndef LEYDEN_IO_STRUCTURE_H
+#define LEYDEN_IO_STRUCTURE_H
+
+#include "io/text_lines.h"
+#include "status.h"
+
+enum { MAX_TYPES = 10000, MAX_STRUCTURE_WARNINGS = 8 };
+
+/* The size of a file's units in nm, kJ/mol and ps. */
+typedef struct unit_system {
+    double length, energy, time;
+} unit_system;
+
+/* Types count from 0 here, and from 1 in files and messages. */
+typedef struct structure_atom {
+    int64_t id, molecule;
+    long long line;
+    int type;
+    int angle_type; /* of an angle that has this atom in the middle; -1 for none */
+    int images[3];
+    double charge, position[3];
+} structure_atom;
+
+typedef struct structure_bond {
+    int atoms[2];
+    int type; /* -1 if the file does not list the bond */
+} structure_bond;
+
+typedef struct structure_pair {
+    int types[2];
+    double epsilon, sigma;
+    double cutoff; /* 0 if the pair has none of its own */
+} structure_pair;
+
+/* The types of atoms, bonds or angles. */
+typedef struct type_list {
+    int count;
+    char **labels;  /* each may be NULL */
+    double *values; /* mass, equilibrium length or angle in degrees; 0 if unknown */
+} type_list;
+
+typedef struct structure {
+    int num_atoms, num_bonds, num_pairs;
+    structure_atom *atoms; /* by id, once read */
+    structure_bond *bonds;
+    structure_pair *pairs;
+    type_list atom_types, bond_types, angle_types;
+    double box[9], origin[3];
+    bool has_charges, has_molecules;
+    const char *bonded_terms[5]; /* ends with NULL */
+    int num_warnings;
+    char warnings[MAX_STRUCTURE_WARNINGS][MESSAGE_SIZE];
+} structure;
+
+/* Reads LAMMPS data or extended XYZ. `atom_style` indexes lammps_atom_styles, or is -1. Free the
+ * structure after a failure too. */
+leyden_status structure_read(const char *path, unit_system units, int atom_style, structure *cell);
+
+void structure_free(structure *cell);
+
+/* The index of the atom with this id, among sorted atoms; -1 if there is none. */
+int structure_find_atom(const structure *cell, int64_t id);
+
+/* For the readers. */
+
+leyden_status structure_create_types(type_list *types, int count);
+
+/* These grow their arrays as the lines come, so that no header makes them large. */
+leyden_status structure_add_atom(structure *cell, const structure_atom *atom);
+leyden_status structure_add_bond(structure *cell, structure_bond bond);
+leyden_status structure_add_pair(structure *cell, structure_pair pair);
+
+/* Refuses a repeated id. */
+leyden_status structure_sort_atoms(structure *cell, const char *path);
+
+void structure_warn(structure *cell, const text_lines *lines, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif
