@@ -36,6 +36,7 @@ configure_file(../config/capacitor.system.xml capacitor.system.xml COPYONLY)
 configure_file(../config/capacitor.state.xml capacitor.state.xml COPYONLY)
 
 set(suites_without_a_backend test_model test_openmm_xml test_dcd test_cli_motion)
+list(APPEND suites_without_a_backend test_run_file test_lammps_data)
 file(GLOB suite_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${suite_sources})
     cmake_path(GET source STEM suite)

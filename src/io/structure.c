@@ -22,9 +22,8 @@ static leyden_status read_either_format(text_lines *lines, unit_system units, in
     if (!line)
         return FAIL(LEYDEN_ERROR_FILE, "%s: the file is empty", path);
     text_lines_repeat(lines);
-    const bool is_xyz = !has_extension(path, ".data") &&
-                        (has_extension(path, ".xyz") || has_extension(path, ".extxyz") ||
-                         parse_integer(line, &count));
+    const bool is_xyz = has_extension(path, ".xyz") || has_extension(path, ".extxyz") ||
+                        parse_integer(line, &count);
     return is_xyz ? xyz_structure_read(lines, cell)
                   : lammps_data_read(lines, units, atom_style, cell);
 }
