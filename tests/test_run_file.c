@@ -254,6 +254,9 @@ START_TEST(extended_xyz_is_in_angstroms_and_its_water_needs_no_bonds)
     ck_assert(model->num_sites == 1 && model->num_exceptions == 3);
     ck_assert_ptr_null(leyden_model_warning(model, 0));
 
+    model = accepted_run(edited(text, "0.015, bond_length: 0.1, angle: 104", "0"), NULL);
+    ck_assert(model->num_sites == 0 && model->num_exceptions == 3);
+
     assert_status(read_run(edited(text, ", angle: 104", ""), NULL, &model), LEYDEN_ERROR_MODEL);
     assert_message_has("fixture:6: tip4p needs the key \"angle\"");
     assert_status(read_run(text, "1\nplain\nAu 1 2 3\n", &model), LEYDEN_ERROR_FILE);
@@ -268,6 +271,7 @@ static const char *const dialects[][2] = {
     {"cutoff: 9", "Cutoff:\t9.0e0\t# \xc5"},
     {"geometric", "\"Geometric\" # it's LAMMPS's"},
     {"  - {name", "  -\t{name"},
+    {"    ids: ", "\xc2\xa0\xc2\xa0  ids:\xc2\xa0"},
     {"  - {name: anode, molecules: [1], eta: 2, potential: 1}\n  - name: cathode\n    ids: [3-4]\n"
      "    width: 0.4\n    ",
      "\t- {name: anode, molecules: [1], eta: 2, potential: 1}\n\t- name: cathode\n\t  ids: [3-4]\n"

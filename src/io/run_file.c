@@ -167,8 +167,9 @@ static leyden_status set_configuration(run_reader *reader)
     for (int i = 0; i < cell->num_atoms; i++) {
         double *position = positions + 3 * (size_t)i;
         memcpy(position, cell->atoms[i].position, 3 * sizeof *position);
-        for (int entry = 0; entry < 3 * periodic_axes; entry++)
-            position[entry % 3] += cell->atoms[i].images[entry / 3] * cell->box[entry];
+        for (int vector = 0; vector < periodic_axes; vector++)
+            for (int axis = 0; axis < 3; axis++)
+                position[axis] += cell->atoms[i].images[vector] * cell->box[3 * vector + axis];
         ids[i] = cell->atoms[i].id;
     }
     TRY(leyden_model_set_configuration(reader->model, cell->box, positions));

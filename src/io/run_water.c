@@ -10,6 +10,7 @@ typedef struct water_kind {
     bool has_site_atoms;
     double distance, bond_length, angle; /* the last two are 0 if the data file is to give them */
     bool *is_taken;                      /* by atom */
+    int num_molecules;
 } water_kind;
 
 /* An oxygen's hydrogens, or its site. */
@@ -121,11 +122,15 @@ static leyden_status add_molecule(run_reader *reader, water_kind *kind, int oxyg
     partners hydrogens = {0}, site = {0};
     double weight = 0;
     TRY(find_partners(reader, kind, oxygen, false, &hydrogens));
-    TRY(find_weight(reader, kind, oxygen, &hydrogens, &weight));
     const int parents[3] = {oxygen, hydrogens.atoms[0], hydrogens.atoms[1]};
     for (int i = 0; i < 2; i++)
         if (hydrogens.bond_types[i] < 0)
             TRY(structure_add_bond(&reader->cell, (structure_bond){{oxygen, parents[i + 1]}, -1}));
+    kind->num_molecules++;
+    if (kind->distance == 0 && !kind->has_site_atoms)
+        return LEYDEN_SUCCESS;
+
+    TRY(find_weight(reader, kind, oxygen, &hydrogens, &weight));
     if (!kind->has_site_atoms)
         return run_blame(kind->map, leyden_model_add_four_site_water(
                                         reader->model, oxygen, parents[1], parents[2], weight));
@@ -152,7 +157,7 @@ leyden_status run_read_water(run_reader *reader)
     for (int atom = 0; atom < cell->num_atoms; atom++)
         if (kind.is_oxygen[cell->atoms[atom].type])
             TRY(add_molecule(reader, &kind, atom));
-    if (reader->model->num_sites == 0)
+    if (kind.num_molecules == 0)
         return FAIL_AT(kind.map, LEYDEN_ERROR_MODEL, "%s has no atoms of tip4p's oxygen type",
                        reader->structure_name);
     for (int atom = 0; atom < cell->num_atoms; atom++)

@@ -26,6 +26,24 @@ static leyden_status read_chunks(const char *path, input_file *file, yaml_text *
     return LEYDEN_SUCCESS;
 }
 
+static bool is_utf16(const yaml_text *text)
+{
+    return strncmp(text->bytes, "\xff\xfe", 2) == 0 || strncmp(text->bytes, "\xfe\xff", 2) == 0;
+}
+
+/* Text that is copied from a web page or a paper has them, and they cannot be seen. */
+static void replace_no_break_spaces(yaml_text *text)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < text->size; i++) {
+        if (strncmp(text->bytes + i, "\xc2\xa0", 2) == 0)
+            text->bytes[++i] = ' ';
+        text->bytes[size++] = text->bytes[i];
+    }
+    text->size = size;
+    text->bytes[size] = '\0';
+}
+
 leyden_status yaml_text_read(const char *path, yaml_text *text)
 {
     *text = (yaml_text){0};
@@ -33,6 +51,8 @@ leyden_status yaml_text_read(const char *path, yaml_text *text)
     TRY(input_file_open(path, &file));
     const leyden_status status = read_chunks(path, file, text);
     input_file_close(file);
+    if (status == LEYDEN_SUCCESS && !is_utf16(text))
+        replace_no_break_spaces(text);
     return status;
 }
 
@@ -87,7 +107,7 @@ leyden_status yaml_text_clean(const yaml_text *text, int tab_width, yaml_text *c
         return OUT_OF_HOST_MEMORY;
 
     const char *next = text->bytes, *end = next + text->size;
-    if (strncmp(next, "\xff\xfe", 2) == 0 || strncmp(next, "\xfe\xff", 2) == 0) {
+    if (is_utf16(text)) {
         /* libyaml reads UTF-16 itself. */
         memcpy(clean->bytes, next, text->size);
         clean->size = text->size;

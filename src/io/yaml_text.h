@@ -13,6 +13,7 @@ typedef struct yaml_text {
     int first_tab_line; /* where a tab first indents; 0 if none does */
 } yaml_text;
 
+/* No-break spaces come as spaces. */
 leyden_status yaml_text_read(const char *path, yaml_text *text);
 
 /* Expands the tabs that indent, and drops a byte-order mark and comments, which may be in any
