@@ -270,6 +270,8 @@ const double *leyden_model_origin(const leyden_model *model);
 const double *leyden_model_positions(const leyden_model *model);
 leyden_boundary leyden_model_boundary(const leyden_model *model);
 int leyden_model_electrode_charge_is_fixed(const leyden_model *model, int electrode);
+/** The width of the electrode's Gaussians, nm. */
+double leyden_model_electrode_width(const leyden_model *model, int electrode);
 /** K; 0 without a thermopotentiostat. */
 double leyden_model_thermopotentiostat_temperature(const leyden_model *model);
 /** The atom's element or type label, if its file gave or implied one. */

@@ -14,7 +14,7 @@
 /* In the order of the library's enumerations. */
 static const char *const backends[] = {"auto", "cpu", "cuda", NULL};
 static const char *const precisions[] = {"mixed", "double", NULL};
-static const char *const solvers[] = {"auto", "matrix", NULL};
+static const char *const solvers[] = {"auto", "matrix", "cg", NULL};
 
 typedef enum {
     OPTION_STATE,
@@ -24,15 +24,34 @@ typedef enum {
     OPTION_PRECISION,
     OPTION_TOLERANCE,
     OPTION_SOLVER,
+    OPTION_CG_TOLERANCE,
+    OPTION_MATRIX_FILE,
     OPTION_REPLICATE,
     OPTION_THREADS,
     OPTION_PADDING,
     OPTION_SECONDS,
     OPTION_PROGRESS,
+    OPTION_SKIP,
+    OPTION_CSV,
+    OPTION_XYZ,
+    OPTION_SERIES,
+    OPTION_TIMESTEP,
+    OPTION_CHECKPOINT,
+    OPTION_RESTART,
+    OPTION_PREFIX,
+    OPTION_TEMPERATURE,
+    OPTION_BINS,
+    OPTION_BULK,
     NUM_OPTIONS
 } option_index;
 
-enum { WITH_SYSTEM = VERB_EVAL | VERB_BENCH, ALL_VERBS = WITH_SYSTEM | VERB_INFO };
+enum {
+    BY_FRAME = VERB_EVAL | VERB_ANALYZE,
+    WITH_SYSTEM = BY_FRAME | VERB_BENCH,
+    ALL_VERBS = WITH_SYSTEM | VERB_INFO
+};
+
+enum { MAX_BINS = 10000 };
 
 static const struct {
     const char *name;
@@ -42,14 +61,18 @@ static const struct {
     const char *help;
 } known_options[NUM_OPTIONS] = {
     {"--state", "FILE", WITH_SYSTEM, "a file", "OpenMM State with the positions and the box"},
-    {"--trajectory", "FILE", WITH_SYSTEM, "a file", "DCD file whose frames are evaluated"},
-    {"--output", "FILE", WITH_SYSTEM, "a file", "write the results as JSON; - for standard output"},
+    {"--trajectory", "FILE", WITH_SYSTEM, "a file", "frames: DCD, LAMMPS dump or extended XYZ"},
+    {"--output", "FILE", VERB_EVAL | VERB_BENCH, "a file",
+     "write the results as JSON; - for standard output"},
     {"--backend", "auto|cpu|cuda", ALL_VERBS, "auto, cpu or cuda",
      "default: cuda if every rank has a GPU"},
     {"--precision", "mixed|double", WITH_SYSTEM, "mixed or double", "default: mixed"},
     {"--tolerance", "T", WITH_SYSTEM, "a positive number, like 1e-5",
      "Ewald error tolerance; default: the system's"},
-    {"--solver", "auto|matrix", WITH_SYSTEM, "auto or matrix", "for the electrode charges"},
+    {"--solver", "auto|matrix|cg", WITH_SYSTEM, "auto, matrix or cg", "for the electrode charges"},
+    {"--cg-tolerance", "VOLTS", WITH_SYSTEM, "a positive number of volts, like 1e-5",
+     "residual at which conjugate gradients stop"},
+    {"--matrix-file", "FILE", WITH_SYSTEM, "a file", "keep the factorisation here, and reuse it"},
     {"--replicate", "AxBxC", WITH_SYSTEM, "three positive counts, like 2x2x1",
      "tile the system and its frames"},
     {"--threads", "N", ALL_VERBS, "a positive count", "for each rank of the CPU backend"},
@@ -58,16 +81,33 @@ static const struct {
     {"--seconds", "S", VERB_BENCH, "a time from 0 to 86400",
      "bench: how long to time; default 1; 0 for one pass"},
     {"--progress", "", WITH_SYSTEM, "no value", "show progress off a terminal, as under mpirun"},
+    {"--skip", "N", BY_FRAME, "a number of frames", "eval, analyze: leave out the first N frames"},
+    {"--csv", "FILE", BY_FRAME, "a file", "eval, analyze: write the electrodes' Q and V by frame"},
+    {"--xyz", "FILE", BY_FRAME, "a file", "eval, analyze: write atoms' charges as extended XYZ"},
+    {"--series", "FILE", BY_FRAME, "a file", "eval, analyze: recorded Q and V, in --csv's format"},
+    {"--timestep", "PS", VERB_EVAL, "a positive time in ps",
+     "eval: advance the thermopotentiostat by this a frame"},
+    {"--checkpoint", "FILE", VERB_EVAL, "a file", "eval: write a checkpoint after the last frame"},
+    {"--restart", "FILE", VERB_EVAL, "a file", "eval: continue from a checkpoint"},
+    {"--prefix", "PATH", VERB_ANALYZE, "the start of a file name",
+     "analyze: of its three files; default: analysis"},
+    {"--temperature", "K", VERB_ANALYZE, "a positive temperature in K",
+     "analyze: for the differential capacitance"},
+    {"--bins", "N", VERB_ANALYZE, "a count from 2 to 10000",
+     "analyze: along z; default: one every 0.02 nm"},
+    {"--bulk", "LOW:HIGH", VERB_ANALYZE, "a range of z in nm, like 1.5:2.5",
+     "analyze: z in nm; default: the liquid's middle third"},
 };
 
 void print_help(void)
 {
     puts("Nonbonded forces and constant-potential electrode charges.\n\n"
-         "usage: [mpirun -np N] leyden eval  SYSTEM [options]   energy, forces and charges\n"
-         "       [mpirun -np N] leyden bench SYSTEM [options]   the time of one evaluation\n"
-         "       [mpirun -np N] leyden info                     versions, ranks and devices\n"
+         "usage: [mpirun -np N] leyden eval    SYSTEM [options]   energy, forces and charges\n"
+         "       [mpirun -np N] leyden analyze SYSTEM [options]   profiles and capacitance\n"
+         "       [mpirun -np N] leyden bench   SYSTEM [options]   the time of one evaluation\n"
+         "       [mpirun -np N] leyden info                       versions, ranks and devices\n"
          "       leyden --help | --version\n\n"
-         "SYSTEM is an OpenMM System in XML. Any input may be gzipped.\n\n"
+         "SYSTEM is a YAML run file or an OpenMM System in XML. Any input may be gzipped.\n\n"
          "options:");
     for (int i = 0; i < NUM_OPTIONS; i++)
         printf("  %s %-*s%s\n", known_options[i].name, 26 - (int)strlen(known_options[i].name),
@@ -82,6 +122,11 @@ const char *backend_name(leyden_backend backend)
 const char *precision_name(leyden_precision precision)
 {
     return precisions[precision];
+}
+
+const char *solver_name(leyden_solver solver)
+{
+    return solvers[solver];
 }
 
 static bool read_word(const char *text, const char *const *words, int *index)
@@ -114,6 +159,24 @@ static bool read_counts(const char *text, int how_many, int *counts)
     return true;
 }
 
+static bool read_range(const char *text, double range[2])
+{
+    char *end = NULL;
+    range[0] = strtod(text, &end);
+    return end != text && *end == ':' && isfinite(range[0]) && read_number(end + 1, &range[1]) &&
+           range[0] < range[1];
+}
+
+static bool name_analysis_files(const char *prefix, command_line *arguments)
+{
+    static const char *const endings[] = {"-profile.csv", "-summary.csv", ".svg"};
+    for (int i = 0; i < NUM_ANALYSIS_FILES; i++)
+        if (snprintf(arguments->analysis_files[i], PATH_MAX, "%s%s", prefix, endings[i]) >=
+            PATH_MAX)
+            return false;
+    return true;
+}
+
 static bool read_value(option_index option, const char *text, command_line *arguments)
 {
     int word = 0;
@@ -128,6 +191,26 @@ static bool read_value(option_index option, const char *text, command_line *argu
     case OPTION_OUTPUT:
         arguments->output = text;
         return valid;
+    case OPTION_MATRIX_FILE:
+        arguments->matrix_file = text;
+        return valid;
+    case OPTION_CSV:
+        arguments->csv = text;
+        return valid;
+    case OPTION_XYZ:
+        arguments->xyz = text;
+        return valid;
+    case OPTION_SERIES:
+        arguments->series = text;
+        return valid;
+    case OPTION_CHECKPOINT:
+        arguments->checkpoint = text;
+        return valid;
+    case OPTION_RESTART:
+        arguments->restart = text;
+        return valid;
+    case OPTION_PREFIX:
+        return valid && name_analysis_files(text, arguments);
     case OPTION_BACKEND:
         valid = read_word(text, backends, &word);
         arguments->backend = (leyden_backend)word;
@@ -142,6 +225,20 @@ static bool read_value(option_index option, const char *text, command_line *argu
         return valid;
     case OPTION_TOLERANCE:
         return read_number(text, &arguments->tolerance) && arguments->tolerance > 0;
+    case OPTION_CG_TOLERANCE:
+        return read_number(text, &arguments->cg_tolerance) && arguments->cg_tolerance > 0;
+    case OPTION_TIMESTEP:
+        return read_number(text, &arguments->timestep) && arguments->timestep > 0;
+    case OPTION_TEMPERATURE:
+        return read_number(text, &arguments->temperature) && arguments->temperature > 0;
+    case OPTION_SKIP:
+        arguments->skip = 0;
+        return strcmp(text, "0") == 0 || read_counts(text, 1, &arguments->skip);
+    case OPTION_BINS:
+        return read_counts(text, 1, &arguments->bins) && arguments->bins >= 2 &&
+               arguments->bins <= MAX_BINS;
+    case OPTION_BULK:
+        return read_range(text, arguments->bulk);
     case OPTION_REPLICATE:
         return read_counts(text, 3, arguments->copies);
     case OPTION_THREADS:
@@ -183,22 +280,35 @@ static bool read_option(int argc, char **argv, int *index, command_line *argumen
             return FAILURE("%s needs %s", name, known_options[option].takes);
         value = argv[++*index];
     }
-    if (option == OPTION_SOLVER && strcmp(value, "cg") == 0)
-        return FAILURE("--solver cg is not implemented: use --solver matrix");
     return read_value(option, value, arguments) ||
            FAILURE("%s takes %s, not \"%s\"", name, known_options[option].takes, value);
 }
 
+static bool check_combination(const command_line *arguments)
+{
+    if (arguments->series && arguments->timestep > 0)
+        return FAILURE("give --series to replay recorded charges or --timestep to make new ones, "
+                       "not both");
+    if (arguments->trajectory)
+        return true;
+    if (arguments->verb == VERB_ANALYZE)
+        return FAILURE("leyden analyze needs --trajectory");
+    if (arguments->skip > 0)
+        return FAILURE("--skip needs --trajectory");
+    return arguments->timestep == 0 || FAILURE("--timestep needs --trajectory");
+}
+
 bool parse_arguments(int argc, char **argv, command_line *arguments)
 {
-    static const char *const verbs[] = {"eval", "bench", "info", NULL};
+    static const char *const verbs[] = {"eval", "bench", "info", "analyze", NULL};
     *arguments = (command_line){.padding = -1, .seconds = 1, .copies = {1, 1, 1}};
     int verb = 0;
     if (argc < 2)
-        return FAILURE("say eval, bench or info: see leyden --help");
+        return FAILURE("say eval, analyze, bench or info: see leyden --help");
     if (!read_word(argv[1], verbs, &verb))
-        return FAILURE("unknown command \"%s\": use eval, bench or info", argv[1]);
+        return FAILURE("unknown command \"%s\": use eval, analyze, bench or info", argv[1]);
     arguments->verb = (program_verb)(1 << verb);
+    name_analysis_files("analysis", arguments);
 
     const bool needs_system = arguments->verb != VERB_INFO;
     for (int i = 2; i < argc; i++) {
@@ -211,8 +321,9 @@ bool parse_arguments(int argc, char **argv, command_line *arguments)
             return FAILURE("unexpected argument \"%s\": see leyden --help", argv[i]);
         }
     }
-    return arguments->system || !needs_system ||
-           FAILURE("leyden %s needs a SYSTEM file: see leyden --help", argv[1]);
+    if (needs_system && !arguments->system)
+        return FAILURE("leyden %s needs a SYSTEM file: see leyden --help", argv[1]);
+    return check_combination(arguments);
 }
 
 bool options_from_arguments(const command_line *arguments, leyden_options **options)
@@ -221,6 +332,9 @@ bool options_from_arguments(const command_line *arguments, leyden_options **opti
            succeeded(leyden_options_set_backend(*options, arguments->backend)) &&
            succeeded(leyden_options_set_precision(*options, arguments->precision)) &&
            succeeded(leyden_options_set_solver(*options, arguments->solver)) &&
+           succeeded(leyden_options_set_convergence(*options, arguments->cg_tolerance * LEYDEN_VOLT,
+                                                    0)) &&
+           succeeded(leyden_options_set_matrix_file(*options, arguments->matrix_file)) &&
            succeeded(leyden_options_set_threads(*options, arguments->threads)) &&
            succeeded(leyden_options_set_padding(*options, arguments->padding)) &&
            succeeded(leyden_options_set_warning_handler(*options, show_warning, NULL)) &&

@@ -4,25 +4,42 @@
 
 #include "leyden.h"
 
+#include <limits.h>
 #include <stdbool.h>
 
-typedef enum { VERB_EVAL = 1, VERB_BENCH = 2, VERB_INFO = 4 } program_verb;
+typedef enum { VERB_EVAL = 1, VERB_BENCH = 2, VERB_INFO = 4, VERB_ANALYZE = 8 } program_verb;
+
+enum { PROFILE_FILE, SUMMARY_FILE, FIGURE_FILE, NUM_ANALYSIS_FILES };
 
 typedef struct {
     program_verb verb;
     const char *system;
-    const char *state; /* NULL if not given, like the next two */
+    const char *state; /* NULL if not given, like the other paths */
     const char *trajectory;
+    const char *series;
+    const char *restart;
     const char *output;
+    const char *csv;
+    const char *xyz;
+    const char *checkpoint;
+    const char *matrix_file;
     leyden_backend backend;
     leyden_precision precision;
     leyden_solver solver;
-    double tolerance; /* 0 keeps the system's */
-    double padding;   /* nm; negative lets the library choose */
-    double seconds;   /* that bench aims to time */
-    int threads;      /* 0 lets the library choose */
+    double tolerance;    /* 0 keeps the system's */
+    double cg_tolerance; /* V; 0 keeps the system's */
+    double timestep;     /* ps from one frame to the next; 0 if not given */
+    double padding;      /* nm; negative lets the library choose */
+    double seconds;      /* that bench aims to time */
+    int threads;         /* 0 lets the library choose */
+    int skip;            /* frames at the trajectory's start */
     int copies[3];
     bool progress;
+
+    char analysis_files[NUM_ANALYSIS_FILES][PATH_MAX];
+    double temperature; /* K; 0 if not given */
+    double bulk[2];     /* nm along z; equal if not given */
+    int bins;           /* 0 if not given */
 } command_line;
 
 /* The strings stay those of argv. */
@@ -33,8 +50,9 @@ void print_help(void);
 /* The library's options that the arguments ask for; the caller destroys them, after failure too. */
 bool options_from_arguments(const command_line *arguments, leyden_options **options);
 
-/* The words that --backend and --precision take. */
+/* The words that --backend, --precision and --solver take. */
 const char *backend_name(leyden_backend backend);
 const char *precision_name(leyden_precision precision);
+const char *solver_name(leyden_solver solver);
 
 #endif

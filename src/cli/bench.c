@@ -24,7 +24,8 @@ static const struct {
 } counters[] = {{"sorts", LEYDEN_STATISTIC_SORTS},
                 {"list_builds", LEYDEN_STATISTIC_LIST_BUILDS},
                 {"matrix_builds", LEYDEN_STATISTIC_MATRIX_BUILDS},
-                {"repeats", LEYDEN_STATISTIC_REPEATS}};
+                {"repeats", LEYDEN_STATISTIC_REPEATS},
+                {"iterations", LEYDEN_STATISTIC_ITERATIONS}};
 enum { NUM_COUNTERS = sizeof counters / sizeof *counters };
 
 typedef struct {
@@ -59,7 +60,8 @@ static bool play(benchmark *bench, int num_frames, int64_t first_step, int64_t c
     for (int64_t i = 0; i < count; i++) {
         const int index = frame_at_step(num_frames, first_step + i);
         const stored_frame *frame = &bench->playlist.frames[index];
-        if (!host_evaluate(&bench->host, index, frame->box, frame->positions, LEYDEN_FORCES))
+        if (!host_evaluate(&bench->host, index, frame->box, frame->origin, frame->positions,
+                           LEYDEN_FORCES))
             return false;
         if (task)
             show_progress(task, (double)(i + 1) / (double)count, NULL);

@@ -1,21 +1,18 @@
 /* leyden eval: the energy, forces and charges of one configuration or of each frame in turn. */
 #include "job.h"
 #include "progress.h"
-#include "report.h"
+#include "replay.h"
 #include "verbs.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
-    double energy;
-    observables observed;
-} frame_result;
-
-/* Kept on rank 0 only. */
-typedef struct {
-    frame_result *frames;
-    int num_frames;
-} frame_history;
+    frame_replay replay;
+    FILE *history;        /* rank 0's: the numbers of "frames", kept out of memory until the end */
+    double *capacitances; /* e/V, a row for each electrode */
+} evaluation;
 
 /* Of an evaluation that was asked for its energy, which therefore has every term. */
 static double energy_of(const host_program *host, leyden_term term)
@@ -25,57 +22,72 @@ static double energy_of(const host_program *host, leyden_term term)
     return energy;
 }
 
-static void print_frame(const host_program *host, const frame_result *frame)
+static void print_frame(const frame_replay *replay)
 {
+    const host_program *host = &replay->host;
     FILE *table = host->table;
-    if (host->inputs.frame == 0) {
+    clear_progress();
+    if (host->inputs.frame == host->arguments->skip) {
         fprintf(table, "\n%6s%20s", "frame", "energy (kJ/mol)");
-        for (int i = 0; i < frame->observed.num_electrodes; i++)
+        for (int i = 0; i < replay->observed.num_electrodes; i++)
             fprintf(table, " %15s (e)", leyden_model_electrode_name(host->inputs.model, i));
         fputc('\n', table);
     }
-    fprintf(table, "%6d%20.6f", host->inputs.frame, frame->energy);
-    for (int i = 0; i < frame->observed.num_electrodes; i++)
-        fprintf(table, "%20.6f", frame->observed.charges[i]);
+    fprintf(table, "%6d%20.6f", host->inputs.frame, replay->energy);
+    for (int i = 0; i < replay->observed.num_electrodes; i++)
+        fprintf(table, "%20.6f", replay->observed.charges[i]);
     fputc('\n', table);
     fflush(table);
 }
 
-static bool record_frame(const host_program *host, frame_history *history)
+static bool history_failed(void)
 {
-    frame_result *frames =
-        extend_array(history->frames, (size_t)history->num_frames, sizeof *frames);
-    if (!frames)
+    return FAILURE("cannot keep the frames' results in a temporary file: %s", strerror(errno));
+}
+
+static bool remember_frame(evaluation *run)
+{
+    const observables *observed = &run->replay.observed;
+    if (!run->history && !(run->history = tmpfile()))
+        return history_failed();
+    fwrite(&run->replay.energy, sizeof(double), 1, run->history);
+    fwrite(observed->charges, sizeof(double), (size_t)observed->num_electrodes, run->history);
+    fwrite(observed->volts, sizeof(double), (size_t)observed->num_electrodes, run->history);
+    fwrite(observed->radii, sizeof(double), (size_t)observed->num_groups, run->history);
+    return fflush(run->history) == 0 || history_failed();
+}
+
+static bool visit_frame(void *visitor)
+{
+    evaluation *run = visitor;
+    const command_line *arguments = run->replay.host.arguments;
+    const bool reports = job_rank() == 0 && arguments->trajectory;
+    if (reports)
+        print_frame(&run->replay);
+    return all_ranks(!reports || !arguments->output || remember_frame(run));
+}
+
+static bool take_capacitances(evaluation *run)
+{
+    const size_t count = (size_t)run->replay.observed.num_electrodes;
+    run->capacitances = allocate_array(count * count, sizeof *run->capacitances);
+    if (!all_ranks(run->capacitances != NULL) ||
+        (count > 0 &&
+         !succeeded(leyden_get_capacitances(run->replay.host.context, run->capacitances))))
         return false;
-    history->frames = frames;
-    frame_result *frame = &frames[history->num_frames++];
-    if (!observables_take(host, &frame->observed) ||
-        !succeeded(leyden_get_energy(host->context, LEYDEN_TERM_TOTAL, &frame->energy)))
-        return false;
-    clear_progress();
-    if (host->inputs.frame == 0)
-        print_heading(host);
-    if (host->arguments->trajectory)
-        print_frame(host, frame);
+    for (size_t i = 0; i < count * count; i++)
+        run->capacitances[i] *= LEYDEN_VOLT;
     return true;
 }
 
-static bool evaluate_frames(host_program *host, frame_history *history)
+static bool take_last_frame(evaluation *run)
 {
-    input_files *inputs = &host->inputs;
-    for (bool found = true; found;) {
-        if (!host_evaluate(host, inputs->frame, inputs->box, host_positions(host),
-                           LEYDEN_FORCES | LEYDEN_ENERGY) ||
-            !all_ranks(job_rank() != 0 || record_frame(host, history)) ||
-            !inputs_advance(inputs, &found))
-            return false;
-        char task[64];
-        snprintf(task, sizeof task, "evaluating frame %d", inputs->frame);
-        if (inputs->trajectory)
-            show_progress(task, found ? -1 : 1, NULL);
-    }
-    return all_ranks(succeeded(leyden_get_forces(host->context, host->forces))) &&
-           host_gather(host);
+    host_program *host = &run->replay.host;
+    if (host->arguments->output &&
+        !(all_ranks(succeeded(leyden_get_forces(host->context, host->forces))) &&
+          host_gather(host) && replay_gather_potentials(&run->replay)))
+        return false;
+    return take_capacitances(run);
 }
 
 static void print_energies(const host_program *host)
@@ -87,25 +99,64 @@ static void print_energies(const host_program *host)
     fprintf(host->table, "%-24s%20.6f\n", "total", energy_of(host, LEYDEN_TERM_TOTAL));
 }
 
-static void write_frames(const frame_history *history, json_writer *json)
+static void print_capacitances(const evaluation *run)
 {
+    const host_program *host = &run->replay.host;
+    const int count = run->replay.observed.num_electrodes;
+    if (count > 0)
+        fprintf(host->table, "\ncapacitance matrix of the empty cell (e/V)\n");
+    for (int i = 0; i < count; i++) {
+        fprintf(host->table, "%-28s", leyden_model_electrode_name(host->inputs.model, i));
+        for (int j = 0; j < count; j++)
+            fprintf(host->table, "%16.6f", run->capacitances[(size_t)i * count + j]);
+        fputc('\n', host->table);
+    }
+}
+
+static bool write_frames(const evaluation *run, json_writer *json)
+{
+    const int electrodes = run->replay.observed.num_electrodes;
+    const int groups = run->replay.observed.num_groups;
+    const size_t length = 1 + 2 * (size_t)electrodes + (size_t)groups;
+    double *row = allocate_array(length, sizeof *row);
+    if (!row)
+        return false;
+    const bool rewound = fseek(run->history, 0, SEEK_SET) == 0;
     json_open(json, "frames", '[');
-    for (int i = 0; i < history->num_frames; i++) {
-        const observables *observed = &history->frames[i].observed;
+    while (rewound && fread(row, sizeof *row, length, run->history) == length) {
         json_open(json, NULL, '{');
-        json_number(json, "energy", history->frames[i].energy);
-        json_numbers(json, "electrode_charges", observed->num_electrodes, observed->charges);
-        json_numbers(json, "radii_of_gyration", observed->num_groups, observed->radii);
+        json_number(json, "energy", row[0]);
+        json_numbers(json, "electrode_charges", electrodes, row + 1);
+        json_numbers(json, "electrode_volts", electrodes, row + 1 + electrodes);
+        json_numbers(json, "radii_of_gyration", groups, row + length - groups);
         json_close(json, '}');
     }
     json_close(json, ']');
+    free(row);
+    return (rewound && !ferror(run->history)) || history_failed();
 }
 
-static bool report_results(const host_program *host, const frame_history *history)
+static void write_electrostatics(const evaluation *run, json_writer *json)
 {
-    const frame_result *last = &history->frames[history->num_frames - 1];
+    const int count = run->replay.observed.num_electrodes;
+    json_string(json, "capacitance_unit", "e/V");
+    json_open(json, "capacitance_matrix", '[');
+    for (int i = 0; i < count; i++)
+        json_numbers(json, NULL, count, run->capacitances + (size_t)i * count);
+    json_close(json, ']');
+    json_string(json, "potential_unit", "V");
+    json_open(json, "potentials", '[');
+    for (int i = 0; i < leyden_model_num_atoms(run->replay.host.inputs.model); i++)
+        json_number(json, NULL, run->replay.volts[i]);
+    json_close(json, ']');
+}
+
+static bool report_results(const evaluation *run)
+{
+    const host_program *host = &run->replay.host;
     print_energies(host);
-    print_observables(host, &last->observed);
+    print_observables(host, &run->replay.observed);
+    print_capacitances(run);
     if (!finish_table(host))
         return false;
     if (!host->arguments->output)
@@ -114,26 +165,30 @@ static bool report_results(const host_program *host, const frame_history *histor
     json_report report;
     if (!report_begin(host, &report))
         return false;
-    json_number(&report.json, "energy", last->energy);
+    json_number(&report.json, "energy", run->replay.energy);
     json_open(&report.json, "energy_terms", '{');
     for (leyden_term term = LEYDEN_TERM_TOTAL + 1; leyden_term_name(term); term++)
         json_number(&report.json, leyden_term_name(term), energy_of(host, term));
     json_close(&report.json, '}');
-    if (host->arguments->trajectory)
-        write_frames(history, &report.json);
-    return report_end(host, &last->observed, &report);
+    if (run->history && !write_frames(run, &report.json)) {
+        output_file_discard(&report.file);
+        return false;
+    }
+    write_electrostatics(run, &report.json);
+    return report_end(host, &run->replay.observed, &report);
 }
 
 bool run_eval(const command_line *arguments)
 {
-    host_program host;
-    frame_history history = {0};
-    const bool ok = host_open(arguments, &host) && host_start(&host) &&
-                    evaluate_frames(&host, &history) &&
-                    (history.num_frames == 0 || report_results(&host, &history));
-    for (int i = 0; i < history.num_frames; i++)
-        observables_free(&history.frames[i].observed);
-    free(history.frames);
-    host_close(&host);
+    evaluation run = {0};
+    const int request = LEYDEN_FORCES | LEYDEN_ENERGY | (arguments->output ? LEYDEN_POTENTIALS : 0);
+    const bool ok = replay_open(arguments, request, &run.replay) &&
+                    replay_frames(&run.replay, visit_frame, &run) && take_last_frame(&run) &&
+                    all_ranks(job_rank() != 0 || report_results(&run)) &&
+                    replay_finish(&run.replay);
+    free(run.capacitances);
+    if (run.history)
+        fclose(run.history);
+    replay_close(&run.replay);
     return ok;
 }

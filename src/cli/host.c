@@ -2,39 +2,37 @@
 #include "host.h"
 
 #include "job.h"
-#include "output_file.h"
+#include "output_paths.h"
 #include "progress.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int first_atom_of(const host_program *host, int rank)
 {
     return (int)((int64_t)leyden_model_num_atoms(host->inputs.model) * rank / job_size());
 }
 
-static bool choose_outputs(host_program *host)
+double *host_allocate_rows(const host_program *host, int width)
 {
-    const command_line *arguments = host->arguments;
-    const char *const inputs[] = {arguments->system, arguments->state, arguments->trajectory};
-    host->table = arguments->output && is_standard_output(arguments->output) ? stderr : stdout;
-    return !arguments->output || check_output_path(arguments->output, 3, inputs);
+    const int count =
+        job_rank() == 0 ? leyden_model_num_atoms(host->inputs.model) : host->num_local_atoms;
+    return allocate_array((size_t)width * (size_t)count, sizeof(double));
 }
 
 static bool take_share(host_program *host)
 {
     host->first_atom = first_atom_of(host, job_rank());
     host->num_local_atoms = first_atom_of(host, job_rank() + 1) - host->first_atom;
-    const int count =
-        job_rank() == 0 ? leyden_model_num_atoms(host->inputs.model) : host->num_local_atoms;
-    host->forces = allocate_array(3 * (size_t)count, sizeof *host->forces);
-    host->charges = allocate_array((size_t)count, sizeof *host->charges);
+    host->forces = host_allocate_rows(host, 3);
+    host->charges = host_allocate_rows(host, 1);
     return host->forces && host->charges;
 }
 
 bool host_open(const command_line *arguments, host_program *host)
 {
     *host = (host_program){.arguments = arguments};
-    if (!all_ranks(job_rank() != 0 || choose_outputs(host)))
+    if (!all_ranks(job_rank() != 0 || check_output_paths(arguments, &host->table)))
         return false;
     show_progress("reading the system", -1, NULL);
     if (!all_ranks(inputs_open(arguments, &host->inputs) && take_share(host)))
@@ -53,6 +51,7 @@ bool host_start(host_program *host)
                     succeeded(leyden_context_create(host->inputs.model, options, MPI_COMM_WORLD,
                                                     &host->context)) &&
                     succeeded(leyden_set_local_atoms(host->context, host->num_local_atoms, ids));
+    memcpy(host->origin, host->inputs.origin, sizeof host->origin);
     leyden_options_destroy(options);
     free(ids);
     return ok;
@@ -63,17 +62,27 @@ double *host_positions(const host_program *host)
     return host->inputs.positions + 3 * (size_t)host->first_atom;
 }
 
-bool host_evaluate(host_program *host, int frame, const double box[9], const void *positions,
-                   int request)
+static bool move_origin(host_program *host, const double origin[3])
 {
-    if (succeeded(leyden_evaluate(host->context, box, positions, request)))
+    if (origin[0] == host->origin[0] && origin[1] == host->origin[1] &&
+        origin[2] == host->origin[2])
+        return true;
+    memcpy(host->origin, origin, sizeof host->origin);
+    return succeeded(leyden_set_origin(host->context, origin));
+}
+
+bool host_evaluate(host_program *host, int frame, const double box[9], const double origin[3],
+                   const void *positions, int request)
+{
+    if (move_origin(host, origin) &&
+        succeeded(leyden_evaluate(host->context, box, positions, request)))
         return true;
     if (host->arguments->trajectory)
         record_failure("%s, frame %d: %s", host->arguments->trajectory, frame, failure_message());
     return false;
 }
 
-static void gather_rows(const host_program *host, int width, double *rows)
+void host_gather_rows(const host_program *host, int width, double *rows)
 {
     MPI_Datatype row;
     MPI_Type_contiguous(width, MPI_DOUBLE, &row);
@@ -88,13 +97,18 @@ static void gather_rows(const host_program *host, int width, double *rows)
     MPI_Type_free(&row);
 }
 
-bool host_gather(host_program *host)
+bool host_gather_charges(host_program *host)
 {
     if (!all_ranks(succeeded(leyden_get_charges(host->context, host->charges))))
         return false;
-    gather_rows(host, 3, host->forces);
-    gather_rows(host, 1, host->charges);
+    host_gather_rows(host, 1, host->charges);
     return true;
+}
+
+bool host_gather(host_program *host)
+{
+    host_gather_rows(host, 3, host->forces);
+    return host_gather_charges(host);
 }
 
 void host_close(host_program *host)

@@ -15,12 +15,13 @@ typedef struct {
     int num_local_atoms;
     double *forces; /* the share's; rank 0, whose share comes first, has room for all atoms */
     double *charges;
-    FILE *table; /* where text for people goes; NULL on every rank but 0 */
+    double origin[3]; /* the context's */
+    FILE *table;      /* where text for people goes; NULL on every rank but 0 */
 } host_program;
 
-/* All of these are collective, but for host_positions(). */
+/* All of these are collective, but for host_positions() and host_allocate_rows(). */
 
-/* Checks the output path and reads the inputs. Call host_close() after failure too. */
+/* Checks the output paths and reads the inputs. Call host_close() after failure too. */
 bool host_open(const command_line *arguments, host_program *host);
 
 /* Creates the context and gives it each rank's share. */
@@ -30,8 +31,17 @@ bool host_start(host_program *host);
 double *host_positions(const host_program *host);
 
 /* leyden_evaluate(), with a message that names the frame if there is a trajectory. */
-bool host_evaluate(host_program *host, int frame, const double box[9], const void *positions,
-                   int request);
+bool host_evaluate(host_program *host, int frame, const double box[9], const double origin[3],
+                   const void *positions, int request);
+
+/* Room for `width` numbers for each atom of the share, and on rank 0 for all atoms. */
+double *host_allocate_rows(const host_program *host, int width);
+
+/* Fills rank 0's rows from those of each share. */
+void host_gather_rows(const host_program *host, int width, double *rows);
+
+/* Brings all charges to rank 0. */
+bool host_gather_charges(host_program *host);
 
 /* Brings all forces and charges to rank 0. The caller has put its share's forces in `forces`. */
 bool host_gather(host_program *host);

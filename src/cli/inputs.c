@@ -2,6 +2,7 @@
 #include "inputs.h"
 
 #include "job.h"
+#include "progress.h"
 #include "reciprocal_lattice.h"
 
 #include <math.h>
@@ -19,26 +20,47 @@ static void copy_box(const leyden_model *model, double box[9])
         memcpy(box, leyden_model_box(model), 9 * sizeof *box);
 }
 
-/* Makes the trajectory's first frame the model's configuration. */
+static void take_origin_and_step(input_files *inputs)
+{
+    const double *origin = leyden_trajectory_origin(inputs->trajectory);
+    if (origin)
+        memcpy(inputs->origin, origin, sizeof inputs->origin);
+    inputs->step = leyden_trajectory_step(inputs->trajectory);
+}
+
+static bool read_first_frame(input_files *inputs, int skip, double *positions)
+{
+    const char *path = inputs->trajectory_path;
+    for (;; inputs->frame++) {
+        int found = 0;
+        if (!succeeded(
+                leyden_trajectory_read(inputs->trajectory, inputs->file_box, positions, &found)))
+            return false;
+        if (!found && inputs->frame == 0)
+            return FAILURE("%s has no frames", path);
+        if (!found)
+            return FAILURE("--skip %d leaves none of the %d frames of %s", skip, inputs->frame,
+                           path);
+        take_origin_and_step(inputs);
+        if (inputs->frame == skip)
+            return true;
+    }
+}
+
+/* Makes the first frame that is not skipped the model's configuration. */
 static bool open_trajectory(const command_line *arguments, input_files *inputs)
 {
     const char *path = arguments->trajectory;
-    if (!succeeded(leyden_trajectory_open(path, &inputs->trajectory)))
+    if (!succeeded(leyden_trajectory_open_for_model(path, inputs->model, &inputs->trajectory)))
         return false;
-    const int num_atoms = leyden_trajectory_num_atoms(inputs->trajectory);
-    if (num_atoms != leyden_model_num_atoms(inputs->model))
-        return FAILURE("%s has %d atoms, but %s has %d", path, num_atoms, arguments->system,
-                       leyden_model_num_atoms(inputs->model));
 
     double *box = inputs->file_box;
     copy_box(inputs->model, box);
     double *positions = allocate_array(num_coordinates(inputs->model), sizeof *positions);
-    int found = 0;
-    bool ok = positions &&
-              succeeded(leyden_trajectory_read(inputs->trajectory, box, positions, &found)) &&
-              (found || FAILURE("%s has no frames", path));
-    if (ok && leyden_model_set_configuration(inputs->model, box[0] != 0 ? box : NULL, positions))
-        ok = FAILURE("%s, frame 0: %s", path, leyden_error_message());
+    bool ok = positions && read_first_frame(inputs, arguments->skip, positions);
+    if (ok && (leyden_model_set_configuration(inputs->model, box[0] != 0 ? box : NULL, positions) ||
+               leyden_model_set_origin(inputs->model, inputs->origin)))
+        ok = FAILURE("%s, frame %d: %s", path, inputs->frame, leyden_error_message());
     free(positions);
     return ok;
 }
@@ -62,7 +84,7 @@ static bool replicate(input_files *inputs)
 
 bool inputs_open(const command_line *arguments, input_files *inputs)
 {
-    *inputs = (input_files){.trajectory_path = arguments->trajectory};
+    *inputs = (input_files){.trajectory_path = arguments->trajectory, .step = -1};
     memcpy(inputs->copies, arguments->copies, sizeof inputs->copies);
     if (!succeeded(leyden_model_read(arguments->system, &inputs->model)))
         return false;
@@ -71,6 +93,10 @@ bool inputs_open(const command_line *arguments, input_files *inputs)
         return false;
     if (arguments->state && !succeeded(leyden_model_read_state(inputs->model, arguments->state)))
         return false;
+    for (int i = 0; job_rank() == 0 && leyden_model_warning(inputs->model, i); i++)
+        show_warning(leyden_model_warning(inputs->model, i), NULL);
+    if (leyden_model_origin(inputs->model))
+        memcpy(inputs->origin, leyden_model_origin(inputs->model), sizeof inputs->origin);
     if (arguments->trajectory && !open_trajectory(arguments, inputs))
         return false;
     if (!leyden_model_positions(inputs->model))
@@ -157,11 +183,15 @@ bool inputs_advance(input_files *inputs, bool *found)
     /* A file that is still being written can end at another frame on each rank. */
     int ranks_with_frame = 0;
     MPI_Allreduce(&here, &ranks_with_frame, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-    if (ranks_with_frame == 0)
+    if (ranks_with_frame == 0) {
+        if (job_rank() == 0 && leyden_trajectory_warning(inputs->trajectory))
+            show_warning(leyden_trajectory_warning(inputs->trajectory), NULL);
         return true;
+    }
     if (ranks_with_frame < job_size())
         return FAILURE("the trajectory ends after frame %d on some ranks only", inputs->frame);
     tile_frame(inputs);
+    take_origin_and_step(inputs);
     inputs->frame++;
     *found = true;
     return true;

@@ -7,8 +7,10 @@
 typedef struct {
     leyden_model *model;
     double box[9];     /* of the present frame, nm */
+    double origin[3];  /* likewise */
     double *positions; /* of the present frame, all atoms, nm */
     int frame;         /* the present one's number, from 0 */
+    int64_t step;      /* the present one's, by the file; -1 if that does not say */
 
     leyden_trajectory *trajectory; /* NULL without one: the only frame is the model's */
     const char *trajectory_path;
@@ -17,7 +19,8 @@ typedef struct {
     int copies[3];
 } input_files;
 
-/* Reads the model and the first frame. Call inputs_close() after failure too. */
+/* Reads the model and the first frame that is not skipped. Call inputs_close() after failure too.
+ */
 bool inputs_open(const command_line *arguments, input_files *inputs);
 
 /* Collective. Moves to the next frame; at the end, keeps the last one and clears *found. */

@@ -1,5 +1,6 @@
 /* The leyden program: starts MPI, runs one verb, and prints one message if that fails. */
 #include "job.h"
+#include "output_file.h"
 #include "progress.h"
 #include "verbs.h"
 
@@ -37,6 +38,9 @@ static int run(int argc, char **argv)
     case VERB_EVAL:
         ok = run_eval(&arguments);
         break;
+    case VERB_ANALYZE:
+        ok = run_analyze(&arguments);
+        break;
     case VERB_BENCH:
         ok = run_bench(&arguments);
         break;
@@ -56,6 +60,7 @@ int main(int argc, char **argv)
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     /* A file past the size limit is then an error with a message, like one on a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    remove_temporaries_on_signals();
     const int status = run(argc, argv);
     clear_progress();
     fflush(stdout);

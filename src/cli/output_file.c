@@ -4,12 +4,49 @@
 #include "job.h"
 
 #include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40 };
+enum { MAX_LINKS = 40, MAX_OPEN_FILES = 8 };
+
+/* The temporary files that exist, for the signal handler. */
+static _Atomic(const char *) temporaries[MAX_OPEN_FILES];
+
+static void replace_temporary(const char *old, const char *new)
+{
+    for (int i = 0; i < MAX_OPEN_FILES; i++) {
+        if (temporaries[i] == old) {
+            temporaries[i] = new;
+            return;
+        }
+    }
+}
+
+static void remove_temporaries(int number)
+{
+    for (int i = 0; i < MAX_OPEN_FILES; i++) {
+        const char *path = temporaries[i];
+        if (path)
+            unlink(path);
+    }
+    raise(number);
+}
+
+void remove_temporaries_on_signals(void)
+{
+    static const int numbers[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    struct sigaction action = {.sa_handler = remove_temporaries, .sa_flags = SA_RESETHAND};
+    sigemptyset(&action.sa_mask);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction old;
+        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+            sigaction(numbers[i], &action, NULL);
+    }
+}
 
 static bool cannot_write(const char *path, int error)
 {
@@ -77,8 +114,10 @@ static bool open_temporary(output_file *file, mode_t mode)
         return cannot_write(file->path, errno);
     fchmod(descriptor, mode); /* Some file systems have no modes. */
     file->stream = fdopen(descriptor, "w");
-    if (file->stream)
+    if (file->stream) {
+        replace_temporary(NULL, file->temporary);
         return true;
+    }
     const int error = errno;
     close(descriptor);
     unlink(file->temporary);
@@ -101,17 +140,35 @@ bool output_file_open(const char *path, output_file *file)
     return file->stream || cannot_write(path, errno);
 }
 
-bool check_output_path(const char *path, int num_inputs, const char *const *inputs)
+/* The folder in which a file would be made, and its name there, which lives in `file`. */
+static const char *locate(output_file *file, struct stat *folder)
+{
+    if (!follow_links(file))
+        return NULL;
+    memcpy(file->temporary, file->target, sizeof file->temporary);
+    if (!replace_name(file->temporary, ".") || stat(file->temporary, folder) != 0)
+        return NULL;
+    const char *slash = strrchr(file->target, '/');
+    return slash ? slash + 1 : file->target;
+}
+
+bool is_same_file(const char *first, const char *second)
+{
+    struct stat found[2];
+    if (stat(first, &found[0]) == 0 && stat(second, &found[1]) == 0)
+        return same_file(&found[0], &found[1]) && !S_ISCHR(found[0].st_mode);
+    output_file files[2] = {{.path = first}, {.path = second}};
+    const char *names[2] = {locate(&files[0], &found[0]), locate(&files[1], &found[1])};
+    return names[0] && names[1] && same_file(&found[0], &found[1]) &&
+           strcmp(names[0], names[1]) == 0;
+}
+
+bool check_output_path(const char *path)
 {
     struct stat old;
     if (is_standard_output(path))
         return true;
     if (stat(path, &old) == 0) {
-        for (int i = 0; i < num_inputs; i++) {
-            struct stat input;
-            if (inputs[i] && stat(inputs[i], &input) == 0 && same_file(&old, &input))
-                return FAILURE("--output %s would overwrite the input %s", path, inputs[i]);
-        }
         if (S_ISDIR(old.st_mode))
             return cannot_write(path, EISDIR);
         if (access(path, W_OK) != 0)
@@ -123,9 +180,26 @@ bool check_output_path(const char *path, int num_inputs, const char *const *inpu
     output_file trial = {.path = path};
     if (!open_temporary(&trial, 0600))
         return false;
-    fclose(trial.stream);
-    unlink(trial.temporary);
+    output_file_discard(&trial);
     return true;
+}
+
+bool output_file_check(output_file *file)
+{
+    return (fflush(file->stream) == 0 && !ferror(file->stream)) ||
+           cannot_write(file->path, errno != 0 ? errno : EIO);
+}
+
+void output_file_discard(output_file *file)
+{
+    if (!file->stream)
+        return;
+    if (file->stream != stdout)
+        fclose(file->stream);
+    file->stream = NULL;
+    if (file->temporary[0] != '\0')
+        unlink(file->temporary);
+    replace_temporary(file->temporary, NULL);
 }
 
 bool output_file_commit(output_file *file)
@@ -144,5 +218,6 @@ bool output_file_commit(output_file *file)
         error = errno;
     if (error && replaces)
         unlink(file->temporary);
+    replace_temporary(file->temporary, NULL);
     return !error || cannot_write(file->path, error);
 }

@@ -16,13 +16,24 @@ typedef struct {
 /* True for "-", and for any name of the file that standard output goes to. */
 bool is_standard_output(const char *path);
 
-/* Fails now if output_file_open() would fail later, or would replace one of the inputs, of which
- * any may be NULL. Leaves nothing behind. */
-bool check_output_path(const char *path, int num_inputs, const char *const *inputs);
+/* Whether writing one path would replace the other. Neither file has to exist. */
+bool is_same_file(const char *first, const char *second);
+
+/* Fails now if output_file_open() would fail later. Leaves nothing behind. */
+bool check_output_path(const char *path);
 
 bool output_file_open(const char *path, output_file *file);
 
 /* Closes the stream. If all of it reached the disk, puts the file in the place of the old one. */
 bool output_file_commit(output_file *file);
+
+/* Fails if anything written so far was lost, so that a long run ends when its disk is full. */
+bool output_file_check(output_file *file);
+
+/* Leaves the old file as it was. Does nothing to a file that is zeroed or committed. */
+void output_file_discard(output_file *file);
+
+/* Has an interrupt, a hang-up or a request to end discard the files that are being written. */
+void remove_temporaries_on_signals(void);
 
 #endif

@@ -21,6 +21,7 @@ bool playlist_add(const host_program *host, frame_playlist *playlist)
     playlist->frames = frames;
     stored_frame *frame = &frames[playlist->num_frames];
     memcpy(frame->box, host->inputs.box, sizeof frame->box);
+    memcpy(frame->origin, host->inputs.origin, sizeof frame->origin);
     if (leyden_allocate(playlist->device, LEYDEN_MEMORY_DEVICE, playlist->frame_bytes,
                         &frame->positions) != LEYDEN_SUCCESS)
         return FAILURE("bench keeps all frames on the device, and frame %d does not fit: %s",

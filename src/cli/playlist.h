@@ -5,7 +5,7 @@
 #include "host.h"
 
 typedef struct {
-    double box[9];
+    double box[9], origin[3];
     void *positions;
 } stored_frame;
 

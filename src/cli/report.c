@@ -1,4 +1,4 @@
-/* What eval and bench both report, on rank 0: as a table for people and as JSON. */
+/* What the verbs all report, on rank 0: as a table for people and as JSON. */
 #include "report.h"
 
 #include "job.h"
@@ -38,6 +38,7 @@ bool observables_take(const host_program *host, observables *result)
 void observables_free(observables *result)
 {
     free(result->charges);
+    *result = (observables){0};
 }
 
 int64_t statistic_of(const host_program *host, leyden_statistic statistic)
@@ -92,6 +93,14 @@ void print_heading(const host_program *host)
         fprintf(table, "PME        cutoff %g nm, splitting %.4g/nm, grid %gx%gx%g, order %d\n",
                 setting_of(host, LEYDEN_SETTING_CUTOFF), setting_of(host, LEYDEN_SETTING_SPLITTING),
                 grid[0], grid[1], grid[2], (int)statistic_of(host, LEYDEN_STATISTIC_PME_ORDER));
+    if (leyden_model_boundary(model) == LEYDEN_BOUNDARY_SLAB)
+        fprintf(table, "boundary   slab, with %.3g nm of vacuum\n",
+                setting_of(host, LEYDEN_SETTING_SLAB_VACUUM));
+    if (leyden_model_boundary(model) == LEYDEN_BOUNDARY_FINITE_FIELD)
+        fprintf(table, "boundary   finite field\n");
+    if (leyden_model_num_electrodes(model) > 0)
+        fprintf(table, "solver     %s (%s)\n", solver_name(leyden_context_solver(host->context)),
+                leyden_context_solver_reason(host->context));
     for (int i = 0; leyden_model_host_force(model, i); i++)
         fprintf(table, "%s%s%s", i == 0 ? "left to the host: " : ", ",
                 leyden_model_host_force(model, i),
@@ -154,6 +163,10 @@ bool report_begin(const host_program *host, json_report *report)
     json_number(json, "cutoff", setting_of(host, LEYDEN_SETTING_CUTOFF));
     json_number(json, "padding", setting_of(host, LEYDEN_SETTING_PADDING));
     write_pme(host, json);
+    if (leyden_model_num_electrodes(model) > 0) {
+        json_string(json, "solver", solver_name(leyden_context_solver(host->context)));
+        json_string(json, "solver_reason", leyden_context_solver_reason(host->context));
+    }
     json_open(json, "left_to_host", '[');
     for (int i = 0; leyden_model_host_force(model, i); i++)
         json_string(json, NULL, leyden_model_host_force(model, i));

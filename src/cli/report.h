@@ -1,4 +1,4 @@
-/* What eval and bench both report, on rank 0: as a table for people and as JSON. */
+/* What the verbs all report, on rank 0: as a table for people and as JSON. */
 #ifndef LEYDEN_CLI_REPORT_H
 #define LEYDEN_CLI_REPORT_H
 
@@ -19,7 +19,8 @@ typedef struct {
 bool observables_take(const host_program *host, observables *result);
 void observables_free(observables *result);
 
-/* The system, the backend and why it was chosen, and the forces that are left to the host. */
+/* The system, the backend and the solver and why they were chosen, and the forces that are left to
+ * the host. */
 void print_heading(const host_program *host);
 
 void print_observables(const host_program *host, const observables *result);

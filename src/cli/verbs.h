@@ -5,6 +5,7 @@
 #include "arguments.h"
 
 bool run_eval(const command_line *arguments);
+bool run_analyze(const command_line *arguments);
 bool run_bench(const command_line *arguments);
 bool run_info(const command_line *arguments);
 

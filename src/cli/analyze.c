@@ -1,0 +1,210 @@
+/* leyden analyze: from a trajectory to profiles along z, potential drops and capacitances. */
+#include "cell_figure.h"
+#include "job.h"
+#include "progress.h"
+#include "replay.h"
+#include "verbs.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* nm. The empty cell's capacitance is kept while no electrode atom or box vector moves further. */
+static const double STILL_DISTANCE = 1e-5;
+
+typedef struct {
+    frame_replay replay;
+    double *charge_positions; /* as the host's rows */
+    electrode_pair pair;
+
+    double *matrix;           /* room for the capacitance matrix */
+    double empty_capacitance; /* e/V, for the box and the positions below */
+    double measured_box[9];
+    double *measured_positions;
+
+    cell_averages averages; /* these two are rank 0's */
+    cell_state *states;
+} analysis;
+
+/* Two electrodes are the pair. Of more, it is the two that are held at potentials. */
+static void choose_pair(const command_line *arguments, const leyden_model *model,
+                        electrode_pair *pair)
+{
+    const int count = leyden_model_num_electrodes(model);
+    int at_potentials = 0;
+    for (int i = 0; i < count; i++)
+        if (!leyden_model_electrode_charge_is_fixed(model, i) && at_potentials++ < 2)
+            pair->electrodes[at_potentials - 1] = i;
+    if (count == 2) {
+        pair->electrodes[0] = 0;
+        pair->electrodes[1] = 1;
+    } else if (at_potentials != 2) {
+        pair->refusal = "a capacitance needs two electrodes, or two at potentials beside others at "
+                        "fixed charges";
+    }
+    const double bath = leyden_model_thermopotentiostat_temperature(model);
+    pair->series.temperature = bath > 0 ? bath : arguments->temperature;
+    pair->series.ensemble = bath > 0             ? UNDER_THERMOPOTENTIOSTAT
+                            : at_potentials == 2 ? AT_FIXED_POTENTIAL
+                                                 : AT_FIXED_CHARGE;
+}
+
+static bool prepare(analysis *run)
+{
+    const host_program *host = &run->replay.host;
+    const command_line *arguments = host->arguments;
+    const leyden_model *model = host->inputs.model;
+    const size_t count = (size_t)leyden_model_num_electrodes(model);
+    choose_pair(arguments, model, &run->pair);
+    if (arguments->temperature > 0 && arguments->temperature != run->pair.series.temperature)
+        return FAILURE("--temperature is %g K, but the thermopotentiostat of %s is at %g K",
+                       arguments->temperature, arguments->system, run->pair.series.temperature);
+    run->charge_positions = host_allocate_rows(host, 3);
+    run->matrix = allocate_array(count * count, sizeof *run->matrix);
+    run->measured_positions =
+        allocate_array(3 * (size_t)leyden_model_num_atoms(model), sizeof(double));
+    return run->charge_positions && run->matrix && run->measured_positions &&
+           (job_rank() != 0 || cell_averages_create(arguments, &host->inputs, &run->averages));
+}
+
+static bool differ(const double *first, const double *second, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (fabs(first[i] - second[i]) > STILL_DISTANCE)
+            return true;
+    return false;
+}
+
+/* The same on all ranks, because each has the whole frame. */
+static bool electrodes_moved(const analysis *run)
+{
+    const input_files *inputs = &run->replay.host.inputs;
+    for (int electrode = 0; electrode < leyden_model_num_electrodes(inputs->model); electrode++) {
+        int count = 0;
+        const int *atoms = leyden_model_electrode_atoms(inputs->model, electrode, &count);
+        for (int i = 0; i < count; i++)
+            if (differ(inputs->positions + 3 * (size_t)atoms[i],
+                       run->measured_positions + 3 * (size_t)atoms[i], 3))
+                return true;
+    }
+    return differ(inputs->box, run->measured_box, 9);
+}
+
+/* Collective. With conjugate gradients it costs a solve for each electrode. */
+static bool measure_empty_cell(analysis *run)
+{
+    const host_program *host = &run->replay.host;
+    const leyden_model *model = host->inputs.model;
+    if (run->pair.refusal || !electrodes_moved(run))
+        return true;
+    if (!succeeded(leyden_get_capacitances(host->context, run->matrix)))
+        return false;
+    run->empty_capacitance = LEYDEN_VOLT * capacitance_of_pair(leyden_model_num_electrodes(model),
+                                                               run->matrix, run->pair.electrodes);
+    memcpy(run->measured_box, host->inputs.box, sizeof run->measured_box);
+    memcpy(run->measured_positions, host->inputs.positions,
+           3 * (size_t)leyden_model_num_atoms(model) * sizeof(double));
+    return true;
+}
+
+static bool add_to_pair(analysis *run, const solved_frame *frame)
+{
+    electrode_pair *pair = &run->pair;
+    cell_state *states = extend_array(run->states, (size_t)pair->series.num_frames, sizeof *states);
+    if (!states)
+        return false;
+    pair->series.frames = run->states = states;
+    const int a = pair->electrodes[0], b = pair->electrodes[1];
+    const cell_state state = {(frame->electrode_charges[b] - frame->electrode_charges[a]) / 2,
+                              frame->electrode_volts[b] - frame->electrode_volts[a]};
+    states[pair->series.num_frames++] = state;
+    block_average_add(&pair->charge, state.charge);
+    block_average_add(&pair->volts, state.volts);
+    block_average_add(&pair->poisson_volts, run->averages.electrodes[b].latest_drop -
+                                                run->averages.electrodes[a].latest_drop);
+    block_average_add(&pair->empty_capacitance, run->empty_capacitance);
+    return true;
+}
+
+static bool add_frame(analysis *run)
+{
+    const frame_replay *replay = &run->replay;
+    const host_program *host = &replay->host;
+    double field[3];
+    if (!succeeded(leyden_get_field(host->context, field)))
+        return false;
+    solved_frame frame = {run->charge_positions, host->charges, replay->observed.charges,
+                          replay->observed.volts, field[2] / LEYDEN_VOLT};
+    if (run->pair.series.ensemble == UNDER_THERMOPOTENTIOSTAT) {
+        frame.electrode_charges = replay->recorded;
+        frame.electrode_volts = replay->recorded + replay->observed.num_electrodes;
+    }
+    return cell_averages_add(&run->averages, &host->inputs, &frame) &&
+           (run->pair.refusal || add_to_pair(run, &frame));
+}
+
+static bool visit_frame(void *visitor)
+{
+    analysis *run = visitor;
+    host_program *host = &run->replay.host;
+    if (!all_ranks(succeeded(leyden_get_charge_positions(host->context, run->charge_positions))))
+        return false;
+    host_gather_rows(host, 3, run->charge_positions);
+    return host_gather_charges(host) && measure_empty_cell(run) &&
+           all_ranks(job_rank() != 0 || add_frame(run));
+}
+
+/* No file is replaced before all three are written. */
+static bool write_files(const analysis *run, const cell_summary *summary)
+{
+    const host_program *host = &run->replay.host;
+    output_file files[NUM_ANALYSIS_FILES] = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < NUM_ANALYSIS_FILES; i++)
+        ok = output_file_open(host->arguments->analysis_files[i], &files[i]);
+    if (ok) {
+        write_profile_csv(&run->averages, files[PROFILE_FILE].stream);
+        write_summary_csv(summary, files[SUMMARY_FILE].stream);
+        write_figure(host->inputs.model, &run->averages, summary, files[FIGURE_FILE].stream);
+    }
+    for (int i = 0; ok && i < NUM_ANALYSIS_FILES; i++)
+        ok = output_file_check(&files[i]);
+    for (int i = 0; i < NUM_ANALYSIS_FILES; i++) {
+        ok = ok && output_file_commit(&files[i]);
+        output_file_discard(&files[i]);
+    }
+    if (ok)
+        fprintf(host->table, "\nwrote %s, %s and %s\n", files[PROFILE_FILE].path,
+                files[SUMMARY_FILE].path, files[FIGURE_FILE].path);
+    return ok;
+}
+
+static bool report_results(analysis *run)
+{
+    const host_program *host = &run->replay.host;
+    run->pair.series.empty_capacitance = block_average_result(&run->pair.empty_capacitance).value;
+    cell_summary summary;
+    if (!summarise(host->inputs.model, &run->averages, &run->pair, &summary))
+        return false;
+    clear_progress();
+    print_summary(&summary, host->table);
+    const bool ok = finish_table(host) && write_files(run, &summary);
+    free(summary.rows);
+    return ok;
+}
+
+bool run_analyze(const command_line *arguments)
+{
+    analysis run = {0};
+    const bool ok = replay_open(arguments, 0, &run.replay) && all_ranks(prepare(&run)) &&
+                    replay_frames(&run.replay, visit_frame, &run) &&
+                    all_ranks(job_rank() != 0 || report_results(&run)) &&
+                    replay_finish(&run.replay);
+    free(run.states);
+    cell_averages_free(&run.averages);
+    free(run.measured_positions);
+    free(run.matrix);
+    free(run.charge_positions);
+    replay_close(&run.replay);
+    return ok;
+}

@@ -1,0 +1,154 @@
+/* The series file: each electrode's charge and potential by frame, as CSV. */
+#include "series.h"
+
+#include "job.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALL_DIGITS = 17 };
+
+/* For the caller to free. The name does not come first, so no heading starts as a formula does. */
+static char *heading_of(const leyden_model *model, int electrode, bool is_potential)
+{
+    const char *name = leyden_model_electrode_name(model, electrode);
+    const size_t size = strlen(name) + sizeof "potential of  (V)";
+    char *heading = allocate_array(size, 1);
+    if (heading)
+        snprintf(heading, size, is_potential ? "potential of %s (V)" : "charge of %s (e)", name);
+    return heading;
+}
+
+bool series_write_heading(FILE *stream, const leyden_model *model)
+{
+    fputs("frame,step,energy (kJ/mol)", stream);
+    for (int i = 0; i < 2 * leyden_model_num_electrodes(model); i++) {
+        char *heading = heading_of(model, i / 2, i % 2 == 1);
+        if (!heading)
+            return false;
+        fputc(',', stream);
+        csv_put_text(stream, heading);
+        free(heading);
+    }
+    fputc('\n', stream);
+    return true;
+}
+
+void series_write_row(FILE *stream, const input_files *inputs, double energy,
+                      const observables *observed)
+{
+    fprintf(stream, "%d,", inputs->frame);
+    if (inputs->step >= 0)
+        fprintf(stream, "%" PRId64, inputs->step);
+    fputc(',', stream);
+    csv_put_number(stream, energy, ALL_DIGITS);
+    for (int i = 0; i < observed->num_electrodes; i++) {
+        fputc(',', stream);
+        csv_put_number(stream, observed->charges[i], ALL_DIGITS);
+        fputc(',', stream);
+        csv_put_number(stream, observed->volts[i], ALL_DIGITS);
+    }
+    fputc('\n', stream);
+}
+
+/* The first column of that heading from `start` on, or -1. */
+static int find_column(const csv_reader *csv, const char *heading, int start)
+{
+    for (int i = start; i < csv->num_cells; i++)
+        if (strcmp(csv_cell(csv, i), heading) == 0)
+            return i;
+    return -1;
+}
+
+static bool find_value_columns(series_reader *series, const leyden_model *model)
+{
+    const csv_reader *csv = &series->csv;
+    const int count = leyden_model_num_electrodes(model);
+    for (int i = 0; i < series->num_values; i++) {
+        char *heading = heading_of(model, i % count, i >= count);
+        if (!heading)
+            return false;
+        int column = find_column(csv, heading, 0);
+        /* Electrodes that share a name take its columns in turn. */
+        for (int j = 0; j < i; j++)
+            if (column == series->value_columns[j])
+                column = find_column(csv, heading, column + 1);
+        series->value_columns[i] = column;
+        if (column < 0)
+            record_failure("%s:%ld: there is no column \"%s\"", csv->path, csv->line, heading);
+        free(heading);
+        if (column < 0)
+            return false;
+    }
+    return true;
+}
+
+static bool next_row(series_reader *series)
+{
+    csv_reader *csv = &series->csv;
+    return csv_next(csv) && (csv->num_cells == 0 || csv->num_cells == series->num_columns ||
+                             FAILURE("%s:%ld: the row has %d cells, and the heading %d", csv->path,
+                                     csv->line, csv->num_cells, series->num_columns));
+}
+
+bool series_open(const char *path, const input_files *inputs, series_reader *series)
+{
+    *series = (series_reader){.num_values = 2 * leyden_model_num_electrodes(inputs->model)};
+    csv_reader *csv = &series->csv;
+    series->value_columns = allocate_array((size_t)series->num_values, sizeof(int));
+    if (!series->value_columns || !csv_open(path, csv) || !csv_next(csv) ||
+        !find_value_columns(series, inputs->model))
+        return false;
+    series->num_columns = csv->num_cells;
+    const int frame_column = find_column(csv, "frame", 0);
+    const int step_column = find_column(csv, "step", 0);
+    if (!next_row(series))
+        return false;
+    if (csv->num_cells == 0)
+        return FAILURE("%s has no rows", path);
+    series->by_step = inputs->step >= 0 && step_column >= 0 && *csv_cell(csv, step_column);
+    series->key_column = series->by_step ? step_column : frame_column;
+    return series->key_column >= 0 ||
+           FAILURE("%s needs a column \"frame\", or a column \"step\" and a trajectory with steps",
+                   path);
+}
+
+static bool read_number(const csv_reader *csv, int column, double *number)
+{
+    const char *cell = csv_cell(csv, column);
+    char *end = NULL;
+    *number = strtod(cell, &end);
+    return (end != cell && *end == '\0' && isfinite(*number)) ||
+           FAILURE("%s:%ld: column %d holds \"%.40s\", not a number", csv->path, csv->line,
+                   column + 1, cell);
+}
+
+bool series_read(series_reader *series, const input_files *inputs, double *values)
+{
+    const csv_reader *csv = &series->csv;
+    const int64_t wanted = series->by_step ? inputs->step : inputs->frame;
+    for (;;) {
+        double key = INFINITY;
+        if (csv->num_cells > 0 && !read_number(csv, series->key_column, &key))
+            return false;
+        if (key > (double)wanted)
+            return FAILURE("%s:%ld: there is no row for %s %" PRId64, csv->path, csv->line,
+                           series->by_step ? "step" : "frame", wanted);
+        if (key == (double)wanted)
+            break;
+        if (!next_row(series))
+            return false;
+    }
+    for (int i = 0; i < series->num_values; i++)
+        if (!read_number(csv, series->value_columns[i], &values[i]))
+            return false;
+    return true;
+}
+
+void series_close(series_reader *series)
+{
+    csv_close(&series->csv);
+    free(series->value_columns);
+}

@@ -1,0 +1,32 @@
+/* The series file: each electrode's charge and potential by frame, as CSV. */
+#ifndef LEYDEN_CLI_SERIES_H
+#define LEYDEN_CLI_SERIES_H
+
+#include "csv.h"
+#include "report.h"
+
+bool series_write_heading(FILE *stream, const leyden_model *model);
+
+/* @param energy  kJ/mol */
+void series_write_row(FILE *stream, const input_files *inputs, double energy,
+                      const observables *observed);
+
+typedef struct {
+    csv_reader csv;
+    int num_columns;
+    int key_column; /* the step's if both files have steps, and otherwise the frame's */
+    bool by_step;
+    int num_values;
+    int *value_columns; /* each electrode's charge, then each one's potential */
+} series_reader;
+
+/* Call series_close() after failure too. */
+bool series_open(const char *path, const input_files *inputs, series_reader *series);
+
+/* Moves on to the row of the present frame.
+ * @param values  each electrode's charge in e, then each one's potential in V */
+bool series_read(series_reader *series, const input_files *inputs, double *values);
+
+void series_close(series_reader *series);
+
+#endif
