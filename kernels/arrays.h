@@ -41,24 +41,64 @@ enum { SHORT_POLYNOMIAL = 10, LONG_FLOAT_POLYNOMIAL = 16, LONG_DOUBLE_POLYNOMIAL
 
 /* Every method's Coulomb energy is k q q (1/r - Q(t)), and its force over r is
  * k q q (1/r^3 - P(t)), for polynomials in t = argument_scale r^2 - 1. */
+typedef struct lennard_jones_entry {
+    double sigma, four_epsilon;
+} lennard_jones_entry;
+
 typedef struct pair_law {
     double cutoff; /* infinite if there is none */
     double lennard_jones_cutoff, switching_distance;
-    bool lennard_jones_is_shaped; /* it is switched, or ends before the cutoff */
-    double splitting;             /* 0 without PME */
-    int num_terms;                /* SHORT_POLYNOMIAL (floats only), or the long one */
+    bool lennard_jones_is_shaped; /* it is switched, ends before the cutoff, or has a table */
+    bool is_shifted, mixes_geometrically;
+    int num_types;                    /* 0 without a table */
+    const lennard_jones_entry *table; /* by pair of types */
+    double splitting;                 /* 0 without PME */
+    int num_terms;                    /* SHORT_POLYNOMIAL (floats only), or the long one */
     double argument_scale;
     double force_terms[LONG_DOUBLE_POLYNOMIAL], energy_terms[LONG_DOUBLE_POLYNOMIAL];
 } pair_law;
 
+/* Lennard-Jones takes two numbers an atom, which are zero if it has none. The size is sigma / 2,
+ * or the root of sigma for geometric mixing, and the strength is sqrt(4 epsilon). With a table
+ * they are the type and 1. */
 typedef struct atom_parameters {
-    double half_sigma, root_epsilon; /* sigma / 2 and sqrt(4 epsilon); both 0 if epsilon is */
-    double squared_width;            /* 0 in the electrolyte */
+    double size, strength;
+    double squared_width; /* 0 in the electrolyte */
 } atom_parameters;
 
+/* A constraint holds the summed charge of some electrodes, by adding one multiplier to their
+ * potentials: an electrode at a fixed charge has its own, and the others share the total's. */
 typedef struct electrode_parameters {
-    double potential, gaussian_width, thomas_fermi_scale;
+    double potential; /* at a fixed charge, only a guess */
+    double gaussian_width, thomas_fermi_scale;
+    int constraint; /* -1 for none */
+    int side;       /* in a finite field 1 for the top and -1 for the bottom, else 0 */
+    bool charge_is_fixed;
+    index_range runs; /* of matrix rows */
 } electrode_parameters;
+
+/* A virtual site is at the weighted mean of its parents. */
+typedef struct site_recipe {
+    int num_parents, parents[3];
+    double weights[3];
+} site_recipe;
+
+typedef struct site_link {
+    int site; /* its id */
+    double weight;
+} site_link;
+
+/* All NULL without virtual sites. */
+typedef struct site_arrays {
+    site_recipe *recipes;
+    int *recipe_of;      /* by id; -1 for an atom that is no site */
+    int *charge_atom_of; /* by id: itself, or the hidden site that carries its charge */
+    int *link_starts;    /* num_atoms + 1 offsets into the next: the sites of each parent */
+    site_link *links;
+} site_arrays;
+
+/* The sums of q, q z and q z^2, with z from the middle of the box. */
+enum { NUM_MOMENTS = 3 };
 
 /* whole + fraction / 2^36 */
 typedef struct exact_sum {
@@ -69,6 +109,7 @@ typedef enum tally_sum {
     SUM_LENNARD_JONES,
     SUM_COULOMB,
     SUM_THOMAS_FERMI,
+    SUM_HARDNESS,
     SUM_ELECTRODE_POTENTIAL,
     SUM_EXTERNAL_FIELD,
     SUM_ELECTRODE_CHARGE,
@@ -87,8 +128,9 @@ typedef struct motion {
     float since_list, since_sort; /* the largest squared displacements */
     int electrodes_moved;
     int bad_atom;       /* num_atoms less the lowest id whose position is unusable, or 0 */
+    int escaped_atom;   /* likewise for atoms outside a slab */
     int collapsed_atom; /* likewise for the first slots of blocks that are collapsed */
-    int stale;          /* one of the frame's limits was passed, or an atom is bad or collapsed */
+    int stale;          /* one of the frame's limits was passed, or an atom is at fault */
 } motion;
 
 typedef struct evaluation_report {
@@ -113,7 +155,7 @@ typedef struct atom_arrays {
     /* By slot. `real` is float or double, with the precision. */
     int *atom_of;         /* -1 for padding */
     void *points;         /* real4: the wrapped position, and the charge */
-    void *lennard_jones;  /* real2: half_sigma and root_epsilon */
+    void *lennard_jones;  /* real2: size and strength */
     void *squared_widths; /* real */
     void *listed_points;  /* real4: the points when the list was built */
     void *sorted_points;  /* real4: the points when they were sorted */
@@ -125,14 +167,17 @@ typedef struct atom_arrays {
 
     motion *movement;
 
-    /* By slot less first_electrode_slot: the electrolyte's potential, fixed point. */
-    int64_t *potentials;
+    int64_t *potentials; /* by slot, fixed point */
+    exact_sum *moments;  /* [atom_set][NUM_MOMENTS] */
+    site_arrays sites;
 
-    /* By row of the electrode matrix. */
+    /* By row of the electrode matrix; rows are in the order of electrodes, then of ids. */
     int *matrix_atoms, *matrix_electrodes;
     double *matrix_positions; /* that the matrix was built for */
-    double *electrode_charges;
+    double *hardnesses;
+    double *electrode_charges; /* followed by each electrode's potential plus its multiplier */
 
+    int num_electrodes;
     electrode_parameters *electrodes;
 } atom_arrays;
 
@@ -151,18 +196,39 @@ typedef struct position_source {
     double_box image_box;
 } position_source;
 
+typedef struct uniform_field {
+    double x, y, z;
+} uniform_field;
+
+/* What a charge feels beside its pairs and the grid. */
+typedef struct surroundings {
+    uniform_field field; /* without a finite field's */
+    double splitting;
+    double background; /* the potential of the background that neutralises one unit of charge */
+    double electrolyte_charge;
+    bool is_slab, has_finite_field;
+    double bottom, height;            /* of the host's box, along z */
+    double slab_scale, slab_constant; /* 2 pi k / V and L^2 / 6 of the box with its vacuum */
+} surroundings;
+
 /* One evaluation's input, and the limits within which the saved state serves it. */
 typedef struct frame_input {
     position_source source;
     const int *location_of; /* by id: where the atom is in the source */
-    double_box box;
+    double_box box;         /* with a slab's vacuum */
+    surroundings around;
     bool measure; /* false after a sort: fill every array of the slots, and measure no motion */
     double_box list_map;          /* ax to cz map the list's box to this one */
     float list_limit, sort_limit; /* squared displacements */
     double electrode_limit;       /* squared displacement; infinite if the matrix is rebuilt */
 } frame_input;
 
-typedef enum delivered_quantity { DELIVER_FORCES, DELIVER_CHARGES } delivered_quantity;
+typedef enum delivered_quantity {
+    DELIVER_FORCES,
+    DELIVER_CHARGES,
+    DELIVER_POTENTIALS,
+    DELIVER_POSITIONS
+} delivered_quantity;
 
 /* Results on their way to a host's array. */
 typedef struct delivery {
@@ -190,19 +256,69 @@ typedef struct exception_arrays {
     bool periodic;
 } exception_arrays;
 
-typedef struct uniform_field {
-    double x, y, z;
-} uniform_field;
+/* The pairs whose potentials a pass adds. */
+typedef enum potential_pairs {
+    ELECTROLYTE_AT_ELECTRODES, /* one way only */
+    AMONG_ELECTRODES,
+    AMONG_ALL
+} potential_pairs;
 
-/* A q = b on the solver rank; vectors are by matrix row. */
+typedef enum atom_output { ATOM_FORCES, ATOM_FORCES_AND_ENERGIES, ATOM_POTENTIALS } atom_output;
+
+/* A q = b, by matrix row. */
 typedef struct electrode_equations {
-    uniform_field field;
-    double background_potential; /* of the background that neutralises the electrolyte */
+    surroundings around;
     double *right_hand_side;
-    int64_t *solution;      /* A^-1 b in fixed point, followed by its sum */
-    const double *response; /* A^-1 1 over its own sum; NULL if the total charge is free */
-    double total_charge;    /* of the electrodes */
+    int num_constraints;
+    double *targets; /* by constraint, e */
+
+    /* With a matrix, on the solver rank. Each is per unit of charge that a constraint lacks. */
+    double *responses;         /* [constraint][row]: the charge that goes to each row */
+    double *elastances;        /* [constraint][multiplier]: the change of each multiplier */
+    int64_t *solution;         /* A^-1 b in fixed point, followed by its sum */
+    int64_t *constrained_sums; /* of the solution; that very sum if one constraint has all rows */
 } electrode_equations;
+
+/* At most RUN_SIZE consecutive rows of one electrode. */
+typedef struct row_run {
+    int electrode, first_row, count;
+} row_run;
+
+/* physics/conjugate_gradients.h says what each step does. */
+typedef enum cg_step {
+    CG_GUESS,
+    CG_START,
+    CG_RESIDUAL,
+    CG_DIRECTION,
+    CG_PRODUCT,
+    CG_UPDATE,
+    CG_SOLUTION
+} cg_step;
+
+enum { CG_SUMS = 4, CG_HISTORY = 4 };
+
+typedef struct cg_constraint {
+    double charge, weight, weighted_residual, residual, count; /* sums over its rows */
+    double mean; /* what the next step is to take out of its rows */
+    double multiplier;
+} cg_constraint;
+
+typedef struct cg_scalars {
+    double squared_error; /* the mean over rows; NaN after a breakdown */
+    double product;       /* of the residual with the preconditioned residual */
+    double alpha, beta, scale;
+} cg_scalars;
+
+typedef struct cg_arrays {
+    int num_runs;
+    row_run *runs;
+    double *partial_sums; /* CG_SUMS for each run */
+    double *charges, *residual, *direction, *product;
+    cg_constraint *constraints;
+    cg_scalars *scalars;
+    const double *history[CG_HISTORY]; /* the guess is their sum, with these weights */
+    double history_weights[CG_HISTORY];
+} cg_arrays;
 
 typedef struct pme_grid {
     int size[3]; /* along a, b and c */

@@ -17,7 +17,7 @@ typedef enum backend_status { BACKEND_OK, BACKEND_OUT_OF_MEMORY, BACKEND_FAILED 
 /* Work in different lanes may overlap. */
 typedef enum lane { MAIN_LANE, RECIPROCAL_LANE, TILE_LANE, ATOM_LANE, NUM_LANES } lane;
 
-enum { MAX_RECORDINGS = 16, MAX_STAGES = 16, DESCRIPTION_SIZE = 256 };
+enum { MAX_RECORDINGS = 33, MAX_STAGES = 16, DESCRIPTION_SIZE = 256 };
 
 /* One pass over the tiles of a slice. */
 typedef struct tile_pass {
@@ -56,8 +56,8 @@ typedef struct precision_table {
     void (*build_list)(void *state, const tile_pass *pass, double radius);
     /* How often the list has grown. */
     int64_t (*list_growths)(void *state);
-    /* Adds the real-space potential of the electrolyte at the slice's electrode rows. */
-    void (*tile_potentials)(void *state, const tile_pass *pass);
+    /* Adds the real-space potentials of some pairs of the slice's tiles. */
+    void (*tile_potentials)(void *state, const tile_pass *pass, potential_pairs pairs);
     /* Adds the forces and energies of the slice's rows of one set. Pairs of two electrode atoms
      * never share a floating-point sum with other pairs. */
     void (*tile_forces)(void *state, const tile_pass *pass, atom_set rows);
@@ -67,7 +67,8 @@ typedef struct precision_table {
     /* exception_potential() and exception_terms() over a range that starts on a multiple of
      * RUN_SIZE; the pass's slice is not used. */
     void (*exception_potentials)(void *state, const tile_pass *pass,
-                                 const exception_arrays *exceptions, index_range range);
+                                 const exception_arrays *exceptions, index_range range,
+                                 potential_pairs pairs);
     void (*exception_forces)(void *state, const tile_pass *pass, const exception_arrays *exceptions,
                              index_range range);
 
@@ -75,25 +76,33 @@ typedef struct precision_table {
     void (*plan_pme)(void *state, const atom_arrays *atoms, const pme_grid *grid);
     /* Computes the influence function. The PME operations below use this box. */
     void (*set_pme_box)(void *state, const double_box *box, double splitting);
-    /* Spreads the electrolyte onto an empty grid, or adds the electrodes to that grid.
+    /* Spreads a set onto an empty grid, or adds it to the grid's charges.
      * largest_charge bounds the electrolyte's charges. */
-    void (*spread_charges)(void *state, const atom_arrays *atoms, atom_set set,
+    void (*spread_charges)(void *state, const atom_arrays *atoms, atom_set set, bool add,
                            double largest_charge);
     /* Turns the charges that are spread into potentials on the grid. */
     void (*convolve)(void *state);
-    /* Adds the grid's potential at each electrode atom to atoms->potentials. */
-    void (*gather_potentials)(void *state, const atom_arrays *atoms);
+    /* Adds the grid's potential at each atom of a set to atoms->potentials. */
+    void (*gather_potentials)(void *state, const atom_arrays *atoms, atom_set set);
     /* Adds the grid's forces on all atoms, and half the sum of charge times potential. */
     void (*gather_forces)(void *state, const atom_arrays *atoms, bool with_energy);
 
     /* Fills the lower triangle of a column-major matrix with matrix_element() + shift, from
      * atoms->matrix_positions. May overwrite the grids. */
     void (*build_matrix)(void *state, const atom_arrays *atoms, const double_box *box,
-                         const pair_law *law, double shift, double *matrix);
-    /* For each row: constrained_charge() if there are equations, or else what electrode_charges
-     * holds, goes to place_charge(). */
+                         const pair_law *law, const surroundings *around, double shift,
+                         double *matrix);
+    /* Runs place_solution() on each row; there are no equations on ranks that got it by broadcast.
+     */
     void (*place_charges)(void *state, const atom_arrays *atoms,
                           const electrode_equations *equations);
+    /* Runs cg_row() on each row. Sums what it returns over each of the own runs, and zeroes the
+     * other runs' sums. */
+    void (*cg_rows)(void *state, const atom_arrays *atoms, const electrode_equations *equations,
+                    const cg_arrays *cg, cg_step step, index_range own_runs);
+    /* Runs cg_finish() once. */
+    void (*cg_totals)(void *state, const atom_arrays *atoms, const electrode_equations *equations,
+                      const cg_arrays *cg, cg_step step);
 } precision_table;
 
 typedef struct backend_table {
@@ -125,6 +134,8 @@ typedef struct backend_table {
     /* Between any kinds of memory. A source in ordinary host memory may be reused at once. */
     void (*copy)(void *state, void *target, const void *source, size_t bytes);
 
+    void (*clear)(void *state, void *target, size_t bytes);
+
     /* Lanes and recordings; all six are NULL where is_host. */
     void (*use_lane)(void *state, lane which);
     /* What `then` gets from now on starts after what `first` has now. */
@@ -149,9 +160,12 @@ typedef struct backend_table {
     void (*deliver)(void *state, const atom_arrays *atoms, const delivery *results,
                     evaluation_report *report);
 
-    /* Adds single_atom_terms() over ids that start on a multiple of RUN_SIZE. */
-    void (*atom_terms)(void *state, const atom_arrays *atoms, index_range ids, uniform_field field,
-                       double splitting, bool with_energy);
+    /* Adds single_atom_terms() or own_potential() over ids from a multiple of RUN_SIZE. */
+    void (*atom_terms)(void *state, const atom_arrays *atoms, index_range ids,
+                       const surroundings *around, atom_output output);
+    /* Adds slot_moment() over all slots of a set to its moments. */
+    void (*sum_moments)(void *state, const atom_arrays *atoms, atom_set set,
+                        const surroundings *around);
 
     /* Sums member_moment() over each run of the range, and zeroes the other runs' sums. */
     void (*sum_gyration)(void *state, const gyration_arrays *groups, gyration_moment moment,
@@ -183,6 +197,10 @@ typedef struct backend_table {
     /* Adds the right-hand side, once substitute() has solved it, to the solution and its sum. */
     void (*round_solution)(void *state, const atom_arrays *atoms,
                            const electrode_equations *equations);
+
+    /* Writes the solution's sum over each constraint's rows. */
+    void (*sum_constraints)(void *state, const atom_arrays *atoms,
+                            const electrode_equations *equations);
 
     void (*sum_rows)(void *state, const row_sum_problem *problem);
     /* gather_entry() on each entry, and add_back_target() on each target. */

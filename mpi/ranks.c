@@ -94,6 +94,16 @@ leyden_status ranks_minimum(const ranks *group, int *value)
     return mpi_status(MPI_Allreduce(MPI_IN_PLACE, value, 1, MPI_INT, MPI_MIN, group->comm));
 }
 
+leyden_status ranks_broadcast(const ranks *group, void *data, size_t bytes, int root)
+{
+    const size_t most = (size_t)1 << 30; /* MPI counts are ints */
+    for (size_t done = 0; done < bytes; done += most)
+        TRY(mpi_status(MPI_Bcast((char *)data + done,
+                                 (int)(bytes - done < most ? bytes - done : most), MPI_BYTE, root,
+                                 group->comm)));
+    return LEYDEN_SUCCESS;
+}
+
 static leyden_status gather_items(const ranks *group, const void *items, int count,
                                   size_t item_size, int *counts, int *starts, void **all)
 {

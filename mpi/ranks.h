@@ -25,6 +25,9 @@ leyden_status ranks_agree_on(const ranks *group, leyden_status status, uint64_t 
 
 leyden_status ranks_minimum(const ranks *group, int *value);
 
+/* Sends host memory from one rank to all. */
+leyden_status ranks_broadcast(const ranks *group, void *data, size_t bytes, int root);
+
 /* Joins each rank's `count` items in rank order. `starts` gets size + 1 offsets, in items, and
  * `all` an array for the caller to free. */
 leyden_status ranks_concatenate(const ranks *group, const void *items, int count, size_t item_size,

@@ -58,21 +58,25 @@ static inline void add_owned_force(const atom_arrays *atoms, int slot, double x,
 static inline void add_potential(const atom_arrays *atoms, int slot, double potential)
 {
     if (fabs(potential) < POTENTIAL_LIMIT)
-        add_atomically(&atoms->potentials[slot - atoms->first_electrode_slot],
-                       to_fixed(potential, FORCE_SCALE));
+        add_atomically(&atoms->potentials[slot], to_fixed(potential, FORCE_SCALE));
     else
         cpu_claim_headroom(atoms, slot, INFINITY, 0, 0);
 }
 
-static inline void add_to_tally(const atom_arrays *atoms, tally_sum which, double value)
+static inline void add_exactly(const atom_arrays *atoms, exact_sum *sum, double value)
 {
     if (!(fabs(value) < ENERGY_LIMIT)) {
         flag_overflow(atoms);
     } else if (value != 0) {
         const exact_sum term = to_exact_sum(value);
-        add_atomically(&atoms->totals->sums[which].whole, term.whole);
-        add_atomically(&atoms->totals->sums[which].fraction, term.fraction);
+        add_atomically(&sum->whole, term.whole);
+        add_atomically(&sum->fraction, term.fraction);
     }
+}
+
+static inline void add_to_tally(const atom_arrays *atoms, tally_sum which, double value)
+{
+    add_exactly(atoms, &atoms->totals->sums[which], value);
 }
 
 /* A contribution to the solution in fixed point; 0 and an overflow if it does not fit. */

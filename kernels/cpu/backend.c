@@ -185,6 +185,12 @@ static void copy(void *opaque, void *target, const void *source, size_t bytes)
         memmove(target, source, bytes);
 }
 
+static void clear(void *opaque, void *target, size_t bytes)
+{
+    (void)opaque;
+    memset(target, 0, bytes);
+}
+
 static void mark_stage(void *opaque, int stage)
 {
     cpu_state *state = opaque;
@@ -222,12 +228,14 @@ const backend_table *cpu_backend(void)
         .release = release,
         .free_memory = cpu_free_memory,
         .copy = copy,
+        .clear = clear,
         .mark_stage = mark_stage,
         .collect_stages = collect_stages,
         .pack_positions = cpu_pack_positions,
         .check_headroom = cpu_check_headroom,
         .deliver = cpu_deliver,
         .atom_terms = cpu_atom_terms,
+        .sum_moments = cpu_sum_moments,
         .sum_gyration = cpu_sum_gyration,
         .finish_gyration = cpu_finish_gyration,
         .gyration_forces = cpu_gyration_forces,
@@ -240,6 +248,7 @@ const backend_table *cpu_backend(void)
         .apply_inverse = apply_inverse,
         .substitute = cpu_substitute,
         .round_solution = cpu_round_solution,
+        .sum_constraints = cpu_sum_constraints,
         .sum_rows = cpu_sum_rows,
         .restrict_nodes = cpu_restrict_nodes,
         .add_back = cpu_add_back,

@@ -5,18 +5,20 @@
 #include "cpu/variant.h"
 
 void VARIANT(exception_potentials)(void *opaque, const tile_pass *pass,
-                                   const exception_arrays *exceptions, index_range range)
+                                   const exception_arrays *exceptions, index_range range,
+                                   potential_pairs pairs)
 {
     const cpu_state *state = opaque;
     const real_law law = round_law(pass->law);
     const int count = range.end - range.begin;
 #pragma omp parallel for num_threads(state->threads) if (count > FEW_ITEMS) schedule(static)
     for (int index = range.begin; index < range.end; index++) {
-        real potential = 0;
-        const int slot =
-            exception_potential(pass->atoms, pass->box, &law, exceptions->pairs[index], &potential);
-        if (slot >= 0)
-            add_potential(pass->atoms, slot, potential);
+        const exception_pair both[2] = {exceptions->pairs[index],
+                                        reversed_pair(exceptions->pairs[index])};
+        for (int i = 0; i < 2; i++)
+            add_potential(
+                pass->atoms, pass->atoms->slot_of[both[i].first],
+                exception_potential(pass->atoms, pass->box, &law, exceptions, both[i], pairs));
     }
 }
 

@@ -11,6 +11,7 @@ static inline void fold_motion(motion *total, motion part)
     total->since_sort = part.since_sort > total->since_sort ? part.since_sort : total->since_sort;
     total->electrodes_moved = greater(total->electrodes_moved, part.electrodes_moved);
     total->bad_atom = greater(total->bad_atom, part.bad_atom);
+    total->escaped_atom = greater(total->escaped_atom, part.escaped_atom);
     total->stale = greater(total->stale, part.stale);
 }
 

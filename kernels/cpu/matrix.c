@@ -1,4 +1,4 @@
-/* Builds the electrode matrix, and gives its solution to the atoms. */
+/* Builds the electrode matrix. */
 #include "physics/matrix.h"
 #include "cpu/pme.h"
 
@@ -9,6 +9,7 @@ typedef struct matrix_problem {
     const atom_arrays *atoms;
     const double_box *box;
     const pair_law *law;
+    const surroundings *around;
     const pme_grid *grid;
     const real *green;
     const grid_footprint *footprints;
@@ -26,7 +27,7 @@ SPECIALISED void fill_columns(const matrix_problem *problem, int order, int left
                                        &problem->footprints[row], &problem->footprints[column]);
                 matrix[(int64_t)column * size + row] =
                     matrix_element(problem->atoms, problem->box, problem->law->cutoff,
-                                   problem->law->splitting, row, column, reciprocal) +
+                                   problem->around, row, column, reciprocal) +
                     problem->shift;
             }
         }
@@ -35,7 +36,8 @@ SPECIALISED void fill_columns(const matrix_problem *problem, int order, int left
 
 /* A thread owns SQUARE columns at a time, the longest first. */
 void VARIANT(build_matrix)(void *opaque, const atom_arrays *atoms, const double_box *box,
-                           const pair_law *law, double shift, double *matrix)
+                           const pair_law *law, const surroundings *around, double shift,
+                           double *matrix)
 {
     cpu_state *state = opaque;
     const int size = atoms->num_electrode_atoms;
@@ -45,7 +47,7 @@ void VARIANT(build_matrix)(void *opaque, const atom_arrays *atoms, const double_
     const pme_grid *grid = &state->pme->grid;
     const grid_map map = make_grid_map(box, grid);
     const real *green = VARIANT(green_function)(state);
-    const matrix_problem problem = {atoms, box, law, grid, green, footprints, shift};
+    const matrix_problem problem = {atoms, box, law, around, grid, green, footprints, shift};
 #pragma omp parallel num_threads(state->threads)
     {
 #pragma omp for schedule(static)
@@ -56,17 +58,4 @@ void VARIANT(build_matrix)(void *opaque, const atom_arrays *atoms, const double_
         for (int left = 0; left < size; left += SQUARE)
             WITH_CONSTANT_ORDER(grid->order, fill_columns(&problem, ORDER, left, matrix));
     }
-}
-
-/* A thread owns a range of rows. */
-void VARIANT(place_charges)(void *opaque, const atom_arrays *atoms,
-                            const electrode_equations *equations)
-{
-    const cpu_state *state = opaque;
-    const int size = atoms->num_electrode_atoms;
-#pragma omp parallel for num_threads(state->threads) if (size > FEW_ITEMS) schedule(static)
-    for (int row = 0; row < size; row++)
-        place_charge(atoms, row,
-                     equations ? constrained_charge(atoms, equations, row)
-                               : atoms->electrode_charges[row]);
 }

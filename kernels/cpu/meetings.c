@@ -21,8 +21,8 @@ void VARIANT(choose_row)(meeting_list *list, int row)
     uint32_t with_lennard_jones = 0;
     for (int i = 0; i < BLOCK_SIZE; i++) {
         own->charge[i] = (real)(COULOMB_CONSTANT * points[i].w);
-        own->half_sigma[i] = lennard_jones[i].x;
-        own->root_epsilon[i] = lennard_jones[i].y;
+        own->size[i] = lennard_jones[i].x;
+        own->strength[i] = lennard_jones[i].y;
         with_lennard_jones |= (uint32_t)(lennard_jones[i].y != 0) << i;
     }
     own->with_lennard_jones = with_lennard_jones;
@@ -49,8 +49,8 @@ static void gather_lanes(const atom_arrays *atoms, const packet *source, lane_at
     if (!source->has_lennard_jones)
         return;
     for (int j = 0; j < LANES; j++) {
-        lanes->half_sigma[j] = lennard_jones[slots[j]].x;
-        lanes->root_epsilon[j] = lennard_jones[slots[j]].y;
+        lanes->size[j] = lennard_jones[slots[j]].x;
+        lanes->strength[j] = lennard_jones[slots[j]].y;
     }
 }
 

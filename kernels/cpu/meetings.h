@@ -12,7 +12,7 @@ enum { STRETCH = 16 }; /* packets that are gathered, computed and stored togethe
 typedef struct row_atoms {
     block_shape shape;
     real charge[BLOCK_SIZE]; /* times Coulomb's constant */
-    real half_sigma[BLOCK_SIZE], root_epsilon[BLOCK_SIZE];
+    real size[BLOCK_SIZE], strength[BLOCK_SIZE];
     const real *squared_widths;
     real widest; /* of those */
     uint32_t with_lennard_jones;
@@ -23,7 +23,7 @@ typedef struct row_atoms {
 typedef struct lane_atoms {
     _Alignas(LANES * sizeof(real)) real x[LANES];
     real y[LANES], z[LANES], half_squared_offset[LANES], charge[LANES];
-    real half_sigma[LANES], root_epsilon[LANES]; /* if the packet has Lennard-Jones */
+    real size[LANES], strength[LANES]; /* if the packet has Lennard-Jones */
 } lane_atoms;
 
 typedef struct meeting_list {

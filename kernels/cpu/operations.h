@@ -16,8 +16,10 @@ void cpu_deliver(void *opaque, const atom_arrays *atoms, const delivery *results
                  evaluation_report *report);
 
 /* atom_terms.c */
-void cpu_atom_terms(void *opaque, const atom_arrays *atoms, index_range ids, uniform_field field,
-                    double splitting, bool with_energy);
+void cpu_atom_terms(void *opaque, const atom_arrays *atoms, index_range ids,
+                    const surroundings *around, atom_output output);
+void cpu_sum_moments(void *opaque, const atom_arrays *atoms, atom_set set,
+                     const surroundings *around);
 
 /* gyration.c */
 void cpu_sum_gyration(void *opaque, const gyration_arrays *groups, gyration_moment moment,
@@ -37,6 +39,8 @@ void cpu_substitute(void *opaque, int size, const double *factor, double *vector
 void cpu_read_diagonal(void *opaque, int size, const double *matrix, double *diagonal);
 void cpu_pack_inverse(void *opaque, int size, const double *matrix, float *tiles);
 void cpu_assemble(void *opaque, const atom_arrays *atoms, const electrode_equations *equations);
+void cpu_sum_constraints(void *opaque, const atom_arrays *atoms,
+                         const electrode_equations *equations);
 void cpu_round_solution(void *opaque, const atom_arrays *atoms,
                         const electrode_equations *equations);
 

@@ -77,10 +77,10 @@ static void interpolate_block(const pme_state *pme, const real4 *points, grid_va
 }
 
 /* A thread owns whole blocks. */
-void VARIANT(gather_potentials)(void *opaque, const atom_arrays *atoms)
+void VARIANT(gather_potentials)(void *opaque, const atom_arrays *atoms, atom_set set)
 {
     const cpu_state *state = opaque;
-    const index_range slots = slots_of(atoms, ELECTRODE_ATOMS);
+    const index_range slots = slots_of(atoms, set);
     if (!state->pme)
         return;
 #pragma omp parallel for num_threads(state->threads) schedule(static)

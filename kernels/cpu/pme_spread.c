@@ -98,7 +98,7 @@ static void wrap_lines(const pme_state *pme, int plane)
 }
 
 /* A thread owns a range of planes, and visits every atom that touches one of them. */
-void VARIANT(spread_charges)(void *opaque, const atom_arrays *atoms, atom_set set,
+void VARIANT(spread_charges)(void *opaque, const atom_arrays *atoms, atom_set set, bool add,
                              double largest_charge)
 {
     const cpu_state *state = opaque;
@@ -110,7 +110,7 @@ void VARIANT(spread_charges)(void *opaque, const atom_arrays *atoms, atom_set se
     {
         const index_range planes = own_share((index_range){0, pme->grid.size[0]});
         bin_charges(pme, atoms->points, slots_of(atoms, set));
-        if (set == ELECTROLYTE_ATOMS)
+        if (!add)
             memset(pme->charges + planes.begin * pme->plane, 0,
                    (size_t)((planes.end - planes.begin) * pme->plane) * sizeof(real));
         if (planes.begin < planes.end)

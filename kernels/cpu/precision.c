@@ -40,4 +40,6 @@ const precision_table VARIANT(table) = {
     .gather_forces = VARIANT(gather_forces),
     .build_matrix = VARIANT(build_matrix),
     .place_charges = VARIANT(place_charges),
+    .cg_rows = VARIANT(cg_rows),
+    .cg_totals = VARIANT(cg_totals),
 };

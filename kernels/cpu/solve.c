@@ -41,6 +41,18 @@ void cpu_assemble(void *opaque, const atom_arrays *atoms, const electrode_equati
     equations->solution[size] = 0;
 }
 
+void cpu_sum_constraints(void *opaque, const atom_arrays *atoms,
+                         const electrode_equations *equations)
+{
+    (void)opaque;
+    uint64_t *sums = (uint64_t *)equations->constrained_sums;
+    for (int constraint = 0; constraint < equations->num_constraints; constraint++)
+        sums[constraint] = 0;
+    for (int row = 0; row < atoms->num_electrode_atoms; row++)
+        if (constraint_of_row(atoms, row) >= 0)
+            sums[constraint_of_row(atoms, row)] += (uint64_t)equations->solution[row];
+}
+
 void cpu_round_solution(void *opaque, const atom_arrays *atoms,
                         const electrode_equations *equations)
 {

@@ -1,4 +1,4 @@
-/* The real-space potential of the electrolyte at electrode atoms. */
+/* Real-space potentials of the pairs in tiles. */
 #include "cpu/accumulate.h"
 #include "cpu/meetings.h"
 #include "physics/slots.h"
@@ -8,15 +8,17 @@
 typedef struct potential_work {
     meeting_list list;
     _Alignas(CACHE_LINE) real sums[BLOCK_SIZE][LANES]; /* over Coulomb's constant */
+    real on_lanes[STRETCH][LANES];
+    bool is_mutual; /* the row's potentials at its neighbours are wanted too */
 } potential_work;
 
-SPECIALISED real pair_potential(const meeting_list *list, int num_terms, bool one_shift, int index,
-                                int i, int j)
+/* The pair's Coulomb energy per unit of k q q. */
+SPECIALISED real pair_coupling(const meeting_list *list, int num_terms, bool one_shift, int index,
+                               int i, int j)
 {
     const lane_atoms *lanes = &list->lanes[index];
     const real r2 = squared_norm(pair_separation(list, one_shift, i, lanes, j));
-    const real potential =
-        lanes->charge[j] * coulomb_term(&list->law, num_terms, r2, inverse_sqrt(r2)).energy;
+    const real potential = coulomb_term(&list->law, num_terms, r2, inverse_sqrt(r2)).energy;
     bool counts = r2 < list->law.squared_cutoff;
     counts &= is_allowed(&list->stretch.first[index], i, j);
     return counts ? potential : 0;
@@ -29,8 +31,11 @@ SPECIALISED void add_point_charges(potential_work *restrict work, int num_terms,
         for (uint32_t rest = list->met[index]; rest; rest &= rest - 1) {
             const int i = __builtin_ctz(rest);
 #pragma omp simd
-            for (int j = 0; j < LANES; j++)
-                work->sums[i][j] += pair_potential(list, num_terms, one_shift, index, i, j);
+            for (int j = 0; j < LANES; j++) {
+                const real coupling = pair_coupling(list, num_terms, one_shift, index, i, j);
+                work->sums[i][j] += list->lanes[index].charge[j] * coupling;
+                work->on_lanes[index][j] += list->row.charge[i] * coupling;
+            }
         }
     }
 }
@@ -40,8 +45,18 @@ static void add_gaussians(potential_work *work, int index)
     const lane_atoms *lanes = &work->list.lanes[index];
     overlap overlaps[BLOCK_SIZE * LANES];
     const int count = VARIANT(find_overlaps)(&work->list, index, overlaps);
-    for (const overlap *pair = overlaps; pair < overlaps + count; pair++)
+    for (const overlap *pair = overlaps; pair < overlaps + count; pair++) {
         work->sums[pair->i][pair->j] += lanes->charge[pair->j] * pair->term.energy;
+        work->on_lanes[index][pair->j] += work->list.row.charge[pair->i] * pair->term.energy;
+    }
+}
+
+static void store_lanes(const potential_work *work, int index)
+{
+    for (int j = 0; j < LANES; j++)
+        if (work->on_lanes[index][j] != 0)
+            add_potential(work->list.atoms, work->list.stretch.first[index].slots[j],
+                          work->on_lanes[index][j]);
 }
 
 static void add_row(potential_work *work, int row, packet_span span)
@@ -51,14 +66,19 @@ static void add_row(potential_work *work, int row, packet_span span)
     memset(work->sums, 0, sizeof work->sums);
     for (int first = 0; first < span.count; first += STRETCH) {
         VARIANT(list_meetings)(list, (packet_span){span.first + first, span.count - first});
+        memset(work->on_lanes, 0, sizeof work->on_lanes);
         if (!list->row.one_shift)
             add_point_charges(work, LONG_POLYNOMIAL, false);
         else if (!LEYDEN_DOUBLE_PAIRS && list->has_short_polynomial)
             add_point_charges(work, SHORT_POLYNOMIAL, true);
         else
             add_point_charges(work, LONG_POLYNOMIAL, true);
-        for (int index = 0; index < list->stretch.count; index++)
-            add_gaussians(work, index);
+        for (int index = 0; index < list->stretch.count; index++) {
+            if (list->row.widest > 0)
+                add_gaussians(work, index);
+            if (work->is_mutual)
+                store_lanes(work, index);
+        }
     }
     for (int i = 0; i < BLOCK_SIZE; i++)
         add_potential(list->atoms, row * BLOCK_SIZE + i,
@@ -66,21 +86,32 @@ static void add_row(potential_work *work, int row, packet_span span)
 }
 
 /* A thread owns whole rows. Lanes are a packet's atoms, which meet those of the row in turn. */
-void VARIANT(tile_potentials)(void *opaque, const tile_pass *pass)
+static void add_rows(const cpu_state *state, const tile_pass *pass, atom_set set, atom_set columns,
+                     bool is_mutual)
 {
-    const cpu_state *state = opaque;
-    const index_range rows = rows_of(pass->atoms, pass->slice, ELECTRODE_ATOMS);
+    const index_range rows = rows_of(pass->atoms, pass->slice, set);
     if (!state->list || rows.begin == rows.end)
         return;
-#pragma omp parallel num_threads(state->threads)
+#pragma omp parallel num_threads(state->threads) if (rows.end - rows.begin > 1)
     {
         potential_work work;
+        work.is_mutual = is_mutual;
         VARIANT(start_meetings)(&work.list, pass);
 #pragma omp for schedule(dynamic) nowait
         for (int row = rows.begin; row < rows.end; row++) {
-            const packet_span span = VARIANT(neighbours_of)(state, pass, row, ELECTROLYTE_ATOMS);
+            const packet_span span = VARIANT(neighbours_of)(state, pass, row, columns);
             if (span.count > 0)
                 add_row(&work, row, span);
         }
     }
+}
+
+void VARIANT(tile_potentials)(void *opaque, const tile_pass *pass, potential_pairs pairs)
+{
+    if (pairs == AMONG_ALL)
+        add_rows(opaque, pass, ELECTROLYTE_ATOMS, ELECTROLYTE_ATOMS, true);
+    if (pairs != AMONG_ELECTRODES)
+        add_rows(opaque, pass, ELECTRODE_ATOMS, ELECTROLYTE_ATOMS, pairs == AMONG_ALL);
+    if (pairs != ELECTROLYTE_AT_ELECTRODES)
+        add_rows(opaque, pass, ELECTRODE_ATOMS, ELECTRODE_ATOMS, true);
 }

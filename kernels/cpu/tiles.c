@@ -24,8 +24,6 @@ typedef struct tile_work {
     lane_energies energies;
 } tile_work;
 
-typedef enum lennard_jones_form { WITHOUT_LENNARD_JONES, PLAIN, SHAPED } lennard_jones_form;
-
 /* The constants that an inner loop is compiled for. */
 typedef struct loop_form {
     int num_terms;
@@ -57,11 +55,9 @@ SPECIALISED void add_pair(tile_work *restrict work, const real_law *law, const l
     if (form->with_energy)
         work->energies.coulomb[j] += counts ? charges * coulomb.energy : 0;
     if (form->lennard_jones != WITHOUT_LENNARD_JONES) {
-        pair_term term =
-            lennard_jones_term(row->half_sigma[i] + lanes->half_sigma[j],
-                               row->root_epsilon[i] * lanes->root_epsilon[j], inverse_r);
-        if (form->lennard_jones == SHAPED)
-            term = shape_lennard_jones(law, term, r2, inverse_r);
+        const pair_term term = lennard_jones_pair(
+            law, form->lennard_jones, (real2){lanes->size[j], lanes->strength[j]},
+            (real2){row->size[i], row->strength[i]}, r2, inverse_r);
         force += term.force;
         if (form->with_energy)
             work->energies.lennard_jones[j] += counts ? term.energy : 0;
@@ -98,7 +94,11 @@ SPECIALISED void meet_packet(tile_work *restrict work, const real_law *law, loop
         from_lanes.x[j] = from_lanes.y[j] = from_lanes.z[j] = -(real)0;
     form.lennard_jones = WITHOUT_LENNARD_JONES;
     meet_atoms(work, law, form, index, met & ~both, &from_lanes);
-    if (law->lennard_jones_is_shaped) {
+    if (law->table) {
+        form.lennard_jones = TABULATED;
+        form.masked = true;
+        meet_atoms(work, law, form, index, both, &from_lanes);
+    } else if (law->lennard_jones_is_shaped) {
         form.lennard_jones = SHAPED;
         meet_atoms(work, law, form, index, both, &from_lanes);
     } else {

@@ -24,27 +24,34 @@ void VARIANT(release_list)(cpu_state *state);
 void VARIANT(reserve_list)(void *opaque, const int64_t entries[2]);
 void VARIANT(build_list)(void *opaque, const tile_pass *pass, double radius);
 int64_t VARIANT(list_growths)(void *opaque);
-void VARIANT(tile_potentials)(void *opaque, const tile_pass *pass);
+void VARIANT(tile_potentials)(void *opaque, const tile_pass *pass, potential_pairs pairs);
 void VARIANT(tile_forces)(void *opaque, const tile_pass *pass, atom_set set);
 void VARIANT(count_pairs)(void *opaque, const tile_pass *pass, atom_set set, pair_counts *counts);
 
 void VARIANT(exception_potentials)(void *opaque, const tile_pass *pass,
-                                   const exception_arrays *exceptions, index_range range);
+                                   const exception_arrays *exceptions, index_range range,
+                                   potential_pairs pairs);
 void VARIANT(exception_forces)(void *opaque, const tile_pass *pass,
                                const exception_arrays *exceptions, index_range range);
 
 void VARIANT(plan_pme)(void *opaque, const atom_arrays *atoms, const pme_grid *grid);
 void VARIANT(release_pme)(cpu_state *state);
 void VARIANT(set_pme_box)(void *opaque, const double_box *box, double splitting);
-void VARIANT(spread_charges)(void *opaque, const atom_arrays *atoms, atom_set set,
+void VARIANT(spread_charges)(void *opaque, const atom_arrays *atoms, atom_set set, bool add,
                              double largest_charge);
 void VARIANT(convolve)(void *opaque);
-void VARIANT(gather_potentials)(void *opaque, const atom_arrays *atoms);
+void VARIANT(gather_potentials)(void *opaque, const atom_arrays *atoms, atom_set set);
 void VARIANT(gather_forces)(void *opaque, const atom_arrays *atoms, bool with_energy);
 
 void VARIANT(build_matrix)(void *opaque, const atom_arrays *atoms, const double_box *box,
-                           const pair_law *law, double shift, double *matrix);
+                           const pair_law *law, const surroundings *around, double shift,
+                           double *matrix);
 void VARIANT(place_charges)(void *opaque, const atom_arrays *atoms,
                             const electrode_equations *equations);
+
+void VARIANT(cg_rows)(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
+                      const cg_arrays *cg, cg_step step, index_range own_runs);
+void VARIANT(cg_totals)(void *opaque, const atom_arrays *atoms,
+                        const electrode_equations *equations, const cg_arrays *cg, cg_step step);
 
 #endif

@@ -4,7 +4,7 @@ set(plain_sources
     restriction.cu key_sort.cu)
 set(precise_sources
     precision.cu load.cu sort.cu neighbour_list.cu tiles.cu tile_potentials.cu pair_counts.cu
-    exceptions.cu pme_spread.cu pme_convolve.cu pme_gather.cu matrix.cu)
+    exceptions.cu pme_spread.cu pme_convolve.cu pme_gather.cu charges.cu matrix.cu)
 
 function(add_cuda_objects name)
     add_library(${name} OBJECT ${ARGN})

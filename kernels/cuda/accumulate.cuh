@@ -83,14 +83,16 @@ __device__ inline void add_force(const atom_arrays &atoms, int slot, Real x, Rea
 template <typename Real>
 __device__ inline void add_potential(const atom_arrays &atoms, int slot, Real potential)
 {
+    if (potential == 0)
+        return;
     if (fabs(potential) < static_cast<Real>(POTENTIAL_LIMIT))
-        add_integer(atoms.potentials + (slot - atoms.first_electrode_slot), fixed_force(potential));
+        add_integer(atoms.potentials + slot, fixed_force(potential));
     else
         claim_headroom(atoms, slot, INFINITY);
 }
 
 // Called by a whole warp, whose lanes' values form one floating-point sum.
-__device__ inline void add_warp_sum(tally *totals, tally_sum which, double value)
+__device__ inline void add_warp_sum(tally *totals, exact_sum *target, double value)
 {
     value = warp_sum(value);
     if (lane_index() != 0 || value == 0)
@@ -98,8 +100,13 @@ __device__ inline void add_warp_sum(tally *totals, tally_sum which, double value
     if (!(fabs(value) < ENERGY_LIMIT))
         return flag_overflow(totals);
     const exact_sum sum = to_exact_sum(value);
-    add_integer(&totals->sums[which].whole, sum.whole);
-    add_integer(&totals->sums[which].fraction, sum.fraction);
+    add_integer(&target->whole, sum.whole);
+    add_integer(&target->fraction, sum.fraction);
+}
+
+__device__ inline void add_warp_sum(tally *totals, tally_sum which, double value)
+{
+    add_warp_sum(totals, &totals->sums[which], value);
 }
 
 // Called by a whole block of THREADS threads; each gets the sum, formed in one fixed order.

@@ -85,6 +85,12 @@ static void copy(void *opaque, void *target, const void *source, size_t bytes)
     check(s, cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, s.stream), "copying");
 }
 
+static void clear(void *opaque, void *target, size_t bytes)
+{
+    state &s = state_of(opaque);
+    check(s, cudaMemsetAsync(target, 0, bytes, s.stream), "clearing memory");
+}
+
 static void activate(void *opaque)
 {
     state &s = state_of(opaque);
@@ -220,14 +226,14 @@ static backend_table make_table()
 #define SET(name) table.name = name
     SET(count_devices), SET(identify_device), SET(instruction_set), SET(open), SET(close);
     SET(precision), SET(dependency), SET(activate), SET(wait);
-    SET(allocate), SET(release), SET(free_memory), SET(copy);
+    SET(allocate), SET(release), SET(free_memory), SET(copy), SET(clear);
     SET(use_lane), SET(order_lanes), SET(stream);
     SET(replay), SET(finish_recording), SET(forget_recordings);
     SET(mark_stage), SET(collect_stages);
-    SET(pack_positions), SET(check_headroom), SET(deliver), SET(atom_terms);
+    SET(pack_positions), SET(check_headroom), SET(deliver), SET(atom_terms), SET(sum_moments);
     SET(sum_gyration), SET(finish_gyration), SET(gyration_forces);
     SET(factor), SET(invert), SET(inversion_scratch), SET(read_diagonal), SET(pack_inverse);
-    SET(assemble), SET(apply_inverse), SET(substitute), SET(round_solution);
+    SET(assemble), SET(apply_inverse), SET(substitute), SET(round_solution), SET(sum_constraints);
     SET(sum_rows), SET(restrict_nodes), SET(add_back);
 #undef SET
     return table;

@@ -14,6 +14,7 @@ struct exception_work {
     exception_arrays exceptions;
     index_range range;
     bool with_energy;
+    potential_pairs pairs;
 };
 
 // A thread owns one pair, and a warp one floating-point sum of each energy.
@@ -42,31 +43,34 @@ __global__ static void add_exception_potentials(const __grid_constant__ exceptio
     const int64_t index = work.range.begin + thread_index();
     if (index >= work.range.end)
         return;
-    real potential = 0;
-    const int slot = exception_potential(&work.atoms, &work.box, &work.law,
-                                         work.exceptions.pairs[index], &potential);
-    if (slot >= 0)
-        add_potential(work.atoms, slot, potential);
+    const exception_pair pair = work.exceptions.pairs[index];
+    for (int way = 0; way < 2; way++) {
+        const exception_pair ordered = way ? reversed_pair(pair) : pair;
+        add_potential(work.atoms, work.atoms.slot_of[ordered.first],
+                      exception_potential(&work.atoms, &work.box, &work.law, &work.exceptions,
+                                          ordered, work.pairs));
+    }
 }
 
 static void run(void (*kernel)(exception_work), void *opaque, const tile_pass *pass,
-                const exception_arrays *exceptions, index_range range)
+                const exception_arrays *exceptions, index_range range, potential_pairs pairs)
 {
     const exception_work work = {*pass->atoms, *pass->box, round_law(pass->law),
-                                 *exceptions,  range,      pass->with_energy};
+                                 *exceptions,  range,      pass->with_energy,
+                                 pairs};
     launch_each(state_of(opaque), kernel, range.end - range.begin, work);
 }
 
 void exception_forces(void *opaque, const tile_pass *pass, const exception_arrays *exceptions,
                       index_range range)
 {
-    run(add_exception_forces, opaque, pass, exceptions, range);
+    run(add_exception_forces, opaque, pass, exceptions, range, AMONG_ALL);
 }
 
 void exception_potentials(void *opaque, const tile_pass *pass, const exception_arrays *exceptions,
-                          index_range range)
+                          index_range range, potential_pairs pairs)
 {
-    run(add_exception_potentials, opaque, pass, exceptions, range);
+    run(add_exception_potentials, opaque, pass, exceptions, range, pairs);
 }
 
 } // namespace PRECISION_NAMESPACE

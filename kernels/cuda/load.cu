@@ -29,6 +29,8 @@ __global__ static void load_slots(const __grid_constant__ atom_arrays atoms,
         all->stale = 1;
     if (moved.electrodes_moved)
         all->electrodes_moved = 1;
+    if (moved.escaped_atom)
+        atomicMax(&all->escaped_atom, moved.escaped_atom);
     if (moved.bad_atom)
         atomicMax(&all->bad_atom, moved.bad_atom);
 }

@@ -1,4 +1,4 @@
-// The electrode matrix, and the way of its solution back to the atoms.
+// Builds the electrode matrix.
 #include "cuda/precise_operations.cuh"
 #include "physics/matrix.h"
 
@@ -11,7 +11,9 @@ struct matrix_work {
     atom_arrays atoms;
     double_box box;
     grid_map map;
-    double cutoff, splitting, shift;
+    double cutoff;
+    surroundings around;
+    double shift;
     grid_footprint *footprints;
     const real *green;
     double *matrix;
@@ -39,12 +41,12 @@ __global__ static void __launch_bounds__(PATCH *PATCH)
     const double reciprocal = reciprocal_element(work.green, work.map.size, Order,
                                                  &work.footprints[row], &work.footprints[column]);
     work.matrix[static_cast<int64_t>(column) * size + row] =
-        work.shift + matrix_element(&work.atoms, &work.box, work.cutoff, work.splitting, row,
-                                    column, reciprocal);
+        work.shift +
+        matrix_element(&work.atoms, &work.box, work.cutoff, &work.around, row, column, reciprocal);
 }
 
 void build_matrix(void *opaque, const atom_arrays *atoms, const double_box *box,
-                  const pair_law *law, double shift, double *matrix)
+                  const pair_law *law, const surroundings *around, double shift, double *matrix)
 {
     state &s = state_of(opaque);
     const int size = atoms->num_electrode_atoms;
@@ -52,7 +54,7 @@ void build_matrix(void *opaque, const atom_arrays *atoms, const double_box *box,
                         *box,
                         make_grid_map(box, &s.pme.grid),
                         law->cutoff,
-                        law->splitting,
+                        *around,
                         shift,
                         nullptr,
                         static_cast<const real *>(s.pme.potentials),
@@ -67,23 +69,6 @@ void build_matrix(void *opaque, const atom_arrays *atoms, const double_box *box,
     });
     check(s, cudaStreamSynchronize(s.stream), what);
     reallocate(s, work.footprints, 0, what);
-}
-
-// A thread owns one row.
-__global__ static void place_rows(const __grid_constant__ atom_arrays atoms,
-                                  const __grid_constant__ electrode_equations equations)
-{
-    const int row = static_cast<int>(thread_index());
-    if (row < atoms.num_electrode_atoms)
-        place_charge(&atoms, row,
-                     equations.solution ? constrained_charge(&atoms, &equations, row)
-                                        : atoms.electrode_charges[row]);
-}
-
-void place_charges(void *opaque, const atom_arrays *atoms, const electrode_equations *equations)
-{
-    launch_each(state_of(opaque), place_rows, atoms->num_electrode_atoms, *atoms,
-                equations ? *equations : electrode_equations());
 }
 
 } // namespace PRECISION_NAMESPACE

@@ -219,18 +219,18 @@ struct row_search {
         for (int first = 0; first < count; first += BATCH) {
             int columns[BATCH];
             real4 points[BATCH];
-            real root_epsilons[BATCH];
+            real strengths[BATCH];
 #pragma unroll
             for (int i = 0; i < BATCH; i++) {
                 columns[i] = scratch.candidates[min(first + i, count - 1)];
                 const int slot = columns[i] * BLOCK_SIZE + lane_index();
                 points[i] = static_cast<const real4 *>(work.atoms.points)[slot];
-                root_epsilons[i] = static_cast<const real2 *>(work.atoms.lennard_jones)[slot].y;
+                strengths[i] = static_cast<const real2 *>(work.atoms.lennard_jones)[slot].y;
             }
 #pragma unroll
             for (int i = 0; i < BATCH; i++)
                 if (first + i < count)
-                    list_block(columns[i], points[i], root_epsilons[i] != 0);
+                    list_block(columns[i], points[i], strengths[i] != 0);
         }
         __syncwarp();
     }

@@ -1,8 +1,6 @@
 // Counts the pairs that tiles.cu computes, by staging the same units.
 #include "cuda/tile_unit.cuh"
 
-#include <algorithm>
-
 namespace PRECISION_NAMESPACE
 {
 
@@ -54,18 +52,7 @@ __global__ static void __launch_bounds__(WARP)
 
 void count_pairs(void *opaque, const tile_pass *pass, atom_set set, pair_counts *counts)
 {
-    state &s = state_of(opaque);
-    const index_range rows = rows_of(pass->atoms, pass->slice, set);
-    if (rows.begin == rows.end)
-        return;
-    tile_work work = describe_work(s, pass, set);
-    if (std::isfinite(pass->law->cutoff))
-        return launch(s, count_unit_pairs, work.pool.capacity, WARP, work, counts);
-    const int64_t end = first_unit_of_row(rows.end), most = 1 << 30;
-    work.is_listed = false;
-    for (work.first_unit = first_unit_of_row(rows.begin); work.first_unit < end;
-         work.first_unit += most)
-        launch(s, count_unit_pairs, std::min(end - work.first_unit, most), WARP, work, counts);
+    launch_units(state_of(opaque), count_unit_pairs, pass, set, counts);
 }
 
 } // namespace PRECISION_NAMESPACE

@@ -34,6 +34,9 @@ template <typename Cell> __device__ inline bool is_nearly_full(Cell value)
     return value >= limit || value <= -limit;
 }
 
+// Moves the cells to the grid of charges, or adds them to it, and leaves them empty.
+void take_charges(state &s, bool narrow, double unit, bool add);
+
 __device__ inline int wrap_once(int index, int size)
 {
     return index >= size ? index - size : index;

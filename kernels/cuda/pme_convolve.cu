@@ -148,22 +148,22 @@ void transform_influence(state &s)
     transform_back(s, false);
 }
 
-template <typename Cell> static void take_charges(state &s)
+template <typename Cell> static void take_cells_of(state &s, double unit, bool add)
 {
     const pme_state &pme = s.pme;
     const int64_t pairs = num_points(pme.grid) / 2;
     launch_each(s, take_cells<Cell>, pairs, static_cast<Cell *>(pme.cells),
-                static_cast<real2 *>(pme.charges), pairs, static_cast<real>(pme.cell_unit),
-                pme.spread_set == ELECTRODE_ATOMS, pme.totals);
+                static_cast<real2 *>(pme.charges), pairs, static_cast<real>(unit), add, pme.totals);
+}
+
+void take_charges(state &s, bool narrow, double unit, bool add)
+{
+    (narrow ? take_cells_of<int32_t> : take_cells_of<int64_t>)(s, unit, add);
 }
 
 void convolve(void *opaque)
 {
     state &s = state_of(opaque);
-    if (has_narrow_cells(s.pme.spread_set))
-        take_charges<int32_t>(s);
-    else
-        take_charges<int64_t>(s);
     transform(s, true);
     transform_back(s, true);
 }

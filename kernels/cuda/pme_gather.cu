@@ -88,28 +88,28 @@ __global__ static void __launch_bounds__(GATHER_ATOMS *Order)
         add_warp_sum(work.atoms.totals, SUM_COULOMB, 0.5 * point.w * sum.w);
 }
 
-template <gathered What> static void gather(state &s, const atom_arrays &atoms, int first_slot)
+template <gathered What> static void gather(state &s, const atom_arrays &atoms, index_range slots)
 {
     const pme_state &pme = s.pme;
-    const gather_work work = {atoms, first_slot, make_grid_map(&pme.box, &pme.grid),
+    const gather_work work = {atoms, slots.begin, make_grid_map(&pme.box, &pme.grid),
                               static_cast<const real *>(pme.potentials)};
     with_spline_order(pme.grid.order, [&](auto order) {
-        launch(s, gather_atoms<order(), What>, (atoms.num_slots - first_slot) / GATHER_ATOMS,
+        launch(s, gather_atoms<order(), What>, blocks_for(slots.end - slots.begin, GATHER_ATOMS),
                GATHER_ATOMS * order(), work);
     });
 }
 
-void gather_potentials(void *opaque, const atom_arrays *atoms)
+void gather_potentials(void *opaque, const atom_arrays *atoms, atom_set set)
 {
-    gather<gathered::potentials>(state_of(opaque), *atoms, atoms->first_electrode_slot);
+    gather<gathered::potentials>(state_of(opaque), *atoms, slots_of(atoms, set));
 }
 
 void gather_forces(void *opaque, const atom_arrays *atoms, bool with_energy)
 {
     if (with_energy)
-        gather<gathered::forces_and_energy>(state_of(opaque), *atoms, 0);
+        gather<gathered::forces_and_energy>(state_of(opaque), *atoms, {0, atoms->num_slots});
     else
-        gather<gathered::forces>(state_of(opaque), *atoms, 0);
+        gather<gathered::forces>(state_of(opaque), *atoms, {0, atoms->num_slots});
 }
 
 } // namespace PRECISION_NAMESPACE

@@ -199,13 +199,13 @@ __global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
 
 #endif
 
-void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, double largest_charge)
+void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool add,
+                    double largest_charge)
 {
     state &s = state_of(opaque);
     pme_state &pme = s.pme;
     const double scale = cells_per_charge(set, largest_charge);
-    pme.spread_set = set;
-    pme.cell_unit = 1 / scale;
+
     const spread_work work = {static_cast<const real4 *>(atoms->points), slots_of(atoms, set),
                               make_grid_map(&pme.box, &pme.grid), static_cast<real>(scale),
                               pme.cells};
@@ -219,6 +219,7 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, double
         launch(s, spread_directly<order()>, blocks_for(count, DIRECT_ATOMS), DIRECT_ATOMS * order(),
                work);
     });
+    take_charges(s, has_narrow_cells(set), 1 / scale, add);
 }
 
 } // namespace PRECISION_NAMESPACE

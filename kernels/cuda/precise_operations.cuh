@@ -27,6 +27,8 @@ DECLARE_OPERATION(precision_table, gather_potentials);
 DECLARE_OPERATION(precision_table, gather_forces);
 DECLARE_OPERATION(precision_table, build_matrix);
 DECLARE_OPERATION(precision_table, place_charges);
+DECLARE_OPERATION(precision_table, cg_rows);
+DECLARE_OPERATION(precision_table, cg_totals);
 
 void prepare_list(state &s, const atom_arrays &atoms);
 

@@ -26,7 +26,7 @@ static precision_table make_table()
     SET(exception_potentials), SET(exception_forces);
     SET(plan_pme), SET(set_pme_box), SET(spread_charges), SET(convolve);
     SET(gather_potentials), SET(gather_forces);
-    SET(build_matrix), SET(place_charges);
+    SET(build_matrix), SET(place_charges), SET(cg_rows), SET(cg_totals);
 #undef SET
     return table;
 }

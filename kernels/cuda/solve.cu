@@ -143,6 +143,27 @@ void apply_inverse(void *opaque, const atom_arrays *atoms, const float *tiles,
            solution_sums{size, equations->solution, atoms->totals});
 }
 
+// A block owns one constraint.
+__global__ static void sum_constrained_rows(const __grid_constant__ atom_arrays atoms,
+                                            const __grid_constant__ electrode_equations equations)
+{
+    int64_t sum = 0;
+#pragma unroll 4
+    for (int row = threadIdx.x; row < atoms.num_electrode_atoms; row += THREADS) {
+        const int64_t charge = equations.solution[row];
+        sum += constraint_of_row(&atoms, row) == static_cast<int>(blockIdx.x) ? charge : 0;
+    }
+    sum = block_sum(sum);
+    if (threadIdx.x == 0)
+        equations.constrained_sums[blockIdx.x] = sum;
+}
+
+void sum_constraints(void *opaque, const atom_arrays *atoms, const electrode_equations *equations)
+{
+    launch(state_of(opaque), sum_constrained_rows, equations->num_constraints, THREADS, *atoms,
+           *equations);
+}
+
 // A thread owns one row.
 __global__ static void round_rows(const double *vector, solution_sums sums)
 {

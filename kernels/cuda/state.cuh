@@ -41,15 +41,12 @@ struct list_state {
 struct pme_state {
     pme_grid grid;
     double_box box;
-    void *cells; // integer charges; zero except between a spread and its convolution
+    void *cells; // integer charges; zero except during a spread
     void *charges, *potentials, *spectrum, *influence;
     double *deconvolutions; // along a, then b, then c
     cufftHandle forward, backward;
     bool has_forward, has_backward;
     tally *totals;
-    // Of the latest spread.
-    atom_set spread_set;
-    double cell_unit;
 };
 
 struct state {

@@ -1,15 +1,16 @@
-// The electrolyte's real-space potential at electrode atoms.
+// Real-space potentials of the pairs in tiles.
 #include "cuda/tile_unit.cuh"
 
 namespace PRECISION_NAMESPACE
 {
 
-// A lane's share of the potentials at its eight atoms of a cluster, over Coulomb's constant.
-template <int Terms, bool Wrapped>
+// A lane's share of the potentials at its eight atoms of a cluster, over Coulomb's constant. If
+// they are mutual, the cluster's potentials at the picked atoms go to their sums.
+template <int Terms, bool Mutual, bool Wrapped>
 __device__ static void add_cluster(const tile_unit<true> &unit, int cluster,
                                    real (&sums)[CLUSTER_SIZE])
 {
-    const staged_unit<true> &staged = unit.staged;
+    staged_unit<true> &staged = unit.staged;
     const real_law &law = unit.work.law;
     real4 points[CLUSTER_SIZE];
     real squared_widths[CLUSTER_SIZE];
@@ -22,7 +23,9 @@ __device__ static void add_cluster(const tile_unit<true> &unit, int cluster,
     for (int place = lane_index(); place < staged.num_picked[cluster]; place += WARP) {
         const int k = staged.picked[cluster][place];
         const real4 point = staged.points[k];
+        const real squared_width = Mutual ? staged.squared_widths[k] : 0;
         const uint32_t mask = rotated_mask(staged.sums[k].mask, cluster);
+        real at_picked = 0;
 #pragma unroll
         for (int i = 0; i < CLUSTER_SIZE; i++) {
             real3 d = separation(points[i], point);
@@ -30,49 +33,63 @@ __device__ static void add_cluster(const tile_unit<true> &unit, int cluster,
                 d = nearest_image(&unit.work.box, d);
             const real r2 = squared_norm(d), inverse_r = inverse_sqrt(r2);
             const bool counts = (r2 < law.squared_cutoff) & ((mask >> i & 1) != 0);
-            real potential = coulomb_term(&law, Terms, r2, inverse_r).energy;
-            if (counts && gaussians_overlap(r2, squared_widths[i]))
-                potential += gaussian_term(r2, inverse_r, squared_widths[i]).energy;
-            sums[i] += counts ? point.w * potential : 0;
+            real coupling = coulomb_term(&law, Terms, r2, inverse_r).energy;
+            if (counts && gaussians_overlap(r2, squared_widths[i] + squared_width))
+                coupling += gaussian_term(r2, inverse_r, squared_widths[i] + squared_width).energy;
+            coupling = counts ? coupling : 0;
+            sums[i] += point.w * coupling;
+            at_picked += points[i].w * coupling;
         }
+        if constexpr (Mutual)
+            staged.sums[k].x += at_picked;
     }
+    __syncwarp();
 }
 
-// A block is one warp and owns one unit of an electrode row; see tile_unit.cuh.
-template <int Terms>
+// A block is one warp and owns one unit; see tile_unit.cuh.
+template <int Terms, bool Mutual>
 __global__ static void __launch_bounds__(WARP)
-    add_tile_potentials(const __grid_constant__ tile_work work)
+    add_tile_potentials(const __grid_constant__ tile_work work, potential_pairs pairs)
 {
     __shared__ staged_unit<true> staged;
     tile_unit<true> unit = {work, staged};
-    if (!unit.read_header() || unit.header.has_electrode_atoms)
-        return;
-    unit.read_entries();
+    if (!Mutual || work.is_listed) {
+        if (!unit.read_header() ||
+            (pairs != AMONG_ALL && unit.header.has_electrode_atoms != (pairs == AMONG_ELECTRODES)))
+            return;
+        unit.read_entries();
+    } else {
+        unit.walk_triangle();
+    }
     unit.stage();
     real own = 0;
 #pragma unroll 1
     for (int cluster = 0; cluster < CLUSTERS; cluster++) {
         real sums[CLUSTER_SIZE] = {};
         if (unit.one_shift)
-            add_cluster<Terms, false>(unit, cluster, sums);
+            add_cluster<Terms, Mutual, false>(unit, cluster, sums);
         else
-            add_cluster<Terms, true>(unit, cluster, sums);
+            add_cluster<Terms, Mutual, true>(unit, cluster, sums);
         const real total = sum_over_lanes(sums);
         if (lane_index() / CLUSTER_SIZE == cluster)
             own = total;
     }
     add_potential(work.atoms, unit.row_slot(), static_cast<real>(COULOMB_CONSTANT) * own);
+#pragma unroll
+    for (int tile = 0; tile < UNIT_TILES; tile++)
+        if (Mutual && tile * WARP < unit.size())
+            add_potential(work.atoms, unit.entries[tile].x,
+                          staged.sums[tile * WARP + lane_index()].x);
 }
 
-void tile_potentials(void *opaque, const tile_pass *pass)
+void tile_potentials(void *opaque, const tile_pass *pass, potential_pairs pairs)
 {
-    state &s = state_of(opaque);
-    const index_range rows = rows_of(pass->atoms, pass->slice, ELECTRODE_ATOMS);
-    if (rows.begin == rows.end)
-        return;
-    const tile_work work = describe_work(s, pass, ELECTRODE_ATOMS);
     with_polynomial(pass->law, [&](auto terms) {
-        launch(s, add_tile_potentials<terms()>, work.pool.capacity, WARP, work);
+        const auto kernel = pairs == ELECTROLYTE_AT_ELECTRODES ? add_tile_potentials<terms(), false>
+                                                               : add_tile_potentials<terms(), true>;
+        if (pairs == AMONG_ALL)
+            launch_units(state_of(opaque), kernel, pass, ELECTROLYTE_ATOMS, pairs);
+        launch_units(state_of(opaque), kernel, pass, ELECTRODE_ATOMS, pairs);
     });
 }
 

@@ -11,6 +11,8 @@
 #include "cuda/list_units.cuh"
 #include "physics/pair_law.h"
 
+#include <algorithm>
+
 namespace PRECISION_NAMESPACE
 {
 
@@ -245,6 +247,24 @@ template <typename Action> void with_polynomial(const pair_law *law, Action acti
             return action(std::integral_constant<int, SHORT_POLYNOMIAL>());
     }
     action(std::integral_constant<int, LONG_POLYNOMIAL>());
+}
+
+// Launches a block for each unit of the slice's rows of one set.
+template <typename Kernel, typename... Arguments>
+void launch_units(state &s, Kernel kernel, const tile_pass *pass, atom_set set,
+                  Arguments... arguments)
+{
+    const index_range rows = rows_of(pass->atoms, pass->slice, set);
+    if (rows.begin == rows.end)
+        return;
+    tile_work work = describe_work(s, pass, set);
+    if (std::isfinite(pass->law->cutoff))
+        return launch(s, kernel, work.pool.capacity, WARP, work, arguments...);
+    const int64_t end = first_unit_of_row(rows.end), most = 1 << 30;
+    work.is_listed = false;
+    for (work.first_unit = first_unit_of_row(rows.begin); work.first_unit < end;
+         work.first_unit += most)
+        launch(s, kernel, std::min(end - work.first_unit, most), WARP, work, arguments...);
 }
 
 } // namespace PRECISION_NAMESPACE

@@ -1,8 +1,6 @@
 // The tile kernel: forces and energies of pairs. tile_unit.cuh says what a warp and a lane own.
 #include "cuda/tile_unit.cuh"
 
-#include <algorithm>
-
 namespace PRECISION_NAMESPACE
 {
 
@@ -52,11 +50,11 @@ template <int Terms, bool Energy, bool Gaussian> struct cluster_forces {
             if constexpr (Energy)
                 energies.x += counts ? charges * coulomb.energy : 0;
             if constexpr (Kind != pass_kind::coulomb) {
-                pair_term term = lennard_jones_term(lennard_jones[i].x + other.x,
-                                                    lennard_jones[i].y * other.y, inverse_r);
-                if (Kind == pass_kind::shaped ||
-                    (Kind == pass_kind::wrapped && law.lennard_jones_is_shaped))
-                    term = shape_lennard_jones(&law, term, r2, inverse_r);
+                const pair_term term = lennard_jones_pair(&law,
+                                                          Kind == pass_kind::lennard_jones ? PLAIN
+                                                          : law.table ? TABULATED
+                                                                      : SHAPED,
+                                                          lennard_jones[i], other, r2, inverse_r);
                 force += term.force;
                 if constexpr (Energy)
                     energies.y += counts ? term.energy : 0;
@@ -164,20 +162,8 @@ template <int Terms> static auto choose_kernel(bool with_energy, atom_set rows)
 
 void tile_forces(void *opaque, const tile_pass *pass, atom_set set)
 {
-    state &s = state_of(opaque);
-    const index_range rows = rows_of(pass->atoms, pass->slice, set);
-    if (rows.begin == rows.end)
-        return;
-    tile_work work = describe_work(s, pass, set);
     with_polynomial(pass->law, [&](auto terms) {
-        const auto kernel = choose_kernel<terms()>(pass->with_energy, set);
-        if (std::isfinite(pass->law->cutoff))
-            return launch(s, kernel, work.pool.capacity, WARP, work);
-        const int64_t end = first_unit_of_row(rows.end), most = 1 << 30;
-        work.is_listed = false;
-        for (work.first_unit = first_unit_of_row(rows.begin); work.first_unit < end;
-             work.first_unit += most)
-            launch(s, kernel, std::min(end - work.first_unit, most), WARP, work);
+        launch_units(state_of(opaque), choose_kernel<terms()>(pass->with_energy, set), pass, set);
     });
 }
 

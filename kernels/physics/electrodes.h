@@ -2,7 +2,7 @@
 #ifndef LEYDEN_PHYSICS_ELECTRODES_H
 #define LEYDEN_PHYSICS_ELECTRODES_H
 
-#include "physics/fixed_point.h"
+#include "physics/surroundings.h"
 
 /* The next three are energies over q^2, in kJ/mol/e^2. */
 
@@ -21,15 +21,19 @@ FORMULA double thomas_fermi_coefficient(const electrode_parameters *electrode)
     return COULOMB_CONSTANT * 2 * PI * electrode->thomas_fermi_scale;
 }
 
-/* The potential of the uniform background that neutralises one unit of charge. */
-FORMULA double background_coefficient(double splitting, double volume)
+/* The second derivative by its charge of an electrode atom's Gaussian, Thomas-Fermi and hardness
+ * energies: nearly the matrix's diagonal. */
+FORMULA double own_stiffness(const atom_arrays *atoms, int row)
 {
-    return -COULOMB_CONSTANT * PI / (splitting * splitting * volume);
+    const electrode_parameters *electrode = &atoms->electrodes[atoms->matrix_electrodes[row]];
+    return 2 * (gaussian_self_coefficient(electrode) + thomas_fermi_coefficient(electrode)) +
+           atoms->hardnesses[row];
 }
 
-FORMULA double field_potential(uniform_field field, double_vector position)
+FORMULA bool has_atom_forces(const surroundings *around)
 {
-    return -(field.x * position.x + field.y * position.y + field.z * position.z);
+    return around->field.x != 0 || around->field.y != 0 || around->field.z != 0 ||
+           around->is_slab || around->has_finite_field;
 }
 
 typedef struct atom_result {
@@ -37,44 +41,69 @@ typedef struct atom_result {
     double sums[NUM_SUMS];
 } atom_result;
 
-FORMULA atom_result single_atom_terms(const atom_arrays *atoms, int id, uniform_field field,
-                                      double splitting)
+FORMULA atom_result single_atom_terms(const atom_arrays *atoms, int id, const surroundings *around)
 {
     const double q = atoms->charges[id];
+    const uniform_field field = solved_field(atoms, around);
+    const double_vector position = vector_at(atoms->positions, id);
     atom_result result = {{q * field.x, q * field.y, q * field.z}, {0}};
-    result.sums[SUM_COULOMB] = q * q * ewald_self_coefficient(splitting);
-    result.sums[SUM_EXTERNAL_FIELD] = q * field_potential(field, vector_at(atoms->positions, id));
+    result.sums[SUM_COULOMB] = q * q * ewald_self_coefficient(around->splitting);
+    result.sums[SUM_EXTERNAL_FIELD] = q * field_potential(atoms, around, field, id);
+    if (around->is_slab) {
+        const charge_moments all = moments_of_all(atoms);
+        result.force.z += q * slab_field(around, all, position.z);
+        result.sums[SUM_COULOMB] += q * slab_potential(around, all, position.z) / 2;
+    }
     const int row = atoms->matrix_row_of[id];
     if (row >= 0) {
         const electrode_parameters *electrode = &atoms->electrodes[atoms->matrix_electrodes[row]];
         result.sums[SUM_COULOMB] += q * q * gaussian_self_coefficient(electrode);
         result.sums[SUM_THOMAS_FERMI] = q * q * thomas_fermi_coefficient(electrode);
-        result.sums[SUM_ELECTRODE_POTENTIAL] = -q * electrode->potential;
+        result.sums[SUM_HARDNESS] = q * q * atoms->hardnesses[row] / 2;
+        result.sums[SUM_ELECTRODE_POTENTIAL] =
+            electrode->charge_is_fixed ? 0 : -q * electrode->potential;
         result.sums[SUM_ELECTRODE_CHARGE] = q;
     }
     return result;
+}
+
+/* The potential that charges of the given moments put at an atom, which is one of them, beside
+ * that of pairs and the grid. */
+FORMULA double potential_beyond_pairs(const atom_arrays *atoms, int id, const surroundings *around,
+                                      charge_moments moments)
+{
+    const int row = atoms->matrix_row_of[id];
+    const double stiffness =
+        2 * ewald_self_coefficient(around->splitting) + (row < 0 ? 0 : own_stiffness(atoms, row));
+    return stiffness * atoms->charges[id] + around->background * moments.charge +
+           slab_potential(around, moments, vector_at(atoms->positions, id).z);
+}
+
+/* The same of all charges, with the field's. */
+FORMULA double own_potential(const atom_arrays *atoms, int id, const surroundings *around)
+{
+    return potential_beyond_pairs(atoms, id, around, moments_of_all(atoms)) +
+           field_potential(atoms, around, solved_field(atoms, around), id);
 }
 
 /* The applied potential, less what the electrolyte and the field put at the row's atom. */
 FORMULA double right_hand_side(const atom_arrays *atoms, const electrode_equations *equations,
                                int row)
 {
+    const surroundings *around = &equations->around;
     const int id = atoms->matrix_atoms[row];
-    const int64_t electrolyte = atoms->potentials[atoms->slot_of[id] - atoms->first_electrode_slot];
-    return atoms->electrodes[atoms->matrix_electrodes[row]].potential -
-           field_potential(equations->field, vector_at(atoms->positions, id)) -
-           (double)electrolyte / FORCE_SCALE - equations->background_potential;
+    double potential = (double)atoms->potentials[atoms->slot_of[id]] / FORCE_SCALE +
+                       around->background * around->electrolyte_charge +
+                       field_potential(atoms, around, applied_field(atoms, around), id);
+    if (around->is_slab)
+        potential += slab_potential(around, moments_of(atoms, ELECTROLYTE_ATOMS),
+                                    vector_at(atoms->positions, id).z);
+    return atoms->electrodes[atoms->matrix_electrodes[row]].potential - potential;
 }
 
-/* The solution, plus as much of A^-1 1 as brings its sum to the total charge. */
-FORMULA double constrained_charge(const atom_arrays *atoms, const electrode_equations *equations,
-                                  int row)
+FORMULA int constraint_of_row(const atom_arrays *atoms, int row)
 {
-    const double charge = (double)equations->solution[row] / SOLUTION_SCALE;
-    if (!equations->response)
-        return charge;
-    const double sum = (double)equations->solution[atoms->num_electrode_atoms] / SOLUTION_SCALE;
-    return charge + equations->response[row] * (equations->total_charge - sum);
+    return atoms->electrodes[atoms->matrix_electrodes[row]].constraint;
 }
 
 #endif

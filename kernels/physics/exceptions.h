@@ -56,23 +56,27 @@ FORMULA void add_ordinary_parts(const atom_arrays *atoms, const double_box *box,
         result->coulomb += charges * term.energy;
     }
     const atom_parameters a = atoms->parameters[pair.first], b = atoms->parameters[pair.second];
-    if (!kind->replaces_lennard_jones && a.root_epsilon * b.root_epsilon != 0) {
-        const real inverse_r = inverse_sqrt(r2);
-        pair_term term = lennard_jones_term((real)(a.half_sigma + b.half_sigma),
-                                            (real)(a.root_epsilon * b.root_epsilon), inverse_r);
-        if (law->lennard_jones_is_shaped)
-            term = shape_lennard_jones(law, term, r2, inverse_r);
+    if (!kind->replaces_lennard_jones && a.strength * b.strength != 0) {
+        const real2 first = {(real)a.size, (real)a.strength},
+                    second = {(real)b.size, (real)b.strength};
+        const pair_term term =
+            lennard_jones_pair(law, form_of_law(law), first, second, r2, inverse_sqrt(r2));
         add_pair_force(&result->force, term.force, d);
         result->lennard_jones += term.energy;
     }
+}
+
+FORMULA exception_kind kind_of_pair(const exception_arrays *exceptions, exception_pair pair)
+{
+    const exception_kind exclusion = {true, true, 0, 0, 0, 0};
+    return pair.kind < 0 ? exclusion : exceptions->kinds[pair.kind];
 }
 
 FORMULA exception_result exception_terms(const atom_arrays *atoms, const double_box *box,
                                          const real_law *law, const exception_arrays *exceptions,
                                          exception_pair pair)
 {
-    const exception_kind exclusion = {true, true, 0, 0, 0, 0};
-    const exception_kind kind = pair.kind < 0 ? exclusion : exceptions->kinds[pair.kind];
+    const exception_kind kind = kind_of_pair(exceptions, pair);
     const double product = atoms->charges[pair.first] * atoms->charges[pair.second];
     const real charges = (real)(COULOMB_CONSTANT * product);
     const real3 d = exception_separation(atoms, box, pair, exceptions->periodic);
@@ -102,20 +106,37 @@ FORMULA exception_result exception_terms(const atom_arrays *atoms, const double_
     return result;
 }
 
-/* For a pair of one electrode atom and one of the electrolyte, returns the former's slot and gives
- * the latter's real-space potential there. Returns -1 for any other pair. */
-FORMULA int exception_potential(const atom_arrays *atoms, const double_box *box,
-                                const real_law *law, exception_pair pair, real *potential)
+/* The pair's Coulomb energy per unit of k q q. A fixed charge product is no part of it. */
+FORMULA real exception_coupling(const atom_arrays *atoms, const double_box *box,
+                                const real_law *law, const exception_arrays *exceptions,
+                                exception_pair pair)
 {
-    const bool first_in_electrode = atoms->matrix_row_of[pair.first] >= 0;
-    if (first_in_electrode == (atoms->matrix_row_of[pair.second] >= 0))
-        return -1;
-    const real r2 = squared_norm(exception_separation(atoms, box, pair, true));
-    if (!(r2 < law->squared_cutoff))
-        return -1;
-    const double charge = atoms->charges[first_in_electrode ? pair.second : pair.first];
-    *potential = (real)(COULOMB_CONSTANT * charge) * ordinary_coulomb(atoms, law, pair, r2).energy;
-    return atoms->slot_of[first_in_electrode ? pair.first : pair.second];
+    const exception_kind kind = kind_of_pair(exceptions, pair);
+    const real r2 = squared_norm(
+        exception_separation(atoms, box, pair, exceptions->periodic || !kind.replaces_coulomb));
+    if (!kind.replaces_coulomb)
+        return r2 < law->squared_cutoff ? ordinary_coulomb(atoms, law, pair, r2).energy : 0;
+    return (law->splitting > 0 ? reciprocal_exclusion_term(law->splitting, r2).energy : 0) +
+           (kind.coulomb_weight != 0 ? (real)kind.coulomb_weight * inverse_sqrt(r2) : 0);
+}
+
+/* The potential of the pair's second atom at its first, if `pairs` includes it. */
+FORMULA real exception_potential(const atom_arrays *atoms, const double_box *box,
+                                 const real_law *law, const exception_arrays *exceptions,
+                                 exception_pair pair, potential_pairs pairs)
+{
+    if (pairs != AMONG_ALL &&
+        (atoms->matrix_row_of[pair.first] < 0 ||
+         (atoms->matrix_row_of[pair.second] >= 0) != (pairs == AMONG_ELECTRODES)))
+        return 0;
+    const real charge = (real)(COULOMB_CONSTANT * atoms->charges[pair.second]);
+    return charge == 0 ? 0 : charge * exception_coupling(atoms, box, law, exceptions, pair);
+}
+
+FORMULA exception_pair reversed_pair(exception_pair pair)
+{
+    const exception_pair reversed = {pair.second, pair.first, pair.kind};
+    return reversed;
 }
 
 #endif

@@ -66,21 +66,54 @@ FORMULA bool results_are_sound(const atom_arrays *atoms)
     return !atoms->movement->stale && !atoms->totals->overflows && !atoms->totals->full_lists;
 }
 
+FORMULA double_vector force_on(const atom_arrays *atoms, int id)
+{
+    const int64_t *x = atoms->forces + atoms->slot_of[id];
+    const double_vector force = {(double)x[0] / FORCE_SCALE,
+                                 (double)x[atoms->num_slots] / FORCE_SCALE,
+                                 (double)x[(int64_t)2 * atoms->num_slots] / FORCE_SCALE};
+    return force;
+}
+
+/* A parent gets its share of each of its sites' forces, in one fixed order, and a site gets none.
+ */
+FORMULA double_vector force_for_host(const atom_arrays *atoms, int id)
+{
+    const site_arrays *sites = &atoms->sites;
+    double_vector force = force_on(atoms, id);
+    if (!sites->recipes)
+        return force;
+    if (sites->recipe_of[id] >= 0)
+        force.x = force.y = force.z = 0;
+    for (int i = sites->link_starts[id]; i < sites->link_starts[id + 1]; i++)
+        force = add_scaled(force, sites->links[i].weight, force_on(atoms, sites->links[i].site));
+    return force;
+}
+
+FORMULA void write_vector(const delivery *results, int place, double_vector v)
+{
+    write_component(&results->view, results->add, place, 0, v.x);
+    write_component(&results->view, results->add, place, 1, v.y);
+    write_component(&results->view, results->add, place, 2, v.z);
+}
+
 FORMULA void deliver_atom(const atom_arrays *atoms, const delivery *results, int place)
 {
     const int id = results->ids[place];
-    if (results->quantity == DELIVER_CHARGES) {
-        write_component(&results->view, false, place, 0, atoms->charges[id]);
+    if (results->quantity == DELIVER_FORCES) {
+        const double_vector none = {0, 0, 0};
+        const bool is_unwanted = results->zero_electrodes && atoms->matrix_row_of[id] >= 0;
+        write_vector(results, place, is_unwanted ? none : force_for_host(atoms, id));
         return;
     }
-    const int slot = atoms->slot_of[id];
-    const bool wanted = !results->zero_electrodes || slot < atoms->first_electrode_slot;
-    int64_t force[3];
-    for (int axis = 0; axis < 3; axis++)
-        force[axis] = wanted ? atoms->forces[(int64_t)axis * atoms->num_slots + slot] : 0;
-    for (int axis = 0; axis < 3; axis++)
-        write_component(&results->view, results->add, place, axis,
-                        (double)force[axis] / FORCE_SCALE);
+    const int carrier = atoms->sites.recipes ? atoms->sites.charge_atom_of[id] : id;
+    if (results->quantity == DELIVER_POSITIONS)
+        write_vector(results, place, vector_at(atoms->positions, carrier));
+    else if (results->quantity == DELIVER_CHARGES)
+        write_component(&results->view, false, place, 0, atoms->charges[carrier]);
+    else
+        write_component(&results->view, false, place, 0,
+                        (double)atoms->potentials[atoms->slot_of[carrier]] / FORCE_SCALE);
 }
 
 #endif

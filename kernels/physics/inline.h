@@ -49,6 +49,13 @@ FORMULA double_vector difference(double_vector a, double_vector b)
     return d;
 }
 
+/* a + weight b */
+FORMULA double_vector add_scaled(double_vector a, double weight, double_vector b)
+{
+    const double_vector sum = {a.x + weight * b.x, a.y + weight * b.y, a.z + weight * b.z};
+    return sum;
+}
+
 FORMULA double squared_length(double_vector v)
 {
     return v.x * v.x + v.y * v.y + v.z * v.z;

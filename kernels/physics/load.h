@@ -5,6 +5,7 @@
 #include "physics/bounds.h"
 #include "physics/host_arrays.h"
 #include "physics/slots.h"
+#include "physics/surroundings.h"
 
 #define POSITION_LIMIT 1e8 /* nm; further out, wrapping would lose the digits that matter */
 
@@ -14,13 +15,51 @@ FORMULA bool is_usable(double_vector position)
            fabs(position.z) < POSITION_LIMIT;
 }
 
+FORMULA double_vector given_position(const frame_input *frame, int id)
+{
+    return source_position(&frame->source, frame->location_of[id]);
+}
+
+FORMULA bool is_site(const atom_arrays *atoms, int id)
+{
+    return atoms->sites.recipes && atoms->sites.recipe_of[id] >= 0;
+}
+
+/* A site goes beside its first parent, wherever the host has wrapped the others to. */
+FORMULA double_vector atom_position(const atom_arrays *atoms, const frame_input *frame, int id)
+{
+    if (!is_site(atoms, id))
+        return given_position(frame, id);
+    const site_recipe *recipe = &atoms->sites.recipes[atoms->sites.recipe_of[id]];
+    const double_vector first = given_position(frame, recipe->parents[0]);
+    double_vector position = first;
+    for (int i = 1; i < recipe->num_parents; i++) {
+        const double_vector arm = difference(given_position(frame, recipe->parents[i]), first);
+        position = add_scaled(position, recipe->weights[i], minimum_image(&frame->box, arm));
+    }
+    return position;
+}
+
+/* Too far for the matrix, or through the boundary of a finite field. */
+FORMULA bool electrode_atom_moved(const atom_arrays *atoms, const frame_input *frame, int id,
+                                  double_vector position)
+{
+    const surroundings *around = &frame->around;
+    const double_vector saved = vector_at(atoms->matrix_positions, atoms->matrix_row_of[id]);
+    return squared_length(minimum_image(&frame->box, difference(position, saved))) >
+               frame->electrode_limit ||
+           (around->has_finite_field && fabs(wrapped_height(around, position.z) -
+                                             wrapped_height(around, saved.z)) > around->height / 4);
+}
+
 /* Where the pair kernels see a position: wrapped into the box, or else near the origin, so that
  * floats keep their digits. Without a box the origin follows atom 0, in steps of 16 nm. */
-FORMULA double_vector local_position(const frame_input *frame, double_vector position)
+FORMULA double_vector local_position(const atom_arrays *atoms, const frame_input *frame,
+                                     double_vector position)
 {
     if (frame->box.periodic)
         return wrap_position(&frame->box, position);
-    const double_vector first = source_position(&frame->source, frame->location_of[0]);
+    const double_vector first = atom_position(atoms, frame, 0);
     const double_vector origin = {16 * rint(first.x / 16), 16 * rint(first.y / 16),
                                   16 * rint(first.z / 16)};
     return is_usable(first) ? difference(position, origin) : position;
@@ -39,6 +78,7 @@ FORMULA motion measure_motion(const atom_arrays *atoms, const frame_input *frame
                           0,
                           0,
                           0,
+                          0,
                           0};
     return moved;
 }
@@ -50,28 +90,26 @@ FORMULA motion load_slot(const atom_arrays *atoms, const frame_input *frame, int
     const bool padding = is_padding(atoms, slot);
     const int id =
         atoms->atom_of[padding ? slots_of(atoms, set_of_slot(atoms, slot)).end - 1 : slot];
-    double_vector position = source_position(&frame->source, frame->location_of[id]);
+    double_vector position = atom_position(atoms, frame, id);
     const bool usable = is_usable(position);
     if (!usable)
         position.x = position.y = position.z = 0;
-    const double_vector local = local_position(frame, position);
+    const double_vector local = local_position(atoms, frame, position);
     const real4 point = {(real)local.x, (real)local.y, (real)local.z,
                          padding ? 0 : (real)atoms->charges[id]};
 
-    motion moved = {0, 0, 0, 0, 0, 0};
+    motion moved = {0, 0, 0, 0, 0, 0, 0};
     if (frame->measure && !padding) {
         moved = measure_motion(atoms, frame, slot, point);
-        if (slot >= atoms->first_electrode_slot) {
-            const double_vector saved =
-                vector_at(atoms->matrix_positions, atoms->matrix_row_of[id]);
-            moved.electrodes_moved =
-                squared_length(minimum_image(&frame->box, difference(position, saved))) >
-                frame->electrode_limit;
-        }
+        moved.electrodes_moved =
+            slot >= atoms->first_electrode_slot && electrode_atom_moved(atoms, frame, id, position);
+        if (has_left_slab(&frame->around, position.z) && !is_site(atoms, id))
+            moved.escaped_atom = atoms->num_atoms - id;
         moved.stale = moved.since_list > frame->list_limit ||
-                      moved.since_sort > frame->sort_limit || moved.electrodes_moved;
+                      moved.since_sort > frame->sort_limit || moved.electrodes_moved ||
+                      moved.escaped_atom;
     }
-    if (!usable) {
+    if (!usable && !is_site(atoms, id)) {
         moved.bad_atom = atoms->num_atoms - id;
         moved.stale = 1;
     }
@@ -81,7 +119,7 @@ FORMULA motion load_slot(const atom_arrays *atoms, const frame_input *frame, int
         store_vector(atoms->positions, id, position);
     if (!frame->measure) { /* the order is new */
         const atom_parameters own = atoms->parameters[id];
-        const real2 lennard_jones = {(real)own.half_sigma, (real)own.root_epsilon};
+        const real2 lennard_jones = {(real)own.size, (real)own.strength};
         ((real2 *)atoms->lennard_jones)[slot] = lennard_jones;
         ((real *)atoms->squared_widths)[slot] = (real)own.squared_width;
         ((real4 *)atoms->sorted_points)[slot] = point;
@@ -90,7 +128,7 @@ FORMULA motion load_slot(const atom_arrays *atoms, const frame_input *frame, int
         atoms->forces[(int64_t)axis * atoms->num_slots + slot] = 0;
     atoms->magnitudes[slot] = 0;
     if (slot >= atoms->first_electrode_slot)
-        atoms->potentials[slot - atoms->first_electrode_slot] = 0;
+        atoms->potentials[slot] = 0;
     return moved;
 }
 

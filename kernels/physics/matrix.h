@@ -1,4 +1,4 @@
-/* The electrode matrix, element by element, and the way of its solution back to the atoms. */
+/* The electrode matrix, element by element. */
 #ifndef LEYDEN_PHYSICS_MATRIX_H
 #define LEYDEN_PHYSICS_MATRIX_H
 
@@ -73,29 +73,22 @@ FORMULA double reciprocal_element(const real *green, const int size[3], int orde
 
 /* The second derivative of the energy by the charges of two rows, given its reciprocal part. */
 FORMULA double matrix_element(const atom_arrays *atoms, const double_box *box, double cutoff,
-                              double splitting, int row, int column, double reciprocal)
+                              const surroundings *around, int row, int column, double reciprocal)
 {
     const electrode_parameters *a = &atoms->electrodes[atoms->matrix_electrodes[row]];
     const electrode_parameters *b = &atoms->electrodes[atoms->matrix_electrodes[column]];
-    const double smooth = reciprocal + background_coefficient(splitting, box_volume(box));
+    const double_vector apart = difference(vector_at(atoms->matrix_positions, row),
+                                           vector_at(atoms->matrix_positions, column));
+    const double splitting = around->splitting;
+    const double smooth = reciprocal + around->background -
+                          around->slab_scale * (apart.z * apart.z + around->slab_constant);
     if (row == column)
-        return smooth + 2 * (ewald_self_coefficient(splitting) + gaussian_self_coefficient(a) +
-                             thomas_fermi_coefficient(a));
-    const double r2 =
-        squared_length(minimum_image(box, difference(vector_at(atoms->matrix_positions, row),
-                                                     vector_at(atoms->matrix_positions, column))));
+        return smooth + 2 * ewald_self_coefficient(splitting) + own_stiffness(atoms, row);
+    const double r2 = squared_length(minimum_image(box, apart));
     if (!(r2 < cutoff * cutoff))
         return smooth;
     const double r = sqrt(fmax(r2, 1e-30)), width = hypot(a->gaussian_width, b->gaussian_width);
     return smooth + COULOMB_CONSTANT * (erf(r / width) - erf(splitting * r)) / r;
-}
-
-FORMULA void place_charge(const atom_arrays *atoms, int row, double charge)
-{
-    const int id = atoms->matrix_atoms[row];
-    atoms->electrode_charges[row] = charge;
-    atoms->charges[id] = charge;
-    ((real4 *)atoms->points)[atoms->slot_of[id]].w = (real)charge;
 }
 
 #endif

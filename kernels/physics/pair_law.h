@@ -14,6 +14,10 @@ typedef struct real_law {
     real cutoff, squared_cutoff;
     real squared_lennard_jones_cutoff, switching_distance, inverse_switching_width;
     bool lennard_jones_is_shaped;
+    real inverse_shift_distance;     /* 0 without a shift */
+    real product_weight, sum_weight; /* of two sizes in their sigma */
+    int num_types;
+    const lennard_jones_entry *table;
     real splitting, argument_scale;
     real force_terms[LONG_POLYNOMIAL], energy_terms[LONG_POLYNOMIAL]; /* padded with zeros */
 } real_law;
@@ -33,6 +37,11 @@ FORMULA real_law round_law(const pair_law *law)
     rounded.switching_distance = (real)law->switching_distance;
     rounded.inverse_switching_width = width > 0 ? (real)(1 / width) : 0;
     rounded.lennard_jones_is_shaped = law->lennard_jones_is_shaped;
+    rounded.inverse_shift_distance = law->is_shifted ? (real)(1 / law->lennard_jones_cutoff) : 0;
+    rounded.product_weight = law->mixes_geometrically ? 1 : 0;
+    rounded.sum_weight = 1 - rounded.product_weight;
+    rounded.num_types = law->num_types;
+    rounded.table = law->table;
     rounded.splitting = (real)law->splitting;
     rounded.argument_scale = (real)law->argument_scale;
     for (int i = 0; i < LONG_POLYNOMIAL; i++) {
@@ -131,6 +140,35 @@ FORMULA pair_term shape_lennard_jones(const real_law *law, pair_term term, real 
     const pair_term shaped = {inside ? term.force * value - term.energy * slope * inverse_r : 0,
                               inside ? term.energy * value : 0};
     return shaped;
+}
+
+typedef enum lennard_jones_form {
+    WITHOUT_LENNARD_JONES,
+    PLAIN,
+    SHAPED,
+    TABULATED
+} lennard_jones_form;
+
+FORMULA lennard_jones_form form_of_law(const real_law *law)
+{
+    return law->table ? TABULATED : law->lennard_jones_is_shaped ? SHAPED : PLAIN;
+}
+
+/* Lennard-Jones between two atoms of given size (x) and strength (y). Either mixing rule is one
+ * multiply-add of the first size, so a loop should hold the second atom fixed. */
+FORMULA pair_term lennard_jones_pair(const real_law *law, lennard_jones_form form, real2 a, real2 b,
+                                     real r2, real inverse_r)
+{
+    real sigma = a.x * (law->product_weight * b.x + law->sum_weight) + law->sum_weight * b.x;
+    real four_epsilon = a.y * b.y;
+    if (form == TABULATED) {
+        const int entry = (int)b.x * law->num_types + (int)a.x;
+        sigma = (real)law->table[entry].sigma;
+        four_epsilon *= (real)law->table[entry].four_epsilon;
+    }
+    pair_term term = lennard_jones_term(sigma, four_epsilon, inverse_r);
+    term.energy -= lennard_jones_term(sigma, four_epsilon, law->inverse_shift_distance).energy;
+    return form == PLAIN ? term : shape_lennard_jones(law, term, r2, inverse_r);
 }
 
 #endif

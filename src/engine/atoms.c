@@ -24,15 +24,48 @@ static void upload_charges(leyden_context *context)
                            (size_t)model->num_atoms * sizeof(double));
 }
 
+static bool type_has_lennard_jones(const leyden_model *model, int type)
+{
+    for (int other = 0; other < model->num_types; other++)
+        if (model->pair_epsilons[(size_t)type * model->num_types + other] > 0)
+            return true;
+    return false;
+}
+
 static atom_parameters parameters_of(const leyden_model *model, int id)
 {
     const int electrode = model->electrode_of[id];
     const double width = electrode < 0 ? 0 : model->electrodes[electrode].gaussian_width;
-    return (atom_parameters){model->epsilons[id] > 0 ? model->sigmas[id] / 2 : 0,
-                             2 * sqrt(model->epsilons[id]), width * width};
+    atom_parameters parameters = {.squared_width = width * width};
+    if (model->num_types > 0 && type_has_lennard_jones(model, model->types[id])) {
+        parameters.size = model->types[id];
+        parameters.strength = 1;
+    } else if (model->num_types == 0 && model->epsilons[id] > 0) {
+        parameters.size = model->mixing == LEYDEN_MIXING_GEOMETRIC ? sqrt(model->sigmas[id])
+                                                                   : model->sigmas[id] / 2;
+        parameters.strength = 2 * sqrt(model->epsilons[id]);
+    }
+    return parameters;
 }
 
-/* Until the first sort, each set is in the order of its ids. Matrix rows stay in that order. */
+leyden_status set_up_pair_table(leyden_context *context, memory_pool *scratch)
+{
+    const leyden_model *model = context->model;
+    const size_t count = (size_t)model->num_types * (size_t)model->num_types;
+    if (count == 0)
+        return LEYDEN_SUCCESS;
+    lennard_jones_entry *table = pool_allocate(scratch, LEYDEN_MEMORY_HOST, count * sizeof *table);
+    TRY(pool_status(scratch));
+    for (size_t i = 0; i < count; i++)
+        if (model->pair_epsilons[i] > 0)
+            table[i] = (lennard_jones_entry){model->pair_sigmas[i], 4 * model->pair_epsilons[i]};
+    context->law.table = pool_upload(&context->pool, table, count * sizeof *table);
+    context->law.num_types = model->num_types;
+    context->law.lennard_jones_is_shaped = true;
+    return LEYDEN_SUCCESS;
+}
+
+/* Until the first sort, each set is in the order of its ids.  */
 static leyden_status upload_tables(leyden_context *context, memory_pool *scratch)
 {
     const leyden_model *model = context->model;
@@ -44,15 +77,19 @@ static leyden_status upload_tables(leyden_context *context, memory_pool *scratch
     int *matrix_row_of = pool_allocate(scratch, LEYDEN_MEMORY_HOST, by_id);
     int *slot_of = pool_allocate(scratch, LEYDEN_MEMORY_HOST, by_id);
     int *atom_of = pool_allocate(scratch, LEYDEN_MEMORY_HOST, by_slot);
+    int *next_row =
+        pool_allocate(scratch, LEYDEN_MEMORY_HOST, (size_t)model->num_electrodes * sizeof(int));
     TRY(pool_status(scratch));
+    for (int electrode = 1; electrode < model->num_electrodes; electrode++)
+        next_row[electrode] = next_row[electrode - 1] + model->electrodes[electrode - 1].count;
     for (int slot = 0; slot < atoms->num_slots; slot++)
         atom_of[slot] = -1;
-    for (int id = 0, row = 0; id < atoms->num_atoms; id++) {
+    for (int id = 0, placed = 0; id < atoms->num_atoms; id++) {
         const bool in_electrode = model->electrode_of[id] >= 0;
         parameters[id] = parameters_of(model, id);
-        slot_of[id] = in_electrode ? atoms->first_electrode_slot + row : id - row;
+        slot_of[id] = in_electrode ? atoms->first_electrode_slot + placed++ : id - placed;
         atom_of[slot_of[id]] = id;
-        matrix_row_of[id] = in_electrode ? row++ : -1;
+        matrix_row_of[id] = in_electrode ? next_row[model->electrode_of[id]]++ : -1;
     }
     atoms->parameters = pool_upload(&context->pool, parameters, parameter_bytes);
     atoms->matrix_row_of = pool_upload(&context->pool, matrix_row_of, by_id);
@@ -75,6 +112,8 @@ static leyden_status allocate_arrays(leyden_context *context)
     atoms->squared_widths = pool_allocate(pool, device, reals);
     atoms->listed_points = pool_allocate(pool, device, 4 * reals);
     atoms->sorted_points = pool_allocate(pool, device, 4 * reals);
+    atoms->potentials = pool_allocate(pool, device, slots * sizeof(int64_t));
+    atoms->moments = pool_allocate(pool, device, sizeof(exact_sum[2][NUM_MOMENTS]));
     atoms->movement = pool_allocate(pool, device, sizeof(motion));
     atoms->forces = pool_allocate(pool, device,
                                   slots * (3 * sizeof(int64_t) + sizeof(uint32_t)) + sizeof(tally));
@@ -89,6 +128,7 @@ leyden_status set_up_atoms(leyden_context *context, memory_pool *scratch)
     const leyden_model *model = context->model;
     atom_arrays *atoms = &context->atoms;
     atoms->num_atoms = model->num_atoms;
+    atoms->num_electrodes = model->num_electrodes;
     for (int electrode = 0; electrode < model->num_electrodes; electrode++)
         atoms->num_electrode_atoms += model->electrodes[electrode].count;
     atoms->num_electrolyte_atoms = atoms->num_atoms - atoms->num_electrode_atoms;
@@ -115,15 +155,16 @@ static leyden_status list_changes(leyden_context *context, int count, const int 
     if (!changes)
         return OUT_OF_HOST_MEMORY;
     for (int i = 0; i < count; i++) {
-        if (ids[i] < 0 || ids[i] >= model->num_atoms)
+        if (ids[i] < 0 || ids[i] >= context->num_host_atoms)
             return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no atom %d: ids run from 0 to %d", ids[i],
-                        model->num_atoms - 1);
+                        context->num_host_atoms - 1);
         if (model->electrode_of[ids[i]] >= 0)
             return FAIL(LEYDEN_ERROR_ARGUMENT,
                         "atom %d is in an electrode: its charge is solved for", ids[i]);
         if (!isfinite(charges[i]))
             return FAIL(LEYDEN_ERROR_ARGUMENT, "the charge of atom %d is not finite", ids[i]);
-        changes[i] = (charge_change){ids[i], charges[i]};
+        changes[i] = (charge_change){
+            context->charge_atom_of ? context->charge_atom_of[ids[i]] : ids[i], charges[i]};
     }
     return LEYDEN_SUCCESS;
 }
@@ -177,5 +218,6 @@ void refresh_charges(leyden_context *context)
         return;
     upload_charges(context);
     forget_recordings(context);
+    context->electrodes.has_controls = false;
     context->charges_changed = false;
 }

@@ -4,6 +4,7 @@
 #include "engine/pair_law.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* In nm. A GPU drops pairs beyond the cutoff as it goes, so padding costs it less. */
 #define CPU_PADDING 0.14
@@ -53,8 +54,9 @@ static leyden_status set_up_parts(leyden_context *context, memory_pool *scratch)
         context->past.padding = padding < 0 ? usual_padding : padding;
     set_up_reciprocal(context);
     TRY(make_pair_law(model, context->pme.splitting, context->use_double, &context->law));
-    TRY(model_dispersion_coefficient(model, &context->dispersion_coefficient));
+    TRY(set_up_pair_table(context, scratch));
     TRY(set_up_atoms(context, scratch));
+    TRY(set_up_sites(context, scratch));
     TRY(set_up_exceptions(context, scratch));
     TRY(set_up_electrodes(context, scratch));
     TRY(set_up_gyration(context, scratch));
@@ -73,16 +75,23 @@ static leyden_status set_up(leyden_context *context, const leyden_model *model)
     context->state = device->state;
     context->use_double = device->options.precision == LEYDEN_PRECISION_DOUBLE;
     context->kernels = context->backend->precision(context->state, context->use_double);
-    context->pool.device = context->electrodes.matrix_pool.device = device;
+    context->pool.device = context->electrodes.matrix_pool.device =
+        context->electrodes.response_pool.device = device;
+    context->model_identity = model_hash(model);
+    context->num_host_atoms = model->num_atoms;
+    memcpy(context->origin, model->origin, sizeof context->origin);
 
     memory_pool scratch = {.device = device};
-    leyden_status status = model_copy(model, &context->model);
+    leyden_status status = model_expand(model, &context->model);
+    if (status == LEYDEN_SUCCESS)
+        status = model_dispersion_coefficient(model, &context->dispersion_coefficient);
     if (status == LEYDEN_SUCCESS)
         status = set_up_parts(context, &scratch);
     status = settle(context, status);
     pool_release(&scratch);
     TRY(status);
 
+    TRY(choose_solver(context));
     if (device->bound.shares_gpus)
         device_warn(device, "ranks share a GPU and take turns on it, which is right but slow: "
                             "start one rank for each GPU");
@@ -135,6 +144,7 @@ void leyden_context_destroy(leyden_context *context)
     release_host(context);
     leyden_restriction_destroy(context->group_restriction);
     leyden_restriction_destroy(context->electrodes.restriction);
+    pool_release(&context->electrodes.response_pool);
     pool_release(&context->electrodes.matrix_pool);
     pool_release(&context->pool);
     leyden_model_destroy(context->model);

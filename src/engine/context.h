@@ -46,7 +46,7 @@ typedef struct host_array {
 typedef struct host_state {
     ownership owners; /* empty until the ranks have named their atoms */
     int count;
-    host_array arrays[3]; /* by leyden_array */
+    host_array arrays[LEYDEN_ARRAY_POTENTIALS + 1]; /* by leyden_array */
     bool adds_forces, has_images;
     void *bound_forces;
     int *ids, *location_of; /* this and the rest on the device */
@@ -56,18 +56,50 @@ typedef struct host_state {
 
 typedef struct electrode_state {
     leyden_restriction *restriction; /* all atoms to matrix rows */
-    int *row_atoms;                  /* host copies of matrix_atoms */
-    double *row_charges;             /* and of electrode_charges */
+    int *row_atoms;                  /* host copies of matrix_atoms, */
+    double *row_charges;             /* of electrode_charges, */
+    electrode_parameters *table;     /* of electrodes, */
+    double *targets;                 /* and of the equations' */
     electrode_equations equations;
-    bool has_matrix;
-    bool is_restless; /* the latest evaluation had to rebuild the matrix */
+    int64_t *constrained_sums;
+
+    leyden_solver solver;
+    char solver_reason[DESCRIPTION_SIZE];
+    bool
+        has_reference; /* matrix_positions are set, and the matrix is built if there is to be one */
+    bool has_responses; /* the sides and the responses suit the constraints and the origin */
+    bool has_controls;  /* the device has the table and the targets */
+    bool is_restless;   /* the latest evaluation found the electrodes moved */
+    int references;     /* how often they were set, beyond a restart too */
     double_box matrix_box;
-    /* On the solver rank. */
-    memory_pool matrix_pool;
-    double *factor; /* double precision */
-    float *inverse; /* mixed precision */
-    double *response;
+    double matrix_height;
+
+    double empty_capacitance; /* the thermopotentiostat's; 0 until it is needed */
+
+    /* With a matrix, on the solver rank. */
+    memory_pool matrix_pool, response_pool;
+    double *factor;           /* double precision */
+    float *inverse;           /* mixed precision */
+    double *uniform_response; /* A^-1 1, in host memory */
 } electrode_state;
+
+/* What conjugate gradients carry from one evaluation to the next. */
+typedef struct cg_memory {
+    int num_solutions, newest;
+    double guess, slope; /* of a finite field's unknown potential, and of its error by that guess */
+} cg_memory;
+
+typedef struct cg_state {
+    cg_arrays arrays;
+    cg_scalars *scalars; /* pinned */
+    double *solutions[CG_HISTORY];
+    int64_t *saved_potentials;
+    double tolerance;
+    int max_iterations;
+    cg_memory past, next; /* the latter counts once the evaluation has succeeded */
+    bool has_failed;
+    int64_t iterations;
+} cg_state;
 
 /* The evaluation under way, or else the latest. */
 typedef struct evaluation {
@@ -78,12 +110,18 @@ typedef struct evaluation {
     bool has_motion, has_new_matrix;
     motion moved; /* from the state that earlier evaluations left */
     exact_sum sums[NUM_SUMS];
-    double *potentials, *charges; /* by electrode */
+    double *potentials, *charges; /* by electrode; a potential is NaN until it is fetched */
+    int first_side;               /* the first electrode's */
     bool has_electrode_charges;
+    int products; /* with the matrix that conjugate gradients never form */
 } evaluation;
 
 struct leyden_context {
-    leyden_model *model;
+    leyden_model *model; /* with hidden sites as atoms */
+    uint64_t model_identity;
+    int num_host_atoms;
+    int *charge_atom_of; /* a host copy; NULL without sites */
+    double origin[3];
     leyden_device *device;
     const backend_table *backend;
     const precision_table *kernels;
@@ -102,6 +140,7 @@ struct leyden_context {
     gyration_arrays groups;
     leyden_restriction *group_restriction;
     electrode_state electrodes;
+    cg_state cg;
     host_state host;
 
     pme_choice pme;
@@ -134,30 +173,85 @@ void order_lanes(leyden_context *context, lane first, lane then);
 /* Call this when an argument of any queued operation changes. */
 void forget_recordings(leyden_context *context);
 
+/* Queues `work` as a recording if nothing has changed for a while, and else as it is. */
+leyden_status queue_recorded(leyden_context *context, int recording,
+                             leyden_status (*work)(leyden_context *));
+
+/* boundary.c */
+/* Checks the host's box, and sets the frame's box and surroundings. */
+leyden_status accept_box(leyden_context *context, const double box[9]);
+/* `height` is the host's, and `box` has a slab's vacuum. */
+surroundings surroundings_of(const leyden_context *context, const double_box *box, double height);
+/* Finds a finite field's top and bottom electrodes from matrix_positions. */
+leyden_status find_sides(leyden_context *context);
+void sum_moments(leyden_context *context, atom_set set);
+
+/* sites.c */
+leyden_status set_up_sites(leyden_context *context, memory_pool *scratch);
+
 /* atoms.c */
 leyden_status set_up_atoms(leyden_context *context, memory_pool *scratch);
+leyden_status set_up_pair_table(leyden_context *context, memory_pool *scratch);
 void refresh_charges(leyden_context *context);
 
 /* exceptions.c */
 leyden_status set_up_exceptions(leyden_context *context, memory_pool *scratch);
-void add_exception_potentials(leyden_context *context, const tile_pass *pass);
+void add_exception_potentials(leyden_context *context, const tile_pass *pass,
+                              potential_pairs pairs);
 void add_exception_forces(leyden_context *context, const tile_pass *pass);
 
 /* reciprocal.c */
 void set_up_reciprocal(leyden_context *context);
+leyden_status plan_grid(leyden_context *context, pme_grid grid);
 leyden_status fit_grid_to_box(leyden_context *context);
-/* Spreads a set, solves, and gathers electrode potentials or, with all charges known, forces. */
-void solve_reciprocal(leyden_context *context, atom_set set);
+void follow_box(leyden_context *context);
+/* These do nothing on a rank without reciprocal space. */
+void spread_charges(leyden_context *context, atom_set set, bool add);
+void find_grid_potentials(leyden_context *context, atom_set at);
+void find_grid_forces(leyden_context *context);
+/* From the grid as the forces left it. */
+void add_grid_potentials(leyden_context *context, atom_set at);
 
 /* electrodes.c */
 leyden_status set_up_electrodes(leyden_context *context, memory_pool *scratch);
-leyden_status check_electrode(const leyden_context *context, int electrode);
-bool matrix_fits_box(const leyden_context *context);
+leyden_status choose_solver(leyden_context *context);
+bool reference_fits_box(const leyden_context *context);
+/* Builds on matrix_positions, which hold the electrodes in the frame's box. */
+leyden_status adopt_reference(leyden_context *context);
+leyden_status refresh_electrodes(leyden_context *context);
 leyden_status solve_electrodes(leyden_context *context, const tile_pass *pass);
+
+/* control.c */
+leyden_status check_electrode(const leyden_context *context, int electrode);
+bool total_is_held(const leyden_model *model);
+/* Fills the host's table and targets from the model; uploads them. */
+void describe_controls(leyden_context *context);
+void upload_controls(leyden_context *context);
+void hold_electrode_charge(leyden_context *context, int electrode, double charge);
+
+/* responses.c */
+leyden_status refresh_responses(leyden_context *context);
+leyden_status find_capacitances(leyden_context *context, double *capacitances);
+
+/* conjugate_gradients.c */
+leyden_status set_up_cg(leyden_context *context, memory_pool *scratch);
+leyden_status solve_by_cg(leyden_context *context);
+/* Solves for a host vector in place, with the total held at zero if the model holds it. */
+leyden_status solve_vector_by_cg(leyden_context *context, double *vector);
+void remember_solution(leyden_context *context);
+leyden_status explain_no_convergence(const leyden_context *context);
+
+/* matrix_file.c: on the solver rank, given the matrix's memory and that of its uniform response */
+/* Returns false, with a warning unless there is no file, if the matrix must be built. */
+bool read_matrix_file(leyden_context *context, uint64_t key, void *matrix, size_t bytes);
+void write_matrix_file(leyden_context *context, uint64_t key, const void *matrix, size_t bytes);
 
 /* matrix.c */
 leyden_status check_matrix_memory(leyden_context *context);
+void release_matrix(leyden_context *context);
 leyden_status refresh_matrix(leyden_context *context);
+/* On the solver rank: overwrites a host vector by A^-1 times it. */
+leyden_status solve_vector_by_matrix(leyden_context *context, double *vector);
 
 /* gyration.c */
 leyden_status set_up_gyration(leyden_context *context, memory_pool *scratch);
@@ -177,13 +271,20 @@ void queue_results(leyden_context *context);
 /* After the wait: completes the way of bound forces into host memory. */
 leyden_status return_bound_forces(leyden_context *context);
 
+/* evaluate.c */
+leyden_status reserve_list(leyden_context *context);
+
 /* passes.c */
+tile_pass describe_pass(const leyden_context *context);
 /* Queues all work of the evaluation from the list on, by its plan. */
 leyden_status queue_passes(leyden_context *context);
 
 /* results.c */
 /* As enter_context(), and refuses unless the latest evaluation succeeded with this request. */
 leyden_status enter_results(leyden_context *context, int request);
+
+/* Brings the electrodes' charges and potentials to `current`. */
+leyden_status fetch_electrodes(leyden_context *context);
 
 /* diagnosis.c: each returns the failure, with a message that names the atoms */
 leyden_status explain_bad_frame(leyden_context *context, const motion *moved);

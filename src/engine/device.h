@@ -37,12 +37,14 @@ void device_progress(const leyden_device *device, const char *task, double fract
 typedef struct memory_pool {
     leyden_device *device;
     struct pooled_block *latest;
-    size_t refused_bytes;
+    leyden_status status;
 } memory_pool;
 
 void *pool_allocate(memory_pool *pool, leyden_memory memory, size_t bytes);
 /* Device memory with a copy of host data. */
 void *pool_upload(memory_pool *pool, const void *data, size_t bytes);
+/* Host memory with a copy of device data; waits. */
+void *pool_download(memory_pool *pool, const void *data, size_t bytes);
 leyden_status pool_status(const memory_pool *pool);
 /* Leaves the pool empty and ready for use. */
 void pool_release(memory_pool *pool);

@@ -26,18 +26,10 @@ static neighbour nearest_neighbour(const leyden_context *context, const double *
     return nearest;
 }
 
-/* A host copy of a device array; NULL if that fails. */
-static void *fetch(memory_pool *pool, const void *source, size_t bytes)
-{
-    void *copy = pool_allocate(pool, LEYDEN_MEMORY_HOST, bytes);
-    return copy && device_download(pool->device, copy, source, bytes) == LEYDEN_SUCCESS ? copy
-                                                                                        : NULL;
-}
-
 static const double *fetch_positions(const leyden_context *context, memory_pool *pool)
 {
-    return fetch(pool, context->atoms.positions,
-                 (size_t)3 * context->atoms.num_atoms * sizeof(double));
+    return pool_download(pool, context->atoms.positions,
+                         (size_t)3 * context->atoms.num_atoms * sizeof(double));
 }
 
 static leyden_status overlap(int id, neighbour other, const char *consequence)
@@ -54,6 +46,13 @@ leyden_status explain_bad_frame(leyden_context *context, const motion *moved)
         return FAIL(LEYDEN_ERROR_GEOMETRY,
                     "the position of atom %d is not finite, or is more than 1e8 nm from the origin",
                     num_atoms - moved->bad_atom);
+    const surroundings *around = &context->current.frame.around;
+    if (moved->escaped_atom)
+        return FAIL(LEYDEN_ERROR_GEOMETRY,
+                    "atom %d has left the slab, which spans z from %g to %g nm: wall it in, or "
+                    "make the box taller",
+                    num_atoms - moved->escaped_atom, around->bottom,
+                    around->bottom + around->height);
     memory_pool pool = {.device = context->device};
     const int id = num_atoms - moved->collapsed_atom;
     const double *positions = fetch_positions(context, &pool);
@@ -70,9 +69,9 @@ static leyden_status find_overflow(const leyden_context *context, memory_pool *p
     const atom_arrays *atoms = &context->atoms;
     const size_t count = (size_t)atoms->num_atoms;
     const double *positions = fetch_positions(context, pool);
-    const int *slot_of = fetch(pool, atoms->slot_of, count * sizeof *slot_of);
+    const int *slot_of = pool_download(pool, atoms->slot_of, count * sizeof *slot_of);
     const uint32_t *magnitudes =
-        fetch(pool, atoms->magnitudes, (size_t)atoms->num_slots * sizeof *magnitudes);
+        pool_download(pool, atoms->magnitudes, (size_t)atoms->num_slots * sizeof *magnitudes);
     bool *is_loaded = pool_allocate(pool, LEYDEN_MEMORY_HOST, count * sizeof *is_loaded);
     const bool has_arrays = positions && slot_of && magnitudes && is_loaded;
     int culprit = -1;
@@ -130,6 +129,5 @@ leyden_status explain_singular_matrix(leyden_context *context, int row)
                 "Gaussian width is %g nm and whose nearest electrode atom is %.3g nm away: narrow "
                 "the Gaussians, lower the tolerance%s",
                 id, width, partner.distance,
-                model->total_charge_is_fixed ? " or use double precision"
-                                             : " or fix the total charge");
+                total_is_held(model) ? " or use double precision" : " or fix the total charge");
 }

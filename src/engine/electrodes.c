@@ -1,93 +1,190 @@
-/* The electrodes' charges: potentials on every rank, the solve on one, and a broadcast. */
+/* The electrodes' charges: which solver finds them, when it must start anew, and one solve. */
 #include "engine/context.h"
 
 #include "engine/box.h"
 #include "engine/restriction.h"
-#include "physics/electrodes.h"
-#include "physics/periodic.h"
 
-static electrode_parameters parameters_of(const model_electrode *electrode)
-{
-    return (electrode_parameters){electrode->potential, electrode->gaussian_width,
-                                  electrode->thomas_fermi_scale};
-}
+#include <stdio.h>
+
+/* After this many matrices, the electrodes or the box count as moving. */
+enum { PATIENT_BUILDS = 3 };
 
 static leyden_status upload_rows(leyden_context *context, memory_pool *scratch)
 {
     const leyden_model *model = context->model;
     atom_arrays *atoms = &context->atoms;
-    const size_t by_row = (size_t)atoms->num_electrode_atoms * sizeof(int);
-    const size_t table_bytes = (size_t)model->num_electrodes * sizeof(electrode_parameters);
-    int *ids = pool_allocate(&context->pool, LEYDEN_MEMORY_HOST, by_row);
-    int *electrodes = pool_allocate(scratch, LEYDEN_MEMORY_HOST, by_row);
-    electrode_parameters *table = pool_allocate(scratch, LEYDEN_MEMORY_HOST, table_bytes);
+    const size_t size = (size_t)atoms->num_electrode_atoms;
+    int *ids = context->electrodes.row_atoms =
+        pool_allocate(&context->pool, LEYDEN_MEMORY_HOST, size * sizeof(int));
+    int *electrodes = pool_allocate(scratch, LEYDEN_MEMORY_HOST, size * sizeof(int));
+    double *hardnesses = pool_allocate(scratch, LEYDEN_MEMORY_HOST, size * sizeof(double));
+    const int *row_of =
+        pool_download(scratch, atoms->matrix_row_of, (size_t)model->num_atoms * sizeof(int));
     TRY(pool_status(scratch));
     TRY(pool_status(&context->pool));
-    context->electrodes.row_atoms = ids;
-    for (int id = 0, row = 0; id < model->num_atoms; id++) {
-        if (model->electrode_of[id] >= 0) {
-            ids[row] = id;
-            electrodes[row++] = model->electrode_of[id];
+    for (int id = 0; id < model->num_atoms; id++) {
+        if (row_of[id] >= 0) {
+            ids[row_of[id]] = id;
+            electrodes[row_of[id]] = model->electrode_of[id];
+            hardnesses[row_of[id]] = model->hardnesses ? model->hardnesses[id] : 0;
         }
     }
-    for (int electrode = 0; electrode < model->num_electrodes; electrode++)
-        table[electrode] = parameters_of(&model->electrodes[electrode]);
-    atoms->matrix_atoms = pool_upload(&context->pool, ids, by_row);
-    atoms->matrix_electrodes = pool_upload(&context->pool, electrodes, by_row);
-    atoms->electrodes = pool_upload(&context->pool, table, table_bytes);
+    atoms->matrix_atoms = pool_upload(&context->pool, ids, size * sizeof(int));
+    atoms->matrix_electrodes = pool_upload(&context->pool, electrodes, size * sizeof(int));
+    atoms->hardnesses = pool_upload(&context->pool, hardnesses, size * sizeof(double));
     return restriction_to_atoms(context->device, model->num_atoms, atoms->num_electrode_atoms, ids,
                                 &context->electrodes.restriction);
 }
 
 leyden_status set_up_electrodes(leyden_context *context, memory_pool *scratch)
 {
-    const leyden_model *model = context->model;
-    if (model->num_electrodes == 0)
+    const size_t count = (size_t)context->model->num_electrodes;
+    if (count == 0)
         return LEYDEN_SUCCESS;
-    TRY(check_matrix_memory(context));
     TRY(upload_rows(context, scratch));
     atom_arrays *atoms = &context->atoms;
     electrode_state *electrodes = &context->electrodes;
     memory_pool *pool = &context->pool;
-    const leyden_memory device = LEYDEN_MEMORY_DEVICE;
-    const size_t vector = (size_t)atoms->num_electrode_atoms * sizeof(double);
-    const size_t slots = (size_t)(atoms->num_slots - atoms->first_electrode_slot);
-    atoms->potentials = pool_allocate(pool, device, slots * sizeof(int64_t));
-    atoms->matrix_positions = pool_allocate(pool, device, 3 * vector);
-    atoms->electrode_charges = pool_allocate(pool, device, vector);
-    electrodes->equations.right_hand_side = pool_allocate(pool, device, vector);
-    electrodes->equations.solution = pool_allocate(pool, device, vector + sizeof(int64_t));
-    if (model->total_charge_is_fixed)
-        electrodes->equations.response = electrodes->response = pool_allocate(pool, device, vector);
-    electrodes->row_charges = pool_allocate(pool, LEYDEN_MEMORY_PINNED, vector);
-    const size_t by_electrode = (size_t)model->num_electrodes * sizeof(double);
-    context->current.potentials = pool_allocate(pool, LEYDEN_MEMORY_HOST, by_electrode);
-    context->current.charges = pool_allocate(pool, LEYDEN_MEMORY_HOST, by_electrode);
-    return pool_status(pool);
+    const leyden_memory device = LEYDEN_MEMORY_DEVICE, host = LEYDEN_MEMORY_HOST;
+    const size_t by_row = (size_t)atoms->num_electrode_atoms * sizeof(double);
+    const size_t by_electrode = count * sizeof(double);
+    atoms->matrix_positions = pool_allocate(pool, device, 3 * by_row);
+    atoms->electrode_charges = pool_allocate(pool, device, by_row + by_electrode);
+    atoms->electrodes = pool_allocate(pool, device, count * sizeof(electrode_parameters));
+    electrodes->equations.right_hand_side = pool_allocate(pool, device, by_row);
+    electrodes->equations.solution = pool_allocate(pool, device, by_row + sizeof(int64_t));
+    electrodes->equations.targets = pool_allocate(pool, device, by_electrode);
+    electrodes->constrained_sums = pool_allocate(pool, device, count * sizeof(int64_t));
+    electrodes->row_charges = pool_allocate(pool, LEYDEN_MEMORY_PINNED, by_row + by_electrode);
+    electrodes->table = pool_allocate(pool, host, count * sizeof(electrode_parameters));
+    electrodes->targets = pool_allocate(pool, host, by_electrode);
+    context->current.potentials = pool_allocate(pool, host, by_electrode);
+    context->current.charges = pool_allocate(pool, host, by_electrode);
+    TRY(pool_status(pool));
+    return set_up_cg(context, scratch);
 }
 
-bool matrix_fits_box(const leyden_context *context)
+static leyden_solver requested_solver(const leyden_context *context)
+{
+    const leyden_solver option = context->device->options.solver;
+    return option != LEYDEN_SOLVER_AUTO ? option : context->model->solver;
+}
+
+static void use_solver(leyden_context *context, leyden_solver solver, const char *reason)
+{
+    electrode_state *electrodes = &context->electrodes;
+    electrodes->solver = solver;
+    (void)snprintf(electrodes->solver_reason, sizeof electrodes->solver_reason, "%s", reason);
+    release_matrix(context);
+}
+
+leyden_status choose_solver(leyden_context *context)
+{
+    const leyden_solver requested = requested_solver(context);
+    if (context->model->num_electrodes == 0) {
+        use_solver(context, LEYDEN_SOLVER_AUTO, "there are no electrodes");
+    } else if (requested != LEYDEN_SOLVER_AUTO) {
+        use_solver(context, requested, "it was asked for");
+        if (requested == LEYDEN_SOLVER_MATRIX)
+            return ranks_agree(&context->device->group, check_matrix_memory(context));
+    } else if (context->model->electrodes_move) {
+        use_solver(context, LEYDEN_SOLVER_CG, "electrode atoms move");
+    } else if (context->electrodes.references > PATIENT_BUILDS) {
+        use_solver(context, LEYDEN_SOLVER_CG, "electrode atoms or the box keep moving");
+    } else {
+        release_matrix(context);
+        if (ranks_agree(&context->device->group, check_matrix_memory(context)) == LEYDEN_SUCCESS)
+            use_solver(context, LEYDEN_SOLVER_MATRIX,
+                       "the electrodes stand still and their matrix fits in memory");
+        else
+            use_solver(context, LEYDEN_SOLVER_CG, "the matrix does not fit in memory");
+    }
+    return LEYDEN_SUCCESS;
+}
+
+leyden_solver leyden_context_solver(const leyden_context *context)
+{
+    return context ? context->electrodes.solver : LEYDEN_SOLVER_AUTO;
+}
+
+const char *leyden_context_solver_reason(const leyden_context *context)
+{
+    return context ? context->electrodes.solver_reason : "";
+}
+
+bool reference_fits_box(const leyden_context *context)
 {
     const electrode_state *electrodes = &context->electrodes;
     return context->model->num_electrodes == 0 ||
-           (electrodes->has_matrix &&
-            box_distance(&electrodes->matrix_box, &context->current.frame.box) <=
-                context->device->options.electrode_tolerance);
+           (electrodes->has_reference &&
+            (electrodes->solver == LEYDEN_SOLVER_CG ||
+             box_distance(&electrodes->matrix_box, &context->current.frame.box) <=
+                 context->device->options.electrode_tolerance));
 }
 
-static void solve_for_charges(leyden_context *context)
+leyden_status adopt_reference(leyden_context *context)
+{
+    electrode_state *electrodes = &context->electrodes;
+    forget_recordings(context);
+    electrodes->matrix_box = context->current.frame.box;
+    electrodes->matrix_height = context->current.frame.around.height;
+    electrodes->has_responses = false;
+    TRY(find_sides(context));
+    if (electrodes->solver == LEYDEN_SOLVER_MATRIX)
+        TRY(refresh_matrix(context));
+    electrodes->has_reference = true;
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status renew_reference(leyden_context *context)
+{
+    electrode_state *electrodes = &context->electrodes;
+    const bool gives_up =
+        electrodes->solver == LEYDEN_SOLVER_MATRIX && electrodes->references == PATIENT_BUILDS;
+    begin_stage(context, STAGE_MATRIX);
+    queue_restriction(electrodes->restriction, context->atoms.positions,
+                      context->atoms.matrix_positions);
+    electrodes->empty_capacitance = 0;
+    if (gives_up) {
+        electrodes->references++;
+        if (requested_solver(context) == LEYDEN_SOLVER_AUTO)
+            TRY(choose_solver(context));
+        device_warn(
+            context->device,
+            "the electrode matrix has been rebuilt again and again, which is slow: electrode "
+            "atoms or the box keep moving by more than %g nm; %s",
+            context->device->options.electrode_tolerance,
+            electrodes->solver == LEYDEN_SOLVER_CG ? "conjugate gradients take over"
+                                                   : "use solver: cg");
+    }
+    TRY(adopt_reference(context));
+    electrodes->references += electrodes->references < PATIENT_BUILDS;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status refresh_electrodes(leyden_context *context)
+{
+    electrode_state *electrodes = &context->electrodes;
+    if (context->model->num_electrodes == 0)
+        return LEYDEN_SUCCESS;
+    if (!electrodes->has_reference)
+        TRY(renew_reference(context));
+    if (!electrodes->has_responses)
+        TRY(refresh_responses(context));
+    if (!electrodes->has_controls) {
+        describe_controls(context);
+        upload_controls(context);
+    }
+    electrodes->equations.around = context->current.frame.around;
+    return LEYDEN_SUCCESS;
+}
+
+static void solve_by_matrix(leyden_context *context)
 {
     const backend_table *backend = context->backend;
     const atom_arrays *atoms = &context->atoms;
-    const double *field = context->model->external_field;
-    electrode_state *electrodes = &context->electrodes;
-    electrode_equations *equations = &electrodes->equations;
-    equations->field = (uniform_field){field[0], field[1], field[2]};
-    equations->total_charge = context->model->total_charge - context->electrolyte_charge;
-    equations->background_potential =
-        context->electrolyte_charge *
-        background_coefficient(context->pme.splitting, box_volume(&context->current.frame.box));
-
+    const electrode_state *electrodes = &context->electrodes;
+    const electrode_equations *equations = &electrodes->equations;
     backend->assemble(context->state, atoms, equations);
     if (electrodes->inverse) {
         backend->apply_inverse(context->state, atoms, electrodes->inverse, equations);
@@ -96,6 +193,8 @@ static void solve_for_charges(leyden_context *context)
                             equations->right_hand_side);
         backend->round_solution(context->state, atoms, equations);
     }
+    if (equations->constrained_sums == electrodes->constrained_sums)
+        backend->sum_constraints(context->state, atoms, equations);
     context->kernels->place_charges(context->state, atoms, equations);
 }
 
@@ -106,49 +205,21 @@ leyden_status solve_electrodes(leyden_context *context, const tile_pass *pass)
     const bool is_solver = context->device->group.rank == SOLVER_RANK;
     use_lane(context, MAIN_LANE);
     begin_stage(context, STAGE_ELECTRODE_POTENTIALS);
-    context->kernels->tile_potentials(context->state, pass);
-    add_exception_potentials(context, pass);
+    context->kernels->tile_potentials(context->state, pass, ELECTROLYTE_AT_ELECTRODES);
+    add_exception_potentials(context, pass, ELECTROLYTE_AT_ELECTRODES);
     order_lanes(context, RECIPROCAL_LANE, MAIN_LANE);
 
     begin_stage(context, STAGE_ALL_REDUCE);
-    TRY(all_reduce(&context->links, atoms->potentials, (size_t)count));
+    TRY(all_reduce(&context->links, atoms->potentials + atoms->first_electrode_slot,
+                   (size_t)count));
     begin_stage(context, STAGE_SOLVE);
+    if (context->electrodes.solver == LEYDEN_SOLVER_CG)
+        return solve_by_cg(context);
     if (is_solver)
-        solve_for_charges(context);
-    TRY(broadcast(&context->links, atoms->electrode_charges, count, SOLVER_RANK));
+        solve_by_matrix(context);
+    TRY(broadcast(&context->links, atoms->electrode_charges, count + atoms->num_electrodes,
+                  SOLVER_RANK));
     if (!is_solver)
         context->kernels->place_charges(context->state, atoms, NULL);
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status check_electrode(const leyden_context *context, int electrode)
-{
-    if (electrode < 0 || electrode >= context->model->num_electrodes)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no electrode %d: the model has %d", electrode,
-                    context->model->num_electrodes);
-    return LEYDEN_SUCCESS;
-}
-
-static leyden_status check_potential(leyden_context *context, int electrode, double potential)
-{
-    TRY(enter_context(context));
-    TRY(check_electrode(context, electrode));
-    if (!isfinite(potential))
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "the potential of electrode %d is not finite",
-                    electrode);
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_set_potential(leyden_context *context, int electrode, double potential)
-{
-    REQUIRE(context);
-    const double arguments[] = {electrode, potential + 0.0};
-    TRY(ranks_agree_on(&context->device->group, check_potential(context, electrode, potential),
-                       extend_fingerprint(0, arguments, sizeof arguments),
-                       "the electrode or the potential that they set"));
-    context->model->electrodes[electrode].potential = potential;
-    const electrode_parameters parameters = parameters_of(&context->model->electrodes[electrode]);
-    context->backend->copy(context->state, context->atoms.electrodes + electrode, &parameters,
-                           sizeof parameters);
     return LEYDEN_SUCCESS;
 }

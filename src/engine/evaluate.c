@@ -2,13 +2,14 @@
  * judge what they report. */
 #include "engine/context.h"
 
-#include "engine/box.h"
 #include "physics/periodic.h"
 #include "physics/slots.h"
 
 #include <string.h>
 
-enum { ALL_REQUESTS = LEYDEN_FORCES | LEYDEN_ENERGY | LEYDEN_NO_ELECTRODE_FORCES };
+enum {
+    ALL_REQUESTS = LEYDEN_FORCES | LEYDEN_ENERGY | LEYDEN_NO_ELECTRODE_FORCES | LEYDEN_POTENTIALS
+};
 
 static leyden_status accept_frame(leyden_context *context, const double box[9],
                                   const void *positions, int request)
@@ -17,29 +18,23 @@ static leyden_status accept_frame(leyden_context *context, const double box[9],
     if (request & ~ALL_REQUESTS)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no request %d", request);
     current->request = request;
-    if (context->model->periodic) {
-        if (!box)
-            return FAIL(LEYDEN_ERROR_ARGUMENT, "the model is periodic, and the box is NULL");
-        TRY(model_check_box(context->model, box));
-        const double_box reduced = reduce_box(make_box(box));
-        if (box_distance(&reduced, &current->frame.box) > 0)
-            forget_recordings(context);
-        current->frame.box = reduced;
-    }
+    refresh_charges(context);
+    TRY(accept_box(context, box));
     return accept_positions(context, box, positions);
 }
 
 static uint64_t frame_fingerprint(const evaluation *current)
 {
     const double_box *box = &current->frame.box;
-    const double shared[] = {current->request, box->ax,       box->bx + 0.0, box->by,
-                             box->cx + 0.0,    box->cy + 0.0, box->cz};
+    const double shared[] = {
+        current->request, box->ax,       box->bx + 0.0, box->by,
+        box->cx + 0.0,    box->cy + 0.0, box->cz,       current->frame.around.height};
     return extend_fingerprint(0, shared, sizeof shared);
 }
 
 /* A row of 32 atoms reaches about a sphere 0.45 nm wider than the list's radius. An electrolyte
  * row lists half of that, and an electrode row, which comes later, all. */
-static leyden_status reserve_list(leyden_context *context)
+leyden_status reserve_list(leyden_context *context)
 {
     const double_box *box = &context->current.frame.box;
     const int num_atoms = context->atoms.num_atoms;
@@ -65,7 +60,10 @@ static void load_atoms(leyden_context *context)
     evaluation *current = &context->current;
     const double tolerance = context->device->options.electrode_tolerance;
     schedule_limits(&context->past, current->plan, &current->frame);
-    current->frame.electrode_limit = current->plan.matrix ? INFINITY : tolerance * tolerance;
+    current->frame.electrode_limit =
+        current->plan.matrix || context->electrodes.solver == LEYDEN_SOLVER_CG
+            ? INFINITY
+            : tolerance * tolerance;
     current->frame.measure = true;
     begin_stage(context, STAGE_LOAD);
     context->kernels->load(context->state, &context->atoms, &current->frame);
@@ -78,7 +76,7 @@ static leyden_status read_report(leyden_context *context)
     begin_stage(context, NO_STAGE);
     TRY(settle(context, LEYDEN_SUCCESS));
     const motion *moved = &context->report->movement;
-    if (moved->bad_atom || moved->collapsed_atom)
+    if (moved->bad_atom || moved->escaped_atom || moved->collapsed_atom)
         return explain_bad_frame(context, moved);
     if (!current->has_motion)
         current->moved = *moved;
@@ -113,7 +111,8 @@ static leyden_status attempt(leyden_context *context, bool look_first)
         amend_plan(context);
     }
     if (plan->matrix && !context->current.has_new_matrix)
-        TRY(refresh_matrix(context));
+        context->electrodes.has_reference = false;
+    TRY(refresh_electrodes(context));
     context->current.has_new_matrix = plan->matrix;
     if (plan->list && !context->list_has_room)
         TRY(reserve_list(context));
@@ -125,12 +124,15 @@ static leyden_status attempt(leyden_context *context, bool look_first)
 static leyden_status start(leyden_context *context)
 {
     evaluation *current = &context->current;
-    refresh_charges(context);
     TRY(exchange_positions(context));
     TRY(fit_grid_to_box(context));
-    const bool needs_matrix = !matrix_fits_box(context);
+    const electrode_state *electrodes = &context->electrodes;
+    const bool needs_matrix = !reference_fits_box(context);
     const bool look_first = context->backend->is_host || !context->past.is_current ||
-                            needs_matrix || context->electrodes.is_restless;
+                            needs_matrix ||
+                            (context->atoms.num_electrodes > 0 &&
+                             (electrodes->is_restless || !electrodes->has_responses ||
+                              electrodes->solver == LEYDEN_SOLVER_CG));
     current->plan = schedule_plan(&context->past, &current->frame.box, !look_first);
     current->plan.matrix = needs_matrix;
     current->has_motion = current->has_new_matrix = false;
@@ -140,6 +142,7 @@ static leyden_status start(leyden_context *context)
 static void record(leyden_context *context)
 {
     evaluation *current = &context->current;
+    remember_solution(context);
     schedule_record(&context->past, &current->frame.box, current->plan, &current->moved);
     context->electrodes.is_restless = current->moved.electrodes_moved;
     context->is_settled = true;
@@ -147,8 +150,11 @@ static void record(leyden_context *context)
     context->sorts += current->plan.sort;
     context->list_builds += current->plan.list;
     memcpy(current->sums, context->report->totals.sums, sizeof current->sums);
-    for (int electrode = 0; electrode < context->model->num_electrodes; electrode++)
-        current->potentials[electrode] = context->model->electrodes[electrode].potential;
+    for (int electrode = 0; electrode < context->model->num_electrodes; electrode++) {
+        const electrode_parameters *own = &context->electrodes.table[electrode];
+        current->potentials[electrode] = own->charge_is_fixed ? NAN : own->potential;
+    }
+    current->first_side = context->electrodes.table ? context->electrodes.table[0].side : 0;
     current->has_results = true;
 }
 
@@ -169,6 +175,8 @@ static leyden_status finish(leyden_context *context)
     }
     if (report->totals.overflows)
         return explain_overflow(context);
+    if (context->cg.has_failed)
+        return explain_no_convergence(context);
     TRY(return_bound_forces(context));
     record(context);
     return LEYDEN_SUCCESS;

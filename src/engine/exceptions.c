@@ -49,7 +49,7 @@ static bool is_plain_exclusion(const exception_kind *kind)
            kind->coulomb_weight == 0 && kind->four_epsilon == 0;
 }
 
-/* Pairs of one electrode atom and one of the electrolyte come last, for the potential pass. */
+/* Pairs with an electrode atom come last, for the solve. */
 static leyden_status upload_pairs(leyden_context *context, const model_exception *merged, int count,
                                   memory_pool *scratch)
 {
@@ -58,14 +58,13 @@ static leyden_status upload_pairs(leyden_context *context, const model_exception
     exception_kind *kinds = pool_allocate(scratch, LEYDEN_MEMORY_HOST, count * sizeof *kinds);
     TRY(pool_status(scratch));
     int num_pairs = 0, num_kinds = 0;
-    for (int mixed = 0; mixed <= 1; mixed++) {
+    for (int late = 0; late <= 1; late++) {
         context->first_electrode_exception = num_pairs;
         for (int i = 0; i < count; i++) {
             const int first = merged[i].first, second = merged[i].second;
             const exception_kind kind = kind_of(&merged[i]);
             const bool is_plain = is_plain_exclusion(&kind);
-            if (((model->electrode_of[first] >= 0) != (model->electrode_of[second] >= 0)) !=
-                    mixed ||
+            if ((model->electrode_of[first] >= 0 || model->electrode_of[second] >= 0) != late ||
                 (is_plain && model->method != LEYDEN_METHOD_PME))
                 continue;
             pairs[num_pairs++] = (exception_pair){first, second, is_plain ? -1 : num_kinds};
@@ -92,16 +91,17 @@ leyden_status set_up_exceptions(leyden_context *context, memory_pool *scratch)
     return status;
 }
 
-void add_exception_potentials(leyden_context *context, const tile_pass *pass)
+void add_exception_potentials(leyden_context *context, const tile_pass *pass, potential_pairs pairs)
 {
     index_range range = slice_of_items(context->share, context->num_exceptions, RUN_SIZE);
-    const int first = context->first_electrode_exception;
+    const int first = pairs == AMONG_ALL ? 0 : context->first_electrode_exception;
     if (range.end <= first)
         return;
     if (range.begin < first)
         range.begin = first / RUN_SIZE * RUN_SIZE;
     if (range.begin < range.end)
-        context->kernels->exception_potentials(context->state, pass, &context->exceptions, range);
+        context->kernels->exception_potentials(context->state, pass, &context->exceptions, range,
+                                               pairs);
 }
 
 void add_exception_forces(leyden_context *context, const tile_pass *pass)

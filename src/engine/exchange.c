@@ -11,7 +11,7 @@ static const array_view dense_vectors = {.atom_stride = 3, .component_stride = 1
 static leyden_status check_strides(const host_state *host, leyden_array array)
 {
     const array_view *view = &host->arrays[array].view;
-    for (int64_t apart = 1; apart <= 2 && array != LEYDEN_ARRAY_CHARGES; apart++) {
+    for (int64_t apart = 1; apart <= 2 && array < LEYDEN_ARRAY_CHARGES; apart++) {
         const int64_t distance = apart * view->component_stride;
         if (distance % view->atom_stride == 0 && distance / view->atom_stride < host->count)
             return FAIL(LEYDEN_ERROR_ARGUMENT,
@@ -74,7 +74,9 @@ static delivery describe_delivery(const leyden_context *context, leyden_array ar
 {
     const host_state *host = &context->host;
     const bool is_forces = array == LEYDEN_ARRAY_FORCES;
-    delivery results = {.quantity = is_forces ? DELIVER_FORCES : DELIVER_CHARGES,
+    delivery results = {.quantity = is_forces                       ? DELIVER_FORCES
+                                    : array == LEYDEN_ARRAY_CHARGES ? DELIVER_CHARGES
+                                                                    : DELIVER_POTENTIALS,
                         .count = host->count,
                         .ids = host->ids,
                         .view = host->arrays[array].view,
@@ -88,7 +90,8 @@ static delivery describe_delivery(const leyden_context *context, leyden_array ar
 static leyden_status deliver_to_host(leyden_context *context, const delivery *results)
 {
     host_state *host = &context->host;
-    const int components = results->quantity == DELIVER_FORCES ? 3 : 1;
+    const int components =
+        results->quantity == DELIVER_FORCES || results->quantity == DELIVER_POSITIONS ? 3 : 1;
     const size_t bytes = (size_t)components * results->count * sizeof(double);
     TRY(reserve_staging(&host->output, LEYDEN_MEMORY_DEVICE, bytes));
     delivery staged = *results;
@@ -141,7 +144,8 @@ void queue_results(leyden_context *context)
 {
     const delivery results =
         describe_delivery(context, LEYDEN_ARRAY_FORCES, context->host.bound_forces);
-    const bool with_forces = wants_bound_forces(context) && queues_bound_forces(context);
+    const bool with_forces =
+        wants_bound_forces(context) && !context->cg.has_failed && queues_bound_forces(context);
     begin_stage(context, STAGE_DELIVERY);
     context->backend->deliver(context->state, &context->atoms, with_forces ? &results : NULL,
                               context->report);
@@ -169,4 +173,24 @@ leyden_status leyden_get_charges(leyden_context *context, void *charges)
     REQUIRE(context);
     TRY(enter_results(context, 0));
     return deliver(context, LEYDEN_ARRAY_CHARGES, charges);
+}
+
+leyden_status leyden_get_potentials(leyden_context *context, void *potentials)
+{
+    REQUIRE(context);
+    TRY(enter_results(context, LEYDEN_POTENTIALS));
+    return deliver(context, LEYDEN_ARRAY_POTENTIALS, potentials);
+}
+
+leyden_status leyden_get_charge_positions(leyden_context *context, double *positions)
+{
+    REQUIRE(context);
+    TRY(enter_results(context, 0));
+    if (context->host.count == 0)
+        return LEYDEN_SUCCESS;
+    REQUIRE(positions);
+    delivery results = {
+        DELIVER_POSITIONS, context->host.count, context->host.ids, dense_vectors, false, false};
+    results.view.data = positions;
+    return deliver_to_host(context, &results);
 }

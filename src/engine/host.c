@@ -8,10 +8,10 @@
 leyden_status set_up_host(leyden_context *context)
 {
     host_state *host = &context->host;
-    const size_t count = (size_t)context->atoms.num_atoms;
+    const size_t count = (size_t)context->num_host_atoms;
     const array_view vectors = {.atom_stride = 3, .component_stride = 1, .unit = 1};
     host->arrays[LEYDEN_ARRAY_POSITIONS].view = host->arrays[LEYDEN_ARRAY_FORCES].view = vectors;
-    host->arrays[LEYDEN_ARRAY_CHARGES].view =
+    host->arrays[LEYDEN_ARRAY_CHARGES].view = host->arrays[LEYDEN_ARRAY_POTENTIALS].view =
         (array_view){.atom_stride = 1, .component_stride = 1, .unit = 1};
     host->images.pool.device = host->input.pool.device = host->output.pool.device =
         host->landing.pool.device = context->device;
@@ -57,7 +57,7 @@ leyden_status leyden_set_local_atoms(leyden_context *context, int count, const i
 {
     REQUIRE(context);
     const ranks *group = &context->device->group;
-    const int num_atoms = context->atoms.num_atoms;
+    const int num_atoms = context->num_host_atoms;
     TRY(ranks_agree(group, check_local_atoms(context, count, ids)));
     ownership owners;
     TRY(ownership_create(group, num_atoms, count, ids, &owners));
@@ -99,7 +99,7 @@ leyden_status leyden_set_images(leyden_context *context, const int *images)
 static leyden_status enter_array(leyden_context *context, leyden_array array)
 {
     TRY(enter_context(context));
-    if ((unsigned)array > LEYDEN_ARRAY_CHARGES)
+    if ((unsigned)array > LEYDEN_ARRAY_POTENTIALS)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no array %d", (int)array);
     if (array == LEYDEN_ARRAY_FORCES)
         forget_recordings(context);
@@ -113,7 +113,7 @@ leyden_status leyden_describe_array(leyden_context *context, leyden_array array,
     REQUIRE(context);
     TRY(enter_array(context, array));
     TRY(check_memory_and_type(memory, type));
-    if (array == LEYDEN_ARRAY_CHARGES)
+    if (array >= LEYDEN_ARRAY_CHARGES)
         component_stride = 1;
     if (atom_stride < 1 || atom_stride > MAX_STRIDE || component_stride < 1 ||
         component_stride > MAX_STRIDE)

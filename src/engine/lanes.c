@@ -35,6 +35,25 @@ void forget_recordings(leyden_context *context)
         context->backend->forget_recordings(context->state);
 }
 
+/* Collectives, stage marks and the triangular solves' library calls stay out of recordings. */
+static bool can_record(const leyden_context *context)
+{
+    return has_lanes(context) && context->is_settled && context->device->group.size == 1 &&
+           !context->electrodes.factor;
+}
+
+leyden_status queue_recorded(leyden_context *context, int recording,
+                             leyden_status (*work)(leyden_context *))
+{
+    if (!can_record(context))
+        return work(context);
+    if (context->backend->replay(context->state, recording))
+        return LEYDEN_SUCCESS;
+    const leyden_status status = work(context);
+    context->backend->finish_recording(context->state, recording);
+    return status;
+}
+
 leyden_status leyden_set_stage_timing(leyden_context *context, int enabled)
 {
     REQUIRE(context);

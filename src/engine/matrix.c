@@ -2,13 +2,13 @@
  * Cholesky factor; mixed precision keeps half of the inverse, in floats. */
 #include "engine/context.h"
 
-#include "engine/restriction.h"
+#include "physics/fixed_point.h"
 #include "physics/periodic.h"
 #include "physics/slots.h"
 
-_Static_assert(SOLVER_RANK == RECIPROCAL_RANK, "the matrix is built from PME's influence function");
+#include <string.h>
 
-enum { BUILDS_BEFORE_WARNING = 4 };
+_Static_assert(SOLVER_RANK == RECIPROCAL_RANK, "the matrix is built from PME's influence function");
 
 /* A pivot below this share of the largest leaves no correct digit in the charges. */
 #define LEAST_MIXED_PIVOT 1e-6
@@ -30,34 +30,38 @@ leyden_status check_matrix_memory(leyden_context *context)
     const int size = context->atoms.num_electrode_atoms;
     double needed = (double)size * size * sizeof(double);
     if (!context->use_double)
-        needed += fmax(packed_bytes(size),
-                       (double)context->backend->inversion_scratch(context->state, size));
+        needed +=
+            packed_bytes(size) + (double)context->backend->inversion_scratch(context->state, size);
     const double limit = (double)device->options.matrix_memory;
     const double free_bytes = (double)context->backend->free_memory(context->state);
     if (limit > 0 && needed > limit)
         return FAIL(LEYDEN_ERROR_MEMORY,
                     "the matrix for %d electrode atoms needs %.3g GB of memory, and the limit set "
-                    "for it is %.3g GB",
+                    "for it is %.3g GB: use solver: cg",
                     size, needed / 1e9, limit / 1e9);
     if (needed > free_bytes)
         return FAIL(LEYDEN_ERROR_MEMORY,
                     "the matrix for %d electrode atoms needs %.1f GB of memory, and rank %d (%s) "
-                    "has %.1f GB free: use smaller electrodes or a larger device",
+                    "has %.1f GB free: use solver: cg",
                     size, needed / 1e9, SOLVER_RANK, device->name, free_bytes / 1e9);
     return LEYDEN_SUCCESS;
 }
 
 /* Gaussians lower every element's mean by k pi (w^2 + w^2) / V, which can make the uniform mode
- * negative in electrodes that fill the box. With the total charge fixed that mode is not free, so
- * adding a constant to all elements mends it and changes no charge. */
+ * negative in electrodes that fill the box; in a slab it always is. With the total charge fixed
+ * that mode is not free, so adding a constant to all elements mends it and changes no charge. */
 static double uniform_shift(const leyden_context *context)
 {
     const leyden_model *model = context->model;
     double widest = 0;
     for (int electrode = 0; electrode < model->num_electrodes; electrode++)
         widest = fmax(widest, model->electrodes[electrode].gaussian_width);
-    const double volume = box_volume(&context->current.frame.box);
-    return model->total_charge_is_fixed ? 4 * PI * COULOMB_CONSTANT * widest * widest / volume : 0;
+    const double_box *box = &context->current.frame.box;
+    const surroundings *around = &context->current.frame.around;
+    const double slab = around->slab_scale * box->cz * around->height;
+    return total_is_held(model)
+               ? 4 * PI * COULOMB_CONSTANT * widest * widest / box_volume(box) + slab
+               : 0;
 }
 
 /* `vector` is host memory for one number a row. */
@@ -81,91 +85,150 @@ static leyden_status factor(leyden_context *context, double *matrix, double *vec
     return LEYDEN_SUCCESS;
 }
 
-/* A^-1 1 over its sum: where one more unit of total charge goes. `matrix` holds the inverse in
- * mixed precision, and else the factor. */
-static leyden_status find_response(leyden_context *context, const double *matrix, double *vector)
+leyden_status solve_vector_by_matrix(leyden_context *context, double *vector)
 {
-    double *response = context->electrodes.response;
-    if (!response)
-        return LEYDEN_SUCCESS;
+    const electrode_state *electrodes = &context->electrodes;
+    const electrode_equations *equations = &electrodes->equations;
     const int size = context->atoms.num_electrode_atoms;
     const size_t bytes = (size_t)size * sizeof *vector;
-    if (context->use_double) {
-        for (int row = 0; row < size; row++)
-            vector[row] = 1;
-        context->backend->copy(context->state, response, vector, bytes);
-        context->backend->substitute(context->state, size, matrix, response);
-    } else {
-        TRY(leyden_sum_rows(context->device, LEYDEN_MEMORY_DEVICE, LEYDEN_DOUBLE, size, 1, 1,
-                            matrix, response));
+    context->backend->copy(context->state, equations->right_hand_side, vector, bytes);
+    if (electrodes->factor) {
+        context->backend->substitute(context->state, size, electrodes->factor,
+                                     equations->right_hand_side);
+        return device_download(context->device, vector, equations->right_hand_side, bytes);
     }
-    TRY(device_download(context->device, vector, response, bytes));
-    double sum = 0;
-    for (int row = 0; row < size; row++)
-        sum += vector[row];
-    for (int row = 0; row < size; row++)
-        vector[row] /= sum;
-    context->backend->copy(context->state, response, vector, bytes);
+    context->backend->clear(context->state, equations->solution, bytes + sizeof(int64_t));
+    context->backend->apply_inverse(context->state, &context->atoms, electrodes->inverse,
+                                    equations);
+    TRY(device_download(context->device, vector, equations->solution, bytes));
+    for (int row = 0; row < size; row++) {
+        int64_t fixed = 0;
+        memcpy(&fixed, &vector[row], sizeof fixed);
+        vector[row] = (double)fixed / SOLUTION_SCALE;
+    }
     return LEYDEN_SUCCESS;
+}
+
+/* Turns the factor into the packed inverse, and sums its rows on the way. */
+static leyden_status invert(leyden_context *context, double *matrix)
+{
+    electrode_state *electrodes = &context->electrodes;
+    const int size = context->atoms.num_electrode_atoms;
+    double *sums = electrodes->equations.right_hand_side;
+    context->backend->invert(context->state, size, matrix);
+    TRY(leyden_sum_rows(context->device, LEYDEN_MEMORY_DEVICE, LEYDEN_DOUBLE, size, 1, 1, matrix,
+                        sums));
+    context->backend->pack_inverse(context->state, size, matrix, electrodes->inverse);
+    return device_download(context->device, electrodes->uniform_response, sums,
+                           (size_t)size * sizeof *sums);
 }
 
 static leyden_status build(leyden_context *context, memory_pool *scratch)
 {
     electrode_state *electrodes = &context->electrodes;
-    const int size = context->atoms.num_electrode_atoms;
-    const size_t vector_bytes = (size_t)size * sizeof(double);
-    pool_release(&electrodes->matrix_pool);
-    electrodes->factor = NULL;
-    electrodes->inverse = NULL;
-    TRY(check_matrix_memory(context));
-    memory_pool *home = context->use_double ? &electrodes->matrix_pool : scratch;
-    double *matrix = pool_allocate(home, LEYDEN_MEMORY_DEVICE, (size_t)size * vector_bytes);
-    double *vector = pool_allocate(scratch, LEYDEN_MEMORY_HOST, vector_bytes);
-    TRY(pool_status(home));
+    const frame_input *frame = &context->current.frame;
+    const size_t size = (size_t)context->atoms.num_electrode_atoms;
+    double *matrix = electrodes->factor;
+    if (!matrix)
+        matrix = pool_allocate(scratch, LEYDEN_MEMORY_DEVICE, size * size * sizeof *matrix);
     TRY(pool_status(scratch));
-
-    context->kernels->build_matrix(context->state, &context->atoms, &context->current.frame.box,
-                                   &context->law, uniform_shift(context), matrix);
+    context->kernels->build_matrix(context->state, &context->atoms, &frame->box, &context->law,
+                                   &frame->around, uniform_shift(context), matrix);
     TRY(device_wait(context->device));
     device_progress(context->device, task, 0.4);
-    TRY(factor(context, matrix, vector));
+    TRY(factor(context, matrix, electrodes->uniform_response));
     device_progress(context->device, task, 0.6);
-    if (context->use_double) {
-        electrodes->factor = matrix;
-    } else {
-        context->backend->invert(context->state, size, matrix);
-        TRY(device_wait(context->device));
-        electrodes->inverse = pool_allocate(&electrodes->matrix_pool, LEYDEN_MEMORY_DEVICE,
-                                            (size_t)packed_bytes(size));
-        TRY(pool_status(&electrodes->matrix_pool));
-        context->backend->pack_inverse(context->state, size, matrix, electrodes->inverse);
+    if (!context->use_double)
+        return invert(context, matrix);
+    for (size_t row = 0; row < size; row++)
+        electrodes->uniform_response[row] = 1;
+    return solve_vector_by_matrix(context, electrodes->uniform_response);
+}
+
+/* A hash of all that the matrix's bits depend on. */
+static leyden_status find_key(leyden_context *context, memory_pool *scratch, uint64_t *key)
+{
+    const leyden_model *model = context->model;
+    const double_box *box = &context->current.frame.box;
+    const int size = context->atoms.num_electrode_atoms, *grid = context->grid.size;
+    const size_t bytes = (size_t)3 * size * sizeof(double);
+    const double *positions = pool_download(scratch, context->atoms.matrix_positions, bytes);
+    TRY(pool_status(scratch));
+    const double settings[] = {box->ax,
+                               box->bx,
+                               box->by,
+                               box->cx,
+                               box->cy,
+                               box->cz,
+                               grid[0],
+                               grid[1],
+                               grid[2],
+                               context->grid.order,
+                               context->law.splitting,
+                               context->law.cutoff,
+                               context->current.frame.around.slab_scale,
+                               uniform_shift(context),
+                               context->use_double,
+                               context->device->bound.kind};
+    *key = extend_fingerprint(extend_fingerprint(0, settings, sizeof settings), positions, bytes);
+    for (int row = 0; row < size; row++) {
+        const int id = context->electrodes.row_atoms[row];
+        const model_electrode *electrode = &model->electrodes[model->electrode_of[id]];
+        const double own[] = {electrode->gaussian_width, electrode->thomas_fermi_scale,
+                              model->hardnesses ? model->hardnesses[id] : 0};
+        *key = extend_fingerprint(*key, own, sizeof own);
     }
-    return find_response(context, matrix, vector);
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status read_or_build(leyden_context *context, memory_pool *scratch, int *was_built)
+{
+    electrode_state *electrodes = &context->electrodes;
+    memory_pool *pool = &electrodes->matrix_pool;
+    const int size = context->atoms.num_electrode_atoms;
+    const size_t bytes =
+        context->use_double ? (size_t)size * size * sizeof(double) : (size_t)packed_bytes(size);
+    TRY(check_matrix_memory(context));
+    electrodes->uniform_response =
+        pool_allocate(pool, LEYDEN_MEMORY_HOST, (size_t)size * sizeof(double));
+    void *kept = pool_allocate(pool, LEYDEN_MEMORY_DEVICE, bytes);
+    TRY(pool_status(pool));
+    electrodes->factor = context->use_double ? kept : NULL;
+    electrodes->inverse = context->use_double ? NULL : kept;
+    if (!context->device->options.matrix_file[0])
+        return build(context, scratch);
+    uint64_t key = 0;
+    TRY(find_key(context, scratch, &key));
+    *was_built = !read_matrix_file(context, key, kept, bytes);
+    if (*was_built) {
+        TRY(build(context, scratch));
+        write_matrix_file(context, key, kept, bytes);
+    }
+    return LEYDEN_SUCCESS;
+}
+
+void release_matrix(leyden_context *context)
+{
+    electrode_state *electrodes = &context->electrodes;
+    pool_release(&electrodes->matrix_pool);
+    electrodes->factor = electrodes->uniform_response = NULL;
+    electrodes->inverse = NULL;
 }
 
 leyden_status refresh_matrix(leyden_context *context)
 {
-    electrode_state *electrodes = &context->electrodes;
-    begin_stage(context, STAGE_MATRIX);
-    forget_recordings(context);
-    electrodes->has_matrix = false;
-    queue_restriction(electrodes->restriction, context->atoms.positions,
-                      context->atoms.matrix_positions);
+    const ranks *group = &context->device->group;
     memory_pool scratch = {.device = context->device};
+    int was_built = 1;
+    release_matrix(context);
     device_progress(context->device, task, 0);
-    const bool is_solver = context->device->group.rank == SOLVER_RANK;
     const leyden_status status =
-        settle(context, is_solver ? build(context, &scratch) : LEYDEN_SUCCESS);
+        settle(context, group->rank == SOLVER_RANK ? read_or_build(context, &scratch, &was_built)
+                                                   : LEYDEN_SUCCESS);
     device_progress(context->device, task, 1);
     pool_release(&scratch);
     TRY(status);
-    electrodes->has_matrix = true;
-    electrodes->matrix_box = context->current.frame.box;
-    if (++context->matrix_builds == BUILDS_BEFORE_WARNING)
-        device_warn(
-            context->device,
-            "the electrode matrix has been rebuilt %d times, which is slow: electrode atoms "
-            "or the box keep moving by more than %g nm",
-            BUILDS_BEFORE_WARNING - 1, context->device->options.electrode_tolerance);
+    TRY(ranks_minimum(group, &was_built));
+    context->matrix_builds += was_built;
     return LEYDEN_SUCCESS;
 }

@@ -105,13 +105,13 @@ leyden_status leyden_copy(leyden_device *device, void *target, const void *sourc
 
 void *pool_allocate(memory_pool *pool, leyden_memory memory, size_t bytes)
 {
-    if (pool->refused_bytes)
+    if (pool->status != LEYDEN_SUCCESS)
         return NULL;
     pooled_block *block = malloc(sizeof *block);
     void *pointer = block ? allocate(pool->device, memory, bytes) : NULL;
     if (!pointer) {
         free(block);
-        pool->refused_bytes = bytes + 1;
+        pool->status = refuse(pool->device, bytes);
         return NULL;
     }
     *block = (pooled_block){pool->latest, pointer, memory};
@@ -127,9 +127,17 @@ void *pool_upload(memory_pool *pool, const void *data, size_t bytes)
     return pointer;
 }
 
+void *pool_download(memory_pool *pool, const void *data, size_t bytes)
+{
+    void *copy = pool_allocate(pool, LEYDEN_MEMORY_HOST, bytes);
+    if (copy)
+        pool->status = device_download(pool->device, copy, data, bytes);
+    return pool->status == LEYDEN_SUCCESS ? copy : NULL;
+}
+
 leyden_status pool_status(const memory_pool *pool)
 {
-    return pool->refused_bytes ? refuse(pool->device, pool->refused_bytes) : LEYDEN_SUCCESS;
+    return pool->status;
 }
 
 void pool_release(memory_pool *pool)
@@ -140,5 +148,5 @@ void pool_release(memory_pool *pool)
         leyden_free(pool->device, block->memory, block->pointer);
         free(block);
     }
-    pool->refused_bytes = 0;
+    pool->status = LEYDEN_SUCCESS;
 }

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_THREADS = 4096 };
 
@@ -15,8 +16,10 @@ leyden_options options_or_defaults(const leyden_options *options)
 
 uint64_t options_fingerprint(const leyden_options *options)
 {
-    const double shared[] = {options->backend, options->precision, options->solver,
-                             options->padding, options->electrode_tolerance};
+    const double shared[] = {
+        options->backend,       options->precision,           options->solver,
+        options->padding,       options->electrode_tolerance, options->cg_tolerance,
+        options->max_iterations};
     return extend_fingerprint(0, shared, sizeof shared);
 }
 
@@ -69,7 +72,7 @@ leyden_status leyden_options_set_precision(leyden_options *options, leyden_preci
 leyden_status leyden_options_set_solver(leyden_options *options, leyden_solver solver)
 {
     REQUIRE(options);
-    TRY(check_choice("solver", (int)solver, LEYDEN_SOLVER_MATRIX));
+    TRY(check_choice("solver", (int)solver, LEYDEN_SOLVER_CG));
     options->solver = solver;
     return LEYDEN_SUCCESS;
 }
@@ -104,6 +107,27 @@ leyden_status leyden_options_set_electrode_tolerance(leyden_options *options, do
     REQUIRE(options);
     TRY(check_range("the electrode tolerance in nm", distance, 0, 1));
     options->electrode_tolerance = distance;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_convergence(leyden_options *options, double tolerance,
+                                             int max_iterations)
+{
+    REQUIRE(options);
+    TRY(check_range("the tolerance of conjugate gradients in kJ/mol/e", tolerance, 0, 100));
+    TRY(check_range("the number of iterations", max_iterations, 0, 1e9));
+    options->cg_tolerance = tolerance;
+    options->max_iterations = max_iterations;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_matrix_file(leyden_options *options, const char *path)
+{
+    REQUIRE(options);
+    path = path ? path : "";
+    TRY(check_range("the length of the matrix file's path", (double)strlen(path), 0,
+                    PATH_SIZE - 1));
+    memcpy(options->matrix_file, path, strlen(path) + 1);
     return LEYDEN_SUCCESS;
 }
 

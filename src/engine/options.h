@@ -4,12 +4,15 @@
 
 #include "leyden.h"
 
+enum { PATH_SIZE = 4096 };
+
 struct leyden_options {
     leyden_backend backend;
     leyden_precision precision;
     leyden_solver solver;
-    int threads;
-    double padding, electrode_tolerance;
+    int threads, max_iterations;
+    char matrix_file[PATH_SIZE]; /* empty for none */
+    double padding, electrode_tolerance, cg_tolerance;
     int64_t list_capacity, matrix_memory;
     leyden_warning_handler warning_handler;
     leyden_progress_handler progress_handler;

@@ -85,6 +85,7 @@ leyden_status make_pair_law(const leyden_model *model, double splitting, bool us
     *law = (pair_law){.cutoff = INFINITY,
                       .lennard_jones_cutoff = INFINITY,
                       .switching_distance = INFINITY,
+                      .mixes_geometrically = model->mixing == LEYDEN_MIXING_GEOMETRIC,
                       .splitting = splitting,
                       .num_terms = use_double ? LONG_DOUBLE_POLYNOMIAL : SHORT_POLYNOMIAL};
     if (model->cutoff == 0)
@@ -94,6 +95,7 @@ leyden_status make_pair_law(const leyden_model *model, double splitting, bool us
     law->switching_distance =
         model->switching_distance < 0 ? law->lennard_jones_cutoff : model->switching_distance;
     law->lennard_jones_is_shaped = law->switching_distance < law->cutoff;
+    law->is_shifted = model->shifts_lennard_jones;
     law->argument_scale = 2 / (law->cutoff * law->cutoff);
     if (model->method == LEYDEN_METHOD_PME)
         return screen_by_ewald(law, use_double);

@@ -2,6 +2,20 @@
  * needs no electrode charge runs beside the solve. */
 #include "engine/context.h"
 
+#include "physics/electrodes.h"
+
+tile_pass describe_pass(const leyden_context *context)
+{
+    const int request = context->current.request;
+    return (tile_pass){.atoms = &context->atoms,
+                       .box = &context->current.frame.box,
+                       .law = &context->law,
+                       .slice = context->slice,
+                       .with_energy = request & LEYDEN_ENERGY,
+                       .skip_electrode_pairs =
+                           request & LEYDEN_NO_ELECTRODE_FORCES && !(request & LEYDEN_ENERGY)};
+}
+
 static void fork_lanes(leyden_context *context)
 {
     for (int other = MAIN_LANE + 1; other < NUM_LANES; other++)
@@ -34,33 +48,66 @@ static void add_tile_forces(leyden_context *context, const tile_pass *pass, atom
     context->kernels->tile_forces(context->state, pass, rows);
 }
 
-static void add_atom_terms(leyden_context *context, const tile_pass *pass)
+static void add_atom_terms(leyden_context *context, atom_output output)
 {
-    const double *field = context->model->external_field;
+    const surroundings *around = &context->current.frame.around;
     const index_range ids = slice_of_items(context->share, context->atoms.num_atoms, RUN_SIZE);
+    if (ids.begin < ids.end && (output != ATOM_FORCES || has_atom_forces(around)))
+        context->backend->atom_terms(context->state, &context->atoms, ids, around, output);
+}
+
+static void add_small_terms(leyden_context *context, const tile_pass *pass)
+{
     use_lane(context, ATOM_LANE);
     begin_stage(context, STAGE_EXCEPTIONS);
     add_exception_forces(context, pass);
-    if (ids.begin < ids.end &&
-        (pass->with_energy || field[0] != 0 || field[1] != 0 || field[2] != 0))
-        context->backend->atom_terms(context->state, &context->atoms, ids,
-                                     (uniform_field){field[0], field[1], field[2]},
-                                     context->pme.splitting, pass->with_energy);
+    if (context->current.frame.around.is_slab)
+        sum_moments(context, ELECTRODE_ATOMS);
+    add_atom_terms(context, pass->with_energy ? ATOM_FORCES_AND_ENERGIES : ATOM_FORCES);
 }
 
 static leyden_status accumulate_forces(leyden_context *context, const tile_pass *pass)
 {
-    solve_reciprocal(context, ELECTROLYTE_ATOMS);
+    const bool has_electrodes = context->atoms.num_electrodes > 0;
+    use_lane(context, RECIPROCAL_LANE);
+    spread_charges(context, ELECTROLYTE_ATOMS, false);
+    if (has_electrodes)
+        find_grid_potentials(context, ELECTRODE_ATOMS);
+    else
+        find_grid_forces(context);
     refresh_list(context, pass);
     add_tile_forces(context, pass, ELECTROLYTE_ATOMS);
-    if (context->atoms.num_electrode_atoms > 0) {
+    if (has_electrodes) {
         TRY(solve_electrodes(context, pass));
         fork_lanes(context);
-        solve_reciprocal(context, ELECTRODE_ATOMS);
+        use_lane(context, RECIPROCAL_LANE);
+        if (context->electrodes.solver == LEYDEN_SOLVER_CG) /* which has used the grid */
+            spread_charges(context, ELECTROLYTE_ATOMS, false);
+        spread_charges(context, ELECTRODE_ATOMS, true);
+        find_grid_forces(context);
         add_tile_forces(context, pass, ELECTRODE_ATOMS);
     }
-    add_atom_terms(context, pass);
+    add_small_terms(context, pass);
     return add_gyration_forces(context);
+}
+
+static leyden_status find_atom_potentials(leyden_context *context, const tile_pass *pass)
+{
+    const atom_arrays *atoms = &context->atoms;
+    begin_stage(context, STAGE_TILES);
+    context->backend->clear(context->state, atoms->potentials,
+                            (size_t)atoms->num_slots * sizeof(int64_t));
+    if (context->model->method != LEYDEN_METHOD_NONE)
+        context->kernels->tile_potentials(context->state, pass, AMONG_ALL);
+    begin_stage(context, STAGE_EXCEPTIONS);
+    add_exception_potentials(context, pass, AMONG_ALL);
+    sum_moments(context, ELECTROLYTE_ATOMS);
+    sum_moments(context, ELECTRODE_ATOMS);
+    add_atom_terms(context, ATOM_POTENTIALS);
+    add_grid_potentials(context, ELECTROLYTE_ATOMS);
+    add_grid_potentials(context, ELECTRODE_ATOMS);
+    begin_stage(context, STAGE_ALL_REDUCE);
+    return all_reduce(&context->links, atoms->potentials, (size_t)atoms->num_slots);
 }
 
 static leyden_status sum_over_ranks(leyden_context *context)
@@ -77,38 +124,25 @@ static leyden_status sum_over_ranks(leyden_context *context)
 
 static leyden_status run_passes(leyden_context *context)
 {
-    const int request = context->current.request;
-    const tile_pass pass = {.atoms = &context->atoms,
-                            .box = &context->current.frame.box,
-                            .law = &context->law,
-                            .slice = context->slice,
-                            .with_energy = request & LEYDEN_ENERGY,
-                            .skip_electrode_pairs =
-                                request & LEYDEN_NO_ELECTRODE_FORCES && !(request & LEYDEN_ENERGY)};
+    const tile_pass pass = describe_pass(context);
+    if (context->current.frame.around.is_slab)
+        sum_moments(context, ELECTROLYTE_ATOMS);
     fork_lanes(context);
     const leyden_status status = accumulate_forces(context, &pass);
     join_lanes(context);
     TRY(status);
+    if (context->current.request & LEYDEN_POTENTIALS)
+        TRY(find_atom_potentials(context, &pass));
     TRY(sum_over_ranks(context));
     queue_results(context);
     return LEYDEN_SUCCESS;
 }
 
-/* Collectives, stage marks and the triangular solves' library calls stay out of recordings. */
-static bool can_record(const leyden_context *context)
-{
-    return !context->backend->is_host && context->is_settled && !context->times_stages &&
-           context->device->group.size == 1 && !context->electrodes.factor;
-}
-
+/* Conjugate gradients wait for the device, so they record single iterations instead. */
 leyden_status queue_passes(leyden_context *context)
 {
-    if (!can_record(context))
+    if (context->electrodes.solver == LEYDEN_SOLVER_CG)
         return run_passes(context);
-    const int recording = context->current.request * 2 + context->current.plan.list;
-    if (context->backend->replay(context->state, recording))
-        return LEYDEN_SUCCESS;
-    const leyden_status status = run_passes(context);
-    context->backend->finish_recording(context->state, recording);
-    return status;
+    return queue_recorded(context, context->current.request * 2 + context->current.plan.list,
+                          run_passes);
 }

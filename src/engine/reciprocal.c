@@ -26,6 +26,29 @@ void set_up_reciprocal(leyden_context *context)
     context->pme = choose_pme(model, tolerance);
 }
 
+leyden_status plan_grid(leyden_context *context, pme_grid grid)
+{
+    forget_recordings(context);
+    context->grid = (pme_grid){{0}, 0};
+    context->pme_box = (double_box){0};
+    context->electrodes.has_reference = false;
+    if (has_reciprocal_space(context))
+        context->kernels->plan_pme(context->state, &context->atoms, &grid);
+    TRY(settle(context, LEYDEN_SUCCESS));
+    context->grid = grid;
+    return LEYDEN_SUCCESS;
+}
+
+void follow_box(leyden_context *context)
+{
+    const double_box *box = &context->current.frame.box;
+    if (has_reciprocal_space(context) && box_distance(box, &context->pme_box) > 0) {
+        begin_stage(context, STAGE_PME_TRANSFORMS);
+        context->kernels->set_pme_box(context->state, box, context->pme.splitting);
+        context->pme_box = *box;
+    }
+}
+
 leyden_status fit_grid_to_box(leyden_context *context)
 {
     const double_box *box = &context->current.frame.box;
@@ -34,37 +57,48 @@ leyden_status fit_grid_to_box(leyden_context *context)
     if (!pme_grid_suits(&context->pme, box, &context->grid)) {
         pme_grid grid;
         TRY(choose_pme_grid(context->model, &context->pme, box, &grid));
-        forget_recordings(context);
-        context->grid = (pme_grid){{0}, 0};
-        context->pme_box = (double_box){0};
-        context->electrodes.has_matrix = false;
-        if (has_reciprocal_space(context))
-            context->kernels->plan_pme(context->state, &context->atoms, &grid);
-        TRY(settle(context, LEYDEN_SUCCESS));
-        context->grid = grid;
+        TRY(plan_grid(context, grid));
     }
-    if (has_reciprocal_space(context) && box_distance(box, &context->pme_box) > 0) {
-        begin_stage(context, STAGE_PME_TRANSFORMS);
-        context->kernels->set_pme_box(context->state, box, context->pme.splitting);
-        context->pme_box = *box;
-    }
+    follow_box(context);
     return LEYDEN_SUCCESS;
 }
 
-void solve_reciprocal(leyden_context *context, atom_set set)
+void spread_charges(leyden_context *context, atom_set set, bool add)
 {
     if (!has_reciprocal_space(context))
         return;
-    const precision_table *kernels = context->kernels;
-    const atom_arrays *atoms = &context->atoms;
-    use_lane(context, RECIPROCAL_LANE);
     begin_stage(context, STAGE_PME_SPREAD);
-    kernels->spread_charges(context->state, atoms, set, context->largest_charge);
+    context->kernels->spread_charges(context->state, &context->atoms, set, add,
+                                     context->largest_charge);
+}
+
+static void convolve(leyden_context *context)
+{
     begin_stage(context, STAGE_PME_TRANSFORMS);
-    kernels->convolve(context->state);
+    context->kernels->convolve(context->state);
+}
+
+void add_grid_potentials(leyden_context *context, atom_set at)
+{
+    if (!has_reciprocal_space(context))
+        return;
     begin_stage(context, STAGE_PME_GATHER);
-    if (set == ELECTROLYTE_ATOMS && atoms->num_electrode_atoms > 0)
-        kernels->gather_potentials(context->state, atoms);
-    else
-        kernels->gather_forces(context->state, atoms, context->current.request & LEYDEN_ENERGY);
+    context->kernels->gather_potentials(context->state, &context->atoms, at);
+}
+
+void find_grid_potentials(leyden_context *context, atom_set at)
+{
+    if (has_reciprocal_space(context))
+        convolve(context);
+    add_grid_potentials(context, at);
+}
+
+void find_grid_forces(leyden_context *context)
+{
+    if (!has_reciprocal_space(context))
+        return;
+    convolve(context);
+    begin_stage(context, STAGE_PME_GATHER);
+    context->kernels->gather_forces(context->state, &context->atoms,
+                                    context->current.request & LEYDEN_ENERGY);
 }

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { NUM_TERMS = LEYDEN_TERM_GYRATION + 1 };
+enum { NUM_TERMS = LEYDEN_TERM_HARDNESS + 1 };
 
 leyden_status enter_results(leyden_context *context, int request)
 {
@@ -16,15 +16,18 @@ leyden_status enter_results(leyden_context *context, int request)
                     "there are no results: the latest evaluation failed, or there was none");
     if (request & ~context->current.request)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "the latest evaluation was not asked for %s",
-                    request == LEYDEN_FORCES ? "LEYDEN_FORCES" : "LEYDEN_ENERGY");
+                    request == LEYDEN_FORCES   ? "LEYDEN_FORCES"
+                    : request == LEYDEN_ENERGY ? "LEYDEN_ENERGY"
+                                               : "LEYDEN_POTENTIALS");
     return LEYDEN_SUCCESS;
 }
 
 const char *leyden_term_name(leyden_term term)
 {
     static const char *const names[NUM_TERMS] = {
-        "total",        "lennard_jones",       "dispersion_correction", "coulomb",
-        "thomas_fermi", "electrode_potential", "external_field",        "gyration"};
+        "total",          "lennard_jones", "dispersion_correction",
+        "coulomb",        "thomas_fermi",  "electrode_potential",
+        "external_field", "gyration",      "hardness"};
     return (unsigned)term < NUM_TERMS ? names[term] : NULL;
 }
 
@@ -49,10 +52,10 @@ static double background_energy(const leyden_context *context)
     const evaluation *current = &context->current;
     if (context->model->method != LEYDEN_METHOD_PME)
         return 0;
+    const surroundings *around = &current->frame.around;
     const double charge =
-        context->electrolyte_charge + from_exact_sum(current->sums[SUM_ELECTRODE_CHARGE]);
-    return charge * charge / 2 *
-           background_coefficient(context->pme.splitting, box_volume(&current->frame.box));
+        around->electrolyte_charge + from_exact_sum(current->sums[SUM_ELECTRODE_CHARGE]);
+    return charge * charge / 2 * around->background;
 }
 
 leyden_status leyden_get_energy(leyden_context *context, leyden_term term, double *energy)
@@ -67,6 +70,7 @@ leyden_status leyden_get_energy(leyden_context *context, leyden_term term, doubl
         [LEYDEN_TERM_LENNARD_JONES] = from_exact_sum(sums[SUM_LENNARD_JONES]),
         [LEYDEN_TERM_COULOMB] = from_exact_sum(sums[SUM_COULOMB]) + background_energy(context),
         [LEYDEN_TERM_THOMAS_FERMI] = from_exact_sum(sums[SUM_THOMAS_FERMI]),
+        [LEYDEN_TERM_HARDNESS] = from_exact_sum(sums[SUM_HARDNESS]),
         [LEYDEN_TERM_ELECTRODE_POTENTIAL] = from_exact_sum(sums[SUM_ELECTRODE_POTENTIAL]),
         [LEYDEN_TERM_EXTERNAL_FIELD] = from_exact_sum(sums[SUM_EXTERNAL_FIELD])};
     if (context->dispersion_coefficient != 0)
@@ -80,8 +84,23 @@ leyden_status leyden_get_energy(leyden_context *context, leyden_term term, doubl
     return LEYDEN_SUCCESS;
 }
 
-/* Sums every electrode's charge at the first question after an evaluation. */
-static leyden_status sum_electrode_charges(leyden_context *context)
+/* The solver's potentials share one unknown constant. It is what makes those that were set come
+ * out as set, or else the mean zero. */
+static void place_solved_potentials(leyden_context *context, const double *solved)
+{
+    double *potentials = context->current.potentials, constant = 0;
+    const int count = context->model->num_electrodes;
+    for (int electrode = 0; electrode < count; electrode++)
+        constant += solved[electrode] / count;
+    for (int electrode = 0; electrode < count; electrode++)
+        if (!isnan(potentials[electrode]))
+            constant = solved[electrode] - potentials[electrode];
+    for (int electrode = 0; electrode < count; electrode++)
+        if (isnan(potentials[electrode]))
+            potentials[electrode] = solved[electrode] - constant;
+}
+
+leyden_status fetch_electrodes(leyden_context *context)
 {
     evaluation *current = &context->current;
     const electrode_state *electrodes = &context->electrodes;
@@ -89,7 +108,8 @@ static leyden_status sum_electrode_charges(leyden_context *context)
     if (current->has_electrode_charges)
         return LEYDEN_SUCCESS;
     TRY(device_download(context->device, electrodes->row_charges, context->atoms.electrode_charges,
-                        (size_t)count * sizeof(double)));
+                        ((size_t)count + context->model->num_electrodes) * sizeof(double)));
+    place_solved_potentials(context, electrodes->row_charges + count);
     for (int electrode = 0; electrode < context->model->num_electrodes; electrode++)
         current->charges[electrode] = 0;
     for (int row = 0; row < count; row++)
@@ -105,13 +125,41 @@ leyden_status leyden_get_electrode(leyden_context *context, int electrode, doubl
     REQUIRE(context);
     TRY(check_electrode(context, electrode));
     TRY(enter_results(context, 0));
-    if (charge) {
-        TRY(sum_electrode_charges(context));
+    TRY(fetch_electrodes(context));
+    if (charge)
         *charge = context->current.charges[electrode];
-    }
     if (potential)
         *potential = context->current.potentials[electrode];
     return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_get_field(leyden_context *context, double field[3])
+{
+    REQUIRE(context);
+    REQUIRE(field);
+    TRY(enter_results(context, 0));
+    const evaluation *current = &context->current;
+    const surroundings *around = &current->frame.around;
+    field[0] = around->field.x;
+    field[1] = around->field.y;
+    field[2] = around->field.z;
+    if (around->has_finite_field) {
+        TRY(fetch_electrodes(context));
+        field[2] -= current->first_side * (current->potentials[0] - current->potentials[1]) /
+                    around->height;
+    }
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_get_capacitances(leyden_context *context, double *capacitances)
+{
+    REQUIRE(context);
+    leyden_status status = enter_results(context, 0);
+    if (status == LEYDEN_SUCCESS && !capacitances && context->model->num_electrodes > 0)
+        status = FAIL(LEYDEN_ERROR_ARGUMENT, "%s: capacitances is NULL", __func__);
+    TRY(ranks_agree(&context->device->group, status));
+    return context->model->num_electrodes > 0 ? find_capacitances(context, capacitances)
+                                              : LEYDEN_SUCCESS;
 }
 
 leyden_status leyden_get_radius_of_gyration(leyden_context *context, int group, double *radius)
@@ -143,7 +191,8 @@ leyden_status leyden_get_statistic(const leyden_context *context, leyden_statist
                               [LEYDEN_STATISTIC_PME_GRID_B] = context->grid.size[1],
                               [LEYDEN_STATISTIC_PME_GRID_C] = context->grid.size[2],
                               [LEYDEN_STATISTIC_PME_ORDER] = context->grid.order,
-                              [LEYDEN_STATISTIC_REPEATS] = context->repeats};
+                              [LEYDEN_STATISTIC_REPEATS] = context->repeats,
+                              [LEYDEN_STATISTIC_ITERATIONS] = context->cg.iterations};
     if ((size_t)statistic >= sizeof values / sizeof *values)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no statistic %d", (int)statistic);
     *value = values[statistic];
@@ -157,7 +206,10 @@ leyden_status leyden_get_setting(const leyden_context *context, leyden_setting s
     REQUIRE(value);
     const double values[] = {[LEYDEN_SETTING_CUTOFF] = context->past.cutoff,
                              [LEYDEN_SETTING_PADDING] = context->past.padding,
-                             [LEYDEN_SETTING_SPLITTING] = context->pme.splitting};
+                             [LEYDEN_SETTING_SPLITTING] = context->pme.splitting,
+                             [LEYDEN_SETTING_SLAB_VACUUM] = context->current.frame.box.cz -
+                                                            context->current.frame.around.height,
+                             [LEYDEN_SETTING_CG_TOLERANCE] = context->cg.tolerance};
     if ((size_t)setting >= sizeof values / sizeof *values)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no setting %d", (int)setting);
     *value = values[setting];

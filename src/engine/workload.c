@@ -19,7 +19,8 @@ static double transform_bytes(const leyden_context *context)
     const double lines = (double)size[0] * size[1];
     const double points = lines * size[2], waves = lines * waves_along_c;
     const double reals = 2 * (points + 2 * waves) + waves;
-    const int convolutions = context->atoms.num_electrode_atoms > 0 ? 2 : 1;
+    const int convolutions =
+        (context->atoms.num_electrodes > 0 ? 2 : 1) + context->current.products;
     return convolutions * reals * (double)context->kernels->real_size;
 }
 
@@ -41,13 +42,7 @@ leyden_status leyden_get_stage_bytes(leyden_context *context, int index, int64_t
 static leyden_status count_tile_pairs(leyden_context *context, memory_pool *scratch,
                                       pair_counts *counts)
 {
-    const int request = context->current.request;
-    const tile_pass pass = {.atoms = &context->atoms,
-                            .box = &context->current.frame.box,
-                            .law = &context->law,
-                            .slice = context->slice,
-                            .skip_electrode_pairs =
-                                request & LEYDEN_NO_ELECTRODE_FORCES && !(request & LEYDEN_ENERGY)};
+    const tile_pass pass = describe_pass(context);
     pair_counts *sums = pool_upload(scratch, counts, sizeof *counts);
     TRY(pool_status(scratch));
     context->kernels->count_pairs(context->state, &pass, ELECTROLYTE_ATOMS, sums);

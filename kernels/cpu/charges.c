@@ -1,0 +1,42 @@
+/* Either solver's work on the rows of the electrode equations. */
+#include "cpu/variant.h"
+#include "physics/conjugate_gradients.h"
+
+/* A thread owns a range of rows. */
+void VARIANT(place_charges)(void *opaque, const atom_arrays *atoms,
+                            const electrode_equations *equations)
+{
+    const cpu_state *state = opaque;
+    const int size = atoms->num_electrode_atoms;
+#pragma omp parallel for num_threads(state->threads) if (size > FEW_ITEMS) schedule(static)
+    for (int row = 0; row < size; row++)
+        place_solution(atoms, equations, row);
+}
+
+/* A thread owns whole runs. */
+void VARIANT(cg_rows)(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
+                      const cg_arrays *cg, cg_step step, index_range own_runs)
+{
+    const cpu_state *state = opaque;
+    const int size = atoms->num_electrode_atoms;
+#pragma omp parallel for num_threads(state->threads) if (size > FEW_ITEMS) schedule(static)
+    for (int index = 0; index < cg->num_runs; index++) {
+        const row_run run = cg->runs[index];
+        double sums[CG_SUMS] = {0};
+        for (int row = run.first_row; row < run.first_row + run.count; row++) {
+            const cg_sums part = cg_row(atoms, equations, cg, step, row);
+            for (int i = 0; i < CG_SUMS; i++)
+                sums[i] += part.terms[i];
+        }
+        const bool is_own = index >= own_runs.begin && index < own_runs.end;
+        for (int i = 0; i < CG_SUMS; i++)
+            cg->partial_sums[CG_SUMS * index + i] = is_own ? sums[i] : 0;
+    }
+}
+
+void VARIANT(cg_totals)(void *opaque, const atom_arrays *atoms,
+                        const electrode_equations *equations, const cg_arrays *cg, cg_step step)
+{
+    (void)opaque;
+    cg_finish(atoms, equations, cg, step);
+}

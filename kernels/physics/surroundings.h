@@ -1,0 +1,112 @@
+/* The smooth potentials that span the cell: the uniform field, the neutralising background, and
+ * the slab correction (Yeh and Berkowitz; for charged cells Ballenegger, Arnold and Cerda). */
+#ifndef LEYDEN_PHYSICS_SURROUNDINGS_H
+#define LEYDEN_PHYSICS_SURROUNDINGS_H
+
+#include "physics/fixed_point.h"
+
+/* An atom this near to the box's top or bottom, in nm, is on it: files round their positions. */
+#define BOUNDARY_SLACK 1e-5
+
+FORMULA bool has_left_slab(const surroundings *around, double z)
+{
+    return around->is_slab &&
+           fabs(z - around->bottom - around->height / 2) > around->height / 2 + BOUNDARY_SLACK;
+}
+
+FORMULA double wrapped_height(const surroundings *around, double z)
+{
+    return z - around->height * floor((z - around->bottom + BOUNDARY_SLACK) / around->height);
+}
+
+/* With a finite field's -(V_top - V_bottom) / L along z. */
+FORMULA uniform_field field_between(const atom_arrays *atoms, const surroundings *around,
+                                    double first_potential, double second_potential)
+{
+    uniform_field field = around->field;
+    field.z -= atoms->electrodes[0].side * (first_potential - second_potential) / around->height;
+    return field;
+}
+
+/* The field of the potentials that go into the solve, and of those that come out of it. */
+
+FORMULA uniform_field applied_field(const atom_arrays *atoms, const surroundings *around)
+{
+    if (!around->has_finite_field)
+        return around->field;
+    return field_between(atoms, around, atoms->electrodes[0].potential,
+                         atoms->electrodes[1].potential);
+}
+
+FORMULA uniform_field solved_field(const atom_arrays *atoms, const surroundings *around)
+{
+    if (!around->has_finite_field)
+        return around->field;
+    const double *potentials = atoms->electrode_charges + atoms->num_electrode_atoms;
+    return field_between(atoms, around, potentials[0], potentials[1]);
+}
+
+/* A finite field sees electrode atoms inside the box, and all others unwrapped. */
+FORMULA double field_potential(const atom_arrays *atoms, const surroundings *around,
+                               uniform_field field, int id)
+{
+    double_vector position = vector_at(atoms->positions, id);
+    if (around->has_finite_field && atoms->matrix_row_of[id] >= 0)
+        position.z = wrapped_height(around, position.z);
+    return -(field.x * position.x + field.y * position.y + field.z * position.z);
+}
+
+FORMULA double background_coefficient(double splitting, double volume)
+{
+    return -COULOMB_CONSTANT * PI / (splitting * splitting * volume);
+}
+
+typedef struct charge_moments {
+    double charge, dipole, spread;
+} charge_moments;
+
+FORMULA double from_middle(const surroundings *around, double z)
+{
+    return z - (around->bottom + around->height / 2);
+}
+
+/* What a slot that is no padding adds to moment number `power`. */
+FORMULA double slot_moment(const atom_arrays *atoms, const surroundings *around, int slot,
+                           int power)
+{
+    const int id = atoms->atom_of[slot];
+    const double z = around->is_slab ? from_middle(around, vector_at(atoms->positions, id).z) : 0;
+    return atoms->charges[id] * (power == 0 ? 1 : power == 1 ? z : z * z);
+}
+
+FORMULA charge_moments moments_of(const atom_arrays *atoms, atom_set set)
+{
+    const exact_sum *sums = atoms->moments + (set == ELECTRODE_ATOMS ? NUM_MOMENTS : 0);
+    const charge_moments moments = {from_exact_sum(sums[0]), from_exact_sum(sums[1]),
+                                    from_exact_sum(sums[2])};
+    return moments;
+}
+
+FORMULA charge_moments moments_of_all(const atom_arrays *atoms)
+{
+    const charge_moments a = moments_of(atoms, ELECTROLYTE_ATOMS),
+                         b = moments_of(atoms, ELECTRODE_ATOMS);
+    const charge_moments all = {a.charge + b.charge, a.dipole + b.dipole, a.spread + b.spread};
+    return all;
+}
+
+/* The sum over charges of -(2 pi k / V) q ((z - z_q)^2 + L^2 / 6); zero unless the cell is a slab.
+ */
+FORMULA double slab_potential(const surroundings *around, charge_moments moments, double z)
+{
+    z = from_middle(around, z);
+    return around->slab_scale * (2 * moments.dipole * z - moments.spread -
+                                 moments.charge * (z * z + around->slab_constant));
+}
+
+FORMULA double slab_field(const surroundings *around, charge_moments moments, double z)
+{
+    return -2 * around->slab_scale * (moments.dipole - moments.charge * from_middle(around, z));
+}
+
+#endif

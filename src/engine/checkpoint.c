@@ -1,0 +1,262 @@
+/* Checkpoints: what goes into one, and how it is checked before anything changes. */
+#include "engine/checkpoint.h"
+
+#include "io/stored_file.h"
+#include "physics/host_arrays.h"
+#include "physics/slots.h"
+
+#include <string.h>
+
+static const stored_kind checkpoint_kind = {"LEYDENCP", "checkpoint", 1};
+
+leyden_status checkpoint_create(const leyden_context *context, memory_pool *pool, checkpoint *saved)
+{
+    const atom_arrays *atoms = &context->atoms;
+    const size_t rows = (size_t)atoms->num_electrode_atoms, slots = (size_t)atoms->num_slots;
+    const double method[] = {context->device->bound.kind, context->use_double,
+                             context->past.padding,       context->pme.splitting,
+                             context->pme.spacing,        context->pme.order};
+    saved->model_identity = context->model_identity;
+    saved->method_identity = extend_fingerprint(0, method, sizeof method);
+    saved->bytes =
+        sizeof(saved_scalars) + (size_t)atoms->num_electrodes * sizeof(saved_electrode) +
+        ((size_t)atoms->num_atoms + (CG_HISTORY + 3) * rows + 7 * slots) * sizeof(double);
+    saved->scalars = pool_allocate(pool, LEYDEN_MEMORY_HOST, saved->bytes);
+    TRY(pool_status(pool));
+    saved->electrodes = (saved_electrode *)(saved->scalars + 1);
+    saved->charges = (double *)(saved->electrodes + atoms->num_electrodes);
+    saved->solutions = saved->charges + atoms->num_atoms;
+    saved->matrix_positions = saved->solutions + CG_HISTORY * rows;
+    saved->atom_of = saved->matrix_positions + 3 * rows;
+    saved->listed_points = saved->atom_of + slots;
+    saved->sorted_points = saved->listed_points + 3 * slots;
+    return LEYDEN_SUCCESS;
+}
+
+static saved_box save_box(const double_box *box)
+{
+    return (saved_box){box->ax, box->bx, box->by, box->cx, box->cy, box->cz};
+}
+
+static saved_scalars save_scalars(const leyden_context *context)
+{
+    const electrode_state *electrodes = &context->electrodes;
+    const schedule *past = &context->past;
+    const cg_memory *cg = &context->cg.past;
+    const int *grid = context->grid.size;
+    return (saved_scalars){.origin = {context->origin[0], context->origin[1], context->origin[2]},
+                           .empty_capacitance = electrodes->empty_capacitance,
+                           .num_solutions = cg->num_solutions,
+                           .newest_solution = cg->newest,
+                           .field_guess = cg->guess,
+                           .field_slope = cg->slope,
+                           .references = electrodes->references,
+                           .is_restless = electrodes->is_restless,
+                           .has_reference = electrodes->has_reference,
+                           .has_order = past->is_current,
+                           .grid = {grid[0], grid[1], grid[2]},
+                           .spline_order = context->grid.order,
+                           .height = electrodes->matrix_height,
+                           .matrix_box = save_box(&electrodes->matrix_box),
+                           .list_box = save_box(&past->list_box),
+                           .since_list = past->since_list,
+                           .since_sort = past->since_sort,
+                           .stride = past->stride,
+                           .earlier_stride = past->earlier_stride};
+}
+
+static leyden_status save_arrays(leyden_context *context, const checkpoint *saved,
+                                 memory_pool *scratch)
+{
+    const atom_arrays *atoms = &context->atoms;
+    const size_t rows = (size_t)atoms->num_electrode_atoms, slots = (size_t)atoms->num_slots;
+    const size_t point_bytes = 4 * slots * context->kernels->real_size;
+    for (int electrode = 0; electrode < atoms->num_electrodes; electrode++) {
+        const model_electrode *own = &context->model->electrodes[electrode];
+        saved->electrodes[electrode] =
+            (saved_electrode){own->potential, own->charge, own->charge_is_fixed};
+    }
+    memcpy(saved->charges, context->model->charges, (size_t)atoms->num_atoms * sizeof(double));
+    for (size_t i = 0; i < CG_HISTORY; i++)
+        TRY(device_download(context->device, saved->solutions + i * rows, context->cg.solutions[i],
+                            rows * sizeof(double)));
+    TRY(device_download(context->device, saved->matrix_positions, atoms->matrix_positions,
+                        3 * rows * sizeof(double)));
+    const int *atom_of = pool_download(scratch, atoms->atom_of, slots * sizeof(int));
+    const void *listed = pool_download(scratch, atoms->listed_points, point_bytes);
+    const void *sorted = pool_download(scratch, atoms->sorted_points, point_bytes);
+    TRY(pool_status(scratch));
+    for (int64_t slot = 0; slot < atoms->num_slots; slot++) {
+        saved->atom_of[slot] = atom_of[slot];
+        for (int axis = 0; axis < 3; axis++) {
+            saved->listed_points[3 * slot + axis] =
+                read_entry(listed, !context->use_double, 4 * slot + axis);
+            saved->sorted_points[3 * slot + axis] =
+                read_entry(sorted, !context->use_double, 4 * slot + axis);
+        }
+    }
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status write_file(leyden_context *context, const char *path, stored_file *file,
+                                memory_pool *scratch)
+{
+    checkpoint saved;
+    TRY(checkpoint_create(context, scratch, &saved));
+    *saved.scalars = save_scalars(context);
+    TRY(save_arrays(context, &saved, scratch));
+    TRY(stored_create(file, &checkpoint_kind, path));
+    const uint64_t identities[] = {saved.model_identity, saved.method_identity};
+    TRY(stored_write(file, identities, sizeof identities));
+    return stored_write(file, saved.scalars, saved.bytes);
+}
+
+static leyden_status enter_with_path(leyden_context *context, const char *path)
+{
+    return ranks_agree(&context->device->group,
+                       path ? enter_context(context)
+                            : FAIL(LEYDEN_ERROR_ARGUMENT, "the checkpoint's path is NULL"));
+}
+
+leyden_status leyden_write_checkpoint(leyden_context *context, const char *path)
+{
+    REQUIRE(context);
+    TRY(enter_with_path(context, path));
+    leyden_status status = LEYDEN_SUCCESS;
+    if (context->device->group.rank == 0) {
+        memory_pool scratch = {.device = context->device};
+        stored_file file = {0};
+        status = stored_close(&file, write_file(context, path, &file, &scratch));
+        pool_release(&scratch);
+    }
+    return ranks_agree(&context->device->group, status);
+}
+
+static bool is_count(double value, double most)
+{
+    return value >= 0 && value <= most && value == floor(value);
+}
+
+/* Each slot has an atom of its own set, and no atom has two. */
+static bool is_an_order(const leyden_context *context, const double *atom_of, bool *is_placed)
+{
+    const atom_arrays *atoms = &context->atoms;
+    for (int slot = 0; slot < atoms->num_slots; slot++) {
+        if (is_padding(atoms, slot))
+            continue;
+        if (!is_count(atom_of[slot], atoms->num_atoms - 1))
+            return false;
+        const int id = (int)atom_of[slot];
+        if (is_placed[id] ||
+            (context->model->electrode_of[id] >= 0) != (slot >= atoms->first_electrode_slot))
+            return false;
+        is_placed[id] = true;
+    }
+    return true;
+}
+
+static bool is_sound(const leyden_context *context, const checkpoint *saved, bool *is_placed)
+{
+    const saved_scalars *scalars = saved->scalars;
+    const double *numbers = (const double *)scalars;
+    for (size_t i = 0; i < saved->bytes / sizeof(double); i++)
+        if (!(fabs(numbers[i]) < 1e30))
+            return false;
+    for (int axis = 0; axis < 3; axis++)
+        if (!is_count(scalars->grid[axis] / 2, 1e8) || scalars->grid[axis] < scalars->spline_order)
+            return false;
+    return is_count(scalars->num_solutions, CG_HISTORY) &&
+           is_count(scalars->newest_solution, CG_HISTORY - 1) &&
+           is_count(scalars->references, 100) &&
+           is_count(scalars->spline_order, MAX_SPLINE_ORDER) &&
+           scalars->grid[0] * scalars->grid[1] * scalars->grid[2] < 2e9 &&
+           is_an_order(context, saved->atom_of, is_placed);
+}
+
+static leyden_status read_body(const leyden_context *context, const char *path, stored_file *file,
+                               checkpoint *saved)
+{
+    uint64_t identities[2] = {0, 0};
+    TRY(stored_open(file, &checkpoint_kind, path));
+    TRY(stored_read(file, identities, sizeof identities));
+    if (identities[0] != context->model_identity)
+        return FAIL(LEYDEN_ERROR_FILE, "%s: the checkpoint is of another model", path);
+    saved->method_identity = identities[1];
+    return stored_read(file, saved->scalars, saved->bytes);
+}
+
+static leyden_status read_file(const leyden_context *context, const char *path, checkpoint *saved,
+                               memory_pool *scratch)
+{
+    bool *is_placed =
+        pool_allocate(scratch, LEYDEN_MEMORY_HOST, (size_t)context->atoms.num_atoms * sizeof(bool));
+    TRY(pool_status(scratch));
+    stored_file file;
+    TRY(stored_close(&file, read_body(context, path, &file, saved)));
+    if (!is_sound(context, saved, is_placed))
+        return FAIL(LEYDEN_ERROR_FILE, "%s: the checkpoint is damaged: it holds impossible values",
+                    path);
+    return LEYDEN_SUCCESS;
+}
+
+/* The state that means the same to every backend and solver. */
+static leyden_status restore_electrodes(leyden_context *context, const checkpoint *saved)
+{
+    const saved_scalars *scalars = saved->scalars;
+    const size_t rows = (size_t)context->atoms.num_electrode_atoms;
+    electrode_state *electrodes = &context->electrodes;
+    memcpy(context->origin, scalars->origin, sizeof context->origin);
+    memcpy(context->model->charges, saved->charges,
+           (size_t)context->atoms.num_atoms * sizeof(double));
+    context->charges_changed = true;
+    refresh_charges(context);
+    for (int electrode = 0; electrode < context->atoms.num_electrodes; electrode++) {
+        model_electrode *own = &context->model->electrodes[electrode];
+        own->potential = saved->electrodes[electrode].potential;
+        own->charge = saved->electrodes[electrode].charge;
+        own->charge_is_fixed = saved->electrodes[electrode].charge_is_fixed != 0;
+    }
+    for (size_t i = 0; i < CG_HISTORY && rows > 0; i++)
+        context->backend->copy(context->state, context->cg.solutions[i],
+                               saved->solutions + i * rows, rows * sizeof(double));
+    context->cg.past = (cg_memory){(int)scalars->num_solutions, (int)scalars->newest_solution,
+                                   scalars->field_guess, scalars->field_slope};
+    context->current.has_results = context->past.is_current = false;
+    electrodes->has_reference = electrodes->has_responses = false;
+    electrodes->references = (int)scalars->references;
+    electrodes->is_restless = scalars->is_restless != 0;
+    electrodes->empty_capacitance = scalars->empty_capacitance;
+    return choose_solver(context);
+}
+
+static leyden_status restore(leyden_context *context, const char *path, memory_pool *scratch)
+{
+    const ranks *group = &context->device->group;
+    checkpoint saved;
+    leyden_status status = checkpoint_create(context, scratch, &saved);
+    const uint64_t own_method = saved.method_identity;
+    if (status == LEYDEN_SUCCESS && group->rank == 0)
+        status = read_file(context, path, &saved, scratch);
+    TRY(ranks_agree(group, status));
+    TRY(status);
+    TRY(ranks_broadcast(group, &saved.method_identity, sizeof saved.method_identity, 0));
+    TRY(ranks_broadcast(group, saved.scalars, saved.bytes, 0));
+    TRY(restore_electrodes(context, &saved));
+    if (saved.method_identity == own_method)
+        return restore_structures(context, &saved, scratch);
+    device_warn(context->device,
+                "%s: the checkpoint was written with another backend, precision or "
+                "padding, so the run goes on with other rounding",
+                path);
+    return settle(context, LEYDEN_SUCCESS);
+}
+
+leyden_status leyden_read_checkpoint(leyden_context *context, const char *path)
+{
+    REQUIRE(context);
+    TRY(enter_with_path(context, path));
+    memory_pool scratch = {.device = context->device};
+    const leyden_status status = restore(context, path, &scratch);
+    pool_release(&scratch);
+    return status;
+}

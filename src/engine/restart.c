@@ -1,0 +1,120 @@
+/* Rebuilds the order, the list and the matrix from the positions that a checkpoint saved for them,
+ * for this context's own slice. */
+#include "engine/checkpoint.h"
+
+#include "engine/box.h"
+#include "physics/host_arrays.h"
+#include "physics/slots.h"
+
+static double_box restore_box(saved_box box)
+{
+    const double vectors[9] = {box.ax, 0, 0, box.bx, box.by, 0, box.cx, box.cy, box.cz};
+    return box.ax > 0 && box.by > 0 && box.cz > 0 ? make_box(vectors) : (double_box){0};
+}
+
+static leyden_status restore_matrix(leyden_context *context, const checkpoint *saved)
+{
+    const saved_scalars *scalars = saved->scalars;
+    frame_input *frame = &context->current.frame;
+    if (scalars->spline_order != context->pme.order || context->pme.order == 0)
+        return LEYDEN_SUCCESS;
+    const pme_grid grid = {{(int)scalars->grid[0], (int)scalars->grid[1], (int)scalars->grid[2]},
+                           context->pme.order};
+    TRY(plan_grid(context, grid));
+    const double_box box = restore_box(scalars->matrix_box);
+    if (scalars->has_reference == 0 || context->atoms.num_electrodes == 0 || !box.periodic)
+        return LEYDEN_SUCCESS;
+    frame->box = box;
+    frame->around = surroundings_of(context, &box, scalars->height);
+    follow_box(context);
+    context->backend->copy(context->state, context->atoms.matrix_positions, saved->matrix_positions,
+                           (size_t)3 * context->atoms.num_electrode_atoms * sizeof(double));
+    return adopt_reference(context);
+}
+
+/* Loading after a sort fills the slots' parameters; any positions will do for that. */
+static leyden_status restore_order(leyden_context *context, const checkpoint *saved,
+                                   memory_pool *scratch)
+{
+    const atom_arrays *atoms = &context->atoms;
+    const size_t by_id = (size_t)atoms->num_atoms * sizeof(int),
+                 by_slot = (size_t)atoms->num_slots * sizeof(int);
+    const size_t by_exclusion = (size_t)atoms->num_exclusions * sizeof(int);
+    int *atom_of = pool_allocate(scratch, LEYDEN_MEMORY_HOST, by_slot);
+    int *slot_of = pool_allocate(scratch, LEYDEN_MEMORY_HOST, by_id);
+    int *partners = pool_download(scratch, atoms->exclusion_ids, by_exclusion);
+    TRY(pool_status(scratch));
+    for (int slot = 0; slot < atoms->num_slots; slot++) {
+        atom_of[slot] = is_padding(atoms, slot) ? -1 : (int)saved->atom_of[slot];
+        if (atom_of[slot] >= 0)
+            slot_of[atom_of[slot]] = slot;
+    }
+    for (int entry = 0; entry < atoms->num_exclusions; entry++)
+        partners[entry] = slot_of[partners[entry]];
+    TRY(leyden_copy(context->device, atoms->atom_of, atom_of, by_slot));
+    TRY(leyden_copy(context->device, atoms->slot_of, slot_of, by_id));
+    TRY(leyden_copy(context->device, atoms->exclusion_slots, partners, by_exclusion));
+    double *origin = pool_allocate(scratch, LEYDEN_MEMORY_DEVICE, sizeof(double));
+    TRY(pool_status(scratch));
+    const frame_input frame = {.source.view = {.data = origin, .unit = 1},
+                               .location_of = atoms->slot_of};
+    context->kernels->load(context->state, atoms, &frame);
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status upload_points(leyden_context *context, const double *positions, void *target,
+                                   memory_pool *scratch)
+{
+    const size_t bytes = 4 * context->kernels->real_size * (size_t)context->atoms.num_slots;
+    void *points = pool_allocate(scratch, LEYDEN_MEMORY_HOST, bytes);
+    TRY(pool_status(scratch));
+    for (int64_t slot = 0; slot < context->atoms.num_slots; slot++)
+        for (int axis = 0; axis < 3; axis++)
+            write_entry(points, !context->use_double, 4 * slot + axis, positions[3 * slot + axis]);
+    return leyden_copy(context->device, target, points, bytes);
+}
+
+static leyden_status restore_slots(leyden_context *context, const checkpoint *saved,
+                                   memory_pool *scratch)
+{
+    TRY(restore_order(context, saved, scratch));
+    TRY(upload_points(context, saved->sorted_points, context->atoms.sorted_points, scratch));
+    return upload_points(context, saved->listed_points, context->atoms.points, scratch);
+}
+
+static leyden_status restore_list(leyden_context *context)
+{
+    const tile_pass pass = describe_pass(context);
+    const ranks *group = &context->device->group;
+    for (int has_room = 0; !has_room;) {
+        TRY(reserve_list(context));
+        context->kernels->build_list(context->state, &pass, schedule_list_radius(&context->past));
+        context->backend->deliver(context->state, &context->atoms, NULL, context->report);
+        TRY(settle(context, LEYDEN_SUCCESS));
+        if (context->report->movement.stale)
+            return FAIL(LEYDEN_ERROR_FILE, "the checkpoint's atoms are on top of each other");
+        has_room = !context->report->totals.full_lists;
+        TRY(ranks_minimum(group, &has_room));
+    }
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status restore_structures(leyden_context *context, const checkpoint *saved,
+                                 memory_pool *scratch)
+{
+    const saved_scalars *scalars = saved->scalars;
+    schedule *past = &context->past;
+    TRY(restore_matrix(context, saved));
+    if (scalars->has_order == 0)
+        return settle(context, LEYDEN_SUCCESS);
+    TRY(settle(context, restore_slots(context, saved, scratch)));
+    past->list_box = context->current.frame.box = restore_box(scalars->list_box);
+    if (past->cutoff > 0)
+        TRY(restore_list(context));
+    past->since_list = scalars->since_list;
+    past->since_sort = scalars->since_sort;
+    past->stride = scalars->stride;
+    past->earlier_stride = scalars->earlier_stride;
+    past->is_current = true;
+    return LEYDEN_SUCCESS;
+}
