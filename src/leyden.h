@@ -374,7 +374,7 @@ leyden_status leyden_options_set_convergence(leyden_options *options, double tol
                                              int max_iterations);
 
 /** Keeps the factorisation in a file. One that matches the electrodes, the box and PME's
- *  parameters is read in place of building it; any other is replaced, with a warning.
+ *  parameters is read in place of building it; a stale or damaged one is replaced, with a warning.
  *  @param path  copied; NULL, the default, for none */
 leyden_status leyden_options_set_matrix_file(leyden_options *options, const char *path);
 

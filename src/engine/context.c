@@ -68,6 +68,16 @@ static leyden_status set_up_parts(leyden_context *context, memory_pool *scratch)
     return LEYDEN_SUCCESS;
 }
 
+/* What a checkpoint must match: the model, however it is solved. */
+static uint64_t identity_of(const leyden_model *model)
+{
+    leyden_model physics = *model;
+    physics.solver = LEYDEN_SOLVER_AUTO;
+    physics.cg_tolerance = 0;
+    physics.electrodes_move = false;
+    return model_hash(&physics);
+}
+
 static leyden_status set_up(leyden_context *context, const leyden_model *model)
 {
     leyden_device *device = context->device;
@@ -77,7 +87,7 @@ static leyden_status set_up(leyden_context *context, const leyden_model *model)
     context->kernels = context->backend->precision(context->state, context->use_double);
     context->pool.device = context->electrodes.matrix_pool.device =
         context->electrodes.response_pool.device = device;
-    context->model_identity = model_hash(model);
+    context->model_identity = identity_of(model);
     context->num_host_atoms = model->num_atoms;
     memcpy(context->origin, model->origin, sizeof context->origin);
 

@@ -32,34 +32,48 @@ static const double *fetch_positions(const leyden_context *context, memory_pool 
                          (size_t)3 * context->atoms.num_atoms * sizeof(double));
 }
 
-static leyden_status overlap(int id, neighbour other, const char *consequence)
+/* As the user knows the atom: by its id in the model's file, and a hidden site by its oxygen's. */
+static long long label(const leyden_context *context, int id)
 {
-    return FAIL(LEYDEN_ERROR_GEOMETRY, "atoms %d and %d are on top of each other, %.3g nm apart%s",
-                id < other.id ? id : other.id, id < other.id ? other.id : id, other.distance,
-                consequence);
+    for (int oxygen = 0; id >= context->num_host_atoms && oxygen < context->num_host_atoms;
+         oxygen++)
+        if (context->charge_atom_of[oxygen] == id)
+            id = oxygen;
+    return leyden_model_file_id(context->model, id);
+}
+
+static leyden_status overlap(const leyden_context *context, int id, neighbour other,
+                             const char *consequence)
+{
+    return FAIL(LEYDEN_ERROR_GEOMETRY,
+                "atoms %lld and %lld are on top of each other, %.3g nm apart%s",
+                label(context, id < other.id ? id : other.id),
+                label(context, id < other.id ? other.id : id), other.distance, consequence);
 }
 
 leyden_status explain_bad_frame(leyden_context *context, const motion *moved)
 {
     const int num_atoms = context->atoms.num_atoms;
     if (moved->bad_atom)
-        return FAIL(LEYDEN_ERROR_GEOMETRY,
-                    "the position of atom %d is not finite, or is more than 1e8 nm from the origin",
-                    num_atoms - moved->bad_atom);
+        return FAIL(
+            LEYDEN_ERROR_GEOMETRY,
+            "the position of atom %lld is not finite, or is more than 1e8 nm from the origin",
+            label(context, num_atoms - moved->bad_atom));
     const surroundings *around = &context->current.frame.around;
     if (moved->escaped_atom)
         return FAIL(LEYDEN_ERROR_GEOMETRY,
-                    "atom %d has left the slab, which spans z from %g to %g nm: wall it in, or "
+                    "atom %lld has left the slab, which spans z from %g to %g nm: wall it in, or "
                     "make the box taller",
-                    num_atoms - moved->escaped_atom, around->bottom,
+                    label(context, num_atoms - moved->escaped_atom), around->bottom,
                     around->bottom + around->height);
     memory_pool pool = {.device = context->device};
     const int id = num_atoms - moved->collapsed_atom;
     const double *positions = fetch_positions(context, &pool);
     const leyden_status status =
         positions
-            ? overlap(id, nearest_neighbour(context, positions, id, NULL), ", and so are many more")
-            : FAIL(LEYDEN_ERROR_GEOMETRY, "many atoms are on top of atom %d", id);
+            ? overlap(context, id, nearest_neighbour(context, positions, id, NULL),
+                      ", and so are many more")
+            : FAIL(LEYDEN_ERROR_GEOMETRY, "many atoms are on top of atom %lld", label(context, id));
     pool_release(&pool);
     return ranks_agree(&context->device->group, status);
 }
@@ -87,15 +101,17 @@ static leyden_status find_overflow(const leyden_context *context, memory_pool *p
             "too large to sum: check the units of charges, potentials and the field");
     const neighbour partner = nearest_neighbour(context, positions, culprit, is_loaded);
     if (partner.distance < OVERLAP_DISTANCE)
-        return overlap(culprit, partner, ": the force between them is not finite or too large");
+        return overlap(context, culprit, partner,
+                       ": the force between them is not finite or too large");
     if (partner.id < 0)
         return FAIL(LEYDEN_ERROR_GEOMETRY,
-                    "the force or the potential on atom %d is not finite or is too large to sum",
-                    culprit);
-    return FAIL(LEYDEN_ERROR_GEOMETRY,
-                "the force on atom %d is too large to sum, over 1.6e9 kJ/mol/nm: atom %d, %.3g nm "
-                "away, is the likely cause",
-                culprit, partner.id, partner.distance);
+                    "the force or the potential on atom %lld is not finite or is too large to sum",
+                    label(context, culprit));
+    return FAIL(
+        LEYDEN_ERROR_GEOMETRY,
+        "the force on atom %lld is too large to sum, over 1.6e9 kJ/mol/nm: atom %lld, %.3g nm "
+        "away, is the likely cause",
+        label(context, culprit), label(context, partner.id), partner.distance);
 }
 
 leyden_status explain_overflow(leyden_context *context)
@@ -123,11 +139,11 @@ leyden_status explain_singular_matrix(leyden_context *context, int row)
     }
     pool_release(&pool);
     if (partner.distance < width / 100)
-        return overlap(id, partner, ": the electrode matrix is singular");
+        return overlap(context, id, partner, ": the electrode matrix is singular");
     return FAIL(LEYDEN_ERROR_SINGULAR,
-                "the electrode matrix is singular or not positive definite at atom %d, whose "
+                "the electrode matrix is singular or not positive definite at atom %lld, whose "
                 "Gaussian width is %g nm and whose nearest electrode atom is %.3g nm away: narrow "
                 "the Gaussians, lower the tolerance%s",
-                id, width, partner.distance,
+                label(context, id), width, partner.distance,
                 total_is_held(model) ? " or use double precision" : " or fix the total charge");
 }

@@ -130,6 +130,8 @@ leyden_status adopt_reference(leyden_context *context)
     electrodes->matrix_height = context->current.frame.around.height;
     electrodes->has_responses = false;
     TRY(find_sides(context));
+    describe_controls(context);
+    upload_controls(context);
     if (electrodes->solver == LEYDEN_SOLVER_MATRIX)
         TRY(refresh_matrix(context));
     electrodes->has_reference = true;

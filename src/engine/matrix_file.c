@@ -5,6 +5,7 @@
 #include "io/stored_file.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static const stored_kind matrix_kind = {"LEYDENMX", "matrix file", 1};
@@ -59,17 +60,33 @@ bool read_matrix_file(leyden_context *context, uint64_t key, void *matrix, size_
     return false;
 }
 
+/* A path that was mistyped must not cost the user another file. */
+static bool may_replace(const char *path)
+{
+    char start[sizeof matrix_kind.magic - 1];
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return true;
+    const size_t length = fread(start, 1, sizeof start, stream);
+    (void)fclose(stream);
+    return memcmp(start, matrix_kind.magic, length) == 0;
+}
+
 static leyden_status write_body(leyden_context *context, stored_file *file, uint64_t key,
                                 const void *matrix, size_t bytes)
 {
-    TRY(stored_create(file, &matrix_kind, context->device->options.matrix_file));
+    const char *path = context->device->options.matrix_file;
+    if (!may_replace(path))
+        return FAIL(LEYDEN_ERROR_FILE, "%s: this is another kind of file, so it is left as it is",
+                    path);
+    TRY(stored_create(file, &matrix_kind, path));
     TRY(stored_write(file, &key, sizeof key));
     return transfer(context, file, (char *)matrix, bytes, true);
 }
 
 void write_matrix_file(leyden_context *context, uint64_t key, const void *matrix, size_t bytes)
 {
-    stored_file file;
+    stored_file file = {0};
     if (stored_close(&file, write_body(context, &file, key, matrix, bytes)) != LEYDEN_SUCCESS)
         device_warn(context->device, "%s", leyden_error_message());
 }
