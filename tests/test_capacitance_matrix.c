@@ -20,8 +20,8 @@ typedef enum cell_kind {
 
 static test_system *build_kind(cell_kind kind)
 {
-    test_system *system =
-        build_capacitor((capacitor_recipe){kind == FINITE_FIELD ? 2 : 3, 4, 21, .triclinic = true});
+    test_system *system = build_capacitor((capacitor_recipe){kind == FINITE_FIELD ? 2 : 3, 4, 21,
+                                                             .triclinic = true, .upright = true});
     system->tolerance = 1e-5;
     system->electrodes[1].thomas_fermi_scale = 0.6;
     if (kind == SLAB || kind == FINITE_FIELD)

@@ -18,7 +18,8 @@ static void move_electrodes(test_system *system, double distance)
 START_TEST(matrix_and_conjugate_gradients_agree_along_a_trajectory)
 {
     const leyden_precision precision = _i % NUM_PRECISIONS;
-    test_system *system = build_capacitor((capacitor_recipe){2, 7, 61, .triclinic = true});
+    test_system *system =
+        build_capacitor((capacitor_recipe){2, 7, 61, .triclinic = true, .upright = true});
     system->boundary = _i / NUM_PRECISIONS;
     system->electrodes[0].thomas_fermi_scale = 0.4;
     oracle *answer = oracle_create(system);

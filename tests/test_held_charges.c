@@ -8,7 +8,7 @@
 
 static test_system *build_three_electrodes(leyden_boundary boundary)
 {
-    test_system *system = build_capacitor((capacitor_recipe){3, 4, 41, .triclinic = false});
+    test_system *system = build_capacitor((capacitor_recipe){3, 4, 43, .triclinic = false});
     system->boundary = boundary;
     system->tolerance = 1e-5;
     return system;
@@ -41,7 +41,7 @@ static void assert_holding_returns_the_potentials(const test_system *system, con
 START_TEST(holding_the_charge_that_a_potential_gave_returns_that_potential)
 {
     const int variant = _i % NUM_VARIANTS;
-    test_system *system = build_small_cell(_i / NUM_VARIANTS, 41);
+    test_system *system = build_small_cell(_i / NUM_VARIANTS, 43);
     system->tolerance = 5e-4;
     results *driven = host_evaluate_variant(system, variant);
     for (int first_held = 0; first_held < 2; first_held++)
@@ -65,7 +65,7 @@ END_TEST
 
 START_TEST(all_electrodes_held_match_the_oracle)
 {
-    test_system *system = build_small_cell(_i, 41);
+    test_system *system = build_small_cell(_i, 43);
     system->held[0] = (held_charge){true, 0.9};
     system->held[1] = (held_charge){true, -0.4};
     assert_right_in_every_variant(system);
@@ -172,7 +172,7 @@ START_TEST(a_neutral_cell_follows_a_charged_electrolyte_and_symmetric_electrodes
 {
     const int variant = _i % NUM_VARIANTS;
     const bool symmetric = _i >= NUM_VARIANTS;
-    test_system *system = build_small_cell(LEYDEN_BOUNDARY_PERIODIC, 41);
+    test_system *system = build_small_cell(LEYDEN_BOUNDARY_PERIODIC, 43);
     system->total_is_of_electrodes = symmetric;
     leyden_context *context = host_context(system, variant_options(variant));
     const int ion = system_atom_of(system, NO_ELECTRODE, 5);

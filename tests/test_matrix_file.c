@@ -163,7 +163,8 @@ START_TEST(a_damaged_factorisation_is_replaced)
     evaluate_with_file(system, _i);
     size_t size = 0;
     unsigned char *bytes = read_fixture(&size);
-    const size_t places[] = {3, 17, 41, size / 3, size / 2, size - 9, size - 1};
+    /* All after the first eight bytes, which say what kind of file it is. */
+    const size_t places[] = {8, 17, 41, size / 3, size / 2, size - 9, size - 1};
     for (size_t n = 0; n < sizeof places / sizeof places[0]; n++) {
         write_fixture(bytes, places[n]);
         assert_replaced(system, _i);
@@ -173,6 +174,22 @@ START_TEST(a_damaged_factorisation_is_replaced)
         assert_replaced(system, _i);
     }
     assert_reused(system, _i);
+    free(bytes);
+    system_destroy(system);
+}
+END_TEST
+
+START_TEST(another_kind_of_file_is_neither_used_nor_overwritten)
+{
+    static const char text[] = "structure: cell.data\n";
+    test_system *system = build_cell(LEYDEN_BOUNDARY_PERIODIC);
+    write_fixture(text, sizeof text);
+    const outcome seen = evaluate_with_file(system, LEYDEN_PRECISION_MIXED);
+    ck_assert_int_eq(seen.builds, 1);
+    ck_assert_int_gt(seen.warnings, 0);
+    size_t size = 0;
+    unsigned char *bytes = read_fixture(&size);
+    ck_assert(size == sizeof text && memcmp(bytes, text, size) == 0);
     free(bytes);
     system_destroy(system);
 }
@@ -188,6 +205,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, other_control_or_precision_is_not_misled_by_the_file, 0,
                         NUM_PRECISIONS);
     tcase_add_loop_test(tests, a_damaged_factorisation_is_replaced, 0, NUM_PRECISIONS);
+    tcase_add_test(tests, another_kind_of_file_is_neither_used_nor_overwritten);
     suite_add_tcase(suite, tests);
     return suite;
 }

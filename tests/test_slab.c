@@ -174,6 +174,19 @@ START_TEST(a_slab_whose_total_charge_is_free_is_refused)
 }
 END_TEST
 
+START_TEST(a_slab_whose_box_leans_is_refused)
+{
+    test_system *system = build_capacitor((capacitor_recipe){2, 2, 0, .triclinic = true});
+    system->boundary = LEYDEN_BOUNDARY_SLAB;
+    leyden_context *context = host_context(system, host_options(LEYDEN_PRECISION_MIXED));
+    assert_status(leyden_evaluate(context, system->box, system->positions, LEYDEN_FORCES),
+                  LEYDEN_ERROR_GEOMETRY);
+    assert_message_has("along z");
+    leyden_context_destroy(context);
+    system_destroy(system);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("slab");
@@ -187,6 +200,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_charged_slab_does_not_depend_on_its_vacuum, 0, NUM_VARIANTS);
     tcase_add_loop_test(tests, an_atom_that_has_left_the_slab_is_named, 0, NUM_PRECISIONS);
     tcase_add_test(tests, a_slab_whose_total_charge_is_free_is_refused);
+    tcase_add_test(tests, a_slab_whose_box_leans_is_refused);
     suite_add_tcase(suite, tests);
     return suite;
 }

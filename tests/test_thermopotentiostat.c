@@ -143,7 +143,7 @@ END_TEST
 
 START_TEST(it_starts_at_the_potentials_and_then_holds_the_charges)
 {
-    test_system *system = build_small_cell(LEYDEN_BOUNDARY_PERIODIC, 41);
+    test_system *system = build_small_cell(LEYDEN_BOUNDARY_PERIODIC, 43);
     system->temperature = 300;
     system->time_constant = TIME_CONSTANT;
     leyden_context *context = host_context(system, variant_options(_i));

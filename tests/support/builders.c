@@ -161,6 +161,8 @@ test_system *build_capacitor(capacitor_recipe recipe)
     system->cutoff = 0.92;
     system->num_electrodes = recipe.num_electrodes;
     memcpy(system->box, recipe.triclinic ? triclinic : rectangular, sizeof system->box);
+    if (recipe.upright)
+        system->box[6] = system->box[7] = 0;
     place_electrodes(system, recipe.atoms_per_edge, &stream);
     fill_with_fluid(system, first, 0, &stream);
     shuffle_atoms(system, &stream);
@@ -246,8 +248,8 @@ void squeeze_electrodes(test_system *system)
 
 test_system *build_small_cell(leyden_boundary boundary, int num_electrolyte)
 {
-    test_system *system =
-        build_capacitor((capacitor_recipe){2, 4, num_electrolyte, .triclinic = true});
+    test_system *system = build_capacitor(
+        (capacitor_recipe){2, 4, num_electrolyte, .triclinic = true, .upright = true});
     system->boundary = boundary;
     system->tolerance = 1e-5;
     add_special_pairs(system, 0, 0.5, 0.5);

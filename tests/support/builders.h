@@ -25,6 +25,7 @@ typedef struct capacitor_recipe {
     int atoms_per_edge;  /* of each electrode, a rough square sheet across a and b */
     int num_electrolyte; /* neutral if even */
     bool triclinic;
+    bool upright; /* keeps c along z, as a slab and a finite field need it */
 } capacitor_recipe;
 
 /** A cell of 2 x 2 x 3.4 nm, with unlike potentials and widths, and shuffled ids. */
@@ -57,7 +58,8 @@ void flow(test_system *system, double distance);
 
 enum { NUM_BOUNDARIES = LEYDEN_BOUNDARY_FINITE_FIELD + 1 };
 
-/** Two electrodes of 16 atoms in a triclinic cell, with special pairs, at a tolerance of 1e-5.
+/** Two electrodes of 16 atoms in an upright triclinic cell, with special pairs, at a tolerance of
+ * 1e-5.
  *  @param num_electrolyte  neutral if even */
 test_system *build_small_cell(leyden_boundary boundary, int num_electrolyte);
 

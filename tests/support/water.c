@@ -98,8 +98,8 @@ static test_system *copy_with_room(const test_system *dry, int more_atoms)
 
 test_system *build_water_cell(leyden_boundary boundary, site_form form)
 {
-    test_system *dry =
-        build_capacitor((capacitor_recipe){2, 4, NUM_MOLECULES + NUM_IONS, .triclinic = true});
+    test_system *dry = build_capacitor(
+        (capacitor_recipe){2, 4, NUM_MOLECULES + NUM_IONS, .triclinic = true, .upright = true});
     dry->boundary = boundary;
     test_system *system = copy_with_room(dry, (form == SITES_HIDDEN ? 2 : 3) * NUM_MOLECULES);
     system->tolerance = 1e-5;
