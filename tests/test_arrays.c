@@ -234,7 +234,9 @@ START_TEST(each_result_may_be_requested_alone)
     assert_success(leyden_get_charges(context, pieces->charges));
     assert_success(leyden_get_radius_of_gyration(context, 0, &pieces->radii[0]));
     for (int e = 0; e < cell->num_electrodes; e++)
-        assert_success(leyden_get_electrode(context, e, &pieces->electrode_charges[e], NULL));
+        assert_success(leyden_get_electrode(context, e, &pieces->electrode_charges[e],
+                                            &pieces->electrode_potentials[e]));
+    assert_success(leyden_get_field(context, pieces->field));
 
     assert_success(leyden_evaluate(context, cell->box, cell->positions, LEYDEN_FORCES));
     assert_success(leyden_get_forces(context, pieces->forces));
