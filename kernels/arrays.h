@@ -81,6 +81,7 @@ typedef struct electrode_parameters {
 typedef struct site_recipe {
     int num_parents, parents[3];
     double weights[3];
+    double slack; /* nm within which it keeps the host's position; 0 if it is hidden */
 } site_recipe;
 
 typedef struct site_link {

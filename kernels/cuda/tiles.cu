@@ -101,9 +101,9 @@ template <int Terms, bool Energy, bool Gaussian> struct cluster_forces {
 
 // A block is one warp and owns one unit. All its floating-point sums end with the unit.
 template <int Terms, bool Energy, bool Gaussian>
-__global__ static void __launch_bounds__(WARP, LEYDEN_DOUBLE_PAIRS ? 8
-                                               : Gaussian          ? 12
-                                                                   : 16)
+__global__ static void __launch_bounds__(WARP, LEYDEN_DOUBLE_PAIRS  ? 8
+                                               : Gaussian || Energy ? 12
+                                                                    : 16)
     add_tile_forces(const __grid_constant__ tile_work work)
 {
     __shared__ staged_unit<Gaussian> staged;

@@ -37,7 +37,12 @@ FORMULA double_vector atom_position(const atom_arrays *atoms, const frame_input 
         const double_vector arm = difference(given_position(frame, recipe->parents[i]), first);
         position = add_scaled(position, recipe->weights[i], minimum_image(&frame->box, arm));
     }
-    return position;
+    if (recipe->slack == 0)
+        return position;
+    const double_vector offset =
+        minimum_image(&frame->box, difference(given_position(frame, id), position));
+    return squared_length(offset) < recipe->slack * recipe->slack ? add_scaled(position, 1, offset)
+                                                                  : position;
 }
 
 /* Too far for the matrix, or through the boundary of a finite field. */

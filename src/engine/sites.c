@@ -28,6 +28,7 @@ leyden_status set_up_sites(leyden_context *context, memory_pool *scratch)
         if (site->is_hidden)
             charge_atom_of[site->parents[0]] = site->atom;
         recipes[index].num_parents = site->num_parents;
+        recipes[index].slack = site->is_hidden ? 0 : model->site_slack;
         for (int i = 0; i < site->num_parents; i++) {
             recipes[index].parents[i] = site->parents[i];
             recipes[index].weights[i] = site->weights[i];

@@ -3,6 +3,7 @@
 
 #include <expat.h>
 #include <stdio.h>
+#include <yaml.h>
 #include <zlib.h>
 
 #define TEXT(number) #number
@@ -19,9 +20,11 @@ static bool reader_dependency(int index, char description[DESCRIPTION_SIZE])
     if (index == 0)
         (void)snprintf(description, DESCRIPTION_SIZE, "expat %d.%d.%d", expat.major, expat.minor,
                        expat.micro);
+    else if (index == 1)
+        (void)snprintf(description, DESCRIPTION_SIZE, "libyaml %s", yaml_get_version_string());
     else
         (void)snprintf(description, DESCRIPTION_SIZE, "zlib %s", zlibVersion());
-    return index < 2;
+    return index < 3;
 }
 
 const char *leyden_dependency(int index)

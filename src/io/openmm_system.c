@@ -182,6 +182,8 @@ static leyden_status create_model(xml_reader *xml, void *data)
         const system_particle *particle = &system->particles[atom];
         if (!particle->site_line)
             continue;
+        /* OpenMM computes with the sites where its State has them, rounding and all. */
+        system->model->site_slack = 1e-5;
         xml_blame_line(xml, particle->site_line);
         TRY(leyden_model_add_virtual_site(system->model, atom, particle->site.num_parents,
                                           particle->site.parents, particle->site.weights));

@@ -1,5 +1,6 @@
 /* A hash of all that an evaluation depends on. It leaves out names, what the files said of the
- * atoms, and the stored configuration with its origin. */
+ * atoms, and the stored configuration with its origin. Checkpoints store it, so the hash of a model
+ * that a release could express must never change: mix a new field in only where it is in use. */
 #include "model/model.h"
 
 #include <string.h>
@@ -53,6 +54,7 @@ static void mix_settings(uint64_t *hash, const leyden_model *model)
                             model->pme_splitting,
                             model->total_charge,
                             model->slab_vacuum,
+                            model->site_slack,
                             model->cg_tolerance,
                             model->thermopotentiostat.temperature,
                             model->thermopotentiostat.time_constant};

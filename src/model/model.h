@@ -70,6 +70,7 @@ struct leyden_model {
 
     int num_sites, site_capacity;
     model_site *sites;
+    double site_slack; /* nm within which a site keeps the position that the host gives it */
 
     leyden_method method;
     leyden_boundary boundary;

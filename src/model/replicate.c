@@ -74,6 +74,7 @@ static void copy_settings(const leyden_model *model, const lattice *cells, leyde
     replica->boundary = model->boundary;
     replica->slab_vacuum = model->slab_vacuum;
     replica->electrodes_move = model->electrodes_move;
+    replica->site_slack = model->site_slack;
     replica->thermopotentiostat = model->thermopotentiostat;
     replica->solver = model->solver;
     replica->cg_tolerance = model->cg_tolerance;
