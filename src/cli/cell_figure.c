@@ -10,7 +10,7 @@ enum {
     WIDTH = 244, /* 86 mm */
     LEFT = 40,
     RIGHT = WIDTH - 6,
-    PANEL_HEIGHT = 100,
+    PANEL_HEIGHT = 118,
     PANEL_GAP = 7,
     LINE_HEIGHT = 10,
     MAX_NAME_LENGTH = 20
