@@ -153,6 +153,20 @@ START_TEST(a_trajectory_gives_a_row_a_frame_and_writes_the_last)
 }
 END_TEST
 
+START_TEST(a_last_frame_that_is_cut_off_leaves_the_results_of_the_one_before)
+{
+    write_capacitor_frames("cut.dcd", DRIFT, 0, 2);
+    write_capacitor_frames("whole.dcd", DRIFT, 0, 1);
+    const shell_result run =
+        shell("truncate -s -100 cut.dcd && for f in cut whole; do leyden %s" CAPACITOR
+              "--trajectory $f.dcd --output $f.json || exit; done",
+              _i == 0 ? "eval" : "bench --seconds 0");
+    assert_ran(run);
+    ck_assert_int_eq(count_occurrences(run.errors, "leyden: warning: cut.dcd"), 1);
+    assert_near(results_differ_by("cut.json", 1, "whole.json", "forces"), 0, 0);
+}
+END_TEST
+
 START_TEST(each_copy_of_a_replicated_trajectory_has_the_forces_of_the_original)
 {
     /* Two ions become a molecule, which the later of the wrapped frames split at the boundary. */
@@ -293,6 +307,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, three_ranks_write_the_digits_of_one);
     tcase_add_loop_test(tests, more_ranks_than_atoms_give_coulombs_law_and_the_radius, 0, 2);
     tcase_add_test(tests, a_trajectory_gives_a_row_a_frame_and_writes_the_last);
+    tcase_add_loop_test(tests, a_last_frame_that_is_cut_off_leaves_the_results_of_the_one_before, 0,
+                        2);
     tcase_add_test(tests, each_copy_of_a_replicated_trajectory_has_the_forces_of_the_original);
     tcase_add_test(tests, bench_plays_whole_passes_and_ends_on_the_last_frame);
     tcase_add_test(tests, bench_makes_the_same_motion_on_any_number_of_ranks);

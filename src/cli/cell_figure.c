@@ -136,7 +136,7 @@ static void draw_panel(const figure *page, bool is_density, double top)
 static int label_electrodes(const figure *page, FILE *stream)
 {
     const int count = leyden_model_num_electrodes(page->model);
-    const double character_width = 4.3, least_width = 78;
+    const double character_width = 4.8, least_width = 78;
     double taken[2] = {INFINITY, -INFINITY};
     int row = 0;
     for (int i = 0; i < count; i++) {
