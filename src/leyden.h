@@ -213,7 +213,7 @@ typedef enum leyden_boundary {
                                           potentials imply */
 } leyden_boundary;
 
-/** What a PME model does along z. */
+/** What a PME model does along z. A slab and a finite field need the box vector c along z. */
 leyden_status leyden_model_set_boundary(leyden_model *model, leyden_boundary boundary);
 
 /** @param vacuum  nm between a slab's images; 0, the default, takes it from the tolerance */
@@ -375,6 +375,7 @@ leyden_status leyden_options_set_convergence(leyden_options *options, double tol
 
 /** Keeps the factorisation in a file. One that matches the electrodes, the box and PME's
  *  parameters is read in place of building it; a stale or damaged one is replaced, with a warning.
+ * A file of another kind is left alone.
  *  @param path  copied; NULL, the default, for none */
 leyden_status leyden_options_set_matrix_file(leyden_options *options, const char *path);
 

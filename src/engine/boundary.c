@@ -134,6 +134,7 @@ leyden_status leyden_set_origin(leyden_context *context, const double origin[3])
         forget_recordings(context);
         if (context->model->boundary == LEYDEN_BOUNDARY_FINITE_FIELD) {
             electrodes->has_responses = false;
+            electrodes->is_restless = true; /* they may have moved with it */
             electrodes->has_reference =
                 electrodes->has_reference && electrodes->solver != LEYDEN_SOLVER_CG;
         }

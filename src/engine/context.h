@@ -69,7 +69,7 @@ typedef struct electrode_state {
         has_reference; /* matrix_positions are set, and the matrix is built if there is to be one */
     bool has_responses; /* the sides and the responses suit the constraints and the origin */
     bool has_controls;  /* the device has the table and the targets */
-    bool is_restless;   /* the latest evaluation found the electrodes moved */
+    bool is_restless;   /* the electrodes are likely to have moved */
     int references;     /* how often they were set, beyond a restart too */
     double_box matrix_box;
     double matrix_height;

@@ -129,10 +129,8 @@ static leyden_status start(leyden_context *context)
     const electrode_state *electrodes = &context->electrodes;
     const bool needs_matrix = !reference_fits_box(context);
     const bool look_first = context->backend->is_host || !context->past.is_current ||
-                            needs_matrix ||
-                            (context->atoms.num_electrodes > 0 &&
-                             (electrodes->is_restless || !electrodes->has_responses ||
-                              electrodes->solver == LEYDEN_SOLVER_CG));
+                            needs_matrix || electrodes->is_restless ||
+                            electrodes->solver == LEYDEN_SOLVER_CG;
     current->plan = schedule_plan(&context->past, &current->frame.box, !look_first);
     current->plan.matrix = needs_matrix;
     current->has_motion = current->has_new_matrix = false;
