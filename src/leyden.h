@@ -213,7 +213,8 @@ typedef enum leyden_boundary {
                                           potentials imply */
 } leyden_boundary;
 
-/** What a PME model does along z. A slab and a finite field need the box vector c along z. */
+/** What a PME model does along z. A slab and a finite field need the box vector c along z, and a
+ * total charge that is not free. */
 leyden_status leyden_model_set_boundary(leyden_model *model, leyden_boundary boundary);
 
 /** @param vacuum  nm between a slab's images; 0, the default, takes it from the tolerance */
@@ -535,7 +536,8 @@ leyden_status leyden_bind_forces(leyden_context *context, void *forces);
 leyden_status leyden_set_potential(leyden_context *context, int electrode, double potential);
 
 /** Sets the charge of an electrode that is held at one, or is under a thermopotentiostat, from
- *  the next evaluation on. Collective, and as cheap as leyden_set_potential().
+ *  the next evaluation on. Collective, and as cheap as leyden_set_potential(). Under a
+ * thermopotentiostat, the other electrode takes the rest of the total.
  *  @param charge  e */
 leyden_status leyden_set_electrode_charge(leyden_context *context, int electrode, double charge);
 
@@ -552,7 +554,8 @@ leyden_status leyden_advance(leyden_context *context, int64_t step, double lengt
 
 /** Writes all that it takes to go on to the bit, on any number of ranks: the electrodes' settings,
  *  the electrolyte's charges, the solver's history, and the positions behind order, list and
- *  matrix. Collective; rank 0 writes the file, whole or not at all. */
+ *  matrix. Collective; rank 0 writes the file, whole or not at all. Call it after the step's
+ * leyden_advance(), because it holds no results. */
 leyden_status leyden_write_checkpoint(leyden_context *context, const char *path);
 
 /** Continues from a checkpoint of the same model. With another backend or other options, the

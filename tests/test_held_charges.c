@@ -188,6 +188,37 @@ START_TEST(a_neutral_cell_follows_a_charged_electrolyte_and_symmetric_electrodes
 }
 END_TEST
 
+START_TEST(a_later_charge_that_contradicts_the_total_is_refused)
+{
+    test_system *system = build_small_cell(LEYDEN_BOUNDARY_PERIODIC, 43);
+    leyden_model *model = system_model(system);
+    leyden_options *options = variant_options(_i);
+    leyden_context *context = NULL;
+    assert_success(leyden_model_fix_electrode_total(model, 0));
+    assert_success(leyden_model_fix_electrode_charge(model, 0, -0.1));
+    assert_success(leyden_model_fix_electrode_charge(model, 1, 0.1));
+    assert_success(leyden_context_create(model, options, MPI_COMM_SELF, &context));
+    host_own_all_atoms(context, system->num_atoms);
+    assert_success(leyden_set_electrode_charge(context, 1, 0.6));
+    assert_status(leyden_evaluate(context, system->box, system->positions, 0), LEYDEN_ERROR_MODEL);
+    assert_success(leyden_set_electrode_charge(context, 0, -0.6));
+    assert_success(leyden_evaluate(context, system->box, system->positions, 0));
+    leyden_context_destroy(context);
+    leyden_options_destroy(options);
+    leyden_model_destroy(model);
+    system_destroy(system);
+}
+END_TEST
+
+START_TEST(a_finite_field_refuses_a_free_total_charge)
+{
+    test_system *system = build_small_cell(LEYDEN_BOUNDARY_FINITE_FIELD, 43);
+    system->total_charge_is_free = true;
+    assert_status(host_try_model(system), LEYDEN_ERROR_MODEL);
+    system_destroy(system);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("held_charges");
@@ -205,6 +236,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(
         tests, a_neutral_cell_follows_a_charged_electrolyte_and_symmetric_electrodes_do_not, 0,
         2 * NUM_VARIANTS);
+    tcase_add_loop_test(tests, a_later_charge_that_contradicts_the_total_is_refused, 0,
+                        NUM_VARIANTS);
+    tcase_add_test(tests, a_finite_field_refuses_a_free_total_charge);
     suite_add_tcase(suite, tests);
     return suite;
 }

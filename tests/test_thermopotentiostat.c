@@ -196,6 +196,35 @@ START_TEST(advancing_needs_an_evaluation_and_a_length)
 }
 END_TEST
 
+START_TEST(the_cell_stays_neutral_when_an_ion_or_one_electrode_is_recharged)
+{
+    test_system *system = build_small_cell(LEYDEN_BOUNDARY_SLAB, 5);
+    system->temperature = 350;
+    system->time_constant = TIME_CONSTANT;
+    const int ion = system_atom_of(system, NO_ELECTRODE, 0);
+    leyden_context *context = host_context(system, variant_options(_i));
+    next_charge(context, system);
+    for (int step = 0; step < 3; step++) {
+        const double charge = 0.5 * step;
+        if (step == 0)
+            assert_success(leyden_set_charges(context, 1, &ion, &charge));
+        assert_success(leyden_advance(context, step, 0.001));
+        if (step == 1)
+            assert_success(leyden_set_charges(context, 1, &ion, &charge));
+        if (step == 2)
+            assert_success(leyden_set_electrode_charge(context, 0, 0.3));
+        results *actual = host_evaluate(context, system);
+        double total = 0;
+        for (int atom = 0; atom < system->num_atoms; atom++)
+            total += actual->charges[atom];
+        assert_near(total, system->total_charge, 1e-9);
+        results_destroy(actual);
+    }
+    leyden_context_destroy(context);
+    system_destroy(system);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("thermopotentiostat");
@@ -209,6 +238,8 @@ Suite *test_suite(void)
                         NUM_VARIANTS);
     tcase_add_test(tests, advancing_without_a_thermopotentiostat_does_nothing);
     tcase_add_test(tests, advancing_needs_an_evaluation_and_a_length);
+    tcase_add_loop_test(tests, the_cell_stays_neutral_when_an_ion_or_one_electrode_is_recharged, 0,
+                        NUM_VARIANTS);
     suite_add_tcase(suite, tests);
     return suite;
 }

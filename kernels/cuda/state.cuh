@@ -14,8 +14,8 @@ namespace gpu
 
 constexpr int WARP = 32;
 constexpr unsigned ALL_LANES = 0xffffffffU;
-constexpr int THREADS = 256; // in a block of a kernel with one thread an item
-constexpr int MAX_MARKS = 128;
+constexpr int THREADS = 256;     // in a block of a kernel with one thread an item
+constexpr int MAX_MARKS = 16384; // conjugate gradients make eight an iteration
 
 struct sort_state {
     uint32_t *keys, *sorted_keys;

@@ -4,10 +4,13 @@
  * A step runs over the rows, and its finish adds their partial sums in index order. CG_START and
  * CG_DIRECTION put a vector on the electrode atoms; the engine then adds its potentials there.
  *
- *   CG_GUESS      q from earlier solutions      CG_DIRECTION  p = r / D + beta p
- *   CG_START      q meets the constraints       CG_PRODUCT    A p, and alpha
- *   CG_RESIDUAL   r = b - A q                   CG_UPDATE     q += alpha p, r -= alpha A p, and
- * beta CG_SOLUTION   q goes to the atoms */
+ *   CG_GUESS      q from earlier solutions
+ *   CG_START      q meets the constraints
+ *   CG_RESIDUAL   r = b - A q
+ *   CG_DIRECTION  p = r / D + beta p
+ *   CG_PRODUCT    A p, and alpha
+ *   CG_UPDATE     q += alpha p, r -= alpha A p, and beta
+ *   CG_SOLUTION   q goes to the atoms */
 #ifndef LEYDEN_PHYSICS_CONJUGATE_GRADIENTS_H
 #define LEYDEN_PHYSICS_CONJUGATE_GRADIENTS_H
 

@@ -10,7 +10,7 @@ static int pad_to_blocks(int count)
 }
 
 /* Electrode atoms get no charge until the first solve. */
-static void upload_charges(leyden_context *context)
+static void sum_charges(leyden_context *context)
 {
     leyden_model *model = context->model;
     context->electrolyte_charge = context->largest_charge = 0;
@@ -20,8 +20,13 @@ static void upload_charges(leyden_context *context)
         context->electrolyte_charge += model->charges[id];
         context->largest_charge = fmax(context->largest_charge, fabs(model->charges[id]));
     }
-    context->backend->copy(context->state, context->atoms.charges, model->charges,
-                           (size_t)model->num_atoms * sizeof(double));
+}
+
+static void upload_charges(leyden_context *context)
+{
+    sum_charges(context);
+    context->backend->copy(context->state, context->atoms.charges, context->model->charges,
+                           (size_t)context->model->num_atoms * sizeof(double));
 }
 
 static bool type_has_lennard_jones(const leyden_model *model, int type)
@@ -208,8 +213,10 @@ leyden_status leyden_set_charges(leyden_context *context, int count, const int *
     free(all);
     free(starts);
     free(changes);
-    context->charges_changed = context->charges_changed || status == LEYDEN_SUCCESS;
-    return status;
+    TRY(status);
+    sum_charges(context);
+    context->charges_changed = true;
+    return LEYDEN_SUCCESS;
 }
 
 void refresh_charges(leyden_context *context)

@@ -174,12 +174,22 @@ static void copy_potentials(leyden_context *context, bool restore)
                            (size_t)context->atoms.num_electrode_atoms * sizeof *own);
 }
 
-static leyden_status solve_once(leyden_context *context)
+static leyden_status solve_once(leyden_context *context, double tolerance)
 {
     context->backend->assemble(context->state, &context->atoms, &context->electrodes.equations);
-    TRY(minimise(context, context->cg.tolerance));
+    TRY(minimise(context, tolerance));
     run_rows(context, CG_SOLUTION);
     return LEYDEN_SUCCESS;
+}
+
+/* The voltage's error is the mismatch over its slope, and the slope is small: about the share of
+ * the box that lies between the electrodes' backs. Rounding sets a floor. */
+static double tolerance_of_mismatch(const leyden_context *context)
+{
+    const cg_state *cg = &context->cg;
+    const double least = fmin(cg->tolerance, context->use_double ? 1e-8 : 1e-4);
+    return cg->next.slope == 0 ? cg->tolerance
+                               : fmax(cg->tolerance * fmin(fabs(cg->next.slope), 1), least);
 }
 
 /* In a finite field, the potential of an electrode at a fixed charge sets the field too, which
@@ -196,14 +206,15 @@ static leyden_status solve_with_unknown_field(leyden_context *context, electrode
         held->potential = cg->next.guess;
         upload_controls(context);
         copy_potentials(context, true);
-        TRY(solve_once(context));
+        const double tolerance = tolerance_of_mismatch(context);
+        TRY(solve_once(context, tolerance));
         double solved[2] = {0, 0};
         TRY(ranks_agree(&context->device->group,
                         device_download(context->device, solved,
                                         atoms->electrode_charges + atoms->num_electrode_atoms,
                                         sizeof solved)));
         const double mismatch = solved[0] - solved[1] - (table[0].potential - table[1].potential);
-        if (cg->has_failed || fabs(mismatch) <= cg->tolerance)
+        if (cg->has_failed || (cg->next.slope != 0 && fabs(mismatch) <= tolerance))
             return LEYDEN_SUCCESS;
         if (cg->next.slope == 0 && round > 0)
             cg->next.slope = (mismatch - earlier) / LEYDEN_VOLT;
@@ -224,7 +235,7 @@ leyden_status solve_by_cg(leyden_context *context)
          electrode++)
         if (table[electrode].charge_is_fixed)
             return solve_with_unknown_field(context, &table[electrode]);
-    return solve_once(context);
+    return solve_once(context, context->cg.tolerance);
 }
 
 void remember_solution(leyden_context *context)

@@ -8,12 +8,18 @@ bool total_is_held(const leyden_model *model)
     return model->total_rule != TOTAL_IS_FREE || model_has_only_fixed_charges(model);
 }
 
+static double total_of_electrodes(const leyden_context *context)
+{
+    const leyden_model *model = context->model;
+    return model->total_charge -
+           (model->total_rule == TOTAL_OF_ELECTRODES ? 0 : context->electrolyte_charge);
+}
+
 void describe_controls(leyden_context *context)
 {
     const leyden_model *model = context->model;
     electrode_state *electrodes = &context->electrodes;
-    double rest = model->total_charge -
-                  (model->total_rule == TOTAL_OF_ELECTRODES ? 0 : context->electrolyte_charge);
+    double rest = total_of_electrodes(context);
     int count = 0, shared = -1;
     for (int index = 0; index < model->num_electrodes; index++) {
         const model_electrode *electrode = &model->electrodes[index];
@@ -32,6 +38,10 @@ void describe_controls(leyden_context *context)
     }
     if (shared >= 0)
         electrodes->targets[shared] = rest;
+    /* A thermopotentiostat only moves charge across, so its electrodes share what the total lacks.
+     */
+    for (int k = 0; shared < 0 && model->thermopotentiostat.time_constant > 0 && k < count; k++)
+        electrodes->targets[k] += rest / count;
     electrodes->equations.num_constraints = count;
 }
 
@@ -48,12 +58,16 @@ void upload_controls(leyden_context *context)
 
 void hold_electrode_charge(leyden_context *context, int electrode, double charge)
 {
-    model_electrode *held = &context->model->electrodes[electrode];
-    if (!held->charge_is_fixed)
+    model_electrode *electrodes = context->model->electrodes;
+    if (!electrodes[electrode].charge_is_fixed)
         context->electrodes.has_responses = false;
-    held->charge_is_fixed = true;
-    held->charge = charge;
     context->electrodes.has_controls = false;
+    electrodes[electrode].charge_is_fixed = true;
+    electrodes[electrode].charge = charge;
+    if (context->model->thermopotentiostat.time_constant > 0) {
+        electrodes[1 - electrode].charge_is_fixed = true;
+        electrodes[1 - electrode].charge = total_of_electrodes(context) - charge;
+    }
 }
 
 leyden_status check_electrode(const leyden_context *context, int electrode)

@@ -126,10 +126,7 @@ leyden_status adopt_reference(leyden_context *context)
 {
     electrode_state *electrodes = &context->electrodes;
     forget_recordings(context);
-    electrodes->matrix_box = context->current.frame.box;
-    electrodes->matrix_height = context->current.frame.around.height;
     electrodes->has_responses = false;
-    TRY(find_sides(context));
     describe_controls(context);
     upload_controls(context);
     if (electrodes->solver == LEYDEN_SOLVER_MATRIX)
@@ -146,7 +143,10 @@ static leyden_status renew_reference(leyden_context *context)
     begin_stage(context, STAGE_MATRIX);
     queue_restriction(electrodes->restriction, context->atoms.positions,
                       context->atoms.matrix_positions);
+    electrodes->matrix_box = context->current.frame.box;
+    electrodes->matrix_height = context->current.frame.around.height;
     electrodes->empty_capacitance = 0;
+    TRY(find_sides(context)); /* before a matrix is built in vain */
     if (gives_up) {
         electrodes->references++;
         if (requested_solver(context) == LEYDEN_SOLVER_AUTO)
@@ -174,6 +174,8 @@ leyden_status refresh_electrodes(leyden_context *context)
     if (!electrodes->has_responses)
         TRY(refresh_responses(context));
     if (!electrodes->has_controls) {
+        if (context->model->thermopotentiostat.time_constant == 0)
+            TRY(model_check_total_charge(context->model));
         describe_controls(context);
         upload_controls(context);
     }

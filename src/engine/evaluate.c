@@ -133,7 +133,7 @@ static leyden_status start(leyden_context *context)
                             electrodes->solver == LEYDEN_SOLVER_CG;
     current->plan = schedule_plan(&context->past, &current->frame.box, !look_first);
     current->plan.matrix = needs_matrix;
-    current->has_motion = current->has_new_matrix = false;
+    current->has_motion = current->has_new_matrix = context->cg.has_failed = false;
     return attempt(context, look_first);
 }
 

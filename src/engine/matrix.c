@@ -145,7 +145,7 @@ static leyden_status build(leyden_context *context, memory_pool *scratch)
     return solve_vector_by_matrix(context, electrodes->uniform_response);
 }
 
-/* A hash of all that the matrix's bits depend on. */
+/* A hash of all that the matrix depends on, beyond the rounding of one device or another. */
 static leyden_status find_key(leyden_context *context, memory_pool *scratch, uint64_t *key)
 {
     const leyden_model *model = context->model;

@@ -62,12 +62,7 @@ leyden_status leyden_advance(leyden_context *context, int64_t step, double lengt
     const double moved =
         capacitance * excess * expm1(-relaxed) + noise * normal_number(source->seed, step);
 
-    /* The sum comes from the model, so that the solve's rounding does not add up over steps. */
-    const leyden_model *model = context->model;
-    const double total =
-        model->total_charge -
-        (model->total_rule == TOTAL_OF_ELECTRODES ? 0 : context->electrolyte_charge);
     hold_electrode_charge(context, 1, current->charges[1] + moved);
-    hold_electrode_charge(context, 0, total - electrodes[1].charge);
+
     return LEYDEN_SUCCESS;
 }

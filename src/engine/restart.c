@@ -24,7 +24,8 @@ static leyden_status restore_matrix(leyden_context *context, const checkpoint *s
     const double_box box = restore_box(scalars->matrix_box);
     if (scalars->has_reference == 0 || context->atoms.num_electrodes == 0 || !box.periodic)
         return LEYDEN_SUCCESS;
-    frame->box = box;
+    frame->box = context->electrodes.matrix_box = box;
+    context->electrodes.matrix_height = scalars->height;
     frame->around = surroundings_of(context, &box, scalars->height);
     follow_box(context);
     context->backend->copy(context->state, context->atoms.matrix_positions, saved->matrix_positions,

@@ -135,6 +135,9 @@ bool model_has_only_fixed_charges(const leyden_model *model);
 /* Refuses settings that are each valid and contradict one another. */
 leyden_status model_validate(const leyden_model *model);
 
+/* The part of that which a later change of charges can upset. */
+leyden_status model_check_total_charge(const leyden_model *model);
+
 leyden_status model_copy(const leyden_model *model, leyden_model **copy);
 
 /* A copy in which hidden sites are atoms, with ids after all others in the order of `sites`. Each

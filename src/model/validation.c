@@ -101,6 +101,10 @@ static leyden_status validate_boundary(const leyden_model *model)
         return FAIL(LEYDEN_ERROR_MODEL,
                     "a finite field needs exactly two electrodes, and the model has %d",
                     model->num_electrodes);
+    if (model->total_rule == TOTAL_IS_FREE && !model_has_only_fixed_charges(model))
+        return FAIL(LEYDEN_ERROR_MODEL,
+                    "a finite field's total charge cannot be free, because the charges would then "
+                    "depend on where z is zero: fix the total charge");
     if (model->external_field[2] != 0)
         return FAIL(LEYDEN_ERROR_MODEL,
                     "a finite field takes the field along z from the electrodes' potentials, so "
@@ -109,7 +113,7 @@ static leyden_status validate_boundary(const leyden_model *model)
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status validate_total_charge(const leyden_model *model)
+leyden_status model_check_total_charge(const leyden_model *model)
 {
     const bool of_cell = model->total_rule == TOTAL_OF_CELL;
     if ((!of_cell && model->total_rule != TOTAL_OF_ELECTRODES) || model->num_electrodes == 0 ||
@@ -221,7 +225,7 @@ leyden_status model_validate(const leyden_model *model)
     TRY(validate_lennard_jones(model));
     TRY(validate_electrodes(model));
     TRY(validate_boundary(model));
-    TRY(validate_total_charge(model));
+    TRY(model_check_total_charge(model));
     TRY(validate_thermopotentiostat(model));
     return validate_sites(model);
 }
