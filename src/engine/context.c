@@ -129,7 +129,7 @@ leyden_status leyden_context_create(const leyden_model *model, const leyden_opti
     const uint64_t hash = model && device->group.size > 1 ? model_hash(model) : 0;
     leyden_status status =
         ranks_agree_on(&device->group, check_arguments(model, context, made), hash, "their models");
-    if (status != LEYDEN_SUCCESS || !made || !context) {
+    if (status != LEYDEN_SUCCESS || !made || !model || !context) {
         free(made);
         leyden_device_destroy(device);
         return status;
