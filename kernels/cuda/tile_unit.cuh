@@ -3,7 +3,7 @@
 //
 // It then takes the clusters in turn. Every lane holds all eight atoms of the cluster in registers
 // and one picked atom at a time, so the loop over pairs has no shuffle and no memory access, and
-// about half of its pairs are within the cutoff, against a quarter in a full tile. Lane l holds
+// pruning leaves about two in five of its pairs within the cutoff. Lane l holds
 // the cluster rotated by l, which lets seven shuffles bring each atom's sums together.
 #ifndef LEYDEN_CUDA_TILE_UNIT_CUH
 #define LEYDEN_CUDA_TILE_UNIT_CUH
