@@ -178,11 +178,26 @@ static void release(void *opaque, void *pointer, bool pinned)
     cpu_free(pointer);
 }
 
+/* A thread owns one stretch of a large copy, because one core cannot fill the memory channels. */
 static void copy(void *opaque, void *target, const void *source, size_t bytes)
 {
-    (void)opaque;
-    if (bytes > 0)
-        memmove(target, source, bytes);
+    enum { LARGE_COPY_BYTES = 1 << 22 }; /* below this, waking the other threads gains nothing */
+    const cpu_state *state = opaque;
+    const int threads = state->threads;
+    const uintptr_t to = (uintptr_t)target, from = (uintptr_t)source;
+    const bool overlaps = (to > from ? to - from : from - to) < bytes;
+    if (bytes < LARGE_COPY_BYTES || overlaps) {
+        if (bytes > 0)
+            memmove(target, source, bytes);
+        return;
+    }
+    const size_t share = bytes / (size_t)threads;
+#pragma omp parallel for num_threads(threads) schedule(static)
+    for (int thread = 0; thread < threads; thread++) {
+        const size_t first = (size_t)thread * share;
+        memcpy((char *)target + first, (const char *)source + first,
+               thread == threads - 1 ? bytes - first : share);
+    }
 }
 
 static void clear(void *opaque, void *target, size_t bytes)

@@ -25,11 +25,10 @@ leyden_status enter_context(leyden_context *context)
 
 leyden_status settle(leyden_context *context, leyden_status status)
 {
-    char ignored[DESCRIPTION_SIZE];
     if (status == LEYDEN_SUCCESS)
         status = device_wait(context->device);
     else
-        (void)context->backend->wait(context->state, ignored);
+        device_drain(context->device);
     return ranks_agree(&context->device->group, status);
 }
 
@@ -147,9 +146,8 @@ void leyden_context_destroy(leyden_context *context)
 {
     if (!context)
         return;
-    char ignored[DESCRIPTION_SIZE];
     context->backend->activate(context->state);
-    (void)context->backend->wait(context->state, ignored);
+    device_drain(context->device);
     collectives_close(&context->links);
     release_host(context);
     leyden_restriction_destroy(context->group_restriction);

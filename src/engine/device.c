@@ -84,6 +84,12 @@ leyden_status device_wait(leyden_device *device)
                 "rank %d (%s): %s", device->group.rank, device->name, message);
 }
 
+void device_drain(leyden_device *device)
+{
+    char ignored[DESCRIPTION_SIZE];
+    (void)device->backend->wait(device->state, ignored);
+}
+
 void device_warn(const leyden_device *device, const char *format, ...)
 {
     if (device->group.rank != 0 || !device->options.warning_handler)

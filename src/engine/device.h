@@ -17,6 +17,9 @@ struct leyden_device {
 /* Finishes the device's work, and reports its first failure. */
 leyden_status device_wait(leyden_device *device);
 
+/* Finishes it without a word on failures, which leaves an earlier error message as it is. */
+void device_drain(leyden_device *device);
+
 /* Copies from device to host memory, and waits. */
 leyden_status device_download(leyden_device *device, void *target, const void *source,
                               size_t bytes);

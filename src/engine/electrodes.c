@@ -75,12 +75,12 @@ static void use_solver(leyden_context *context, leyden_solver solver, const char
     electrode_state *electrodes = &context->electrodes;
     electrodes->solver = solver;
     (void)snprintf(electrodes->solver_reason, sizeof electrodes->solver_reason, "%s", reason);
-    release_matrix(context);
 }
 
 leyden_status choose_solver(leyden_context *context)
 {
     const leyden_solver requested = requested_solver(context);
+    release_matrix(context); /* so that its memory counts as free */
     if (context->model->num_electrodes == 0) {
         use_solver(context, LEYDEN_SOLVER_AUTO, "there are no electrodes");
     } else if (requested != LEYDEN_SOLVER_AUTO) {
@@ -91,13 +91,12 @@ leyden_status choose_solver(leyden_context *context)
         use_solver(context, LEYDEN_SOLVER_CG, "electrode atoms move");
     } else if (context->electrodes.references > PATIENT_BUILDS) {
         use_solver(context, LEYDEN_SOLVER_CG, "electrode atoms or the box keep moving");
+    } else if (ranks_agree(&context->device->group, check_matrix_memory(context)) ==
+               LEYDEN_SUCCESS) {
+        use_solver(context, LEYDEN_SOLVER_MATRIX,
+                   "the electrodes stand still and their matrix fits in memory");
     } else {
-        release_matrix(context);
-        if (ranks_agree(&context->device->group, check_matrix_memory(context)) == LEYDEN_SUCCESS)
-            use_solver(context, LEYDEN_SOLVER_MATRIX,
-                       "the electrodes stand still and their matrix fits in memory");
-        else
-            use_solver(context, LEYDEN_SOLVER_CG, "the matrix does not fit in memory");
+        use_solver(context, LEYDEN_SOLVER_CG, "the matrix does not fit in memory");
     }
     return LEYDEN_SUCCESS;
 }

@@ -183,7 +183,6 @@ static leyden_status finish(leyden_context *context)
 /* After a failure, the order and the list may be those of the frame that failed. */
 static leyden_status conclude(leyden_context *context, leyden_status status)
 {
-    char ignored[DESCRIPTION_SIZE];
     context->current.is_under_way = false;
     if (status != LEYDEN_SUCCESS) {
         context->past.is_current = false;
@@ -191,7 +190,7 @@ static leyden_status conclude(leyden_context *context, leyden_status status)
     }
     begin_stage(context, NO_STAGE);
     if (status != LEYDEN_SUCCESS || context->times_stages)
-        (void)context->backend->wait(context->state, ignored);
+        device_drain(context->device);
     if (context->times_stages)
         context->backend->collect_stages(context->state, context->stage_seconds);
     return status;

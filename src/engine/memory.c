@@ -2,10 +2,6 @@
 #include "engine/device.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-/* Below this, waking the other threads gains nothing. */
-enum { LARGE_COPY_BYTES = 1 << 22 };
 
 typedef struct pooled_block {
     struct pooled_block *earlier;
@@ -77,17 +73,6 @@ leyden_status device_download(leyden_device *device, void *target, const void *s
     return device_wait(device);
 }
 
-/* One core cannot fill the memory channels. The two ranges must not overlap. */
-static void copy_on_all_threads(int threads, char *target, const char *source, size_t bytes)
-{
-    const size_t share = bytes / (size_t)threads;
-#pragma omp parallel for num_threads(threads) schedule(static)
-    for (int thread = 0; thread < threads; thread++) {
-        const size_t first = (size_t)thread * share;
-        memcpy(target + first, source + first, thread == threads - 1 ? bytes - first : share);
-    }
-}
-
 leyden_status leyden_copy(leyden_device *device, void *target, const void *source, size_t bytes)
 {
     REQUIRE(device);
@@ -95,12 +80,7 @@ leyden_status leyden_copy(leyden_device *device, void *target, const void *sourc
         return LEYDEN_SUCCESS;
     REQUIRE(target);
     REQUIRE(source);
-    const uintptr_t to = (uintptr_t)target, from = (uintptr_t)source;
-    const bool overlaps = (to > from ? to - from : from - to) < bytes;
-    if (!device->backend->is_host || bytes < LARGE_COPY_BYTES || overlaps)
-        return device_download(device, target, source, bytes);
-    copy_on_all_threads(device->bound.threads, target, source, bytes);
-    return LEYDEN_SUCCESS;
+    return device_download(device, target, source, bytes);
 }
 
 void *pool_allocate(memory_pool *pool, leyden_memory memory, size_t bytes)
