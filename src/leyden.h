@@ -244,8 +244,13 @@ typedef enum leyden_boundary {
 } leyden_boundary;
 
 /** What a PME model does along z. A slab and a finite field need the box vector c along z, and a
- * total charge that is not free. */
+ * total charge that is not free. Their boundary lies in the empty gap that the atoms leave along z,
+ * wherever the box's origin is. */
 leyden_status leyden_model_set_boundary(leyden_model *model, leyden_boundary boundary);
+
+/** Says that the boundary is at the box's lower face, even if the atoms leave a gap elsewhere. A
+ *  slab's positions then never count as wrapped along z. Off by default. */
+leyden_status leyden_model_set_boundary_at_origin(leyden_model *model, int enabled);
 
 /** @param vacuum  nm between a slab's images; 0, the default, takes it from the tolerance */
 leyden_status leyden_model_set_slab_vacuum(leyden_model *model, double vacuum);
@@ -277,8 +282,8 @@ leyden_status leyden_model_add_gyration_group(leyden_model *model, int count, co
 leyden_status leyden_model_set_configuration(leyden_model *model, const double box[9],
                                              const double *positions);
 
-/** Sets the box's lower corner, which a slab and a finite field depend on. A context starts from
- *  it. The default is zero.
+/** Sets the box's lower corner, which a context starts from. It places a finite field's boundary
+ *  where the atoms cannot, as with liquid on both sides of the electrodes. The default is zero.
  *  @param origin  nm */
 leyden_status leyden_model_set_origin(leyden_model *model, const double origin[3]);
 
@@ -300,6 +305,9 @@ const double *leyden_model_box(const leyden_model *model);
 const double *leyden_model_origin(const leyden_model *model);
 const double *leyden_model_positions(const leyden_model *model);
 leyden_boundary leyden_model_boundary(const leyden_model *model);
+/** Whether the model may be meant as a finite field and cannot say so: it is an OpenMM System with
+ *  two electrodes at one potential, and leyden_model_set_boundary() has not been called. */
+int leyden_model_boundary_is_ambiguous(const leyden_model *model);
 int leyden_model_electrode_charge_is_fixed(const leyden_model *model, int electrode);
 /** The width of the electrode's Gaussians, nm. */
 double leyden_model_electrode_width(const leyden_model *model, int electrode);
@@ -470,6 +478,11 @@ leyden_status leyden_options_set_solver(leyden_options *options, leyden_solver s
  *                or else the rank's share of the cores that it may run on */
 leyden_status leyden_options_set_threads(leyden_options *options, int count);
 
+/** Names this rank's GPU; ranks may name different ones.
+ *  @param gpu  its number among those that the process sees; negative, the default, lets leyden
+ *              spread the ranks of a node over its GPUs */
+leyden_status leyden_options_set_gpu(leyden_options *options, int gpu);
+
 enum { LEYDEN_EVERY_RANK = 0, LEYDEN_ONE_PER_GPU = -1 };
 
 /** Says how many of a context's ranks are workers, which have a device and compute. The others
@@ -581,8 +594,8 @@ typedef enum leyden_write_mode { LEYDEN_OVERWRITE = 0, LEYDEN_ADD = 1 } leyden_w
 
 /** Gives each rank a device, for work without a model. A context has one of its own.
  *
- *  Collective. A rank takes the visible GPU whose number is its rank on its node, modulo their
- *  count.
+ *  Collective. Unless the options name a GPU, the job's ranks on a node take the visible ones in
+ *  turn, whatever communicators they are in. No call changes the caller's current CUDA context.
  *
  *  @param options  NULL for the defaults */
 leyden_status leyden_device_create(const leyden_options *options, MPI_Comm comm,
@@ -924,7 +937,9 @@ typedef enum leyden_setting {
     LEYDEN_SETTING_PADDING = 1,     /**< nm */
     LEYDEN_SETTING_SPLITTING = 2,   /**< 1/nm; 0 without PME */
     LEYDEN_SETTING_SLAB_VACUUM = 3, /**< nm, at the latest evaluation */
-    LEYDEN_SETTING_CG_TOLERANCE = 4 /**< kJ/mol/e */
+    LEYDEN_SETTING_CG_TOLERANCE = 4, /**< kJ/mol/e */
+    LEYDEN_SETTING_BOTTOM = 5 /**< nm: the z of the boundary below a slab or a finite field, at the
+                                   latest evaluation; that of the origin in a periodic cell */
 } leyden_setting;
 
 leyden_status leyden_get_setting(const leyden_context *context, leyden_setting setting,

@@ -1,6 +1,7 @@
 /* How a model is computed. */
 #include "engine/options.h"
 
+#include "mpi/placement.h"
 #include "mpi/ranks.h"
 
 #include <math.h>
@@ -12,7 +13,8 @@ enum { MAX_THREADS = 4096 };
 leyden_options options_or_defaults(const leyden_options *options)
 {
     return options ? *options
-                   : (leyden_options){.padding = -1,
+                   : (leyden_options){.gpu = NO_GPU,
+                                      .padding = -1,
                                       .electrode_tolerance = 1e-5,
                                       .sharing = LEYDEN_SHARE_AUTO,
                                       .balances = true};
@@ -95,6 +97,13 @@ leyden_status leyden_options_set_threads(leyden_options *options, int count)
     REQUIRE(options);
     TRY(check_range("the number of threads", count, 0, MAX_THREADS));
     options->threads = count;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status leyden_options_set_gpu(leyden_options *options, int gpu)
+{
+    REQUIRE(options);
+    options->gpu = gpu < 0 ? NO_GPU : gpu;
     return LEYDEN_SUCCESS;
 }
 

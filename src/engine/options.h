@@ -13,6 +13,7 @@ struct leyden_options {
     leyden_precision precision;
     leyden_solver solver;
     int threads, workers, max_iterations;
+    int gpu; /* NO_GPU leaves it to the binding */
     int solver_rank, reciprocal_rank, sharing;
     bool has_reciprocal_rank, balances;
     char matrix_file[PATH_SIZE]; /* empty for none */

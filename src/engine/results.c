@@ -224,7 +224,8 @@ leyden_status worker_get_setting(const worker_context *context, leyden_setting s
                              [LEYDEN_SETTING_SPLITTING] = context->pme.splitting,
                              [LEYDEN_SETTING_SLAB_VACUUM] = context->current.frame.box.cz -
                                                             context->current.frame.around.height,
-                             [LEYDEN_SETTING_CG_TOLERANCE] = context->cg.tolerance};
+                             [LEYDEN_SETTING_CG_TOLERANCE] = context->cg.tolerance,
+                             [LEYDEN_SETTING_BOTTOM] = context->current.frame.around.bottom};
     if ((size_t)setting >= sizeof values / sizeof *values)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no setting %d", (int)setting);
     *value = values[setting];

@@ -1,7 +1,7 @@
 /* What makes a box valid, and the starting box and positions that a model stores. */
 #include "model/configuration.h"
 
-#include "model/pair_law.h"
+#include "model/boundary.h"
 #include "status.h"
 
 #include <math.h>

@@ -80,6 +80,14 @@ typedef enum total_charge_rule {
     TOTAL_IS_FREE
 } total_charge_rule;
 
+/* An OpenMM System has no boundary of its own. Its finite field is an external field along z that
+ * matches the electrodes' voltage, and the model keeps that field beside the boundary it implies. */
+typedef enum boundary_source {
+    BOUNDARY_AS_SET,
+    BOUNDARY_FROM_FIELD,   /* of a System, by model_infer_boundary() */
+    BOUNDARY_SET_ON_SYSTEM /* a caller has overruled that */
+} boundary_source;
+
 typedef struct model_thermopotentiostat {
     double temperature, time_constant; /* the latter is 0 if there is none */
     uint64_t seed;
@@ -105,6 +113,8 @@ struct leyden_model {
 
     leyden_method method;
     leyden_boundary boundary;
+    bool boundary_at_origin;
+    boundary_source boundary_source;
     double slab_vacuum;
     bool periodic, periodic_exceptions, dispersion_correction;
     double cutoff;               /* 0 if the method has none */

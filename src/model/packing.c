@@ -152,6 +152,8 @@ static void move_pair_law(transfer *t, leyden_model *model)
     NEEDED_ARRAY(model->pair_epsilons, (size_t)model->num_types * model->num_types);
     FIELD(model->method);
     FIELD(model->boundary);
+    FLAG(model->boundary_at_origin);
+    FIELD(model->boundary_source);
     FIELD(model->slab_vacuum);
     FLAG(model->periodic);
     FLAG(model->periodic_exceptions);

@@ -1,4 +1,4 @@
-/* The settings of the pair law: method, cutoffs, switching, and PME's accuracy and boundary. */
+/* The settings of the pair law: method, cutoffs, switching, and PME's accuracy. */
 #include "model/pair_law.h"
 
 #include "model/arguments.h"
@@ -100,33 +100,5 @@ leyden_status leyden_model_set_pme_parameters(leyden_model *model, double splitt
                         grid[axis], "abc"[axis], MIN_FIXED_GRID, MAX_FIXED_GRID);
     model->pme_splitting = splitting;
     memmove(model->pme_grid, grid, sizeof model->pme_grid);
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_model_set_boundary(leyden_model *model, leyden_boundary boundary)
-{
-    REQUIRE(model);
-    if (boundary != LEYDEN_BOUNDARY_PERIODIC && boundary != LEYDEN_BOUNDARY_SLAB &&
-        boundary != LEYDEN_BOUNDARY_FINITE_FIELD)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "%d is no leyden_boundary", (int)boundary);
-    model->boundary = boundary;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_boundary leyden_model_boundary(const leyden_model *model)
-{
-    return model ? model->boundary : LEYDEN_BOUNDARY_PERIODIC;
-}
-
-const char *model_boundary_name(const leyden_model *model)
-{
-    return model->boundary == LEYDEN_BOUNDARY_SLAB ? "a slab" : "a finite field";
-}
-
-leyden_status leyden_model_set_slab_vacuum(leyden_model *model, double vacuum)
-{
-    REQUIRE(model);
-    TRY(model_check_value("the slab's vacuum", vacuum, RANGE_NOT_NEGATIVE));
-    model->slab_vacuum = vacuum;
     return LEYDEN_SUCCESS;
 }

@@ -1,6 +1,7 @@
 /* Copies of a model: a lattice of them along its box vectors, or a single one. */
 #include "model/replicate.h"
 
+#include "model/boundary.h"
 #include "model/configuration.h"
 #include "model/expressions.h"
 #include "model/host_forces.h"
@@ -74,6 +75,8 @@ static void copy_settings(const leyden_model *model, const lattice *cells, leyde
     replica->mixing = model->mixing;
     replica->shifts_lennard_jones = model->shifts_lennard_jones;
     replica->boundary = model->boundary;
+    replica->boundary_at_origin = model->boundary_at_origin;
+    replica->boundary_source = model->boundary_source;
     replica->slab_vacuum = model->slab_vacuum;
     replica->electrodes_move = model->electrodes_move;
     replica->site_slack = model->site_slack;

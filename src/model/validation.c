@@ -1,6 +1,6 @@
 /* Refuses a model whose settings are each valid and contradict one another. */
+#include "model/boundary.h"
 #include "model/expressions.h"
-#include "model/pair_law.h"
 #include "status.h"
 
 #include <math.h>
