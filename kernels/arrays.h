@@ -75,7 +75,6 @@ typedef struct electrode_parameters {
     double potential; /* at a fixed charge, only a guess */
     double gaussian_width, thomas_fermi_scale;
     int constraint; /* -1 for none */
-    int side;       /* in a finite field 1 for the top and -1 for the bottom, else 0 */
     bool charge_is_fixed;
     index_range runs; /* of matrix rows */
 } electrode_parameters;
@@ -104,9 +103,12 @@ typedef struct site_arrays {
 /* The sums of q, q z and q z^2, with z from the middle of the box. */
 enum { NUM_MOMENTS = 3 };
 
-/* whole + fraction / 2^36 */
+/* Numbers too large for one word are digits to the base 2^44, the lowest first. */
+enum { WIDE_DIGITS = 3 };
+
+/* The digits' number + fraction / 2^36 */
 typedef struct exact_sum {
-    int64_t whole, fraction;
+    int64_t fraction, digits[WIDE_DIGITS];
 } exact_sum;
 
 typedef enum tally_sum {
@@ -138,8 +140,10 @@ typedef struct motion {
     float since_list, since_sort; /* the largest squared displacements */
     int electrodes_moved;
     int bad_atom;       /* num_atoms less the lowest id whose position is unusable, or 0 */
-    int escaped_atom;   /* likewise for atoms outside a slab */
     int collapsed_atom; /* likewise for the first slots of blocks that are collapsed */
+    int at_boundary;    /* an atom has reached the boundary of a slab or a finite field */
+    int far_out;        /* a point is beyond the frame's `reach` */
+    uint32_t order;     /* after a sort, the sum of order_checksum() over the slots */
     int stale;          /* one of the frame's limits was passed, or an atom is at fault */
 } motion;
 
@@ -176,6 +180,9 @@ typedef struct atom_arrays {
 
     int64_t *forces;      /* [3][num_slots], fixed point */
     uint32_t *magnitudes; /* by slot: the headroom used, see physics/fixed_point.h */
+    /* [WIDE_DIGITS][3][num_slots]: the whole parts of large contributions. NULL unless a force of
+     * this evaluation has run out of headroom. */
+    int64_t *wide_forces;
     tally *totals;
 
     motion *movement;
@@ -213,6 +220,14 @@ typedef struct uniform_field {
     double x, y, z;
 } uniform_field;
 
+/* Where the cell of a slab or a finite field starts along z, and how near atoms may come to that
+ * before it must be placed again. */
+typedef struct boundary_place {
+    double bottom, margin;
+    int first_side;  /* in a finite field, 1 if the first electrode is the top one, and else -1 */
+    bool is_wrapped; /* a slab's positions are wrapped along z, and the load joins them */
+} boundary_place;
+
 /* What a charge feels beside its pairs and the grid. */
 typedef struct surroundings {
     uniform_field field; /* without a finite field's */
@@ -220,7 +235,8 @@ typedef struct surroundings {
     double background; /* the potential of the background that neutralises one unit of charge */
     double electrolyte_charge;
     bool is_slab, has_finite_field;
-    double bottom, height;            /* of the host's box, along z */
+    boundary_place boundary;
+    double height;                    /* of the host's box */
     double slab_scale, slab_constant; /* 2 pi k / V and L^2 / 6 of the box with its vacuum */
 } surroundings;
 
@@ -233,6 +249,7 @@ typedef struct frame_input {
     bool measure; /* false after a sort: fill every array of the slots, and measure no motion */
     double_box list_map;          /* ax to cz map the list's box to this one */
     float list_limit, sort_limit; /* squared displacements */
+    double reach;                 /* how large a point's coordinates may be; 0 for no limit */
     double electrode_limit;       /* squared displacement; infinite if the matrix is rebuilt */
 } frame_input;
 

@@ -55,6 +55,16 @@ void cpu_fold_forces(const cpu_state *state, const atom_arrays *atoms)
 bool cpu_claim_headroom(const atom_arrays *atoms, int slot, double x, double y, double z)
 {
     const double size = isnan(x + y + z) ? INFINITY : fmax(fabs(x), fmax(fabs(y), fabs(z)));
+    if (atoms->wide_forces && size < WIDE_LIMIT) {
+        const int64_t stride = atoms->num_slots;
+        const double components[3] = {x, y, z};
+        for (int axis = 0; axis < 3; axis++) {
+            const double rest =
+                add_digits(wide_force_of(atoms, slot, axis), 3 * stride, components[axis]);
+            add_atomically(&atoms->forces[axis * stride + slot], to_fixed(rest, FORCE_SCALE));
+        }
+        return false;
+    }
     const uint32_t magnitude = magnitude_of(size);
     /* A slot that is past the limit stops counting, so that its magnitude never wraps. */
     uint32_t *used = &atoms->magnitudes[slot];

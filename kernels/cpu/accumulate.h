@@ -14,7 +14,8 @@ void cpu_release_workers(cpu_state *state);
 /* Moves the workers' forces to the atoms. For all threads of a region, as its last step. */
 void cpu_fold_forces(const cpu_state *state, const atom_arrays *atoms);
 
-/* Books a force that is large or not finite, and says whether it may be added. */
+/* Books a force that is large or not finite, and says whether the caller is to add it. If there are
+ * wide forces, this adds it instead. */
 bool cpu_claim_headroom(const atom_arrays *atoms, int slot, double x, double y, double z);
 
 static inline void add_atomically(int64_t *sum, int64_t term)
@@ -64,15 +65,20 @@ static inline void add_potential(const atom_arrays *atoms, int slot, double pote
         cpu_claim_headroom(atoms, slot, INFINITY, 0, 0);
 }
 
+/* Adds the whole part of a value below WIDE_LIMIT, and returns the rest. */
+static inline double add_digits(int64_t *digits, int64_t stride, double value)
+{
+    for (int digit = fabs(value) < DIGIT_BASE ? 0 : WIDE_DIGITS - 1; digit >= 0; digit--)
+        add_atomically(&digits[digit * stride], take_digit(&value, digit));
+    return value;
+}
+
 static inline void add_exactly(const atom_arrays *atoms, exact_sum *sum, double value)
 {
-    if (!(fabs(value) < ENERGY_LIMIT)) {
+    if (!(fabs(value) < WIDE_LIMIT))
         flag_overflow(atoms);
-    } else if (value != 0) {
-        const exact_sum term = to_exact_sum(value);
-        add_atomically(&sum->whole, term.whole);
-        add_atomically(&sum->fraction, term.fraction);
-    }
+    else if (value != 0)
+        add_atomically(&sum->fraction, to_fixed(add_digits(sum->digits, 1, value), FRACTION_SCALE));
 }
 
 static inline void add_to_tally(const atom_arrays *atoms, tally_sum which, double value)

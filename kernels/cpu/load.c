@@ -94,8 +94,10 @@ void VARIANT(load)(void *opaque, const atom_arrays *atoms, const frame_input *fr
                 own_share(input.measure ? even_share(all, team->rank, team->size) : all);
             for (int slot = own.begin; input.measure && slot < own.end; slot++)
                 measure_motion(&arrays, &input, slot, points[slot], &moved);
-            for (int slot = own.begin; !input.measure && slot < own.end; slot++)
+            for (int slot = own.begin; !input.measure && slot < own.end; slot++) {
                 renew_slot(&arrays, arrays.atom_of[slot], slot, points[slot]);
+                moved.order += order_checksum(arrays.atom_of[slot], slot);
+            }
             for (int slot = all.end; omp_get_thread_num() == 0 && slot % BLOCK_SIZE != 0; slot++) {
                 points[slot] = points[all.end - 1];
                 points[slot].w = 0;

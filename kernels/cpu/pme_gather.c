@@ -104,10 +104,13 @@ static void finish_batch(const pme_state *pme, const atom_arrays *atoms, gathere
     }
     for (int atom = 0; what == FORCES_AND_ENERGY && atom < batch->count; atom++) {
         const double own = (double)batch->points[atom].w * values.potential[atom] / 2;
-        const exact_sum term = to_exact_sum(fabs(own) < ENERGY_LIMIT ? own : 0);
-        if (!(fabs(own) < ENERGY_LIMIT))
-            flag_overflow(atoms);
-        *energy = (exact_sum){energy->whole + term.whole, energy->fraction + term.fraction};
+        double rest = own;
+        if (fabs(own) < DIGIT_BASE) {
+            energy->digits[0] += take_digit(&rest, 0);
+            energy->fraction += to_fixed(rest, FRACTION_SCALE);
+        } else {
+            add_to_tally(atoms, SUM_COULOMB, own);
+        }
     }
     batch->count = 0;
 }
@@ -124,7 +127,7 @@ static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set se
 #pragma omp parallel num_threads(state->threads) if (slots.end - slots.begin > PIECE_SLOTS)
     {
         waiting_atoms batch = {.count = 0};
-        exact_sum energy = {0, 0};
+        exact_sum energy = {0};
 #pragma omp for schedule(dynamic) nowait
         for (int piece = slots.begin; piece < slots.end; piece += PIECE_SLOTS) {
             for (int first = piece; first < lesser(piece + PIECE_SLOTS, slots.end);
@@ -142,7 +145,7 @@ static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set se
         }
         if (batch.count > 0)
             finish_batch(pme, atoms, what, &batch, &energy);
-        add_atomically(&atoms->totals->sums[SUM_COULOMB].whole, energy.whole);
+        add_atomically(&atoms->totals->sums[SUM_COULOMB].digits[0], energy.digits[0]);
         add_atomically(&atoms->totals->sums[SUM_COULOMB].fraction, energy.fraction);
     }
 }

@@ -72,15 +72,34 @@ __device__ inline int64_t fixed_force(double value)
     return __double2ll_rn(value * FORCE_SCALE);
 }
 
+// Adds the whole part of a value below WIDE_LIMIT, and returns the rest.
+__device__ inline double add_digits(int64_t *digits, int64_t stride, double value)
+{
+#pragma unroll 1
+    for (int digit = WIDE_DIGITS - 1; digit >= 0; digit--)
+        add_integer(digits + digit * stride, take_digit(&value, digit));
+    return value;
+}
+
 template <typename Real>
 __device__ inline void add_force(const atom_arrays &atoms, int slot, Real x, Real y, Real z)
 {
     const Real sum = fabs(x) + fabs(y) + fabs(z);
     if (sum == 0)
         return;
-    if (!(sum < static_cast<Real>(LARGE_FORCE)) &&
-        !claim_headroom(atoms, slot, sum == sum ? fmax(fabs(x), fmax(fabs(y), fabs(z))) : sum))
-        return;
+    if (!(sum < static_cast<Real>(LARGE_FORCE))) {
+        const double size = sum == sum ? fmax(fabs(x), fmax(fabs(y), fabs(z))) : sum;
+        if (atoms.wide_forces && size < WIDE_LIMIT) {
+#pragma unroll 1
+            for (int axis = 0; axis < 3; axis++) {
+                const Real rest = static_cast<Real>(
+                    add_digits(wide_force_of(&atoms, slot, axis), int64_t{3} * atoms.num_slots, x));
+                x = y, y = z, z = rest;
+            }
+        } else if (!claim_headroom(atoms, slot, size)) {
+            return;
+        }
+    }
     add_integer(atoms.forces + slot, fixed_force(x));
     add_integer(atoms.forces + (atoms.num_slots + slot), fixed_force(y));
     add_integer(atoms.forces + (2 * atoms.num_slots + slot), fixed_force(z));
@@ -97,17 +116,26 @@ __device__ inline void add_potential(const atom_arrays &atoms, int slot, Real po
         claim_headroom(atoms, slot, INFINITY);
 }
 
+// For a value of DIGIT_BASE or more, or one that is not a number.
+__device__ inline void add_large_value(tally *totals, exact_sum *target, double value)
+{
+    if (fabs(value) < WIDE_LIMIT)
+        add_integer(&target->fraction,
+                    to_fixed(add_digits(target->digits, 1, value), FRACTION_SCALE));
+    else
+        flag_overflow(totals);
+}
+
 // Called by a whole warp, whose lanes' values form one floating-point sum.
 __device__ inline void add_warp_sum(tally *totals, exact_sum *target, double value)
 {
     value = warp_sum(value);
     if (lane_index() != 0 || value == 0)
         return;
-    if (!(fabs(value) < ENERGY_LIMIT))
-        return flag_overflow(totals);
-    const exact_sum sum = to_exact_sum(value);
-    add_integer(&target->whole, sum.whole);
-    add_integer(&target->fraction, sum.fraction);
+    if (!(fabs(value) < DIGIT_BASE))
+        return add_large_value(totals, target, value);
+    add_integer(&target->digits[0], take_digit(&value, 0));
+    add_integer(&target->fraction, to_fixed(value, FRACTION_SCALE));
 }
 
 __device__ inline void add_warp_sum(tally *totals, tally_sum which, double value)
@@ -144,13 +172,13 @@ __device__ inline void add_warp_virial(tally *totals, const virial_sum &sum)
     }
     if (value == 0)
         return;
-    if (!(fabs(value) < ENERGY_LIMIT))
-        return flag_overflow(totals);
-    const exact_sum term = to_exact_sum(value);
     exact_sum &target = totals->virial[which];
     const bool is_fraction = lane_index() % 2;
-    add_integer(is_fraction ? &target.fraction : &target.whole,
-                is_fraction ? term.fraction : term.whole);
+    if (!(fabs(value) < DIGIT_BASE))
+        return is_fraction ? void() : add_large_value(totals, &target, value);
+    const int64_t whole = take_digit(&value, 0);
+    add_integer(is_fraction ? &target.fraction : &target.digits[0],
+                is_fraction ? to_fixed(value, FRACTION_SCALE) : whole);
 }
 
 } // namespace gpu

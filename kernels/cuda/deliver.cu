@@ -40,6 +40,7 @@ void check_headroom(void *opaque, const atom_arrays *atoms)
 // Thread i moves word i, so that the writes reach the host as few packets.
 template <typename Record> __device__ static void move_words(Record *target, Record *source)
 {
+    static_assert(sizeof(Record) <= THREADS * sizeof(int), "a thread moves one word");
     if (threadIdx.x < sizeof(Record) / sizeof(int)) {
         int *word = reinterpret_cast<int *>(source) + threadIdx.x;
         reinterpret_cast<int *>(target)[threadIdx.x] = __ldcg(word);

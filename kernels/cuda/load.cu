@@ -38,12 +38,19 @@ __global__ static void load_slots(const __grid_constant__ atom_arrays atoms,
     motion *all = atoms.movement;
     raise_to_warp_max(reinterpret_cast<int *>(&all->since_list), __float_as_int(moved.since_list));
     raise_to_warp_max(reinterpret_cast<int *>(&all->since_sort), __float_as_int(moved.since_sort));
+    if (!frame.measure) {
+        const uint32_t checksum = warp_sum(padding ? 0 : order_checksum(id, slot));
+        if (lane_index() == 0)
+            atomicAdd(&all->order, checksum);
+    }
     if (moved.stale)
         all->stale = 1;
     if (moved.electrodes_moved)
         all->electrodes_moved = 1;
-    if (moved.escaped_atom)
-        atomicMax(&all->escaped_atom, moved.escaped_atom);
+    if (moved.at_boundary)
+        all->at_boundary = 1;
+    if (moved.far_out)
+        all->far_out = 1;
     if (moved.bad_atom)
         atomicMax(&all->bad_atom, moved.bad_atom);
 }

@@ -9,12 +9,14 @@
 #define SOLUTION_SCALE 0x1p44  /* of charges in the solve */
 #define POTENTIAL_LIMIT 0x1p22 /* of one contribution, kJ/mol/e */
 #define SOLUTION_LIMIT 0x1p9   /* of one contribution, e */
-#define ENERGY_LIMIT 0x1p44    /* of one contribution, kJ/mol */
+#define DIGIT_BASE 0x1p44      /* of wide numbers; a word holds the digits of 2^19 contributions */
+#define WIDE_LIMIT 0x1p132     /* of one contribution to them; more than a float holds */
 
 /* Headroom. A force holds up to 2^31 kJ/mol/nm, and an all-reduce would wrap without a sign. So a
  * contribution whose largest component is LARGE_FORCE or more adds magnitude_of() it to its slot's
  * magnitude. While that stays within MAGNITUDE_LIMIT, large contributions fill at most three
- * quarters of the range, in any order and on any ranks. The rest holds 2^15 small ones. */
+ * quarters of the range, in any order and on any ranks. The rest holds 2^15 small ones.
+ * Past that limit the evaluation is repeated, and large contributions go to wide_forces. */
 #define LARGE_FORCE 0x1p14
 enum { MAGNITUDE_LIMIT = 3 << 15 };
 
@@ -31,17 +33,37 @@ FORMULA int64_t to_fixed(double value, double scale)
     return (int64_t)llrint(value * scale);
 }
 
-/* The value must be below ENERGY_LIMIT. */
-FORMULA exact_sum to_exact_sum(double value)
+/* Takes one digit out of a value, which is exact. Call it for each digit from the highest down, on
+ * a value below WIDE_LIMIT. */
+FORMULA int64_t take_digit(double *value, int digit)
 {
-    const double whole = rint(value);
-    const exact_sum sum = {(int64_t)whole, to_fixed(value - whole, FRACTION_SCALE)};
-    return sum;
+    const double unit = digit == 0 ? 1 : digit == 1 ? DIGIT_BASE : DIGIT_BASE * DIGIT_BASE;
+    const double count = rint(*value / unit);
+    *value -= count * unit;
+    return (int64_t)count;
+}
+
+/* `stride` is the distance between two digits. */
+FORMULA double from_digits(const int64_t *digits, int64_t stride)
+{
+    return ((double)digits[2 * stride] * DIGIT_BASE + (double)digits[stride]) * DIGIT_BASE +
+           (double)digits[0];
 }
 
 FORMULA double from_exact_sum(exact_sum sum)
 {
-    return (double)sum.whole + (double)sum.fraction / FRACTION_SCALE;
+    return from_digits(sum.digits, 1) + (double)sum.fraction / FRACTION_SCALE;
+}
+
+/* Of one component of a slot's wide force; its digits are 3 num_slots apart. */
+FORMULA int64_t *wide_force_of(const atom_arrays *atoms, int slot, int axis)
+{
+    return atoms->wide_forces + (int64_t)axis * atoms->num_slots + slot;
+}
+
+FORMULA size_t count_wide_words(const atom_arrays *atoms)
+{
+    return (size_t)3 * WIDE_DIGITS * (size_t)atoms->num_slots;
 }
 
 #endif

@@ -75,9 +75,14 @@ FORMULA bool results_are_sound(const atom_arrays *atoms)
 FORMULA double_vector force_on(const atom_arrays *atoms, int id)
 {
     const int64_t *x = atoms->forces + atoms->slot_of[id];
-    const double_vector force = {(double)x[0] / FORCE_SCALE,
-                                 (double)x[atoms->num_slots] / FORCE_SCALE,
-                                 (double)x[(int64_t)2 * atoms->num_slots] / FORCE_SCALE};
+    const int64_t stride = atoms->num_slots;
+    double_vector force = {(double)x[0] / FORCE_SCALE, (double)x[stride] / FORCE_SCALE,
+                           (double)x[2 * stride] / FORCE_SCALE};
+    if (atoms->wide_forces) {
+        force.x += from_digits(wide_force_of(atoms, atoms->slot_of[id], 0), 3 * stride);
+        force.y += from_digits(wide_force_of(atoms, atoms->slot_of[id], 1), 3 * stride);
+        force.z += from_digits(wide_force_of(atoms, atoms->slot_of[id], 2), 3 * stride);
+    }
     return force;
 }
 

@@ -17,7 +17,10 @@ FORMULA bool is_usable(double_vector position)
 
 FORMULA double_vector given_position(const frame_input *frame, int id)
 {
-    return source_position(&frame->source, frame->location_of[id]);
+    double_vector position = source_position(&frame->source, frame->location_of[id]);
+    if (frame->around.boundary.is_wrapped)
+        position.z = wrapped_height(&frame->around, position.z);
+    return position;
 }
 
 FORMULA bool is_site(const atom_arrays *atoms, int id)
@@ -45,16 +48,12 @@ FORMULA double_vector atom_position(const atom_arrays *atoms, const frame_input 
                                                                   : position;
 }
 
-/* Too far for the matrix, or through the boundary of a finite field. */
-FORMULA bool electrode_atom_moved(const atom_arrays *atoms, const frame_input *frame, int id,
-                                  double_vector position)
+FORMULA bool is_too_far_for_matrix(const atom_arrays *atoms, const frame_input *frame, int row,
+                                   double_vector position)
 {
-    const surroundings *around = &frame->around;
-    const double_vector saved = vector_at(atoms->matrix_positions, atoms->matrix_row_of[id]);
+    const double_vector saved = vector_at(atoms->matrix_positions, row);
     return squared_length(minimum_image(&frame->box, difference(position, saved))) >
-               frame->electrode_limit ||
-           (around->has_finite_field && fabs(wrapped_height(around, position.z) -
-                                             wrapped_height(around, saved.z)) > around->height / 4);
+           frame->electrode_limit;
 }
 
 /* Where the pair kernels see a position: wrapped into the box, or else near the origin, so that
@@ -70,15 +69,16 @@ FORMULA double_vector local_position(const atom_arrays *atoms, const frame_input
     return is_usable(first) ? difference(position, origin) : position;
 }
 
-/* Every field of a motion is folded into atoms->movement by taking the maximum. */
+/* Every field of a motion but the checksum is folded into atoms->movement by taking the maximum. */
 FORMULA void fold_motion(motion *total, motion part)
 {
     total->since_list = part.since_list > total->since_list ? part.since_list : total->since_list;
     total->since_sort = part.since_sort > total->since_sort ? part.since_sort : total->since_sort;
     total->electrodes_moved |= part.electrodes_moved;
     total->bad_atom = part.bad_atom > total->bad_atom ? part.bad_atom : total->bad_atom;
-    total->escaped_atom =
-        part.escaped_atom > total->escaped_atom ? part.escaped_atom : total->escaped_atom;
+    total->at_boundary |= part.at_boundary;
+    total->far_out |= part.far_out;
+    total->order += part.order;
     total->stale |= part.stale;
 }
 
@@ -98,14 +98,20 @@ FORMULA real4 load_atom(const atom_arrays *atoms, const frame_input *frame, int 
     if (padding)
         return point;
     store_vector(atoms->positions, id, position);
-    motion faults = {0, 0, 0, 0, 0, 0, 0};
-    if (frame->measure && slot >= atoms->first_electrode_slot)
-        faults.electrodes_moved = electrode_atom_moved(atoms, frame, id, position);
-    if (frame->measure && has_left_slab(&frame->around, position.z) && !is_site(atoms, id))
-        faults.escaped_atom = atoms->num_atoms - id;
+    if (!frame->measure)
+        return point;
+    motion faults = {0, 0, 0, 0, 0, 0, 0, 0, 0};
+    const int row = slot >= atoms->first_electrode_slot ? atoms->matrix_row_of[id] : -1;
+    faults.electrodes_moved = row >= 0 && is_too_far_for_matrix(atoms, frame, row, position);
+    faults.at_boundary =
+        is_at_boundary(&frame->around, row < 0 ? -1 : atoms->matrix_electrodes[row], position.z) &&
+        !is_site(atoms, id);
+    faults.far_out =
+        frame->reach > 0 && fmax(fabs(local.x), fmax(fabs(local.y), fabs(local.z))) > frame->reach;
     if (!usable && !is_site(atoms, id))
         faults.bad_atom = atoms->num_atoms - id;
-    faults.stale = faults.electrodes_moved || faults.escaped_atom || faults.bad_atom;
+    faults.stale =
+        faults.electrodes_moved || faults.at_boundary || faults.far_out || faults.bad_atom;
     if (faults.stale)
         fold_motion(moved, faults);
     return point;
@@ -120,7 +126,7 @@ FORMULA void measure_motion(const atom_arrays *atoms, const frame_input *frame, 
     const real4 carried = {listed.x * map.ax + listed.y * map.bx + listed.z * map.cx,
                            listed.y * map.by + listed.z * map.cy, listed.z * map.cz, 0};
     const real4 sorted = ((const real4 *)atoms->sorted_points)[slot];
-    motion own = {0, 0, 0, 0, 0, 0, 0};
+    motion own = {0, 0, 0, 0, 0, 0, 0, 0, 0};
     own.since_list = (float)squared_norm(nearest_image(&box, separation(point, carried)));
     own.since_sort = (float)squared_norm(nearest_image(&box, separation(point, sorted)));
     own.stale = own.since_list > frame->list_limit || own.since_sort > frame->sort_limit;
@@ -132,6 +138,12 @@ FORMULA int atom_in_slot(const atom_arrays *atoms, int slot)
     return atoms
         ->atom_of[is_padding(atoms, slot) ? slots_of(atoms, set_of_slot(atoms, slot)).end - 1
                                           : slot];
+}
+
+FORMULA uint32_t order_checksum(int id, int slot)
+{
+    const uint32_t mixed = ((uint32_t)id * 0x9e3779b1U + (uint32_t)slot) * 0x85ebca6bU;
+    return (mixed ^ mixed >> 15) * 0xc2b2ae35U;
 }
 
 /* What changes only with the order. */

@@ -6,25 +6,41 @@
 #include "physics/fixed_point.h"
 
 /* An atom this near to the box's top or bottom, in nm, is on it: files round their positions. */
-#define BOUNDARY_SLACK 1e-5
+#define BOUNDARY_SLACK 5e-4
 
-FORMULA bool has_left_slab(const surroundings *around, double z)
+FORMULA double from_middle(const surroundings *around, double z)
 {
-    return around->is_slab &&
-           fabs(z - around->bottom - around->height / 2) > around->height / 2 + BOUNDARY_SLACK;
+    return z - (around->boundary.bottom + around->height / 2);
 }
 
 FORMULA double wrapped_height(const surroundings *around, double z)
 {
-    return z - around->height * floor((z - around->bottom + BOUNDARY_SLACK) / around->height);
+    return z - around->height * floor((z - around->boundary.bottom) / around->height);
+}
+
+/* In a finite field, 1 for the top electrode and -1 for the bottom one. */
+FORMULA int side_of(const surroundings *around, int electrode)
+{
+    return electrode == 0 ? around->boundary.first_side : -around->boundary.first_side;
+}
+
+/* Whether an atom is leaving a slab, or an electrode's has passed through a finite field's boundary
+ * and come out at the other end of the cell. `electrode` is -1 in the electrolyte. */
+FORMULA bool is_at_boundary(const surroundings *around, int electrode, double z)
+{
+    const double limit = around->height / 2 - around->boundary.margin;
+    if (around->is_slab)
+        return fabs(from_middle(around, z)) > limit + BOUNDARY_SLACK;
+    return around->has_finite_field && electrode >= 0 &&
+           side_of(around, electrode) * from_middle(around, wrapped_height(around, z)) < -limit;
 }
 
 /* With a finite field's -(V_top - V_bottom) / L along z. */
-FORMULA uniform_field field_between(const atom_arrays *atoms, const surroundings *around,
-                                    double first_potential, double second_potential)
+FORMULA uniform_field field_between(const surroundings *around, double first_potential,
+                                    double second_potential)
 {
     uniform_field field = around->field;
-    field.z -= atoms->electrodes[0].side * (first_potential - second_potential) / around->height;
+    field.z -= side_of(around, 0) * (first_potential - second_potential) / around->height;
     return field;
 }
 
@@ -34,8 +50,7 @@ FORMULA uniform_field applied_field(const atom_arrays *atoms, const surroundings
 {
     if (!around->has_finite_field)
         return around->field;
-    return field_between(atoms, around, atoms->electrodes[0].potential,
-                         atoms->electrodes[1].potential);
+    return field_between(around, atoms->electrodes[0].potential, atoms->electrodes[1].potential);
 }
 
 FORMULA uniform_field solved_field(const atom_arrays *atoms, const surroundings *around)
@@ -43,10 +58,10 @@ FORMULA uniform_field solved_field(const atom_arrays *atoms, const surroundings 
     if (!around->has_finite_field)
         return around->field;
     const double *potentials = atoms->electrode_charges + atoms->num_electrode_atoms;
-    return field_between(atoms, around, potentials[0], potentials[1]);
+    return field_between(around, potentials[0], potentials[1]);
 }
 
-/* A finite field sees electrode atoms inside the box, and all others unwrapped. */
+/* A finite field sees electrode atoms inside its cell, and all others unwrapped. */
 FORMULA double field_potential(const atom_arrays *atoms, const surroundings *around,
                                uniform_field field, int id)
 {
@@ -64,11 +79,6 @@ FORMULA double background_coefficient(double splitting, double volume)
 typedef struct charge_moments {
     double charge, dipole, spread;
 } charge_moments;
-
-FORMULA double from_middle(const surroundings *around, double z)
-{
-    return z - (around->bottom + around->height / 2);
-}
 
 /* What a slot that is no padding adds to moment number `power`. */
 FORMULA double slot_moment(const atom_arrays *atoms, const surroundings *around, int slot,

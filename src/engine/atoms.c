@@ -118,20 +118,28 @@ static leyden_status upload_wall(worker_context *context, memory_pool *scratch)
     return LEYDEN_SUCCESS;
 }
 
+leyden_status allocate_points(worker_context *context)
+{
+    atom_arrays *atoms = &context->atoms;
+    memory_pool *pool = &context->pool;
+    const leyden_memory device = LEYDEN_MEMORY_DEVICE;
+    const size_t reals = (size_t)atoms->num_slots * context->kernels->real_size;
+    atoms->points = pool_allocate(pool, device, 4 * reals);
+    atoms->lennard_jones = pool_allocate(pool, device, 2 * reals);
+    atoms->squared_widths = pool_allocate(pool, device, reals);
+    atoms->listed_points = pool_allocate(pool, device, 4 * reals);
+    atoms->sorted_points = pool_allocate(pool, device, 4 * reals);
+    return pool_status(pool);
+}
+
 static leyden_status allocate_arrays(worker_context *context)
 {
     atom_arrays *atoms = &context->atoms;
     memory_pool *pool = &context->pool;
     const leyden_memory device = LEYDEN_MEMORY_DEVICE;
     const size_t count = (size_t)atoms->num_atoms, slots = (size_t)atoms->num_slots;
-    const size_t reals = slots * context->kernels->real_size;
     atoms->positions = pool_allocate(pool, device, 3 * count * sizeof(double));
     atoms->charges = pool_allocate(pool, device, count * sizeof(double));
-    atoms->points = pool_allocate(pool, device, 4 * reals);
-    atoms->lennard_jones = pool_allocate(pool, device, 2 * reals);
-    atoms->squared_widths = pool_allocate(pool, device, reals);
-    atoms->listed_points = pool_allocate(pool, device, 4 * reals);
-    atoms->sorted_points = pool_allocate(pool, device, 4 * reals);
     atoms->potentials = pool_allocate(pool, device, slots * sizeof(int64_t));
     atoms->moments = pool_allocate(pool, device, sizeof(exact_sum[2][NUM_MOMENTS]));
     atoms->movement = pool_allocate(pool, device, sizeof(motion));
@@ -140,7 +148,7 @@ static leyden_status allocate_arrays(worker_context *context)
     TRY(pool_status(pool));
     atoms->magnitudes = (uint32_t *)(atoms->forces + 3 * slots);
     atoms->totals = (tally *)(atoms->forces + 3 * slots + slots / 2);
-    return LEYDEN_SUCCESS;
+    return allocate_points(context);
 }
 
 leyden_status set_up_atoms(worker_context *context, memory_pool *scratch)
@@ -159,6 +167,12 @@ leyden_status set_up_atoms(worker_context *context, memory_pool *scratch)
     TRY(allocate_arrays(context));
     upload_charges(context);
     return LEYDEN_SUCCESS;
+}
+
+const double *fetch_positions(const worker_context *context, memory_pool *pool)
+{
+    return pool_download(pool, context->atoms.positions,
+                         (size_t)3 * context->atoms.num_atoms * sizeof(double));
 }
 
 typedef struct charge_change {

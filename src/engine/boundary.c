@@ -2,10 +2,14 @@
 #include "engine/context.h"
 
 #include "engine/box.h"
+#include "model/boundary_place.h"
 #include "physics/periodic.h"
 #include "physics/surroundings.h"
 
 #include <string.h>
+
+/* nm. An atom that is this far from where the list was built has not come there by a step. */
+#define JUMP_DISTANCE 0.3
 
 /* What the correction leaves of a slab's images falls off as exp(-2 pi vacuum / L), for the widest
  * spacing L of the lattice's lines. Pairs must not reach an image either. */
@@ -27,8 +31,12 @@ surroundings surroundings_of(const worker_context *context, const double_box *bo
                            .electrolyte_charge = context->electrolyte_charge,
                            .is_slab = model->boundary == LEYDEN_BOUNDARY_SLAB,
                            .has_finite_field = model->boundary == LEYDEN_BOUNDARY_FINITE_FIELD,
-                           .bottom = context->origin[2],
+                           .boundary = context->boundary.place,
                            .height = height};
+    if (model->boundary == LEYDEN_BOUNDARY_PERIODIC)
+        around.boundary.bottom = context->origin[2];
+    if (around.has_finite_field) /* whose field an OpenMM System has as an external one */
+        around.field.z = 0;
     if (around.splitting > 0)
         around.background = background_coefficient(around.splitting, box_volume(box));
     if (around.is_slab) {
@@ -68,50 +76,79 @@ void sum_moments(worker_context *context, atom_set set)
     context->backend->sum_moments(context->state, atoms, set, &context->current.frame.around);
 }
 
-typedef struct z_range {
-    double low, high, mean;
-} z_range;
-
-/* An electrode that the boundary cuts has atoms both below and above the other one. */
-static leyden_status judge_sides(worker_context *context, const double *positions)
+/* Wrapping moves some atom by at least half a slab's vacuum, which is longer than the cutoff. */
+float jump_limit(const worker_context *context)
 {
-    const leyden_model *model = context->model;
-    const surroundings around = surroundings_of(context, &context->electrodes.matrix_box,
-                                                context->electrodes.matrix_box.cz);
-    z_range ranges[2] = {{INFINITY, -INFINITY, 0}, {INFINITY, -INFINITY, 0}};
-    for (int row = 0; row < context->atoms.num_electrode_atoms; row++) {
-        const int electrode = row >= model->electrodes[0].count;
-        const double z = wrapped_height(&around, vector_at(positions, row).z);
-        z_range *range = &ranges[electrode];
-        *range = (z_range){fmin(range->low, z), fmax(range->high, z),
-                           range->mean + z / model->electrodes[electrode].count};
-    }
-    for (int electrode = 0; electrode < 2; electrode++) {
-        const z_range own = ranges[electrode], other = ranges[1 - electrode];
-        if (own.low < other.low && own.high > other.high)
-            return FAIL(
-                LEYDEN_ERROR_GEOMETRY,
-                "electrode \"%s\" lies across the boundary at z = %g nm, with atoms from %g to %g "
-                "nm: a finite field needs the boundary between the electrodes, so move the box's "
-                "origin",
-                model->electrodes[electrode].name, around.bottom, own.low, own.high);
-    }
-    context->electrodes.table[0].side = ranges[0].mean > ranges[1].mean ? 1 : -1;
-    context->electrodes.table[1].side = -context->electrodes.table[0].side;
-    context->electrodes.has_controls = false;
-    return LEYDEN_SUCCESS;
+    const double distance = fmin(JUMP_DISTANCE, context->model->cutoff / 2);
+    return context->model->boundary == LEYDEN_BOUNDARY_PERIODIC || context->current.has_new_boundary
+               ? INFINITY
+               : (float)(distance * distance);
 }
 
-leyden_status find_sides(worker_context *context)
+bool boundary_is_due(const worker_context *context)
 {
-    if (context->model->boundary != LEYDEN_BOUNDARY_FINITE_FIELD)
-        return LEYDEN_SUCCESS;
-    memory_pool pool = {.device = context->device};
-    const size_t bytes = (size_t)3 * context->atoms.num_electrode_atoms * sizeof(double);
-    const double *positions = pool_download(&pool, context->atoms.matrix_positions, bytes);
-    const leyden_status status = positions ? judge_sides(context, positions) : pool_status(&pool);
-    pool_release(&pool);
-    return ranks_agree(&context->device->group, status);
+    const evaluation *current = &context->current;
+    return context->model->boundary != LEYDEN_BOUNDARY_PERIODIC && !current->has_new_boundary &&
+           (current->has_jumped || current->moved.at_boundary);
+}
+
+void adopt_boundary(worker_context *context, boundary_place place)
+{
+    const boundary_place before = context->boundary.place;
+    context->boundary.place = context->current.frame.around.boundary = place;
+    if (place.first_side != before.first_side)
+        context->electrodes.empty_capacitance = 0;
+    if (place.first_side != before.first_side ||
+        (place.first_side && place.bottom != before.bottom))
+        context->electrodes.has_responses = false;
+    if (place.first_side != before.first_side || place.bottom != before.bottom)
+        forget_recordings(context);
+}
+
+static leyden_status find_boundary(worker_context *context, const double *positions,
+                                   boundary_place *place)
+{
+    const leyden_model *model = context->model;
+    const boundary_frame frame = {positions, context->current.frame.around.height,
+                                  context->origin[2]};
+    const int top = context->boundary.top_by_field;
+    int escaped_atom = -1;
+    const leyden_status status = context->current.has_jumped
+                                     ? place_boundary(model, &frame, place, &escaped_atom)
+                                     : follow_boundary(model, &frame, place, &escaped_atom);
+    if (escaped_atom >= 0)
+        return explain_escape(context, escaped_atom);
+    if (status == LEYDEN_SUCCESS && place->first_side && top >= 0 && top != top_electrode(place))
+        return FAIL(LEYDEN_ERROR_GEOMETRY,
+                    "the System's field is that of a finite field with \"%s\" on top, and that "
+                    "electrode is at the bottom: turn the field's sign, or to keep it as an "
+                    "external field, set the boundary to periodic",
+                    model->electrodes[top].name);
+    return status;
+}
+
+/* Rank 0 decides, as unlike processors might round differently. */
+leyden_status review_boundary(worker_context *context)
+{
+    const ranks *group = &context->device->group;
+    boundary_state *boundary = &context->boundary;
+    boundary_place place = boundary->place;
+    memory_pool scratch = {.device = context->device};
+    const double *positions = group->rank == 0 ? fetch_positions(context, &scratch) : NULL;
+    const leyden_status status =
+        positions ? find_boundary(context, positions, &place) : pool_status(&scratch);
+    pool_release(&scratch);
+    TRY(ranks_agree(group, status));
+    TRY(ranks_broadcast(group, &place, sizeof place, 0));
+    adopt_boundary(context, place);
+    boundary->is_placed = context->current.has_new_boundary = true;
+    if (place.is_wrapped && !boundary->has_told_of_wrapping)
+        device_warn(context->device,
+                    "the slab's positions are wrapped along z, so they are joined between z = %g "
+                    "and %g nm; if they are as meant, set boundary_at_origin",
+                    place.bottom, place.bottom + context->current.frame.around.height);
+    boundary->has_told_of_wrapping |= place.is_wrapped;
+    return LEYDEN_SUCCESS;
 }
 
 static leyden_status check_origin(worker_context *context, const double origin[3])
@@ -129,16 +166,8 @@ leyden_status worker_set_origin(worker_context *context, const double origin[3])
     TRY(ranks_agree_on(&context->device->group, check_origin(context, origin),
                        extend_fingerprint(0, &bottom, sizeof bottom), "the origin that they set"));
     REQUIRE(origin);
-    if (bottom != context->origin[2] && context->model->boundary != LEYDEN_BOUNDARY_PERIODIC) {
-        electrode_state *electrodes = &context->electrodes;
-        forget_recordings(context);
-        if (context->model->boundary == LEYDEN_BOUNDARY_FINITE_FIELD) {
-            electrodes->has_responses = false;
-            electrodes->is_restless = true; /* they may have moved with it */
-            electrodes->has_reference =
-                electrodes->has_reference && electrodes->solver != LEYDEN_SOLVER_CG;
-        }
-    }
+    if (bottom != context->origin[2] && context->model->boundary == LEYDEN_BOUNDARY_FINITE_FIELD)
+        context->boundary.is_placed = false;
     memcpy(context->origin, origin, sizeof context->origin);
     return LEYDEN_SUCCESS;
 }

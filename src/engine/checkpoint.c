@@ -8,21 +8,26 @@
 
 #include <string.h>
 
-static const stored_kind checkpoint_kind = {"LEYDENCP", "checkpoint", 1};
+static const stored_kind checkpoint_kind = {"LEYDENCP", "checkpoint", 2};
 
-leyden_status checkpoint_create(const worker_context *context, memory_pool *pool, checkpoint *saved)
+uint64_t method_identity(const worker_context *context)
 {
-    const atom_arrays *atoms = &context->atoms;
-    const size_t rows = (size_t)atoms->num_electrode_atoms, slots = (size_t)atoms->num_slots;
     const double method[] = {context->device->bound.kind, context->use_double,
                              context->past.padding,       context->pme.splitting,
                              context->pme.spacing,        context->pme.order};
-    saved->model_identity = context->model_identity;
-    saved->method_identity = extend_fingerprint(0, method, sizeof method);
+    return extend_fingerprint(0, method, sizeof method);
+}
+
+static leyden_status checkpoint_create(const worker_context *context, memory_pool *pool,
+                                       checkpoint *saved)
+{
+    const atom_arrays *atoms = &context->atoms;
+    const size_t rows = (size_t)atoms->num_electrode_atoms, slots = (size_t)atoms->num_slots;
     saved->bytes = sizeof(saved_scalars) + (size_t)atoms->num_electrodes * sizeof(saved_electrode) +
                    ((size_t)atoms->num_atoms + (CG_HISTORY + 3) * rows + 7 * slots +
                     (size_t)context->model->num_parameters) *
-                       sizeof(double);
+                       sizeof(double) +
+                   sizeof(saved_choices);
     saved->scalars = pool_allocate(pool, LEYDEN_MEMORY_HOST, saved->bytes);
     TRY(pool_status(pool));
     saved->electrodes = (saved_electrode *)(saved->scalars + 1);
@@ -33,6 +38,7 @@ leyden_status checkpoint_create(const worker_context *context, memory_pool *pool
     saved->listed_points = saved->atom_of + slots;
     saved->sorted_points = saved->listed_points + 3 * slots;
     saved->parameters = saved->sorted_points + 3 * slots;
+    saved->choices = (saved_choices *)(saved->parameters + context->model->num_parameters);
     return LEYDEN_SUCCESS;
 }
 
@@ -66,6 +72,20 @@ static saved_scalars save_scalars(const worker_context *context)
                            .since_sort = past->since_sort,
                            .stride = past->stride,
                            .earlier_stride = past->earlier_stride};
+}
+
+static saved_choices save_choices(const worker_context *context)
+{
+    const boundary_place *place = &context->boundary.place;
+    return (saved_choices){.is_placed = context->boundary.is_placed,
+                           .bottom = place->bottom,
+                           .margin = place->margin,
+                           .first_side = place->first_side,
+                           .is_wrapped = place->is_wrapped,
+                           .amplification = context->accuracy.amplification,
+                           .needs_double = context->accuracy.needs_double,
+                           .age = context->electrodes.age,
+                           .patience = context->electrodes.patience};
 }
 
 static leyden_status save_arrays(worker_context *context, const checkpoint *saved,
@@ -102,15 +122,23 @@ static leyden_status save_arrays(worker_context *context, const checkpoint *save
     return LEYDEN_SUCCESS;
 }
 
+leyden_status checkpoint_take(worker_context *context, memory_pool *pool, checkpoint *saved)
+{
+    TRY(checkpoint_create(context, pool, saved));
+    saved->method_identity = method_identity(context);
+    *saved->scalars = save_scalars(context);
+    *saved->choices = save_choices(context);
+    return save_arrays(context, saved, pool);
+}
+
 static leyden_status write_file(worker_context *context, const char *path, stored_file *file,
                                 memory_pool *scratch)
 {
     checkpoint saved;
-    TRY(checkpoint_create(context, scratch, &saved));
-    *saved.scalars = save_scalars(context);
-    TRY(save_arrays(context, &saved, scratch));
+    TRY(stored_check_target(&checkpoint_kind, path));
+    TRY(checkpoint_take(context, scratch, &saved));
     TRY(stored_create(file, &checkpoint_kind, path));
-    const uint64_t identities[] = {saved.model_identity, saved.method_identity};
+    const uint64_t identities[] = {context->model_identity, saved.method_identity};
     TRY(stored_write(file, identities, sizeof identities));
     return stored_write(file, saved.scalars, saved.bytes);
 }
@@ -178,6 +206,17 @@ static bool are_below(double limit, const double *numbers, size_t count)
     return true;
 }
 
+static bool are_choices(const leyden_model *model, const saved_choices *choices)
+{
+    const bool has_sides = model->boundary == LEYDEN_BOUNDARY_FINITE_FIELD;
+    return (choices->is_placed == 0 || fabs(choices->first_side) == has_sides) &&
+           is_count(fabs(choices->first_side), 1) && choices->margin >= 0 &&
+           is_count(choices->is_wrapped, model->boundary == LEYDEN_BOUNDARY_SLAB) &&
+           choices->amplification >= 0 &&
+           choices->amplification <= (model->num_electrodes > 0 ? MOST_AMPLIFICATION : 0) &&
+           is_count(choices->age, INT32_MAX) && is_count(choices->patience, INT32_MAX / 2.0);
+}
+
 static bool is_sound(const worker_context *context, const checkpoint *saved, bool *is_placed)
 {
     const saved_scalars *scalars = saved->scalars;
@@ -196,6 +235,7 @@ static bool is_sound(const worker_context *context, const checkpoint *saved, boo
            is_count(scalars->references, 100) &&
            is_count(scalars->spline_order, MAX_SPLINE_ORDER) &&
            scalars->grid[0] * scalars->grid[1] * scalars->grid[2] < MAX_GRID_POINTS &&
+           are_choices(context->model, saved->choices) &&
            is_an_order(context, saved->atom_of, is_placed);
 }
 
@@ -208,7 +248,8 @@ static leyden_status read_body(const worker_context *context, const char *path, 
     if (identities[0] != context->model_identity)
         return FAIL(LEYDEN_ERROR_FILE, "%s: the checkpoint is of another model", path);
     saved->method_identity = identities[1];
-    return stored_read(file, saved->scalars, saved->bytes);
+    return stored_read(file, saved->scalars,
+                       saved->bytes - (file->version < 2 ? sizeof(saved_choices) : 0));
 }
 
 static leyden_status read_file(const worker_context *context, const char *path, checkpoint *saved,
@@ -225,67 +266,16 @@ static leyden_status read_file(const worker_context *context, const char *path, 
     return LEYDEN_SUCCESS;
 }
 
-/* The state that means the same to every backend and solver. */
-static leyden_status restore_electrodes(worker_context *context, const checkpoint *saved)
-{
-    const saved_scalars *scalars = saved->scalars;
-    const size_t rows = (size_t)context->atoms.num_electrode_atoms;
-    electrode_state *electrodes = &context->electrodes;
-    memcpy(context->origin, scalars->origin, sizeof context->origin);
-    memcpy(context->model->charges, saved->charges,
-           (size_t)context->atoms.num_atoms * sizeof(double));
-    for (int i = 0; i < context->model->num_parameters; i++)
-        context->model->parameters[i].value = saved->parameters[i];
-    context->expressions.parameters_changed = true;
-    context->charges_changed = true;
-    refresh_charges(context);
-    for (int electrode = 0; electrode < context->atoms.num_electrodes; electrode++) {
-        model_electrode *own = &context->model->electrodes[electrode];
-        own->potential = saved->electrodes[electrode].potential;
-        own->charge = saved->electrodes[electrode].charge;
-        own->charge_is_fixed = saved->electrodes[electrode].charge_is_fixed != 0;
-    }
-    for (size_t i = 0; i < CG_HISTORY && rows > 0; i++)
-        context->backend->copy(context->state, context->cg.solutions[i],
-                               saved->solutions + i * rows, rows * sizeof(double));
-    context->cg.past = (cg_memory){(int)scalars->num_solutions, (int)scalars->newest_solution,
-                                   scalars->field_guess, scalars->field_slope};
-    context->current.has_results = context->past.is_current = false;
-    electrodes->has_reference = electrodes->has_responses = false;
-    electrodes->references = (int)scalars->references;
-    electrodes->is_restless = scalars->is_restless != 0;
-    electrodes->empty_capacitance = scalars->empty_capacitance;
-    return choose_solver(context);
-}
-
-static leyden_status restore(worker_context *context, const char *path, memory_pool *scratch)
+leyden_status checkpoint_read(worker_context *context, const char *path, memory_pool *pool,
+                              checkpoint *saved)
 {
     const ranks *group = &context->device->group;
-    checkpoint saved;
-    leyden_status status = checkpoint_create(context, scratch, &saved);
-    const uint64_t own_method = saved.method_identity;
+    TRY(enter_with_path(context, path));
+    leyden_status status = checkpoint_create(context, pool, saved);
     if (status == LEYDEN_SUCCESS && group->rank == 0)
-        status = read_file(context, path, &saved, scratch);
+        status = read_file(context, path, saved, pool);
     TRY(ranks_agree(group, status));
     TRY(status);
-    TRY(ranks_broadcast(group, &saved.method_identity, sizeof saved.method_identity, 0));
-    TRY(ranks_broadcast(group, saved.scalars, saved.bytes, 0));
-    TRY(restore_electrodes(context, &saved));
-    if (saved.method_identity == own_method)
-        return restore_structures(context, &saved, scratch);
-    device_warn(context->device,
-                "%s: the checkpoint was written with another backend, precision or "
-                "padding, so the run goes on with other rounding",
-                path);
-    return settle(context, LEYDEN_SUCCESS);
-}
-
-leyden_status worker_read_checkpoint(worker_context *context, const char *path)
-{
-    REQUIRE(context);
-    TRY(enter_with_path(context, path));
-    memory_pool scratch = {.device = context->device};
-    const leyden_status status = restore(context, path, &scratch);
-    pool_release(&scratch);
-    return status;
+    TRY(ranks_broadcast(group, &saved->method_identity, sizeof saved->method_identity, 0));
+    return ranks_broadcast(group, saved->scalars, saved->bytes, 0);
 }

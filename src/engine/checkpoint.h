@@ -23,8 +23,15 @@ typedef struct saved_electrode {
     double potential, charge, charge_is_fixed;
 } saved_electrode;
 
+/* Since version 2. Zeros, which version 1 reads as, leave each of them to the next evaluation. */
+typedef struct saved_choices {
+    double is_placed, bottom, margin, first_side, is_wrapped;
+    double amplification, needs_double;
+    double age, patience;
+} saved_choices;
+
 typedef struct checkpoint {
-    uint64_t model_identity, method_identity; /* the latter of backend, precision and options */
+    uint64_t method_identity;
     size_t bytes;
     saved_scalars *scalars; /* the start of the array */
     saved_electrode *electrodes;
@@ -33,17 +40,19 @@ typedef struct checkpoint {
     double *atom_of;                       /* by slot */
     double *listed_points, *sorted_points; /* three for each slot */
     double *parameters;                    /* of the expressions */
+    saved_choices *choices;
 } checkpoint;
 
-/* Allocates one for the context, and sets its identities. */
-leyden_status checkpoint_create(const worker_context *context, memory_pool *pool,
-                                checkpoint *saved);
+/* Of the backend, the precision, the padding and PME's parameters, as they are now. */
+uint64_t method_identity(const worker_context *context);
+
+/* Each allocates a checkpoint for the context, and fills it: from the context, which is not
+ * collective, or on all ranks from the file that rank 0 has read and checked. */
+leyden_status checkpoint_take(worker_context *context, memory_pool *pool, checkpoint *saved);
+leyden_status checkpoint_read(worker_context *context, const char *path, memory_pool *pool,
+                              checkpoint *saved);
 
 /* Not periodic if none was saved. */
 double_box restore_box(saved_box box);
-
-/* Collective. Brings back the order, the list and the matrix. */
-leyden_status restore_structures(worker_context *context, const checkpoint *saved,
-                                 memory_pool *scratch);
 
 #endif

@@ -13,6 +13,16 @@ enum { DEFAULT_ITERATIONS = 1000, FIELD_ROUNDS = 30, ITERATION_RECORDING = MAX_R
 /* Frames whose atoms are further apart than this, in nm, are not consecutive steps. */
 #define SMOOTH_MOTION 0.05
 
+void choose_cg_tolerance(worker_context *context)
+{
+    const double chosen = context->device->options.cg_tolerance;
+    context->cg.tolerance =
+        chosen > 0 ? chosen
+        : context->model->cg_tolerance > 0
+            ? context->model->cg_tolerance
+            : TOLERANCE_RATIO * fmax(pme_tolerance(context), context->use_double ? 1e-10 : 1e-6);
+}
+
 leyden_status set_up_cg(worker_context *context, memory_pool *scratch)
 {
     const leyden_model *model = context->model;
@@ -20,11 +30,7 @@ leyden_status set_up_cg(worker_context *context, memory_pool *scratch)
     const size_t size = (size_t)context->atoms.num_electrode_atoms,
                  count = (size_t)model->num_electrodes;
     cg_state *cg = &context->cg;
-    cg->tolerance =
-        options->cg_tolerance > 0 ? options->cg_tolerance
-        : model->cg_tolerance > 0
-            ? model->cg_tolerance
-            : TOLERANCE_RATIO * fmax(model->tolerance, context->use_double ? 1e-10 : 1e-6);
+    choose_cg_tolerance(context);
     cg->max_iterations = options->max_iterations > 0 ? options->max_iterations : DEFAULT_ITERATIONS;
 
     row_run *runs =

@@ -1,7 +1,8 @@
 /* A context's making and end. */
 #include "engine/context.h"
 
-#include "engine/pair_law.h"
+#include "model/boundary.h"
+#include "model/fingerprint.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,10 @@
 leyden_status enter_context(worker_context *context)
 {
     TRY(watch_status(context->device->group.watch));
+    if (context->lasting_failure != LEYDEN_SUCCESS)
+        return FAIL(context->lasting_failure,
+                    "the context could not raise its accuracy, and is unusable: create it with "
+                    "double precision");
     if (context->current.is_under_way)
         return FAIL(LEYDEN_ERROR_ARGUMENT,
                     "an evaluation is under way: call leyden_evaluate_end()");
@@ -46,8 +51,10 @@ static leyden_status set_up_parts(worker_context *context, memory_pool *scratch)
     context->past.cutoff = model->cutoff;
     if (model->cutoff > 0)
         context->past.padding = padding < 0 ? usual_padding : padding;
-    set_up_reciprocal(context);
-    TRY(make_pair_law(model, context->pme.splitting, context->use_double, &context->law));
+    TRY(set_up_accuracy(context));
+    if (model->method == LEYDEN_METHOD_PME && pme_tolerance(context) > model->tolerance)
+        device_warn(context->device, "a tolerance of %g needs double precision: using %g",
+                    model->tolerance, pme_tolerance(context));
     TRY(making("the table of pairs", set_up_pair_table(context, scratch)));
     TRY(making("the atoms' arrays", set_up_atoms(context, scratch)));
     TRY(making("virtual sites", set_up_sites(context, scratch)));
@@ -63,13 +70,16 @@ static leyden_status set_up_parts(worker_context *context, memory_pool *scratch)
     return LEYDEN_SUCCESS;
 }
 
-/* What a checkpoint must match: the model, however it is solved. */
+/* What a checkpoint must match: the model, however it is solved, and without what follows from the
+ * rest of it. */
 static uint64_t identity_of(const leyden_model *model)
 {
     leyden_model physics = *model;
     physics.solver = LEYDEN_SOLVER_AUTO;
     physics.cg_tolerance = 0;
     physics.electrodes_move = false;
+    if (model->boundary == LEYDEN_BOUNDARY_FINITE_FIELD && model_top_by_field(model) >= 0)
+        physics.boundary = LEYDEN_BOUNDARY_PERIODIC;
     return model_hash(&physics);
 }
 
@@ -78,13 +88,12 @@ static leyden_status set_up(worker_context *context, const leyden_model *model)
     leyden_device *device = context->device;
     context->backend = device->backend;
     context->state = device->state;
-    context->use_double = device->options.precision == LEYDEN_PRECISION_DOUBLE;
-    context->kernels = context->backend->precision(context->state, context->use_double);
     context->pool.device = context->sharing.pool.device = context->electrodes.matrix_pool.device =
         context->electrodes.response_pool.device = device;
     context->model_identity = identity_of(model);
     context->num_host_atoms = model->num_atoms;
     memcpy(context->origin, model->origin, sizeof context->origin);
+    context->boundary.top_by_field = model_top_by_field(model);
 
     memory_pool scratch = {.device = device};
     leyden_status status = making("a copy of the model", model_expand(model, &context->model));
@@ -98,7 +107,6 @@ static leyden_status set_up(worker_context *context, const leyden_model *model)
     pool_release(&scratch);
     TRY(status);
 
-    TRY(choose_solver(context));
     if (device->bound.shares_gpus)
         device_warn(device, "ranks share a GPU and take turns on it, which is right but slow: "
                             "start one rank for each GPU");
@@ -107,7 +115,8 @@ static leyden_status set_up(worker_context *context, const leyden_model *model)
         device_warn(device, "the solve is not shared: in double precision it is two triangular "
                             "solves, on one rank");
     device->links = &context->links;
-    return collectives_open(&device->group, &device->bound, &context->links);
+    TRY(collectives_open(&device->group, &device->bound, &context->links));
+    return choose_solver(context);
 }
 
 static leyden_status check_arguments(const leyden_model *model, worker_context **context,
@@ -127,7 +136,7 @@ leyden_status worker_create(const leyden_model *model, const leyden_options *opt
     leyden_device *device = NULL;
     TRY(leyden_device_create(options, comm, &device));
     worker_context *made = calloc(1, sizeof *made);
-    const uint64_t hash = model && device->group.size > 1 ? model_hash(model) : 0;
+    const uint64_t hash = model && device->group.size > 1 ? model_fingerprint(model) : 0;
     leyden_status status =
         ranks_agree_on(&device->group, check_arguments(model, context, made), hash, "their models");
     if (status != LEYDEN_SUCCESS || !made || !model || !context) {

@@ -37,6 +37,7 @@ typedef struct host_state {
     force_routes routes; /* with several ranks */
     staging_buffer route_starts, route_tables, route_rooms, sent_forces, received_forces;
     bool sums_magnitudes; /* their bound has not been enough */
+    staging_buffer wide_forces;
     staging_buffer guest_positions, guest_results[GUEST_CHARGE_POSITIONS + 1];
 } host_state;
 
@@ -53,10 +54,12 @@ typedef struct electrode_state {
     char solver_reason[DESCRIPTION_SIZE];
     bool
         has_reference; /* matrix_positions are set, and the matrix is built if there is to be one */
-    bool has_responses; /* the sides and the responses suit the constraints and the origin */
+    bool has_responses; /* they suit the constraints and the boundary */
     bool has_controls;  /* the device has the table and the targets */
-    bool is_restless;   /* the electrodes are likely to have moved */
+    bool is_restless;   /* the electrodes are likely to have moved, or the atoms to have jumped */
     int references;     /* how often they were set, beyond a restart too */
+    int age;            /* evaluations since then */
+    int patience;       /* evaluations of stillness after which `auto` returns to the matrix */
     double_box matrix_box;
     double matrix_height;
 
@@ -131,17 +134,33 @@ typedef struct rehearsal_state {
     int *starts;   /* of the ranks' even shares of the host's atoms */
 } rehearsal_state;
 
+/* Beyond it the electrode matrix counts as singular. */
+#define MOST_AMPLIFICATION 1e7
+
+/* What the positions have asked of the accuracy, beyond the options and the model. */
+typedef struct accuracy_choice {
+    double amplification; /* of errors, by the electrodes' Gaussians; 0 until it is known */
+    bool needs_double;
+} accuracy_choice;
+
+typedef struct boundary_state {
+    boundary_place place;
+    bool is_placed;
+    bool has_told_of_wrapping;
+    int top_by_field; /* model_top_by_field() before any potential was set */
+} boundary_state;
+
 /* The evaluation under way, or else the latest. */
 typedef struct evaluation {
     int request;
     frame_input frame;
     rebuild_plan plan;
     bool is_under_way, has_results;
-    bool has_motion, has_new_matrix;
-    motion moved; /* from the state that earlier evaluations left */
+    bool has_motion, has_new_matrix, has_new_boundary;
+    bool has_jumped; /* the frame does not follow on from the one before */
+    motion moved;    /* from the state that earlier evaluations left */
     exact_sum sums[NUM_SUMS], virial[NUM_VIRIAL_COMPONENTS];
     double *potentials, *charges; /* by electrode; a potential is NaN until it is fetched */
-    int first_side;               /* the first electrode's */
     gyration_group *groups;       /* pinned */
     bool has_electrode_charges, has_groups;
     int products; /* with the matrix that conjugate gradients never form */
@@ -153,13 +172,16 @@ struct worker_context {
     int num_host_atoms;
     int *charge_atom_of; /* a host copy; NULL without sites */
     double origin[3];
+    boundary_state boundary;
     leyden_device *device;
     const backend_table *backend;
     const precision_table *kernels;
     void *state;
     collectives links;
     memory_pool pool;
+    accuracy_choice accuracy;
     bool use_double;
+    leyden_status lasting_failure; /* after which the context can only be destroyed */
 
     atom_arrays atoms;
     double electrolyte_charge, largest_charge;
@@ -221,6 +243,7 @@ leyden_status queue_recorded(worker_context *context, int recording,
  */
 leyden_status form_team(worker_context *context, int rank, int size);
 void take_slice(worker_context *context);
+bool can_share_solve(const worker_context *context, int size);
 bool is_solver(const worker_context *context);
 /* Whether this evaluation is to be timed for the balance. */
 bool wants_sample(const worker_context *context);
@@ -257,9 +280,26 @@ void release_rehearsal(worker_context *context);
 leyden_status accept_box(worker_context *context, const double box[9]);
 /* `height` is the host's, and `box` has a slab's vacuum. */
 surroundings surroundings_of(const worker_context *context, const double_box *box, double height);
-/* Finds a finite field's top and bottom electrodes from matrix_positions. */
-leyden_status find_sides(worker_context *context);
+/* The squared displacement beyond which a frame needs its boundary found anew; may be infinite. */
+float jump_limit(const worker_context *context);
+/* Whether the loaded frame needs the next, which is collective. That needs the positions as they
+ * were given if the frame has jumped. */
+bool boundary_is_due(const worker_context *context);
+leyden_status review_boundary(worker_context *context);
+void adopt_boundary(worker_context *context, boundary_place place);
 void sum_moments(worker_context *context, atom_set set);
+
+/* accuracy.c */
+/* Chooses the kernels, PME's parameters and the pair law. */
+leyden_status set_up_accuracy(worker_context *context);
+double pme_tolerance(const worker_context *context);
+/* How large a point's coordinates may be, in nm; 0 for no limit. */
+double reach_of_precision(const worker_context *context);
+/* Whether the loaded frame needs the next, which is collective. */
+bool accuracy_is_due(const worker_context *context);
+leyden_status review_accuracy(worker_context *context);
+/* Collective. If the choice changes any arithmetic, the order, the grid and the matrix are gone. */
+leyden_status adopt_accuracy(worker_context *context, accuracy_choice choice);
 
 /* sites.c */
 leyden_status set_up_sites(worker_context *context, memory_pool *scratch);
@@ -267,7 +307,11 @@ leyden_status set_up_sites(worker_context *context, memory_pool *scratch);
 /* atoms.c */
 leyden_status set_up_atoms(worker_context *context, memory_pool *scratch);
 leyden_status set_up_pair_table(worker_context *context, memory_pool *scratch);
+/* The arrays by slot whose type follows the precision. */
+leyden_status allocate_points(worker_context *context);
 void refresh_charges(worker_context *context);
+/* A host copy of the loaded positions, by id; NULL after a failure of the pool. */
+const double *fetch_positions(const worker_context *context, memory_pool *pool);
 
 /* exceptions.c */
 leyden_status set_up_exceptions(worker_context *context, memory_pool *scratch);
@@ -280,11 +324,13 @@ void add_exception_forces(worker_context *context, const tile_pass *pass);
 leyden_status mark_expression_atoms(worker_context *context, atom_parameters *parameters,
                                     memory_pool *scratch);
 leyden_status set_up_expressions(worker_context *context, memory_pool *scratch);
+leyden_status set_up_expression_law(worker_context *context, memory_pool *scratch);
 void release_expressions(worker_context *context);
 leyden_status refresh_parameters(worker_context *context);
 
 /* reciprocal.c */
-void set_up_reciprocal(worker_context *context);
+/* The least memory that this rank needs for a grid. */
+double grid_bytes(const worker_context *context, const pme_grid *grid);
 leyden_status plan_grid(worker_context *context, pme_grid grid);
 leyden_status fit_grid_to_box(worker_context *context);
 void follow_box(worker_context *context);
@@ -298,6 +344,8 @@ void add_grid_potentials(worker_context *context, atom_set at);
 /* electrodes.c */
 leyden_status set_up_electrodes(worker_context *context, memory_pool *scratch);
 leyden_status choose_solver(worker_context *context);
+/* How far electrode atoms and the box may be from the reference, in nm; may be infinite. */
+double reference_tolerance(const worker_context *context);
 bool reference_fits_box(const worker_context *context);
 /* Builds on matrix_positions, which hold the electrodes in the frame's box. */
 leyden_status adopt_reference(worker_context *context);
@@ -318,6 +366,7 @@ leyden_status find_capacitances(worker_context *context, double *capacitances);
 
 /* conjugate_gradients.c */
 leyden_status set_up_cg(worker_context *context, memory_pool *scratch);
+void choose_cg_tolerance(worker_context *context);
 leyden_status solve_by_cg(worker_context *context);
 /* Solves for a host vector in place, with the total held at zero if the model holds it. */
 leyden_status solve_vector_by_cg(worker_context *context, double *vector);
@@ -330,7 +379,8 @@ bool read_matrix_file(worker_context *context, uint64_t key, void *matrix, size_
 void write_matrix_file(worker_context *context, uint64_t key, const void *matrix, size_t bytes);
 
 /* matrix.c */
-leyden_status check_matrix_memory(worker_context *context);
+/* `reserve` is the bytes that must stay free beside the matrix. */
+leyden_status check_matrix_memory(worker_context *context, double reserve);
 void release_matrix(worker_context *context);
 leyden_status refresh_matrix(worker_context *context);
 /* The tiles of the inverse that a rank applies when the solve is shared. */
@@ -379,7 +429,8 @@ leyden_status fetch_electrodes(worker_context *context);
 
 /* diagnosis.c: each returns the failure, with a message that names the atoms */
 leyden_status explain_bad_frame(worker_context *context, const motion *moved);
+leyden_status explain_escape(const worker_context *context, int id);
 leyden_status explain_overflow(worker_context *context);
-leyden_status explain_singular_matrix(worker_context *context, int row);
+leyden_status explain_singular_matrix(worker_context *context, int id);
 
 #endif

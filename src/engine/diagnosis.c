@@ -26,12 +26,6 @@ static neighbour nearest_neighbour(const worker_context *context, const double *
     return nearest;
 }
 
-static const double *fetch_positions(const worker_context *context, memory_pool *pool)
-{
-    return pool_download(pool, context->atoms.positions,
-                         (size_t)3 * context->atoms.num_atoms * sizeof(double));
-}
-
 /* As the user knows the atom: by its id in the model's file, and a hidden site by its oxygen's. */
 static long long label(const worker_context *context, int id)
 {
@@ -59,13 +53,6 @@ leyden_status explain_bad_frame(worker_context *context, const motion *moved)
             LEYDEN_ERROR_GEOMETRY,
             "the position of atom %lld is not finite, or is more than 1e8 nm from the origin",
             label(context, num_atoms - moved->bad_atom));
-    const surroundings *around = &context->current.frame.around;
-    if (moved->escaped_atom)
-        return FAIL(LEYDEN_ERROR_GEOMETRY,
-                    "atom %lld has left the slab, which spans z from %g to %g nm: wall it in, or "
-                    "make the box taller",
-                    label(context, num_atoms - moved->escaped_atom), around->bottom,
-                    around->bottom + around->height);
     memory_pool pool = {.device = context->device};
     const int id = num_atoms - moved->collapsed_atom;
     const double *positions = fetch_positions(context, &pool);
@@ -76,6 +63,14 @@ leyden_status explain_bad_frame(worker_context *context, const motion *moved)
             : FAIL(LEYDEN_ERROR_GEOMETRY, "many atoms are on top of atom %lld", label(context, id));
     pool_release(&pool);
     return ranks_agree(&context->device->group, status);
+}
+
+leyden_status explain_escape(const worker_context *context, int id)
+{
+    return FAIL(LEYDEN_ERROR_GEOMETRY,
+                "atom %lld has left the slab, which no longer fits in the box's height of %g nm: "
+                "wall it in, or make the box taller",
+                label(context, id), context->current.frame.around.height);
 }
 
 static leyden_status find_overflow(const worker_context *context, memory_pool *pool)
@@ -116,11 +111,10 @@ static leyden_status find_overflow(const worker_context *context, memory_pool *p
         return FAIL(LEYDEN_ERROR_GEOMETRY,
                     "the force or the potential on atom %lld is not finite or is too large to sum",
                     label(context, culprit));
-    return FAIL(
-        LEYDEN_ERROR_GEOMETRY,
-        "the force on atom %lld is too large to sum, over 1.6e9 kJ/mol/nm: atom %lld, %.3g nm "
-        "away, is the likely cause",
-        label(context, culprit), label(context, partner.id), partner.distance);
+    return FAIL(LEYDEN_ERROR_GEOMETRY,
+                "the force on atom %lld is not finite or is too large to sum: atom %lld, %.3g nm "
+                "away, is the likely cause",
+                label(context, culprit), label(context, partner.id), partner.distance);
 }
 
 leyden_status explain_overflow(worker_context *context)
@@ -131,10 +125,9 @@ leyden_status explain_overflow(worker_context *context)
     return ranks_agree(&context->device->group, status);
 }
 
-leyden_status explain_singular_matrix(worker_context *context, int row)
+leyden_status explain_singular_matrix(worker_context *context, int id)
 {
     const leyden_model *model = context->model;
-    const int id = context->electrodes.row_atoms[row];
     const double width = model->electrodes[model->electrode_of[id]].gaussian_width;
     memory_pool pool = {.device = context->device};
     const double *positions = fetch_positions(context, &pool);

@@ -4,10 +4,23 @@
 #include "engine/box.h"
 #include "engine/restriction.h"
 
+#include <math.h>
 #include <stdio.h>
 
 /* After this many matrices, the electrodes or the box count as moving. */
 enum { PATIENT_BUILDS = 3 };
+
+/* The patience doubles whenever a return to the matrix has lasted less than WORTHWHILE times it. */
+enum { LEAST_PATIENCE = 20, MOST_PATIENCE = 1 << 20, WORTHWHILE = 10 };
+
+/* nm that electrodes move before a thermopotentiostat's capacitance is found again. It is about a
+ * hundredth of their distance, and more than most thermal vibrations. */
+#define CAPACITANCE_TOLERANCE 0.02
+
+/* Bytes that `auto` leaves free beside the matrix, for what is allocated after it is chosen. */
+#define LIST_BYTES_PER_ATOM 1024.0
+#define GPU_LIBRARY_BYTES 0.25e9
+#define NCCL_BYTES 1e9
 
 static leyden_status upload_rows(worker_context *context, memory_pool *scratch)
 {
@@ -60,6 +73,7 @@ leyden_status set_up_electrodes(worker_context *context, memory_pool *scratch)
     electrodes->targets = pool_allocate(pool, host, by_electrode);
     context->current.potentials = pool_allocate(pool, host, by_electrode);
     context->current.charges = pool_allocate(pool, host, by_electrode);
+    electrodes->patience = LEAST_PATIENCE;
     TRY(pool_status(pool));
     return set_up_cg(context, scratch);
 }
@@ -77,6 +91,30 @@ static void use_solver(worker_context *context, leyden_solver solver, const char
     (void)snprintf(electrodes->solver_reason, sizeof electrodes->solver_reason, "%s", reason);
 }
 
+static double bytes_beside_matrix(const worker_context *context)
+{
+    const leyden_model *model = context->model;
+    const int num_ranks = context->device->group.size;
+    pme_grid grid = context->grid;
+    if (grid.order == 0 && model->has_box) {
+        const double_box box = make_box(model->box);
+        (void)choose_pme_grid(model, &context->pme, &box, &grid);
+    }
+    const double libraries = GPU_LIBRARY_BYTES + (num_ranks > 1) * NCCL_BYTES;
+    return grid_bytes(context, &grid) + LIST_BYTES_PER_ATOM * model->num_atoms / num_ranks +
+           (context->backend->is_host ? 0 : libraries);
+}
+
+/* Only a lack of memory makes `auto` leave the matrix. Other failures are passed on. */
+static leyden_status fall_back(worker_context *context, leyden_status status)
+{
+    if (status != LEYDEN_ERROR_MEMORY || requested_solver(context) != LEYDEN_SOLVER_AUTO)
+        return status;
+    release_matrix(context);
+    use_solver(context, LEYDEN_SOLVER_CG, "the matrix does not fit in memory");
+    return LEYDEN_SUCCESS;
+}
+
 leyden_status choose_solver(worker_context *context)
 {
     const leyden_solver requested = requested_solver(context);
@@ -86,17 +124,16 @@ leyden_status choose_solver(worker_context *context)
     } else if (requested != LEYDEN_SOLVER_AUTO) {
         use_solver(context, requested, "it was asked for");
         if (requested == LEYDEN_SOLVER_MATRIX)
-            return ranks_agree(&context->device->group, check_matrix_memory(context));
+            return ranks_agree(&context->device->group, check_matrix_memory(context, 0));
     } else if (context->model->electrodes_move) {
         use_solver(context, LEYDEN_SOLVER_CG, "electrode atoms move");
     } else if (context->electrodes.references > PATIENT_BUILDS) {
         use_solver(context, LEYDEN_SOLVER_CG, "electrode atoms or the box keep moving");
-    } else if (ranks_agree(&context->device->group, check_matrix_memory(context)) ==
-               LEYDEN_SUCCESS) {
+    } else {
         use_solver(context, LEYDEN_SOLVER_MATRIX,
                    "the electrodes stand still and their matrix fits in memory");
-    } else {
-        use_solver(context, LEYDEN_SOLVER_CG, "the matrix does not fit in memory");
+        const leyden_status status = check_matrix_memory(context, bytes_beside_matrix(context));
+        return fall_back(context, ranks_agree(&context->device->group, status));
     }
     return LEYDEN_SUCCESS;
 }
@@ -111,14 +148,31 @@ const char *worker_solver_reason(const worker_context *context)
     return context ? context->electrodes.solver_reason : "";
 }
 
+/* Whether `auto` has left the matrix, and it is time to see if things have come to rest. */
+static bool may_return_to_matrix(const worker_context *context)
+{
+    const electrode_state *electrodes = &context->electrodes;
+    return requested_solver(context) == LEYDEN_SOLVER_AUTO && !context->model->electrodes_move &&
+           electrodes->references > PATIENT_BUILDS && electrodes->age >= electrodes->patience;
+}
+
+double reference_tolerance(const worker_context *context)
+{
+    const double tolerance = context->device->options.electrode_tolerance;
+    if (context->electrodes.solver == LEYDEN_SOLVER_MATRIX || may_return_to_matrix(context))
+        return tolerance;
+    return context->model->thermopotentiostat.time_constant > 0
+               ? fmax(tolerance, CAPACITANCE_TOLERANCE)
+               : INFINITY;
+}
+
 bool reference_fits_box(const worker_context *context)
 {
     const electrode_state *electrodes = &context->electrodes;
     return context->model->num_electrodes == 0 ||
            (electrodes->has_reference &&
-            (electrodes->solver == LEYDEN_SOLVER_CG ||
-             box_distance(&electrodes->matrix_box, &context->current.frame.box) <=
-                 context->device->options.electrode_tolerance));
+            box_distance(&electrodes->matrix_box, &context->current.frame.box) <=
+                reference_tolerance(context));
 }
 
 leyden_status adopt_reference(worker_context *context)
@@ -129,7 +183,7 @@ leyden_status adopt_reference(worker_context *context)
     describe_controls(context);
     upload_controls(context);
     if (electrodes->solver == LEYDEN_SOLVER_MATRIX)
-        TRY(refresh_matrix(context));
+        TRY(fall_back(context, refresh_matrix(context)));
     electrodes->has_reference = true;
     return LEYDEN_SUCCESS;
 }
@@ -145,9 +199,12 @@ static leyden_status renew_reference(worker_context *context)
     electrodes->matrix_box = context->current.frame.box;
     electrodes->matrix_height = context->current.frame.around.height;
     electrodes->empty_capacitance = 0;
-    TRY(find_sides(context)); /* before a matrix is built in vain */
     if (gives_up) {
         electrodes->references++;
+        electrodes->patience = electrodes->age / WORTHWHILE >= electrodes->patience
+                                   ? LEAST_PATIENCE
+                                   : electrodes->patience;
+        context->cg.past = (cg_memory){0};
         if (requested_solver(context) == LEYDEN_SOLVER_AUTO)
             TRY(choose_solver(context));
         device_warn(
@@ -158,9 +215,20 @@ static leyden_status renew_reference(worker_context *context)
             electrodes->solver == LEYDEN_SOLVER_CG ? "conjugate gradients take over"
                                                    : "use solver: cg");
     }
+    electrodes->age = 0;
     TRY(adopt_reference(context));
     electrodes->references += electrodes->references < PATIENT_BUILDS;
     return LEYDEN_SUCCESS;
+}
+
+/* One matrix is ventured: the next motion leaves it again. */
+static leyden_status return_to_matrix(worker_context *context)
+{
+    electrode_state *electrodes = &context->electrodes;
+    electrodes->references = PATIENT_BUILDS - 1;
+    electrodes->patience *= electrodes->patience < MOST_PATIENCE ? 2 : 1;
+    electrodes->has_reference = false;
+    return choose_solver(context);
 }
 
 leyden_status refresh_electrodes(worker_context *context)
@@ -168,6 +236,8 @@ leyden_status refresh_electrodes(worker_context *context)
     electrode_state *electrodes = &context->electrodes;
     if (context->model->num_electrodes == 0)
         return LEYDEN_SUCCESS;
+    if (electrodes->has_reference && may_return_to_matrix(context))
+        TRY(return_to_matrix(context));
     if (!electrodes->has_reference)
         TRY(renew_reference(context));
     if (!electrodes->has_responses)

@@ -66,12 +66,13 @@ leyden_status reserve_list(worker_context *context)
 static void load_atoms(worker_context *context)
 {
     evaluation *current = &context->current;
-    const double tolerance = context->device->options.electrode_tolerance;
+    const double tolerance = reference_tolerance(context);
     schedule_limits(&context->past, current->plan, &current->frame);
-    current->frame.electrode_limit =
-        current->plan.matrix || context->electrodes.solver == LEYDEN_SOLVER_CG
-            ? INFINITY
-            : tolerance * tolerance;
+    current->frame.list_limit = fminf(current->frame.list_limit, jump_limit(context));
+    current->frame.electrode_limit = current->plan.matrix ? INFINITY : tolerance * tolerance;
+    current->frame.reach = reach_of_precision(context);
+    if (current->has_new_boundary)
+        current->frame.around.boundary.margin = -INFINITY;
     current->frame.measure = true;
     begin_stage(context, STAGE_LOAD);
     context->kernels->load(context->state, &context->atoms, &current->frame);
@@ -79,12 +80,17 @@ static void load_atoms(worker_context *context)
 
 /* A GPU's way to host memory can fail, so it comes before the ranks agree, as its queued ways do.
  */
-static leyden_status return_forces_early(worker_context *context)
+static leyden_status await_report(worker_context *context, bool has_results)
 {
     const evaluation_report *report = context->report;
-    TRY(take_link_status(context));
+    const leyden_status of_links = take_link_status(context);
+    if (of_links != LEYDEN_SUCCESS) {
+        device_drain(context->device);
+        return of_links;
+    }
     TRY(device_wait(context->device));
-    if (!report_is_sound(&report->totals, &report->movement) || context->cg.has_failed)
+    if (!has_results || context->backend->is_host || context->cg.has_failed ||
+        !report_is_sound(&report->totals, &report->movement))
         return LEYDEN_SUCCESS;
     return return_bound_forces(context);
 }
@@ -94,12 +100,13 @@ static leyden_status read_report(worker_context *context, bool has_results)
 {
     evaluation *current = &context->current;
     begin_stage(context, NO_STAGE);
-    if (has_results && !context->backend->is_host)
-        TRY(ranks_agree(&context->device->group, return_forces_early(context)));
-    else
-        TRY(settle(context, LEYDEN_SUCCESS));
+    const leyden_status status = await_report(context, has_results);
     const motion *moved = &context->report->movement;
-    if (moved->bad_atom || moved->escaped_atom || moved->collapsed_atom)
+    /* Forces travel by slot, and each rank decides for itself when to sort. */
+    TRY(ranks_agree_on(&context->device->group, status, extend_fingerprint(0, moved, sizeof *moved),
+                       "how they order the atoms, so their devices must round differently: give "
+                       "all ranks one kind of GPU and one build"));
+    if (moved->bad_atom || moved->collapsed_atom)
         return explain_bad_frame(context, moved);
     if (!current->has_motion)
         current->moved = *moved;
@@ -107,11 +114,52 @@ static leyden_status read_report(worker_context *context, bool has_results)
     return LEYDEN_SUCCESS;
 }
 
-static void amend_plan(worker_context *context)
+/* Loads the frame only to see what it needs. */
+static leyden_status look(worker_context *context)
+{
+    context->current.has_motion = false;
+    load_atoms(context);
+    context->backend->deliver(context->state, &context->atoms, NULL, context->report);
+    return read_report(context, false);
+}
+
+static leyden_status renew_boundary(worker_context *context)
 {
     evaluation *current = &context->current;
+    if (current->has_jumped && current->frame.around.boundary.is_wrapped) {
+        current->frame.around.boundary.is_wrapped = false;
+        TRY(look(context));
+    }
+    const bool was_wrapped = current->frame.around.boundary.is_wrapped;
+    TRY(review_boundary(context));
+    return was_wrapped || current->frame.around.boundary.is_wrapped ? look(context)
+                                                                    : LEYDEN_SUCCESS;
+}
+
+static leyden_status renew_accuracy(worker_context *context)
+{
+    evaluation *current = &context->current;
+    frame_input *frame = &current->frame;
+    TRY(review_accuracy(context));
+    frame->around = surroundings_of(context, &frame->box, frame->around.height);
+    TRY(fit_grid_to_box(context));
+    current->plan = schedule_plan(&context->past, &frame->box, false);
+    current->plan.matrix = !reference_fits_box(context);
+    return look(context);
+}
+
+/* Acts on what the load has reported. */
+static leyden_status amend_plan(worker_context *context)
+{
+    evaluation *current = &context->current;
+    current->has_jumped |= current->moved.since_list > jump_limit(context);
+    if (boundary_is_due(context))
+        TRY(renew_boundary(context));
+    if (accuracy_is_due(context))
+        TRY(renew_accuracy(context));
     current->plan =
         schedule_amend(&context->past, &current->frame.box, current->plan, &current->moved);
+    return LEYDEN_SUCCESS;
 }
 
 static void sort_atoms(worker_context *context)
@@ -127,11 +175,11 @@ static void sort_atoms(worker_context *context)
 static leyden_status attempt(worker_context *context, bool look_first)
 {
     const rebuild_plan *plan = &context->current.plan;
-    load_atoms(context);
     if (look_first) {
-        context->backend->deliver(context->state, &context->atoms, NULL, context->report);
-        TRY(read_report(context, false));
-        amend_plan(context);
+        TRY(look(context));
+        TRY(amend_plan(context));
+    } else {
+        load_atoms(context);
     }
     if (plan->matrix && !context->current.has_new_matrix)
         context->electrodes.has_reference = false;
@@ -143,6 +191,9 @@ static leyden_status attempt(worker_context *context, bool look_first)
         TRY(reserve_list(context));
     if (plan->sort)
         sort_atoms(context);
+    if (context->atoms.wide_forces)
+        context->backend->clear(context->state, context->atoms.wide_forces,
+                                count_wide_words(&context->atoms) * sizeof(int64_t));
     return queue_passes(context);
 }
 
@@ -153,12 +204,19 @@ static leyden_status start(worker_context *context)
     TRY(fit_grid_to_box(context));
     const electrode_state *electrodes = &context->electrodes;
     const bool needs_matrix = !reference_fits_box(context);
+    current->has_jumped = context->model->boundary != LEYDEN_BOUNDARY_PERIODIC &&
+                          !(context->boundary.is_placed && context->past.is_current);
+    current->has_motion = current->has_new_matrix = current->has_new_boundary = false;
+    current->moved = (motion){0};
     const bool look_first = context->backend->is_host || !context->past.is_current ||
-                            needs_matrix || electrodes->is_restless ||
-                            electrodes->solver == LEYDEN_SOLVER_CG;
+                            needs_matrix || electrodes->is_restless || current->has_jumped ||
+                            electrodes->solver == LEYDEN_SOLVER_CG || accuracy_is_due(context);
     current->plan = schedule_plan(&context->past, &current->frame.box, !look_first);
     current->plan.matrix = needs_matrix;
-    current->has_motion = current->has_new_matrix = context->cg.has_failed = false;
+    context->cg.has_failed = false;
+    if (context->atoms.wide_forces)
+        forget_recordings(context);
+    context->atoms.wide_forces = NULL;
     return attempt(context, look_first);
 }
 
@@ -166,8 +224,10 @@ static void record(worker_context *context)
 {
     evaluation *current = &context->current;
     remember_solution(context);
+    context->electrodes.is_restless =
+        current->moved.electrodes_moved || (current->has_jumped && context->past.is_current);
     schedule_record(&context->past, &current->frame.box, current->plan, &current->moved);
-    context->electrodes.is_restless = current->moved.electrodes_moved;
+    context->electrodes.age += context->electrodes.age < INT32_MAX;
     context->is_settled = true;
     context->evaluations++;
     context->sorts += current->plan.sort;
@@ -178,7 +238,6 @@ static void record(worker_context *context)
         const electrode_parameters *own = &context->electrodes.table[electrode];
         current->potentials[electrode] = own->charge_is_fixed ? NAN : own->potential;
     }
-    current->first_side = context->electrodes.table ? context->electrodes.table[0].side : 0;
     current->has_results = !context->rehearsal.is_on;
 }
 
@@ -190,20 +249,41 @@ static bool needs_magnitudes(const worker_context *context)
            (totals->overflows || totals->largest_magnitude > MAGNITUDE_LIMIT);
 }
 
-/* Repeats the attempt if its plan fell short, a list or a message was full, or the headroom is in
- * doubt. The last two may depend on the slices, so they change neither the plan nor any bit. */
+/* Gives large forces sums of their own, for the rest of this evaluation. */
+static leyden_status widen_forces(worker_context *context)
+{
+    staging_buffer *buffer = &context->host.wide_forces;
+    TRY(settle(context, reserve_staging(context, buffer, LEYDEN_MEMORY_DEVICE,
+                                        count_wide_words(&context->atoms) * sizeof(int64_t))));
+    forget_recordings(context);
+    context->atoms.wide_forces = buffer->data;
+    return LEYDEN_SUCCESS;
+}
+
+static bool needs_wide_forces(const worker_context *context)
+{
+    return context->report->totals.overflows && !context->atoms.wide_forces &&
+           !context->rehearsal.is_on;
+}
+
+/* Repeats the attempt if its plan fell short, a list or a message was full, the headroom is in
+ * doubt, or a force does not fit. The second and third may depend on the slices, so they change
+ * neither the plan nor any bit. */
 static leyden_status finish(worker_context *context)
 {
     const evaluation_report *report = context->report;
     TRY(read_report(context, true));
     fit_routes(context);
-    while (report->movement.stale || report->totals.full_lists || needs_magnitudes(context)) {
+    while (report->movement.stale || report->totals.full_lists || needs_magnitudes(context) ||
+           needs_wide_forces(context)) {
         if (report->movement.stale)
-            amend_plan(context);
+            TRY(amend_plan(context));
         else if (report->totals.full_lists)
             context->list_has_room = false;
-        else
+        else if (needs_magnitudes(context))
             context->host.sums_magnitudes = true;
+        else
+            TRY(widen_forces(context));
         context->repeats++;
         TRY(attempt(context, false));
         TRY(read_report(context, true));

@@ -95,10 +95,12 @@ static leyden_status load_kernels(worker_context *context, const char *source)
                             context->device->name);
 }
 
-static leyden_status set_up_pair_law(worker_context *context, memory_pool *scratch)
+leyden_status set_up_expression_law(worker_context *context, memory_pool *scratch)
 {
     const expression_programs *programs = &context->expressions.of_pairs;
     expression_law *law = &context->expressions.law;
+    if (programs->main.count == 0)
+        return LEYDEN_SUCCESS;
     TRY(upload_program(context, programs, !context->use_double, scratch, &law->on_device));
     TRY(upload_atom_values(context, scratch));
     law->on_host = programs->main;
@@ -144,8 +146,7 @@ leyden_status set_up_expressions(worker_context *context, memory_pool *scratch)
                                                  ((size_t)groups->num_groups + 1) * sizeof(double));
         TRY(upload_program(context, &expressions->of_gyration, false, scratch, &groups->function));
     }
-    return expressions->of_pairs.main.count > 0 ? set_up_pair_law(context, scratch)
-                                                : LEYDEN_SUCCESS;
+    return set_up_expression_law(context, scratch);
 }
 
 void release_expressions(worker_context *context)

@@ -17,6 +17,7 @@ void release_host(worker_context *context)
     host_state *host = &context->host;
     for (int which = GUEST_FORCES; which <= GUEST_CHARGE_POSITIONS; which++)
         pool_release(&host->guest_results[which].pool);
+    pool_release(&host->wide_forces.pool);
     pool_release(&host->received_forces.pool);
     pool_release(&host->sent_forces.pool);
     pool_release(&host->route_rooms.pool);

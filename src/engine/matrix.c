@@ -42,7 +42,7 @@ void find_own_tiles(worker_context *context)
             (size_t)TILE_ENTRIES * tiles_of_rank(context, context->sharing.team.rank).begin;
 }
 
-leyden_status check_matrix_memory(worker_context *context)
+leyden_status check_matrix_memory(worker_context *context, double reserve)
 {
     const leyden_device *device = context->device;
     if (device->group.rank != device->options.solver_rank)
@@ -53,7 +53,8 @@ leyden_status check_matrix_memory(worker_context *context)
         needed +=
             packed_bytes(size) + (double)context->backend->inversion_scratch(context->state, size);
     const double limit = (double)device->options.matrix_memory;
-    const double free_bytes = (double)context->backend->free_memory(context->state);
+    const double free_bytes = (double)context->backend->free_memory(context->state) - reserve;
+    TRY(device_wait(context->device));
     if (limit > 0 && needed > limit)
         return FAIL(LEYDEN_ERROR_MEMORY,
                     "the matrix for %d electrode atoms needs %.3g GB of memory, and the limit set "
@@ -91,7 +92,7 @@ static leyden_status factor(worker_context *context, double *matrix, double *vec
     const int failed_row = context->backend->factor(context->state, size, matrix);
     TRY(device_wait(context->device));
     if (failed_row >= 0)
-        return explain_singular_matrix(context, failed_row);
+        return explain_singular_matrix(context, context->electrodes.row_atoms[failed_row]);
     double *diagonal = context->electrodes.equations.right_hand_side;
     context->backend->read_diagonal(context->state, size, matrix, diagonal);
     TRY(device_download(context->device, vector, diagonal, (size_t)size * sizeof *vector));
@@ -100,7 +101,7 @@ static leyden_status factor(worker_context *context, double *matrix, double *vec
     for (int row = 0; row < size; row++) {
         largest = fmax(largest, vector[row]);
         if (!(vector[row] * vector[row] > least * largest * largest))
-            return explain_singular_matrix(context, row);
+            return explain_singular_matrix(context, context->electrodes.row_atoms[row]);
     }
     return LEYDEN_SUCCESS;
 }
@@ -208,7 +209,7 @@ static leyden_status read_or_build(worker_context *context, memory_pool *scratch
     const int size = context->atoms.num_electrode_atoms;
     const size_t bytes =
         context->use_double ? (size_t)size * size * sizeof(double) : (size_t)packed_bytes(size);
-    TRY(check_matrix_memory(context));
+    TRY(check_matrix_memory(context, 0));
     electrodes->uniform_response =
         pool_allocate(pool, LEYDEN_MEMORY_HOST, (size_t)size * sizeof(double));
     void *kept = pool_allocate(pool, LEYDEN_MEMORY_DEVICE, bytes);

@@ -60,25 +60,11 @@ bool read_matrix_file(worker_context *context, uint64_t key, void *matrix, size_
     return false;
 }
 
-/* A path that was mistyped must not cost the user another file. */
-static bool may_replace(const char *path)
-{
-    char start[sizeof matrix_kind.magic - 1];
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return true;
-    const size_t length = fread(start, 1, sizeof start, stream);
-    (void)fclose(stream);
-    return memcmp(start, matrix_kind.magic, length) == 0;
-}
-
 static leyden_status write_body(worker_context *context, stored_file *file, uint64_t key,
                                 const void *matrix, size_t bytes)
 {
     const char *path = context->device->options.matrix_file;
-    if (!may_replace(path))
-        return FAIL(LEYDEN_ERROR_FILE, "%s: this is another kind of file, so it is left as it is",
-                    path);
+    TRY(stored_check_target(&matrix_kind, path));
     TRY(stored_create(file, &matrix_kind, path));
     TRY(stored_write(file, &key, sizeof key));
     return transfer(context, file, (char *)matrix, bytes, true);

@@ -69,10 +69,13 @@ static double widest_mesh(const kernel_profile *profile, double splitting, int o
     return fine;
 }
 
+pme_choice fixed_pme(const leyden_model *model)
+{
+    return (pme_choice){model->pme_splitting, 0, REFERENCE_ORDER};
+}
+
 pme_choice choose_pme(const leyden_model *model, double tolerance)
 {
-    if (model->pme_splitting > 0)
-        return (pme_choice){model->pme_splitting, 0, REFERENCE_ORDER};
     const kernel_profile profile = integrate_kernel();
     const double cutoff = model->cutoff, reference = sqrt(-log(2 * tolerance)) / cutoff;
     const double allowed =

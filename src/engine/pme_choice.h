@@ -14,6 +14,9 @@ typedef struct pme_choice {
     int order;
 } pme_choice;
 
+/* Of a model that gives its own splitting and grid. */
+pme_choice fixed_pme(const leyden_model *model);
+
 pme_choice choose_pme(const leyden_model *model, double tolerance);
 
 /* The smallest grid for the box that transforms quickly. */

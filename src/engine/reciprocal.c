@@ -3,9 +3,6 @@
 
 #include "engine/box.h"
 
-/* Floats resolve no more than this. */
-#define LEAST_MIXED_TOLERANCE 1e-7
-
 static bool has_reciprocal_space(const worker_context *context)
 {
     const worker_team *team = &context->sharing.team;
@@ -21,36 +18,34 @@ static bool needs_grid(const worker_context *context)
             context->device->group.rank == context->device->options.solver_rank);
 }
 
-void set_up_reciprocal(worker_context *context)
+/* A point takes at least the room of three reals: its sum, its transform and its weight. */
+double grid_bytes(const worker_context *context, const pme_grid *grid)
 {
-    const leyden_model *model = context->model;
-    if (model->method != LEYDEN_METHOD_PME)
-        return;
-    double tolerance = model->tolerance;
-    if (!context->use_double && tolerance < LEAST_MIXED_TOLERANCE) {
-        device_warn(context->device, "a tolerance of %g needs double precision: using %g",
-                    tolerance, LEAST_MIXED_TOLERANCE);
-        tolerance = LEAST_MIXED_TOLERANCE;
-    }
-    context->pme = choose_pme(model, tolerance);
+    const worker_team *team = &context->sharing.team;
+    const double points = (double)grid->size[0] * grid->size[1] * grid->size[2];
+    const int parts = team->shares_grid && context->backend->is_host ? team->size : 1;
+    return needs_grid(context) || context->rehearsal.is_on
+               ? points * 3 * (double)context->kernels->real_size / parts
+               : 0;
 }
 
-/* Linux grants more memory than it has, and kills the process that uses it. A point takes at least
- * the room of three reals: its sum, its transform and its weight. */
+/* Collective. Linux grants more memory than it has, and kills the process that uses it. The ranks
+ * of a node draw on the same memory. */
 static leyden_status check_grid_memory(const worker_context *context, const pme_grid *grid)
 {
     if (!context->backend->is_host)
         return LEYDEN_SUCCESS;
-    const double points = (double)grid->size[0] * grid->size[1] * grid->size[2];
-    const double needed = points * 3 * (context->use_double ? sizeof(double) : sizeof(float)) /
-                          (context->sharing.team.shares_grid ? context->sharing.team.size : 1);
+    const ranks node = ranks_of_node(&context->device->group);
     const double free_bytes = (double)context->backend->free_memory(context->state);
+    double needed = grid_bytes(context, grid);
+    TRY(ranks_reduce(&node, &needed, 1, MPI_DOUBLE, MPI_SUM));
     if (needed > free_bytes)
-        return FAIL(LEYDEN_ERROR_MEMORY,
-                    "a PME grid of %d x %d x %d points needs at least %.1f GB of memory, and rank "
-                    "%d has %.1f GB free: raise the tolerance or the cutoff",
-                    grid->size[0], grid->size[1], grid->size[2], needed / 1e9,
-                    context->device->group.rank, free_bytes / 1e9);
+        return FAIL(
+            LEYDEN_ERROR_MEMORY,
+            "a PME grid of %d x %d x %d points needs at least %.1f GB of memory on the node "
+            "of rank %d, which has %.1f GB free: raise the tolerance or the cutoff",
+            grid->size[0], grid->size[1], grid->size[2], needed / 1e9, context->device->group.rank,
+            free_bytes / 1e9);
     return LEYDEN_SUCCESS;
 }
 
@@ -61,7 +56,7 @@ leyden_status plan_grid(worker_context *context, pme_grid grid)
     context->pme_box = (double_box){0};
     context->electrodes.has_reference = false;
     const bool is_needed = needs_grid(context) || context->rehearsal.is_on;
-    const leyden_status status = is_needed ? check_grid_memory(context, &grid) : LEYDEN_SUCCESS;
+    const leyden_status status = check_grid_memory(context, &grid);
     if (is_needed && status == LEYDEN_SUCCESS)
         context->kernels->plan_pme(context->state, &context->atoms, &grid);
     TRY(settle(context, status));

@@ -7,18 +7,20 @@
 
 #include <string.h>
 
-/* The right-hand side of a unit potential on one electrode, with the field that it implies. */
+/* The right-hand side of a unit potential on one electrode, with the field that it implies. A
+ * total that is held makes the zero of z arbitrary, and the middle of the cell rounds best. */
 static void add_drive(const worker_context *context, const surroundings *around, int electrode,
                       const double *positions, double *vector)
 {
     const electrode_state *electrodes = &context->electrodes;
+    const bool is_held = total_is_held(context->model);
     for (int row = 0; row < context->atoms.num_electrode_atoms; row++) {
         vector[row] += context->model->electrode_of[electrodes->row_atoms[row]] == electrode;
-        if (around->has_finite_field)
-            vector[row] -=
-                electrodes->table[electrode].side *
-                from_middle(around, wrapped_height(around, vector_at(positions, row).z)) /
-                around->height;
+        if (!around->has_finite_field)
+            continue;
+        const double z = wrapped_height(around, vector_at(positions, row).z);
+        vector[row] -=
+            side_of(around, electrode) * (is_held ? from_middle(around, z) : z) / around->height;
     }
 }
 
@@ -146,7 +148,6 @@ leyden_status refresh_responses(worker_context *context)
     electrode_state *electrodes = &context->electrodes;
     electrode_equations *equations = &electrodes->equations;
     forget_recordings(context);
-    TRY(find_sides(context));
     describe_controls(context);
     electrodes->has_controls = false;
     equations->constrained_sums = one_constraint_has_all(context)

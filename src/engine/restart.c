@@ -1,10 +1,13 @@
-/* Rebuilds the order, the list and the matrix from the positions that a checkpoint saved for them,
- * for this context's own slice. */
+/* Brings a context to a checkpoint's state, or if that fails, back to its own. The order, the list
+ * and the matrix are built from the positions that were saved for them. */
 #include "engine/checkpoint.h"
 
 #include "engine/box.h"
 #include "physics/host_arrays.h"
 #include "physics/slots.h"
+
+#include <stdio.h>
+#include <string.h>
 
 double_box restore_box(saved_box box)
 {
@@ -115,8 +118,8 @@ static leyden_status restore_list(worker_context *context)
     return LEYDEN_SUCCESS;
 }
 
-leyden_status restore_structures(worker_context *context, const checkpoint *saved,
-                                 memory_pool *scratch)
+static leyden_status restore_structures(worker_context *context, const checkpoint *saved,
+                                        memory_pool *scratch)
 {
     const saved_scalars *scalars = saved->scalars;
     schedule *past = &context->past;
@@ -133,4 +136,147 @@ leyden_status restore_structures(worker_context *context, const checkpoint *save
     past->earlier_stride = scalars->earlier_stride;
     past->is_current = true;
     return LEYDEN_SUCCESS;
+}
+
+/* The state that means the same to every backend and solver. */
+static leyden_status restore_electrodes(worker_context *context, const checkpoint *saved)
+{
+    const saved_scalars *scalars = saved->scalars;
+    const size_t rows = (size_t)context->atoms.num_electrode_atoms;
+    electrode_state *electrodes = &context->electrodes;
+    memcpy(context->origin, scalars->origin, sizeof context->origin);
+    memcpy(context->model->charges, saved->charges,
+           (size_t)context->atoms.num_atoms * sizeof(double));
+    for (int i = 0; i < context->model->num_parameters; i++)
+        context->model->parameters[i].value = saved->parameters[i];
+    context->expressions.parameters_changed = true;
+    context->charges_changed = true;
+    refresh_charges(context);
+    for (int electrode = 0; electrode < context->atoms.num_electrodes; electrode++) {
+        model_electrode *own = &context->model->electrodes[electrode];
+        own->potential = saved->electrodes[electrode].potential;
+        own->charge = saved->electrodes[electrode].charge;
+        own->charge_is_fixed = saved->electrodes[electrode].charge_is_fixed != 0;
+    }
+    for (size_t i = 0; i < CG_HISTORY && rows > 0; i++)
+        context->backend->copy(context->state, context->cg.solutions[i],
+                               saved->solutions + i * rows, rows * sizeof(double));
+    context->cg.past = (cg_memory){(int)scalars->num_solutions, (int)scalars->newest_solution,
+                                   scalars->field_guess, scalars->field_slope};
+    context->current.has_results = context->past.is_current = false;
+    electrodes->has_reference = electrodes->has_responses = false;
+    electrodes->references = (int)scalars->references;
+    electrodes->is_restless = scalars->is_restless != 0;
+    electrodes->empty_capacitance = scalars->empty_capacitance;
+    electrodes->age = (int)saved->choices->age;
+    if (saved->choices->patience > 0)
+        electrodes->patience = (int)saved->choices->patience;
+    return choose_solver(context);
+}
+
+static leyden_status restore(worker_context *context, const checkpoint *saved, memory_pool *scratch)
+{
+    const saved_choices *choices = saved->choices;
+    forget_recordings(context);
+    context->boundary.is_placed = choices->is_placed != 0;
+    context->boundary.place = (boundary_place){choices->bottom, choices->margin,
+                                               (int)choices->first_side, choices->is_wrapped != 0};
+    TRY(adopt_accuracy(context,
+                       (accuracy_choice){choices->amplification, choices->needs_double != 0}));
+    TRY(restore_electrodes(context, saved));
+    return saved->method_identity == method_identity(context)
+               ? restore_structures(context, saved, scratch)
+               : settle(context, LEYDEN_SUCCESS);
+}
+
+enum { NUM_RESULT_ARRAYS = 6 };
+
+/* All that restore() overwrites. */
+typedef struct own_state {
+    checkpoint saved;
+    evaluation latest;
+    int64_t matrix_builds;
+    void *arrays[NUM_RESULT_ARRAYS]; /* host copies of those that hold the latest results */
+} own_state;
+
+typedef struct result_array {
+    void *data;
+    size_t bytes;
+} result_array;
+
+static result_array result_array_of(const worker_context *context, int index)
+{
+    const atom_arrays *atoms = &context->atoms;
+    const size_t by_id = (size_t)atoms->num_atoms * sizeof(double),
+                 slots = (size_t)atoms->num_slots;
+    const size_t solved = (size_t)atoms->num_electrode_atoms + (size_t)atoms->num_electrodes;
+    const result_array arrays[NUM_RESULT_ARRAYS] = {
+        {atoms->positions, 3 * by_id},
+        {atoms->charges, by_id},
+        {atoms->points, 4 * slots * context->kernels->real_size},
+        {atoms->forces, 3 * slots * sizeof(int64_t)},
+        {atoms->potentials, slots * sizeof(int64_t)},
+        {atoms->electrode_charges, solved * sizeof(double)}};
+    return arrays[index];
+}
+
+static leyden_status keep_own_state(worker_context *context, memory_pool *scratch, own_state *own)
+{
+    own->latest = context->current;
+    own->matrix_builds = context->matrix_builds;
+    for (int index = 0; own->latest.has_results && index < NUM_RESULT_ARRAYS; index++) {
+        const result_array array = result_array_of(context, index);
+        own->arrays[index] = pool_download(scratch, array.data, array.bytes);
+    }
+    return checkpoint_take(context, scratch, &own->saved);
+}
+
+static leyden_status return_to_own_state(worker_context *context, const own_state *own,
+                                         memory_pool *scratch)
+{
+    context->backend->deliver(context->state, &context->atoms, NULL, context->report);
+    TRY(restore(context, &own->saved, scratch));
+    context->current = own->latest;
+    context->matrix_builds = own->matrix_builds;
+    context->charges_changed = true;
+    for (int index = 0; own->latest.has_results && index < NUM_RESULT_ARRAYS; index++) {
+        const result_array array = result_array_of(context, index);
+        TRY(leyden_copy(context->device, array.data, own->arrays[index], array.bytes));
+    }
+    if (own->latest.has_results && context->grid.order > 0)
+        follow_box(context);
+    return settle(context, LEYDEN_SUCCESS);
+}
+
+/* Some faults of a file show only as its structures are built, and memory may run out for them. */
+static leyden_status restart(worker_context *context, const char *path, memory_pool *scratch)
+{
+    checkpoint saved;
+    own_state own = {0};
+    TRY(checkpoint_read(context, path, scratch, &saved));
+    TRY(ranks_agree(&context->device->group, keep_own_state(context, scratch, &own)));
+    const leyden_status status = restore(context, &saved, scratch);
+    if (status == LEYDEN_SUCCESS && saved.method_identity != method_identity(context))
+        device_warn(context->device,
+                    "%s: the checkpoint was written with another backend, precision or "
+                    "padding, so the run goes on with other rounding",
+                    path);
+    if (status == LEYDEN_SUCCESS || is_broken(context->device->group.watch))
+        return status;
+    char cause[MESSAGE_SIZE];
+    (void)snprintf(cause, sizeof cause, "%s", leyden_error_message());
+    memory_pool second_scratch = {.device = context->device}; /* the first may have run out */
+    const leyden_status undone = return_to_own_state(context, &own, &second_scratch);
+    pool_release(&second_scratch);
+    TRY(undone);
+    return FAIL(status, "%s: %s", path, cause);
+}
+
+leyden_status worker_read_checkpoint(worker_context *context, const char *path)
+{
+    REQUIRE(context);
+    memory_pool scratch = {.device = context->device};
+    const leyden_status status = restart(context, path, &scratch);
+    pool_release(&scratch);
+    return status;
 }

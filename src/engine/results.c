@@ -152,8 +152,7 @@ leyden_status worker_get_field(worker_context *context, double field[3])
     field[2] = around->field.z;
     if (around->has_finite_field) {
         TRY(fetch_electrodes(context));
-        field[2] -= current->first_side * (current->potentials[0] - current->potentials[1]) /
-                    around->height;
+        field[2] = field_between(around, current->potentials[0], current->potentials[1]).z;
     }
     return LEYDEN_SUCCESS;
 }
@@ -225,7 +224,8 @@ leyden_status worker_get_setting(const worker_context *context, leyden_setting s
                              [LEYDEN_SETTING_SLAB_VACUUM] = context->current.frame.box.cz -
                                                             context->current.frame.around.height,
                              [LEYDEN_SETTING_CG_TOLERANCE] = context->cg.tolerance,
-                             [LEYDEN_SETTING_BOTTOM] = context->current.frame.around.bottom};
+                             [LEYDEN_SETTING_BOTTOM] =
+                                 context->current.frame.around.boundary.bottom};
     if ((size_t)setting >= sizeof values / sizeof *values)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no setting %d", (int)setting);
     *value = values[setting];

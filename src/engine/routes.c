@@ -2,6 +2,7 @@
  * zero travel, which is a small part of what an all-reduce would move. */
 #include "engine/context.h"
 
+#include "physics/fixed_point.h"
 #include "physics/routes.h"
 
 #include <string.h>
@@ -130,6 +131,8 @@ void route_results(worker_context *context)
     begin_stage(context, STAGE_DELIVERY);
     context->backend->route_forces(context->state, atoms, &context->host.routes,
                                    context->current.request & LEYDEN_FORCES);
+    if (atoms->wide_forces)
+        sum_at_all(context, atoms->wide_forces, (int64_t)count_wide_words(atoms));
     if (!context->host.sums_magnitudes)
         return;
     sum_at_all(context, atoms->magnitudes, atoms->num_slots / 2);

@@ -34,6 +34,12 @@ static bool should_share_grid(const worker_context *context, int size)
            (size > 2 && group->node_size == group->size && context->atoms.num_electrode_atoms == 0);
 }
 
+bool can_share_solve(const worker_context *context, int size)
+{
+    return size > 1 && context->device->options.sharing & LEYDEN_SHARE_SOLVE &&
+           !context->use_double;
+}
+
 bool is_solver(const worker_context *context)
 {
     return context->sharing.team.rank == context->device->options.solver_rank;
@@ -105,7 +111,7 @@ leyden_status form_team(worker_context *context, int rank, int size)
         size > 1 && context->model->method == LEYDEN_METHOD_PME && should_share_grid(context, size);
     *sharing = (sharing_state){
         .team = {rank, size, shares_grid, options->reciprocal_rank, communicate, context},
-        .shares_solve = size > 1 && options->sharing & LEYDEN_SHARE_SOLVE && !context->use_double,
+        .shares_solve = can_share_solve(context, size),
         .pool = pool,
         .bounds = bounds,
         .balanced = bounds + size + 1,

@@ -4,6 +4,7 @@
 #include "io/openmm_forces.h"
 #include "io/openmm_xml.h"
 #include "model/arguments.h"
+#include "model/boundary.h"
 #include "model/host_forces.h"
 #include "model/host_memory.h"
 #include "status.h"
@@ -117,6 +118,8 @@ static leyden_status end_system(xml_reader *xml, void *data)
     xml_blame_line(xml, system->box_line);
     TRY(leyden_model_set_configuration(system->model, system->box, NULL));
     TRY(finish_pair_forces(xml, system));
+    system->model->boundary_source = BOUNDARY_FROM_FIELD;
+    model_infer_boundary(system->model);
     return openmm_join_custom_forces(xml, system);
 }
 

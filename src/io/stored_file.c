@@ -36,6 +36,22 @@ leyden_status stored_read(stored_file *file, void *data, size_t bytes)
     return LEYDEN_SUCCESS;
 }
 
+leyden_status stored_check_target(const stored_kind *kind, const char *path)
+{
+    char start[MAGIC_SIZE];
+    struct stat present;
+    FILE *stream = stat(path, &present) == 0 && S_ISREG(present.st_mode) ? fopen(path, "rb") : NULL;
+    if (!stream)
+        return LEYDEN_SUCCESS;
+    const size_t length = fread(start, 1, sizeof start, stream);
+    (void)fclose(stream);
+    if (memcmp(start, kind->magic, length) != 0)
+        return FAIL(LEYDEN_ERROR_FILE,
+                    "%s: this is another kind of file than a %s, so it is left as it is", path,
+                    kind->name);
+    return LEYDEN_SUCCESS;
+}
+
 leyden_status stored_create(stored_file *file, const stored_kind *kind, const char *path)
 {
     *file = (stored_file){.kind = kind, .path = path};
@@ -63,15 +79,14 @@ leyden_status stored_open(stored_file *file, const stored_kind *kind, const char
     if (!file->stream)
         return system_failure(file, "read");
     char magic[MAGIC_SIZE];
-    uint64_t version = 0;
     TRY(stored_read(file, magic, sizeof magic));
     if (memcmp(magic, kind->magic, sizeof magic) != 0)
         return FAIL(LEYDEN_ERROR_FILE, "%s: this is no %s of leyden's", path, kind->name);
-    TRY(stored_read(file, &version, sizeof version));
-    if (version < 1 || version > kind->version)
+    TRY(stored_read(file, &file->version, sizeof file->version));
+    if (file->version < 1 || file->version > kind->version)
         return FAIL(LEYDEN_ERROR_FILE,
                     "%s: the %s has format version %llu, and this leyden reads up to version %llu",
-                    path, kind->name, (unsigned long long)version,
+                    path, kind->name, (unsigned long long)file->version,
                     (unsigned long long)kind->version);
     return LEYDEN_SUCCESS;
 }

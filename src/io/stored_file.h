@@ -17,9 +17,14 @@ typedef struct stored_file {
     const stored_kind *kind;
     const char *path;
     char *draft_path; /* while writing */
+    uint64_t version; /* while reading */
     FILE *stream;
     unsigned long checksum;
 } stored_file;
+
+/* Fails if the path holds a file of another kind: one that was mistyped must not cost the user that
+ * file. */
+leyden_status stored_check_target(const stored_kind *kind, const char *path);
 
 /* Whatever these return, call stored_close() afterwards. */
 leyden_status stored_create(stored_file *file, const stored_kind *kind, const char *path);

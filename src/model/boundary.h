@@ -12,7 +12,7 @@ const char *model_boundary_name(const leyden_model *model);
 void model_infer_boundary(leyden_model *model);
 
 /* The electrode that must be the upper one, if the external field along z is the two electrodes'
- * voltage over the box's height; else -1. */
+ * voltage over the box's height in an OpenMM System; else -1. */
 int model_top_by_field(const leyden_model *model);
 
 #endif

@@ -35,10 +35,10 @@ leyden_status model_check_box(const leyden_model *model, const double box[9])
     if (!model->periodic)
         return LEYDEN_SUCCESS;
 
-    if (model->boundary != LEYDEN_BOUNDARY_PERIODIC && (box[6] != 0 || box[7] != 0))
+    if (model->boundary == LEYDEN_BOUNDARY_SLAB && (box[6] != 0 || box[7] != 0))
         return FAIL(LEYDEN_ERROR_GEOMETRY,
-                    "%s needs box vector c along z, and it is (%g, %g, %g) nm",
-                    model_boundary_name(model), box[6], box[7], box[8]);
+                    "a slab needs box vector c along z, and it is (%g, %g, %g) nm", box[6], box[7],
+                    box[8]);
 
     const double widths[3] = {box[0], box[4],
                               model->boundary == LEYDEN_BOUNDARY_SLAB ? HUGE_VAL : box[8]};
@@ -105,6 +105,7 @@ leyden_status leyden_model_set_configuration(leyden_model *model, const double b
         memmove(model->box, box, sizeof model->box);
         model->has_box = true;
     }
+    model_infer_boundary(model);
     return LEYDEN_SUCCESS;
 }
 

@@ -1,5 +1,6 @@
 /* A model's electrodes, and what acts on their charges: control, hardness and field. */
 #include "model/arguments.h"
+#include "model/boundary.h"
 #include "status.h"
 
 #include <stdio.h>
@@ -79,6 +80,7 @@ leyden_status leyden_model_add_electrode(leyden_model *model, const char *name, 
     }
     memcpy(electrode.atoms, atoms, count * sizeof *atoms);
     electrodes[model->num_electrodes++] = electrode;
+    model_infer_boundary(model);
     return LEYDEN_SUCCESS;
 }
 
@@ -170,6 +172,7 @@ leyden_status leyden_model_set_external_field(leyden_model *model, const double 
     for (int axis = 0; axis < 3; axis++)
         TRY(model_check_value("a component of the external field", field[axis], RANGE_FINITE));
     memmove(model->external_field, field, sizeof model->external_field);
+    model_infer_boundary(model);
     return LEYDEN_SUCCESS;
 }
 

@@ -1,7 +1,7 @@
 /* A hash of all that an evaluation depends on. It leaves out names, what the files said of the
  * atoms, and the stored configuration with its origin. Checkpoints store it, so the hash of a model
  * that a release could express must never change: mix a new field in only where it is in use. */
-#include "model/model.h"
+#include "model/fingerprint.h"
 
 #include <string.h>
 
@@ -170,5 +170,13 @@ uint64_t model_hash(const leyden_model *model)
         mix_text(&hash, model->parameters[i].name);
         mix_reals(&hash, 1, &model->parameters[i].value);
     }
+    return hash;
+}
+
+uint64_t model_fingerprint(const leyden_model *model)
+{
+    uint64_t hash = model_hash(model);
+    mix_reals(&hash, 3, model->origin);
+    mix_integers(&hash, 2, (const int[]){model->boundary_at_origin, (int)model->boundary_source});
     return hash;
 }

@@ -102,11 +102,14 @@ static leyden_status validate_boundary(const leyden_model *model)
         return FAIL(LEYDEN_ERROR_MODEL,
                     "a finite field needs exactly two electrodes, and the model has %d",
                     model->num_electrodes);
-    if (model->total_rule == TOTAL_IS_FREE && !model_has_only_fixed_charges(model))
+    /* An OpenMM System defines its charges by the positions as they are, so it may leave it free.
+     */
+    if (model->total_rule == TOTAL_IS_FREE && !model_has_only_fixed_charges(model) &&
+        model->boundary_source == BOUNDARY_AS_SET)
         return FAIL(LEYDEN_ERROR_MODEL,
                     "a finite field's total charge cannot be free, because the charges would then "
                     "depend on where z is zero: fix the total charge");
-    if (model->external_field[2] != 0)
+    if (model->external_field[2] != 0 && model_top_by_field(model) < 0)
         return FAIL(LEYDEN_ERROR_MODEL,
                     "a finite field takes the field along z from the electrodes' potentials, so "
                     "the external field must have none, not %g kJ/mol/nm/e",

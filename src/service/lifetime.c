@@ -2,6 +2,7 @@
 #include "service/front.h"
 
 #include "engine/device.h"
+#include "model/fingerprint.h"
 #include "model/packing.h"
 #include "service/connection.h"
 
@@ -258,7 +259,8 @@ static leyden_status assign_roles(leyden_context *draft, const leyden_model *mod
         model && has_context ? model_validate(model)
                              : FAIL(LEYDEN_ERROR_ARGUMENT, "leyden_context_create: %s is NULL",
                                     model ? "context" : "model");
-    TRY(ranks_agree_on(&draft->hosts, status, model ? model_hash(model) : 0, "their models"));
+    TRY(ranks_agree_on(&draft->hosts, status, model ? model_fingerprint(model) : 0,
+                       "their models"));
     return service_covers(comm) ? engage_service(draft, model) : choose_among_hosts(draft);
 }
 
