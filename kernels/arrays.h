@@ -132,6 +132,7 @@ typedef struct tally {
     exact_sum virial[NUM_VIRIAL_COMPONENTS]; /* of pairs, the grid and gyration */
     int64_t overflows;                       /* not 0: some value was not finite or did not fit */
     int64_t largest_magnitude;               /* on a rank; their sum bounds any slot's */
+    int64_t split_pairs;                     /* not 0: see exception_result */
     int64_t full_lists; /* not 0: a list or a message must grow, and the results are incomplete */
 } tally;
 

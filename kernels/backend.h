@@ -131,6 +131,9 @@ typedef struct backend_table {
     int (*count_devices)(char reason[DESCRIPTION_SIZE]);
     /* Text that is the same for two ranks of a node only if they share the device. */
     void (*identify_device)(int device, char identity[DESCRIPTION_SIZE]);
+    /* Whether this build's kernels run on the device; if not, `reason` says what to do. It may make
+     * the device current. NULL where is_host. */
+    bool (*has_code_for)(int device, char reason[DESCRIPTION_SIZE]);
     /* The best instruction set here, from 0. Ranks open with the least of theirs. */
     int (*instruction_set)(void);
     /* Returns the state, or NULL. `description` names the device, or else the failure. */
@@ -142,6 +145,9 @@ typedef struct backend_table {
 
     /* Makes the device current for this thread. */
     void (*activate)(void *state);
+    /* Gives the thread back what was current before the backend first changed it. NULL where
+     * is_host. */
+    void (*deactivate)(void);
     /* Finishes the main lane's work, then reports and forgets the first failure. */
     backend_status (*wait)(void *state, char message[DESCRIPTION_SIZE]);
 

@@ -2,12 +2,16 @@
 #define _GNU_SOURCE /* NOLINT: the C library's switch for sched_getaffinity */
 #include "mpi/binding.h"
 
+#include "mpi/placement.h"
+
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_RANKS_ON_NODE = 1 << 16 };
 
 const backend_table *optional_cuda_backend(void)
 {
@@ -71,48 +75,90 @@ leyden_status reserve_gpu(MPI_Comm comm, int device)
     return mpi_status(MPI_Comm_set_attr(comm, reservation_key, (void *)(intptr_t)device));
 }
 
-static int choose_gpu(const ranks *group, int count)
+/* No collective can ask the other communicators, so this is the launcher's word. The rank in the
+ * job does as well wherever each node has consecutive ones. */
+static int rank_on_node(void)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                            "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID",
+                                            "SLURM_LOCALID"};
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
+        const char *text = getenv(variables[i]);
+        if (text && *text)
+            return (int)(strtoul(text, NULL, 10) % MOST_RANKS_ON_NODE);
+    }
+    int rank = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    return rank;
+}
+
+leyden_status find_first_gpu(const ranks *group, int num_workers, int *first)
+{
+    const ranks node = ranks_of_node(group);
+    int lowest_and_highest[2] = {rank_on_node(), -rank_on_node()}, job_size = 0;
+    TRY(ranks_reduce(&node, lowest_and_highest, 2, MPI_INT, MPI_MIN));
+    MPI_Comm_size(MPI_COMM_WORLD, &job_size);
+    *first = group->size == job_size ? 0
+                                     : workers_before(lowest_and_highest[0], -lowest_and_highest[1],
+                                                      node.size, num_workers);
+    return LEYDEN_SUCCESS;
+}
+
+static int choose_gpu(const ranks *group, int first, int count)
 {
     void *reserved = NULL;
     int is_reserved = 0;
     pthread_once(&reservation_key_once, create_reservation_key);
     MPI_Comm_get_attr(group->comm, reservation_key, (void *)&reserved, &is_reserved);
-    return is_reserved ? (int)(intptr_t)reserved : group->node_rank % count;
+    if (is_reserved)
+        return (int)(intptr_t)reserved;
+    return ((group->node_size < count ? first : 0) + group->node_rank) % count;
 }
 
-/* Succeeds if every rank has a GPU. */
-static leyden_status find_gpu(const ranks *group, int *device)
+static leyden_status refuse_gpu(const ranks *group, leyden_status status, const char *reason)
+{
+    return group->rank == 0 ? FAIL(status, "%s", reason)
+                            : FAIL(status, "on rank %d, %s", group->rank, reason);
+}
+
+/* Succeeds if every rank has a GPU that it can use. LEYDEN_ERROR_DEVICE leaves the CPU to try. */
+static leyden_status find_gpu(const ranks *group, int named, binding *bound)
 {
     char reason[DESCRIPTION_SIZE] = "this build has no CUDA backend";
     const backend_table *cuda = optional_cuda_backend();
     const int count = cuda ? cuda->count_devices(reason) : 0;
-    *device = count > 0 ? choose_gpu(group, count) : 0;
-    if (count > 0)
-        return ranks_agree(group, LEYDEN_SUCCESS);
-    if (group->rank == 0)
-        return ranks_agree(group, FAIL(LEYDEN_ERROR_DEVICE, "%s", reason));
-    return ranks_agree(group, FAIL(LEYDEN_ERROR_DEVICE, "on rank %d, %s", group->rank, reason));
+    TRY(ranks_agree(group,
+                    count > 0 ? LEYDEN_SUCCESS : refuse_gpu(group, LEYDEN_ERROR_DEVICE, reason)));
+    (void)snprintf(reason, sizeof reason, "there is no GPU %d: those in sight are 0 to %d", named,
+                   count - 1);
+    TRY(ranks_agree(group, named < count ? LEYDEN_SUCCESS
+                                         : refuse_gpu(group, LEYDEN_ERROR_ARGUMENT, reason)));
+    int first = 0;
+    TRY(find_first_gpu(group, group->node_size, &first));
+    const int device = named != NO_GPU || count == 0 ? named : choose_gpu(group, first, count);
+    const leyden_status status =
+        ranks_agree(group, cuda && cuda->has_code_for(device, reason)
+                               ? LEYDEN_SUCCESS
+                               : refuse_gpu(group, LEYDEN_ERROR_DEVICE, reason));
+    bound->lacks_code = status == LEYDEN_ERROR_DEVICE;
+    TRY(status);
+    *bound = (binding){.kind = LEYDEN_BACKEND_CUDA, .backend = cuda, .device = device};
+    return find_shared_gpus(group, bound);
 }
 
-leyden_status bind_rank(const ranks *group, leyden_backend wanted, int threads, binding *bound)
+leyden_status bind_rank(const ranks *group, leyden_backend wanted, int gpu, int threads,
+                        binding *bound)
 {
     *bound = (binding){.kind = LEYDEN_BACKEND_CPU, .backend = cpu_backend()};
-    if (wanted != LEYDEN_BACKEND_CPU) {
-        int device = 0;
-        const leyden_status status = find_gpu(group, &device);
-        if (status == LEYDEN_SUCCESS) {
-            *bound = (binding){
-                .kind = LEYDEN_BACKEND_CUDA, .backend = optional_cuda_backend(), .device = device};
-            TRY(find_shared_gpus(group, bound));
-        } else if (status == LEYDEN_ERROR_COMMUNICATION) {
-            return status;
-        } else if (wanted == LEYDEN_BACKEND_CUDA) {
-            return FAIL(status, "the cuda backend cannot run: %s", leyden_error_message());
-        } else {
-            (void)snprintf(bound->fallback_reason, sizeof bound->fallback_reason, "%s",
-                           leyden_error_message());
-        }
-    }
+    const leyden_status status =
+        wanted == LEYDEN_BACKEND_CPU ? LEYDEN_SUCCESS : find_gpu(group, gpu, bound);
+    if (status != LEYDEN_ERROR_DEVICE)
+        TRY(status);
+    else if (wanted == LEYDEN_BACKEND_CUDA)
+        return FAIL(status, "the cuda backend cannot run: %s", leyden_error_message());
+    else
+        (void)snprintf(bound->fallback_reason, sizeof bound->fallback_reason, "%s",
+                       leyden_error_message());
     bound->instruction_set = bound->backend->instruction_set();
     TRY(ranks_minimum(group, &bound->instruction_set));
     return choose_threads(group, threads, &bound->threads);

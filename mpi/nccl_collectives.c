@@ -1,4 +1,5 @@
-/* The CUDA backend's collectives. */
+/* The CUDA backend's collectives. The communicator does not block, so that a rank which stalls
+ * while NCCL connects leaves the others under their watch, and free to abort. */
 #define _GNU_SOURCE /* NOLINT: the C library's switch for pthread_timedjoin_np */
 #include "mpi/collectives.h"
 
@@ -13,10 +14,21 @@ enum { ABORT_SECONDS = 3 };
 
 static leyden_status nccl_status(ncclResult_t result)
 {
-    if (result == ncclSuccess)
+    if (result == ncclSuccess || result == ncclInProgress)
         return LEYDEN_SUCCESS;
     return FAIL(LEYDEN_ERROR_COMMUNICATION, "NCCL failed: %s (NCCL_DEBUG=WARN tells more)",
                 ncclGetErrorString(result));
+}
+
+/* Waits until a call is done with the CPU, which for a collective means that it is in its stream.
+ */
+static leyden_status await_call(const collectives *links, ncclResult_t result)
+{
+    for (const double start = MPI_Wtime(); result == ncclInProgress;) {
+        TRY(keep_watch(links->group->watch, RANK_AWAITS_DEVICE, MPI_Wtime() - start));
+        TRY(nccl_status(ncclCommGetAsyncError(links->handle, &result)));
+    }
+    return nccl_status(result);
 }
 
 static bool job_is_on_this_node(const ranks *group)
@@ -52,9 +64,15 @@ static leyden_status open_links(collectives *links, const binding *bound)
     TRY(ranks_agree(group, group->rank == 0 ? nccl_status(ncclGetUniqueId(&id)) : LEYDEN_SUCCESS));
     TRY(ranks_broadcast(group, &id, sizeof id, 0));
     ncclComm_t comm = NULL;
-    const leyden_status status = nccl_status(ncclCommInitRank(&comm, group->size, id, group->rank));
-    links->handle = status == LEYDEN_SUCCESS ? comm : NULL;
-    return ranks_agree(group, status);
+    ncclConfig_t config = NCCL_CONFIG_INITIALIZER;
+    config.blocking = 0;
+    const ncclResult_t result =
+        ncclCommInitRankConfig(&comm, group->size, id, group->rank, &config);
+    links->handle = comm;
+    /* The other ranks would wait for one that has failed, inside NCCL. */
+    if (await_call(links, result == ncclSuccess ? ncclInProgress : result) != LEYDEN_SUCCESS)
+        return raise_alarm(group->watch, RANK_LOST_LINK);
+    return ranks_agree(group, LEYDEN_SUCCESS);
 }
 
 static void *abort_communicator(void *comm)
@@ -78,10 +96,13 @@ static void abort_links(collectives *links)
 
 static void close_links(collectives *links)
 {
-    if (links->handle && is_broken(links->group->watch))
-        abort_links(links);
-    else if (links->handle)
+    if (!links->handle)
+        return;
+    if (!is_broken(links->group->watch) &&
+        await_call(links, ncclCommFinalize(links->handle)) == LEYDEN_SUCCESS)
         ncclCommDestroy(links->handle);
+    else
+        abort_links(links);
 }
 
 static leyden_status check_links(const collectives *links)
@@ -121,17 +142,18 @@ static leyden_status run(const collectives *links, const collective *what, void 
     const size_t count = (size_t)what->count;
     void *data = what->data;
     if (what->kind == SUM_AT_ALL)
-        return nccl_status(ncclAllReduce(data, data, count, type, ncclSum, links->handle, stream));
+        return await_call(links,
+                          ncclAllReduce(data, data, count, type, ncclSum, links->handle, stream));
     if (what->kind == SUM_AT_ROOT)
-        return nccl_status(
-            ncclReduce(data, data, count, type, ncclSum, what->root, links->handle, stream));
+        return await_call(
+            links, ncclReduce(data, data, count, type, ncclSum, what->root, links->handle, stream));
     if (what->kind == BROADCAST)
-        return nccl_status(
-            ncclBroadcast(data, data, count, type, what->root, links->handle, stream));
+        return await_call(
+            links, ncclBroadcast(data, data, count, type, what->root, links->handle, stream));
     TRY(nccl_status(ncclGroupStart()));
     const leyden_status status = queue_messages(links, what, type, stream);
     const ncclResult_t result = ncclGroupEnd();
-    return status == LEYDEN_SUCCESS ? nccl_status(result) : status;
+    return status == LEYDEN_SUCCESS ? await_call(links, result) : status;
 }
 
 const collective_table *nccl_collectives(void)

@@ -74,6 +74,13 @@ bool match_gpus(int num_ranks, int num_sightings, const gpu_sighting *sightings,
     return true;
 }
 
+/* Communicators are blocks of consecutive ranks, or take ranks in turn. */
+int workers_before(int lowest, int highest, int size, int num_workers)
+{
+    const int stride = size > 1 ? (highest - lowest) / (size - 1) : 1;
+    return stride > 1 ? lowest % stride * num_workers : (int)((int64_t)lowest * num_workers / size);
+}
+
 /* Deals workers to the nodes in turn, as their lowest ranks. */
 static void deal_workers(int num_ranks, int count, placement *ranks)
 {

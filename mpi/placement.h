@@ -18,6 +18,10 @@ typedef struct gpu_sighting {
  * `gpus` receives each rank's number for its GPU, or NO_GPU. */
 bool match_gpus(int num_ranks, int num_sightings, const gpu_sighting *sightings, int *gpus);
 
+/* How many workers the job's other communicators have on a node before this one's, if they are all
+ * like it. It has `size` ranks there, evenly spaced from the node's rank `lowest` to `highest`. */
+int workers_before(int lowest, int highest, int size, int num_workers);
+
 typedef struct placement {
     int node; /* the lowest rank on it */
     int gpu;  /* from match_gpus() */

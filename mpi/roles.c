@@ -7,25 +7,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Counting and identifying GPUs creates no CUDA context. */
-static gpu_sighting *look_for_gpus(int rank, int *count)
+/* Counting and identifying GPUs creates no CUDA context. A rank reports the GPU that it has named,
+ * or else as many as are `wanted`, from number `first` on unless it takes all. */
+static gpu_sighting *look_for_gpus(int rank, int named, int first, int wanted, int *count)
 {
     char text[DESCRIPTION_SIZE] = "";
     const backend_table *cuda = optional_cuda_backend();
-    *count = cuda ? cuda->count_devices(text) : 0;
+    const int in_sight = cuda ? cuda->count_devices(text) : 0;
+    if (named != NO_GPU && named < in_sight) {
+        first = named;
+        wanted = 1;
+    }
+    *count = wanted < in_sight ? wanted : in_sight;
     gpu_sighting *sightings = calloc((size_t)*count + 1, sizeof *sightings);
-    for (int number = 0; cuda && sightings && number < *count; number++) {
+    for (int i = 0; cuda && sightings && i < *count; i++) {
+        const int number = wanted < in_sight ? (first + i) % in_sight : i;
         cuda->identify_device(number, text);
-        sightings[number] = (gpu_sighting){extend_fingerprint(0, text, strlen(text)), rank, number};
+        sightings[i] = (gpu_sighting){extend_fingerprint(0, text, strlen(text)), rank, number};
     }
     return sightings;
 }
 
-static leyden_status claim_gpu(const ranks *group, int *gpu)
+static leyden_status claim_gpu(const ranks *group, int num_workers, int named, int *gpu)
 {
     const ranks node = ranks_of_node(group);
-    int count = 0;
-    gpu_sighting *own = look_for_gpus(node.rank, &count);
+    const int wanted = num_workers == LEYDEN_ONE_PER_GPU
+                           ? node.size
+                           : (int)(((int64_t)num_workers * node.size - 1) / group->size) + 1;
+    int count = 0, first = 0;
+    TRY(find_first_gpu(group, wanted, &first));
+    gpu_sighting *own = look_for_gpus(node.rank, named, first, wanted, &count);
     int *starts = calloc((size_t)node.size + 1, sizeof *starts);
     int *gpus = calloc((size_t)node.size, sizeof *gpus);
     void *all = NULL;
@@ -84,11 +95,12 @@ static void take_ranks_with_gpus(int num_ranks, placement *all)
         all[rank].is_worker = !has_gpus || all[rank].gpu != NO_GPU;
 }
 
-leyden_status roles_embed(const ranks *hosts, int count, leyden_backend backend, roles *own)
+leyden_status roles_embed(const ranks *hosts, int count, leyden_backend backend, int gpu,
+                          roles *own)
 {
     placement place = {.gpu = NO_GPU, .is_host = true}, *all = NULL;
     if (backend != LEYDEN_BACKEND_CPU)
-        TRY(claim_gpu(hosts, &place.gpu));
+        TRY(claim_gpu(hosts, count, gpu, &place.gpu));
     leyden_status status = gather_placements(hosts, place, &all);
     if (status == LEYDEN_SUCCESS && all) {
         if (count == LEYDEN_ONE_PER_GPU)

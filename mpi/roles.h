@@ -17,7 +17,8 @@ typedef struct roles {
 /* Both are collective. */
 
 /* Chooses workers among hosts. `count` is from 1 to their number, or LEYDEN_ONE_PER_GPU. */
-leyden_status roles_embed(const ranks *hosts, int count, leyden_backend backend, roles *own);
+leyden_status roles_embed(const ranks *hosts, int count, leyden_backend backend, int gpu,
+                          roles *own);
 
 /* The hosts come first in `all`, and the rest are the workers. */
 leyden_status roles_serve(const ranks *all, bool is_host, roles *own);

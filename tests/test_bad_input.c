@@ -147,9 +147,10 @@ static int interacting_atom_from(const test_system *system, int atom)
     return atom;
 }
 
+/* Atoms that are a little further apart have forces that test_dynamic_range checks. */
 START_TEST(atoms_on_top_of_each_other_are_named)
 {
-    static const double gaps[] = {0, 1e-9, 1e-4, 0.02};
+    static const double gaps[] = {0, 1e-9, 1e-6, 1e-4};
     trial run = start(build_kind(_i / NUM_PRECISIONS), _i % NUM_PRECISIONS);
     const int first = interacting_atom_from(run.system, FIRST);
     const int second = interacting_atom_from(run.system, SECOND);

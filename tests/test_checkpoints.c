@@ -10,6 +10,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 typedef enum scenario {
     NEW_SETTINGS,
@@ -286,6 +287,60 @@ START_TEST(a_path_that_leads_nowhere_is_refused)
 }
 END_TEST
 
+/* In doubles from the end of a file of this system, before its checksum. */
+enum { CHOICES = 9, SLOTS = 128 + 32, ELECTRODE_ATOMS_IN_CELL = 32 };
+static const struct {
+    size_t from_end, count;
+} COLLAPSED[] = {{CHOICES + 6 * SLOTS, 3 * (size_t)SLOTS}, /* the positions behind the list */
+                 {CHOICES + 7 * SLOTS + 3 * ELECTRODE_ATOMS_IN_CELL, 6}}; /* and the matrix */
+
+/* These faults show only once the file's state is being built on. */
+START_TEST(a_checkpoint_that_is_refused_late_changes_nothing_either)
+{
+    test_system *system = build_scenario(NEW_SETTINGS);
+    leyden_context *contexts[3];
+    for (int n = 0; n < 3; n++) {
+        test_system *moving = build_scenario(NEW_SETTINGS);
+        contexts[n] = create(moving, LEYDEN_PRECISION_MIXED);
+        run_frames(contexts[n], moving, NEW_SETTINGS, n == 2 ? 5 : 2);
+        system_destroy(moving);
+    }
+    assert_success(leyden_write_checkpoint(contexts[2], fixture_path()));
+    size_t size = 0;
+    unsigned char *bytes = read_fixture(&size), *end = bytes + size - sizeof(uint32_t);
+    memset(end - COLLAPSED[_i].from_end * sizeof(double), 0, COLLAPSED[_i].count * sizeof(double));
+    const uint32_t checksum = (uint32_t)crc32_z(0, bytes, (size_t)(end - bytes));
+    memcpy(end, &checksum, sizeof checksum);
+    ck_assert(leyden_read_checkpoint(contexts[0], write_fixture(bytes, size)) != LEYDEN_SUCCESS);
+    assert_message_has(_i == 0 ? "on top of each other" : "singular");
+
+    results *kept = host_results(contexts[0], system), *twins = host_results(contexts[1], system);
+    assert_same_bits(kept, twins);
+    assert_next_frames_have_the_same_bits(contexts[0], contexts[1], system);
+    results_destroy(twins);
+    results_destroy(kept);
+    free(bytes);
+    for (int n = 0; n < 3; n++)
+        leyden_context_destroy(contexts[n]);
+    system_destroy(system);
+}
+END_TEST
+
+START_TEST(a_checkpoint_replaces_no_file_of_another_kind)
+{
+    static const char structure[] = "LAMMPS data file\n";
+    leyden_context *context = create_after_frames(1);
+    assert_status(leyden_write_checkpoint(context, write_fixture(structure, sizeof structure)),
+                  LEYDEN_ERROR_FILE);
+    assert_message_has("left as it is");
+    size_t size = 0;
+    unsigned char *bytes = read_fixture(&size);
+    ck_assert(size == sizeof structure && memcmp(bytes, structure, size) == 0);
+    free(bytes);
+    leyden_context_destroy(context);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("checkpoints");
@@ -302,6 +357,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_checkpoint_of_a_future_version_is_refused);
     tcase_add_loop_test(tests, a_checkpoint_of_another_model_is_refused, 0, 4);
     tcase_add_test(tests, a_path_that_leads_nowhere_is_refused);
+    tcase_add_loop_test(tests, a_checkpoint_that_is_refused_late_changes_nothing_either, 0, 2);
+    tcase_add_test(tests, a_checkpoint_replaces_no_file_of_another_kind);
     suite_add_tcase(suite, tests);
     return suite;
 }

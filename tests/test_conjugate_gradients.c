@@ -199,6 +199,45 @@ START_TEST(auto_gives_up_a_matrix_that_is_rebuilt_again_and_again)
 }
 END_TEST
 
+/* Returns how many evaluations in a row had conjugate gradients, up to `most`. */
+static int wait_for_matrix(leyden_context *context, test_system *system, int most)
+{
+    int count = 0;
+    for (; count < most && leyden_context_solver(context) == LEYDEN_SOLVER_CG; count++) {
+        flow(system, 0.001);
+        results_destroy(host_evaluate(context, system));
+    }
+    return count;
+}
+
+static void breathe(leyden_context *context, test_system *system, int frames)
+{
+    for (int frame = 0; frame < frames; frame++) {
+        system->box[8] += 0.001;
+        results_destroy(host_evaluate(context, system));
+    }
+    ck_assert_int_eq(leyden_context_solver(context), LEYDEN_SOLVER_CG);
+}
+
+/* A return that was in vain costs one matrix, and the next one waits longer. */
+START_TEST(auto_returns_to_the_matrix_once_the_box_is_at_rest)
+{
+    test_system *system = build_small_cell(LEYDEN_BOUNDARY_PERIODIC, 40);
+    leyden_context *context = host_context(system, host_options(_i));
+    breathe(context, system, 50);
+    ck_assert_int_eq(host_statistic(context, LEYDEN_STATISTIC_MATRIX_BUILDS), 3);
+    const int first_wait = wait_for_matrix(context, system, 100);
+    ck_assert_int_le(first_wait, 45);
+    assert_choice(context, system, _i, LEYDEN_SOLVER_MATRIX, "");
+    breathe(context, system, 1);
+    ck_assert_int_eq(host_statistic(context, LEYDEN_STATISTIC_MATRIX_BUILDS), 4);
+    ck_assert_int_gt(wait_for_matrix(context, system, 100), first_wait);
+    assert_choice(context, system, _i, LEYDEN_SOLVER_MATRIX, "");
+    leyden_context_destroy(context);
+    system_destroy(system);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("conjugate_gradients");
@@ -214,6 +253,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, auto_builds_no_matrix_for_moving_electrodes, 0, NUM_PRECISIONS);
     tcase_add_loop_test(tests, auto_builds_no_matrix_that_does_not_fit, 0, NUM_PRECISIONS);
     tcase_add_loop_test(tests, auto_gives_up_a_matrix_that_is_rebuilt_again_and_again, 0,
+                        NUM_PRECISIONS);
+    tcase_add_loop_test(tests, auto_returns_to_the_matrix_once_the_box_is_at_rest, 0,
                         NUM_PRECISIONS);
     suite_add_tcase(suite, tests);
     return suite;

@@ -90,27 +90,9 @@ START_TEST(carbon_electrodes_do_not_drown_the_electrolytes_energy)
 }
 END_TEST
 
-static void assert_right_or_refused(leyden_context *context, const test_system *system,
-                                    leyden_precision precision)
-{
-    oracle *answer = oracle_create(system);
-    const leyden_status status =
-        leyden_evaluate(context, system->box, system->positions, FORCES_AND_ENERGY);
-    if (status == LEYDEN_SUCCESS) {
-        results *values = host_results(context, system);
-        assert_matches_oracle(values, answer, system, precision);
-        results_destroy(values);
-    } else {
-        ck_assert_int_eq(status, LEYDEN_ERROR_GEOMETRY);
-        ck_assert_msg(answer->force_scales[0] > 5e8, "forces of %g were refused: %s",
-                      answer->force_scales[0], leyden_error_message());
-    }
-    oracle_destroy(answer);
-}
-
 /* A ring of atoms pushes one along its axis, so that the sum leaves the range long before any one
  * pair does. The ring's atoms are excluded from each other, and act through tiles or exceptions. */
-START_TEST(a_force_near_the_end_of_the_range_is_right_or_refused)
+START_TEST(forces_stay_right_past_the_range_of_one_word)
 {
     enum { RING = 70 };
     const leyden_precision precision = _i % NUM_PRECISIONS;
@@ -135,8 +117,66 @@ START_TEST(a_force_near_the_end_of_the_range_is_right_or_refused)
             system->positions[i][1] = 0.6 * distance * cos(2 * PI * i / RING);
             system->positions[i][2] = 0.6 * distance * sin(2 * PI * i / RING);
         }
-        assert_right_or_refused(context, system, precision);
+        assert_next_frame_is_right(context, system, precision);
     }
+    leyden_context_destroy(context);
+    system_destroy(system);
+}
+END_TEST
+
+/* The pair's force reaches 1e27 kJ/mol/nm and its energy 1e23 kJ/mol, as at the start of a
+ * minimisation. The oracle's limits go by atom, so all other forces must keep their digits. The
+ * pair lies at the origin, where floats hold its distance well. */
+START_TEST(overlapping_atoms_cost_the_others_no_digits)
+{
+    static const double distances[] = {0.3, 0.05, 0.02, 0.004, 0.3};
+    test_system *system = build_small_cell(LEYDEN_BOUNDARY_PERIODIC, 60);
+    const int pair[2] = {system_atom_of(system, NO_ELECTRODE, 3),
+                         system_atom_of(system, NO_ELECTRODE, 40)};
+    for (int n = 0; n < 2; n++) {
+        system->sigmas[pair[n]] = 0.3;
+        system->epsilons[pair[n]] = 0.6;
+        memset(system->positions[pair[n]], 0, sizeof(double[3]));
+    }
+    leyden_context *context = host_context(system, variant_options(_i));
+    for (int frame = 0; frame < 5; frame++) {
+        system->positions[pair[1]][0] = 0.6 * distances[frame];
+        system->positions[pair[1]][1] = 0.8 * distances[frame];
+        assert_next_frame_is_right(context, system, variant_precision(_i));
+    }
+    leyden_context_destroy(context);
+    system_destroy(system);
+}
+END_TEST
+
+/* Steepest descent, with steps of at most 0.01 nm that must lower the energy. */
+START_TEST(a_minimisation_runs_from_random_positions)
+{
+    test_system *system = build_fluid((fluid_recipe){.num_atoms = 200,
+                                                     .method = LEYDEN_METHOD_PME,
+                                                     .cutoff = 0.9,
+                                                     .box = {2.4, 0, 0, 0, 2.4, 0, 0, 0, 2.4}});
+    random_stream stream = {3};
+    for (int i = 0; i < system->num_atoms; i++) {
+        system->sigmas[i] = 0.3;
+        system->epsilons[i] = 0.6;
+        for (int x = 0; x < 3; x++)
+            system->positions[i][x] = random_between(&stream, 0, 2.4);
+    }
+    leyden_context *context = host_context(system, host_options(_i));
+    double energy = INFINITY;
+    for (int step = 0; step < 25; step++) {
+        results *values = host_evaluate(context, system);
+        ck_assert_double_lt(values->energies[LEYDEN_TERM_TOTAL], energy);
+        energy = values->energies[LEYDEN_TERM_TOTAL];
+        ck_assert(step > 0 || energy > 1e10);
+        for (int i = 0; i < system->num_atoms; i++)
+            for (int x = 0; x < 3; x++)
+                system->positions[i][x] +=
+                    0.01 * values->forces[i][x] / fmax(norm(values->forces[i]), 1e4);
+        results_destroy(values);
+    }
+    ck_assert_double_lt(energy, 1e3);
     leyden_context_destroy(context);
     system_destroy(system);
 }
@@ -149,8 +189,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(range, carbon_electrodes_do_not_overflow, 0, NUM_PRECISIONS);
     tcase_add_loop_test(range, carbon_electrodes_do_not_drown_the_electrolytes_energy, 0,
                         NUM_PRECISIONS);
-    tcase_add_loop_test(range, a_force_near_the_end_of_the_range_is_right_or_refused, 0,
-                        2 * NUM_PRECISIONS);
+    tcase_add_loop_test(range, forces_stay_right_past_the_range_of_one_word, 0, 2 * NUM_PRECISIONS);
+    tcase_add_loop_test(range, overlapping_atoms_cost_the_others_no_digits, 0, NUM_VARIANTS);
+    tcase_add_loop_test(range, a_minimisation_runs_from_random_positions, 0, NUM_PRECISIONS);
     suite_add_tcase(suite, range);
     return suite;
 }

@@ -656,11 +656,13 @@ START_TEST(a_finite_field_needs_two_electrodes_and_no_other_field_along_z)
 }
 END_TEST
 
-START_TEST(a_cell_with_a_boundary_stands_upright_and_grows_only_sideways)
+START_TEST(a_slab_stands_upright_and_no_boundary_grows_along_z)
 {
     leyden_model *model = random_cell((leyden_boundary)_i), *replica;
-    assert_status(model_check_box(model, tilted_box), LEYDEN_ERROR_GEOMETRY);
-    assert_message_has("c along z");
+    assert_status(model_check_box(model, tilted_box),
+                  _i == LEYDEN_BOUNDARY_SLAB ? LEYDEN_ERROR_GEOMETRY : LEYDEN_SUCCESS);
+    if (_i == LEYDEN_BOUNDARY_SLAB)
+        assert_message_has("c along z");
     assert_success(model_check_box(model, (const double[]){3, 0, 0, 1, 3, 0, 0, 0, 3}));
     assert_status(model_check_box(model, (const double[]){3, 0, 0, 1, 3, 0, 0, 0, 1}),
                   _i == LEYDEN_BOUNDARY_SLAB ? LEYDEN_SUCCESS : LEYDEN_ERROR_GEOMETRY);
@@ -888,7 +890,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_fixed_total_must_agree_with_electrodes_that_are_all_fixed);
     tcase_add_test(tests, a_thermopotentiostat_needs_two_potentials_and_a_fixed_total);
     tcase_add_test(tests, sites_that_cannot_be_placed_are_refused);
-    tcase_add_loop_test(tests, a_cell_with_a_boundary_stands_upright_and_grows_only_sideways,
+    tcase_add_loop_test(tests, a_slab_stands_upright_and_no_boundary_grows_along_z,
                         LEYDEN_BOUNDARY_SLAB, LEYDEN_BOUNDARY_FINITE_FIELD + 1);
     tcase_add_loop_test(tests, a_hidden_site_takes_its_oxygens_place_in_coulomb_alone, 0, 12);
     tcase_add_loop_test(tests, replicated_sites_stay_with_molecules_that_the_box_splits, 0, 8);

@@ -312,10 +312,11 @@ START_TEST(models_or_options_that_differ_between_ranks_are_refused)
     test_system *system = build_capacitor((capacitor_recipe){2, 2, 10, .triclinic = false});
     if (_i == 0)
         system->charges[system_atom_of(system, NO_ELECTRODE, 9)] += rank * 1e-9;
-    const leyden_status status = create_and_evaluate(comm, system, host_options(_i * rank));
+    system->origin[2] = _i == 2 ? rank : 0;
+    const leyden_status status = create_and_evaluate(comm, system, host_options(_i == 1 && rank));
     assert_same_failure(comm, status,
                         status == LEYDEN_ERROR_MODEL ? status : LEYDEN_ERROR_ARGUMENT);
-    assert_message_has(_i == 0 ? "model" : "options");
+    assert_message_has(_i == 1 ? "options" : "model");
     system_destroy(system);
     MPI_Comm_free(&comm);
 }

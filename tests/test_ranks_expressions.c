@@ -100,7 +100,7 @@ START_TEST(ranks_that_disagree_on_a_parameter_all_fail_and_go_on)
     assert_same_failure(comm, leyden_set_parameter(ranks->context, is_odd_one ? "q" : "k", 2),
                         LEYDEN_ERROR_ARGUMENT);
     team_assert_bits_of_one_rank(ranks);
-    set_everywhere(ranks, 1e30);
+    set_everywhere(ranks, 1e60);
     assert_same_failure(comm, team_evaluate(ranks), LEYDEN_ERROR_GEOMETRY);
     set_everywhere(ranks, 3);
     assert_success(team_evaluate(ranks));

@@ -1,4 +1,4 @@
-/* leyden waits for what the host has queued in its own stream. */
+/* leyden waits for what the host has queued in its own stream, and leaves it its CUDA context. */
 #include "suite.h"
 
 #include "support/assertions.h"
@@ -12,6 +12,7 @@
 
 #if LEYDEN_HAVE_CUDA
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
 
 static void hold_up_stream(void *unused)
 {
@@ -115,12 +116,82 @@ START_TEST(ordinary_memory_that_is_described_as_pinned_gets_its_forces)
 }
 END_TEST
 
+#if LEYDEN_HAVE_CUDA
+static void *driver_call(const char *name)
+{
+    void *call = dlsym(dlopen("libcuda.so.1", RTLD_NOW), name);
+    ck_assert_msg(call != NULL, "the driver has no %s", name);
+    return call;
+}
+
+static void assert_context_is(void *expected)
+{
+    int (*get_current)(void **) = NULL;
+    *(void **)&get_current = driver_call("cuCtxGetCurrent");
+    void *current = NULL;
+    ck_assert(get_current(&current) == 0 && current == expected);
+}
+
+/* The caller has no context, or like OpenMM one that is not the GPU's primary one. */
+START_TEST(the_callers_cuda_context_stays_current)
+{
+    int (*create)(void **, unsigned, int) = NULL, (*set_current)(void *) = NULL;
+    int (*destroy)(void *) = NULL;
+    *(void **)&create = driver_call("cuCtxCreate_v2");
+    *(void **)&set_current = driver_call("cuCtxSetCurrent");
+    *(void **)&destroy = driver_call("cuCtxDestroy_v2");
+    void *own = NULL, *memory = NULL;
+    ck_assert_int_eq(_i ? create(&own, 0, 0) : set_current(NULL), 0);
+    test_system *system = build_small_cell(LEYDEN_BOUNDARY_SLAB, 60);
+    leyden_context *context = host_context(system, host_options(LEYDEN_PRECISION_MIXED));
+    assert_context_is(own);
+    for (int frame = 0; frame < 3; frame++) {
+        assert_next_frame_is_right(context, system, LEYDEN_PRECISION_MIXED);
+        assert_context_is(own);
+    }
+    leyden_device *device = leyden_context_device(context);
+    assert_success(leyden_allocate(device, LEYDEN_MEMORY_DEVICE, 64, &memory));
+    leyden_free(device, LEYDEN_MEMORY_DEVICE, memory);
+    assert_status(leyden_set_potential(context, 7, 0), LEYDEN_ERROR_ARGUMENT);
+    assert_context_is(own);
+    leyden_context_destroy(context);
+    assert_context_is(own);
+    ck_assert(!own || destroy(own) == 0);
+    system_destroy(system);
+}
+END_TEST
+
+START_TEST(a_gpu_is_taken_by_its_number_or_refused)
+{
+    int count = 0;
+    ck_assert(cudaGetDeviceCount(&count) == cudaSuccess);
+    leyden_options *options = NULL;
+    leyden_device *device = NULL;
+    assert_success(leyden_options_create(&options));
+    assert_success(leyden_options_set_gpu(options, count));
+    assert_status(leyden_device_create(options, MPI_COMM_SELF, &device), LEYDEN_ERROR_ARGUMENT);
+    assert_message_names(count);
+    assert_success(leyden_options_set_gpu(options, count - 1));
+    assert_success(leyden_device_create(options, MPI_COMM_SELF, &device));
+    ck_assert_int_eq(leyden_device_gpu(device), count - 1);
+    leyden_device_destroy(device);
+    leyden_options_destroy(options);
+}
+END_TEST
+#endif
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("streams");
     TCase *streams = tcase_create("streams");
     tcase_add_loop_test(streams, arrays_are_used_after_the_hosts_stream_has_written_them, 0, 2);
     tcase_add_test(streams, ordinary_memory_that_is_described_as_pinned_gets_its_forces);
+#if LEYDEN_HAVE_CUDA
+    if (test_backend() == LEYDEN_BACKEND_CUDA) {
+        tcase_add_loop_test(tests, the_callers_cuda_context_stays_current, 0, 2);
+        tcase_add_test(tests, a_gpu_is_taken_by_its_number_or_refused);
+    }
+#endif
     suite_add_tcase(suite, streams);
     return suite;
 }

@@ -225,6 +225,32 @@ START_TEST(the_cell_stays_neutral_when_an_ion_or_one_electrode_is_recharged)
 }
 END_TEST
 
+/* At 0 K, and with full sheets, whose capacitance doubles as they close in. */
+START_TEST(the_time_constant_holds_after_the_plates_have_moved)
+{
+    test_system *system = build_capacitor((capacitor_recipe){2, 8, 0, .triclinic = false});
+    system->boundary = LEYDEN_BOUNDARY_SLAB;
+    system->tolerance = 1e-3;
+    system->time_constant = TIME_CONSTANT;
+    leyden_context *context = host_context(system, variant_options(FIRST_CG_VARIANT));
+    const double step = 0.01;
+    double potentials[2][2];
+    next_charge(context, system);
+    for (int n = 0; n < 14; n++) {
+        for (int i = 0; n < 12 && i < system->num_atoms; i++)
+            system->positions[i][2] -= 0.055 * system->electrode_of[i];
+        charge_after_step(context, system, n, step);
+        for (int e = 0; e < 2; e++)
+            assert_success(leyden_get_electrode(context, e, NULL, &potentials[n % 2][e]));
+    }
+    const double before = potentials[0][1] - potentials[0][0] - target_voltage(system);
+    const double after = potentials[1][1] - potentials[1][0] - target_voltage(system);
+    assert_near(-step / log(after / before), TIME_CONSTANT, 0.01 * TIME_CONSTANT);
+    leyden_context_destroy(context);
+    system_destroy(system);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("thermopotentiostat");
@@ -240,6 +266,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, advancing_needs_an_evaluation_and_a_length);
     tcase_add_loop_test(tests, the_cell_stays_neutral_when_an_ion_or_one_electrode_is_recharged, 0,
                         NUM_VARIANTS);
+    tcase_add_test(tests, the_time_constant_holds_after_the_plates_have_moved);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -241,10 +241,35 @@ END_TEST
 START_TEST(special_pairs_may_ignore_the_box)
 {
     test_system *system = build_medium_fluid(_i);
-    system->periodic_exceptions = false;
-    /* Some of these reach across a face, and are then a box's length apart. */
     add_special_pairs(system, 0, 0.35, 0.8);
+    /* Some of these reach across a face, and then count with the image that is further away. */
+    add_special_pairs(system, system->cutoff + 0.01, system->cutoff + 0.02, 0.8);
+    ignore_box_in_special_pairs(system);
     check_and_destroy(system);
+}
+END_TEST
+
+START_TEST(a_pair_that_ignores_the_box_and_is_split_by_it_is_named)
+{
+    test_system *system = build_medium_fluid(_i);
+    int first = 0, second = 1;
+    double vector[3];
+    while (nearest_image(system, first, second, vector) > 0.4)
+        second++;
+    for (int x = 0; x < 3; x++)
+        system->positions[second][x] = system->positions[first][x] - vector[x];
+    system_add_pair(system, (special_pair){PAIR_EXCEPTION, first, second, LEYDEN_PAIR_COULOMB,
+                                           .charge_product = 0.3});
+    system->periodic_exceptions = false;
+    leyden_context *context = host_context(system, host_options(LEYDEN_PRECISION_MIXED));
+    assert_next_frame_is_right(context, system, LEYDEN_PRECISION_MIXED);
+    add_box_vectors(system->box, 0, 1, 0, system->positions[second]);
+    assert_status(leyden_evaluate(context, system->box, system->positions, LEYDEN_FORCES),
+                  LEYDEN_ERROR_GEOMETRY);
+    assert_message_has("whole");
+    assert_message_names(second);
+    leyden_context_destroy(context);
+    system_destroy(system);
 }
 END_TEST
 
@@ -288,6 +313,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(pairs, excluded_atoms_may_coincide, 0, NUM_LAWS);
     tcase_add_loop_test(pairs, the_two_parts_of_a_pair_may_be_named_apart, 0, NUM_PERIODIC_LAWS);
     tcase_add_loop_test(pairs, special_pairs_may_ignore_the_box, 0, NUM_PERIODIC_LAWS);
+    tcase_add_loop_test(pairs, a_pair_that_ignores_the_box_and_is_split_by_it_is_named, 0,
+                        NUM_PERIODIC_LAWS);
     suite_add_tcase(suite, pairs);
     return suite;
 }

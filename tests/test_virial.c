@@ -138,12 +138,13 @@ START_TEST(the_virial_is_the_energys_slope_in_fluids_with_exceptions)
 }
 END_TEST
 
-/* Pairs across the boundary then have one image for what is replaced, and another for the rest. */
+/* Distant pairs across the boundary then count with an image that is not their nearest. */
 START_TEST(the_virial_is_the_energys_slope_with_exceptions_that_ignore_the_box)
 {
     test_system *system = build_fluid(FLUIDS[SMALL_PME_FLUID]);
     add_special_pairs(system, 0, 0.5, 0.5);
-    system->periodic_exceptions = false;
+    add_special_pairs(system, system->cutoff + 0.01, system->cutoff + 0.05, 0.5);
+    ignore_box_in_special_pairs(system);
     check_slope_and_destroy(system);
 }
 END_TEST

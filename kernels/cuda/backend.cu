@@ -1,4 +1,4 @@
-// The CUDA backend's table, its devices, its memory and its failures.
+// The CUDA backend's table, its state, its memory and its failures.
 #include "cuda/operations.cuh"
 
 #include <cstdio>
@@ -156,12 +156,6 @@ static void clear(void *opaque, void *target, size_t bytes)
     check(s, cudaMemsetAsync(target, 0, bytes, s.stream), "clearing memory");
 }
 
-static void activate(void *opaque)
-{
-    state &s = state_of(opaque);
-    check(s, cudaSetDevice(s.device), "selecting the GPU");
-}
-
 static backend_status wait(void *opaque, char message[DESCRIPTION_SIZE])
 {
     state &s = state_of(opaque);
@@ -173,30 +167,6 @@ static backend_status wait(void *opaque, char message[DESCRIPTION_SIZE])
     return status;
 }
 
-static int count_devices(char reason[DESCRIPTION_SIZE])
-{
-    int count = 0, driver = 0;
-    const cudaError_t result = cudaGetDeviceCount(&count);
-    (void)cudaDriverGetVersion(&driver);
-    if (result == cudaSuccess && count > 0)
-        return count;
-    if (driver == 0)
-        snprintf(reason, DESCRIPTION_SIZE, "there is no CUDA driver");
-    else
-        snprintf(reason, DESCRIPTION_SIZE, "there is no usable GPU (%s)",
-                 cudaGetErrorString(result));
-    (void)cudaGetLastError();
-    return 0;
-}
-
-static void identify_device(int device, char identity[DESCRIPTION_SIZE])
-{
-    cudaDeviceProp properties = {};
-    (void)cudaGetDeviceProperties(&properties, device);
-    for (int i = 0; i < 16; i++)
-        snprintf(identity + 2 * i, 3, "%02x", static_cast<unsigned char>(properties.uuid.bytes[i]));
-}
-
 static int instruction_set()
 {
     return 0;
@@ -205,7 +175,7 @@ static int instruction_set()
 static void close(void *opaque)
 {
     state &s = state_of(opaque);
-    (void)cudaSetDevice(s.device);
+    (void)select_device(s.device);
     if (s.solver)
         cusolverDnDestroy(s.solver);
     if (s.blas)
@@ -250,7 +220,7 @@ static void *open(int device, int, int, char description[DESCRIPTION_SIZE])
     }
     s->device = device;
     cudaDeviceProp properties = {};
-    if (check(*s, cudaSetDevice(device), "selecting the GPU") &&
+    if (check(*s, select_device(device), "selecting the GPU") &&
         check(*s, cudaGetDeviceProperties(&properties, device), "querying the GPU") &&
         open_lanes(*s) && reallocate(*s, s->finished_blocks, sizeof(unsigned), "opening the GPU")) {
         snprintf(description, DESCRIPTION_SIZE, "GPU %d, %.200s", device, properties.name);
@@ -293,7 +263,7 @@ static backend_table make_table()
     backend_table table = {};
 #define SET(name) table.name = name
     SET(count_devices), SET(identify_device), SET(instruction_set), SET(open), SET(close);
-    SET(precision), SET(dependency), SET(activate), SET(wait);
+    SET(precision), SET(dependency), SET(has_code_for), SET(activate), SET(deactivate), SET(wait);
     SET(allocate), SET(release), SET(free_memory), SET(copy), SET(clear);
     SET(is_mapped), SET(follow_stream), SET(use_lane), SET(order_lanes), SET(stream);
     SET(replay), SET(finish_recording), SET(forget_recordings);

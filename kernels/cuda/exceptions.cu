@@ -17,9 +17,16 @@ struct exception_work {
     potential_pairs pairs;
 };
 
+// A multiprocessor of architecture 75 holds 1024 threads, and those of the others at least 1536.
+#if LEYDEN_DOUBLE_PAIRS || __CUDA_ARCH__ == 750
+constexpr int RESIDENT_BLOCKS = 4;
+#else
+constexpr int RESIDENT_BLOCKS = 6;
+#endif
+
 // A thread owns one pair, and a warp one floating-point sum of each energy and of the virial.
 // The bounds keep the virial from costing the forces a block of occupancy.
-__global__ static void __launch_bounds__(THREADS, LEYDEN_DOUBLE_PAIRS ? 4 : 6)
+__global__ static void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     add_exception_forces(const __grid_constant__ exception_work work)
 {
     const atom_arrays &atoms = work.atoms;
@@ -29,6 +36,8 @@ __global__ static void __launch_bounds__(THREADS, LEYDEN_DOUBLE_PAIRS ? 4 : 6)
         const exception_pair pair = work.exceptions.pairs[index];
         const int first = atoms.slot_of[pair.first], second = atoms.slot_of[pair.second];
         result = exception_terms(&atoms, &work.box, &work.law, &work.exceptions, pair);
+        if (result.is_split)
+            atoms.totals->split_pairs = 1;
         const real3 force = result.force;
         add_force(atoms, first, force.x, force.y, force.z);
         add_force(atoms, second, -force.x, -force.y, -force.z);

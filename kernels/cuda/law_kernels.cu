@@ -1,31 +1,10 @@
-// The kernels that are compiled at run time: making, loading and launching them. That takes the
-// driver's own interface, which is looked up here so that the library needs no driver to start.
+// The kernels that are compiled at run time: making, loading and launching them.
+#include "cuda/driver.cuh"
 #include "cuda/law_compiler.h"
 #include "cuda/operations.cuh"
 
-#include <cuda.h>
-#include <dlfcn.h>
-
 namespace gpu
 {
-
-struct driver_interface {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW);
-#define LOOK_UP(name)                                                                              \
-    decltype(&::name) name =                                                                       \
-        library ? reinterpret_cast<decltype(&::name)>(dlsym(library, #name)) : nullptr
-    LOOK_UP(cuModuleLoadData);
-    LOOK_UP(cuModuleGetFunction);
-    LOOK_UP(cuModuleUnload);
-    LOOK_UP(cuLaunchKernel);
-#undef LOOK_UP
-};
-
-static const driver_interface &driver()
-{
-    static const driver_interface found;
-    return found;
-}
 
 static int architecture_of(state &s)
 {

@@ -9,6 +9,14 @@
 namespace gpu
 {
 
+// devices.cu
+cudaError_t select_device(int device);
+void activate(void *opaque);
+void deactivate();
+int count_devices(char reason[DESCRIPTION_SIZE]);
+void identify_device(int device, char identity[DESCRIPTION_SIZE]);
+bool has_code_for(int device, char reason[DESCRIPTION_SIZE]);
+
 #define DECLARE_OPERATION(table, name) std::remove_pointer_t<decltype(table::name)> name
 
 DECLARE_OPERATION(backend_table, follow_stream);

@@ -10,6 +10,7 @@ typedef struct exception_result {
     real3 force; /* on the first atom; the second gets the opposite */
     real coulomb, lennard_jones;
     real replaced_force, ordinary_force; /* as in a pair_term; the two may see different images */
+    bool is_split; /* it is not periodic, and its atoms are neighbours only across the box */
 } exception_result;
 
 FORMULA real3 exception_separation(const atom_arrays *atoms, const double_box *box,
@@ -85,7 +86,7 @@ FORMULA exception_result exception_terms(const atom_arrays *atoms, const double_
     const real charges = (real)(COULOMB_CONSTANT * product);
     const real3 d = exception_separation(atoms, box, pair, exceptions->periodic);
     const real r2 = squared_norm(d), inverse_r = inverse_sqrt(r2);
-    exception_result result = {{0, 0, 0}, 0, 0, 0, 0};
+    exception_result result = {{0, 0, 0}, 0, 0, 0, 0, false};
     real force = 0;
     if (kind.replaces_coulomb && law->splitting > 0) {
         const pair_term term = reciprocal_exclusion_term(law->splitting, r2);
@@ -106,6 +107,9 @@ FORMULA exception_result exception_terms(const atom_arrays *atoms, const double_
     }
     add_pair_force(&result.force, force, d);
     result.replaced_force = force;
+    result.is_split = !exceptions->periodic && force != 0 && !(r2 < law->squared_cutoff) &&
+                      spans_box(box, law->squared_cutoff, vector_at(atoms->positions, pair.first),
+                                vector_at(atoms->positions, pair.second));
     if (!kind.replaces_coulomb || !kind.replaces_lennard_jones)
         add_ordinary_parts(atoms, box, law, pair, &kind, charges, &result);
     return result;

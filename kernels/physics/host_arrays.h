@@ -63,7 +63,7 @@ FORMULA void write_component(const array_view *view, bool add, int64_t place, in
 
 FORMULA bool report_is_sound(const tally *totals, const motion *movement)
 {
-    return !movement->stale && !totals->overflows && !totals->full_lists &&
+    return !movement->stale && !totals->overflows && !totals->split_pairs && !totals->full_lists &&
            totals->largest_magnitude <= MAGNITUDE_LIMIT;
 }
 

@@ -25,6 +25,14 @@ FORMULA double_vector minimum_image(const double_box *box, double_vector d)
     return d;
 }
 
+/* Whether two positions are within a cutoff by another image than their own. */
+FORMULA bool spans_box(const double_box *box, double squared_cutoff, double_vector a,
+                       double_vector b)
+{
+    const double nearest = squared_length(minimum_image(box, difference(a, b)));
+    return nearest < squared_cutoff && nearest < squared_length(difference(a, b));
+}
+
 /* The image of a position in the brick that has a corner at the origin. */
 FORMULA double_vector wrap_position(const double_box *box, double_vector position)
 {

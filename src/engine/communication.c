@@ -24,16 +24,9 @@ static void echo(worker_context *context, const collective *what)
     }
 }
 
-/* NCCL connects ranks at a collective's first use, and would wait on the host for one that has
- * failed. So in the first evaluation they meet before each. */
 static leyden_status run_on_gpu(worker_context *context, const collective *what)
 {
     leyden_device *device = context->device;
-    if (context->evaluations == 0) {
-        if (!context->backend->finish_lane(context->state))
-            device_drain(device);
-        TRY(ranks_agree(&device->group, LEYDEN_SUCCESS));
-    }
     if (run_collective(&context->links, what, context->backend->stream(context->state), NULL) ==
         LEYDEN_SUCCESS)
         return LEYDEN_SUCCESS;

@@ -430,6 +430,7 @@ leyden_status fetch_electrodes(worker_context *context);
 /* diagnosis.c: each returns the failure, with a message that names the atoms */
 leyden_status explain_bad_frame(worker_context *context, const motion *moved);
 leyden_status explain_escape(const worker_context *context, int id);
+leyden_status explain_split_pair(worker_context *context);
 leyden_status explain_overflow(worker_context *context);
 leyden_status explain_singular_matrix(worker_context *context, int id);
 

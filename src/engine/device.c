@@ -1,6 +1,8 @@
 /* A rank's device: opening it, waiting for it, and speaking to the user. */
 #include "engine/device.h"
 
+#include "engine/callers_device.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,7 +30,9 @@ static leyden_status open_device(leyden_device *device)
 {
     const leyden_options *options = &device->options;
     binding *bound = &device->bound;
-    TRY(bind_rank(&device->group, options->backend, options->threads, bound));
+    TRY(bind_rank(&device->group, options->backend, options->gpu, options->threads, bound));
+    if (bound->lacks_code)
+        device_warn(device, "the CPU computes, because %s", bound->fallback_reason);
     device->backend = bound->backend;
     /* A GPU that fails leaves its peers in a collective, so they need a watch, timeout or not. */
     if (!device->backend->is_host && device->group.size > 1)
@@ -46,6 +50,7 @@ static leyden_status open_device(leyden_device *device)
 leyden_status leyden_device_create(const leyden_options *options, MPI_Comm comm,
                                    leyden_device **device)
 {
+    KEEP_CALLERS_DEVICE;
     leyden_device draft = {.options = options_or_defaults(options)};
     leyden_device *opened = NULL;
     leyden_status status =
@@ -76,6 +81,7 @@ leyden_status leyden_device_create(const leyden_options *options, MPI_Comm comm,
 
 void leyden_device_destroy(leyden_device *device)
 {
+    KEEP_CALLERS_DEVICE;
     if (!device)
         return;
     if (device->state && !is_broken(device->group.watch))

@@ -73,6 +73,31 @@ leyden_status explain_escape(const worker_context *context, int id)
                 label(context, id), context->current.frame.around.height);
 }
 
+static leyden_status find_split_pair(const worker_context *context, const double *positions)
+{
+    const leyden_model *model = context->model;
+    const model_exception *pair = model->exceptions;
+    while (pair < model->exceptions + model->num_exceptions - 1 &&
+           !spans_box(&context->current.frame.box, model->cutoff * model->cutoff,
+                      vector_at(positions, pair->first), vector_at(positions, pair->second)))
+        pair++;
+    return FAIL(LEYDEN_ERROR_GEOMETRY,
+                "atoms %lld and %lld have an exclusion or an exception that is not periodic, and "
+                "lie on opposite sides of the box: make their molecule whole, or make exceptions "
+                "periodic (exceptionsUsePeriodic in OpenMM)",
+                label(context, pair->first), label(context, pair->second));
+}
+
+leyden_status explain_split_pair(worker_context *context)
+{
+    memory_pool pool = {.device = context->device};
+    const double *positions = fetch_positions(context, &pool);
+    const leyden_status status =
+        positions ? find_split_pair(context, positions) : pool_status(&pool);
+    pool_release(&pool);
+    return ranks_agree(&context->device->group, status);
+}
+
 static leyden_status find_overflow(const worker_context *context, memory_pool *pool)
 {
     const atom_arrays *atoms = &context->atoms;

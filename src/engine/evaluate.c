@@ -289,6 +289,8 @@ static leyden_status finish(worker_context *context)
         TRY(read_report(context, true));
         fit_routes(context);
     }
+    if (report->totals.split_pairs)
+        return explain_split_pair(context);
     if (report->totals.overflows && !context->rehearsal.is_on)
         return explain_overflow(context);
     if (context->cg.has_failed)

@@ -1,6 +1,8 @@
 /* Memory on a device: for users, and in pools for the engine. */
 #include "engine/device.h"
 
+#include "engine/callers_device.h"
+
 #include <stdlib.h>
 
 typedef struct pooled_block {
@@ -46,6 +48,7 @@ static leyden_status refuse(const leyden_device *device, size_t bytes)
 leyden_status leyden_allocate(leyden_device *device, leyden_memory memory, size_t bytes,
                               void **pointer)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(device);
     REQUIRE(pointer);
     TRY(check_memory_and_type(memory, LEYDEN_DOUBLE));
@@ -55,6 +58,7 @@ leyden_status leyden_allocate(leyden_device *device, leyden_memory memory, size_
 
 void leyden_free(leyden_device *device, leyden_memory memory, void *pointer)
 {
+    KEEP_CALLERS_DEVICE;
     if (!device || !pointer)
         return;
     if (memory == LEYDEN_MEMORY_HOST) {
@@ -75,6 +79,7 @@ leyden_status device_download(leyden_device *device, void *target, const void *s
 
 leyden_status leyden_copy(leyden_device *device, void *target, const void *source, size_t bytes)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(device);
     if (bytes == 0)
         return LEYDEN_SUCCESS;

@@ -1,6 +1,7 @@
 /* Restrictions: a gather into element order, and the table that adds back without atomics. */
 #include "engine/restriction.h"
 
+#include "engine/callers_device.h"
 #include "physics/restriction.h"
 
 #include <stdlib.h>
@@ -112,6 +113,7 @@ leyden_status leyden_restriction_create(leyden_device *device, int num_elements,
                                         int64_t node_length, const int64_t *offsets,
                                         leyden_restriction **restriction)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(device);
     REQUIRE(restriction);
     if (num_elements > 0)
@@ -128,6 +130,7 @@ leyden_status leyden_restriction_create_strided(leyden_device *device, int num_e
                                                 int64_t node_length, const int64_t strides[3],
                                                 leyden_restriction **restriction)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(device);
     REQUIRE(strides);
     REQUIRE(restriction);
@@ -153,6 +156,7 @@ leyden_status restriction_to_atoms(leyden_device *device, int num_atoms, int cou
 
 void leyden_restriction_destroy(leyden_restriction *restriction)
 {
+    KEEP_CALLERS_DEVICE;
     if (!restriction)
         return;
     pool_release(&restriction->pool);
@@ -200,6 +204,7 @@ static leyden_status run(const leyden_restriction *restriction, bool transpose,
 leyden_status leyden_restriction_apply(const leyden_restriction *restriction, leyden_memory memory,
                                        leyden_type type, const void *nodes, void *elements)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(restriction);
     return run(restriction, false, memory, type, nodes, elements);
 }
@@ -208,6 +213,7 @@ leyden_status leyden_restriction_add_transpose(const leyden_restriction *restric
                                                leyden_memory memory, leyden_type type,
                                                const void *elements, void *nodes)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(restriction);
     return run(restriction, true, memory, type, elements, nodes);
 }

@@ -1,6 +1,8 @@
 /* Pair reduction: the row sums of a square array. */
 #include "engine/device.h"
 
+#include "engine/callers_device.h"
+
 static leyden_status sum_rows(memory_pool *pool, leyden_memory memory, row_sum_problem problem,
                               size_t entry_size)
 {
@@ -24,6 +26,7 @@ leyden_status leyden_sum_rows(leyden_device *device, leyden_memory memory, leyde
                               int size, int components, int with_diagonal, const void *pairs,
                               void *sums)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(device);
     TRY(check_memory_and_type(memory, type));
     if (size < 0 || size > 1 << 28)

@@ -5,6 +5,7 @@
 #include "io/openmm_forces.h"
 #include "io/openmm_xml.h"
 #include "model/arguments.h"
+#include "model/host_forces.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +32,7 @@ static leyden_status start_force(const xml_reader *xml, custom_reader *custom)
     custom->forces = forces;
     forces[custom->num_forces++] = (custom_force){.line = xml_line(xml)};
     custom->is_open = true;
+    custom->is_left_to_host = false;
     custom->num_particles = 0;
     memset(custom->declares, 0, sizeof custom->declares);
     return LEYDEN_SUCCESS;
@@ -129,6 +131,10 @@ leyden_status openmm_end_custom_force(xml_reader *xml, void *data)
         return LEYDEN_SUCCESS;
     system->custom.is_open = false;
     release_radii(&system->custom);
+    if (system->custom.is_left_to_host) {
+        system->custom.num_forces--;
+        return model_add_host_force(system->model, CUSTOM_GYRATION_TYPE);
+    }
     xml_blame_line(xml, open_force(system)->line);
     return check_names(system);
 }
@@ -362,12 +368,16 @@ static leyden_status start_variable_force(xml_reader *xml, void *data)
     system_reader *system = data;
     const char *type;
     TRY(xml_text(xml, "type", &type));
-    if (strcmp(type, "RGForce") != 0)
+    if (strcmp(type, "RGForce") == 0)
+        return openmm_start_gyration(xml, system, 0);
+    if (!openmm_is_host_force(type) && strcmp(type, CUSTOM_PAIR_TYPE) != 0)
         return FAIL(LEYDEN_ERROR_UNSUPPORTED,
-                    "the collective variable \"%.80s\" is of type %.80s, and leyden implements "
-                    "only RGForce in a " CUSTOM_GYRATION_TYPE,
+                    "the collective variable \"%.80s\" is of type %.80s, which leyden neither "
+                    "computes in a " CUSTOM_GYRATION_TYPE " nor can leave to the host",
                     system->custom.radius_names[system->custom.num_radii - 1], type);
-    return openmm_start_gyration(xml, system, 0);
+    system->custom.is_left_to_host = true;
+    xml_expect_children(xml, xml_skip_children);
+    return LEYDEN_SUCCESS;
 }
 
 /* Each variable has just added one group. */
@@ -375,6 +385,8 @@ static leyden_status end_variables(xml_reader *xml, void *data)
 {
     const system_reader *system = data;
     const custom_reader *custom = &system->custom;
+    if (custom->is_left_to_host)
+        return LEYDEN_SUCCESS;
     int groups[MAX_EXPRESSION_NAMES];
     for (int i = 0; i < custom->num_radii; i++)
         groups[i] = system->model->num_groups - custom->num_radii + i;
@@ -385,9 +397,10 @@ static leyden_status end_variables(xml_reader *xml, void *data)
 
 static leyden_status require_variables(xml_reader *xml, void *data)
 {
-    (void)xml;
     const system_reader *system = data;
-    if (system->model->num_expressions < system->custom.num_forces)
+    if (system->custom.is_left_to_host)
+        xml_expect_children(xml, xml_skip_children);
+    else if (system->model->num_expressions < system->custom.num_forces)
         return FAIL(LEYDEN_ERROR_FILE, "<Functions> must follow <CollectiveVariables>");
     return LEYDEN_SUCCESS;
 }

@@ -32,6 +32,7 @@ typedef struct custom_reader {
     long long default_lines[MAX_EXPRESSION_NAMES]; /* by global parameter */
 
     /* The force being read, which is the last. */
+    bool is_left_to_host; /* the open force, which has a variable that is no radius */
     bool is_open;
     bool declares[MAX_EXPRESSION_NAMES]; /* by global parameter */
     int num_particles;

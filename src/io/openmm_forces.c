@@ -281,6 +281,8 @@ static leyden_status start_constant_potential(xml_reader *xml, system_reader *sy
 
 /* ---- The choice among them ---- */
 
+/* Each adds to leyden's energy and changes none of it. Forces with electrostatics of their own,
+ * such as implicit solvents and multipoles, would have to feel the electrodes' charges. */
 static const char *const host_forces[] = {
     "HarmonicBondForce",
     "HarmonicAngleForce",
@@ -293,6 +295,18 @@ static const char *const host_forces[] = {
     "CustomTorsionForce",
     "CustomCompoundBondForce",
     "CustomCentroidBondForce",
+    "CustomExternalForce",
+    "CustomVolumeForce",
+    "RMSDForce",
+    "OrientationRestraintForce",
+    "DrudeForce",
+    "CustomHbondForce",
+    "CustomManyParticleForce",
+    "GayBerneForce",
+    "LCPOForce",
+    "PythonForce",
+    "PlumedForce",
+    "TorchForce",
     "CMMotionRemover",
     "AndersenThermostat",
     "MonteCarloBarostat",
@@ -301,6 +315,14 @@ static const char *const host_forces[] = {
     "MonteCarloMembraneBarostat",
     "RPMDMonteCarloBarostat",
 };
+
+bool openmm_is_host_force(const char *type)
+{
+    for (size_t i = 0; i < sizeof host_forces / sizeof *host_forces; i++)
+        if (strcmp(type, host_forces[i]) == 0)
+            return true;
+    return false;
+}
 
 leyden_status openmm_start_force(xml_reader *xml, void *data)
 {
@@ -317,11 +339,9 @@ leyden_status openmm_start_force(xml_reader *xml, void *data)
         return openmm_start_custom_pairs(xml, system);
     if (strcmp(type, CUSTOM_GYRATION_TYPE) == 0)
         return openmm_start_custom_gyration(xml, system);
-    for (size_t i = 0; i < sizeof host_forces / sizeof *host_forces; i++) {
-        if (strcmp(type, host_forces[i]) == 0) {
-            xml_expect_children(xml, xml_skip_children);
-            return model_add_host_force(system->model, type);
-        }
+    if (openmm_is_host_force(type)) {
+        xml_expect_children(xml, xml_skip_children);
+        return model_add_host_force(system->model, type);
     }
     return FAIL(LEYDEN_ERROR_UNSUPPORTED,
                 "leyden does not implement %.80s; it computes NonbondedForce, "

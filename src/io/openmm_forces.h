@@ -60,6 +60,9 @@ typedef struct system_reader {
 /* The start handler of <Force>. */
 leyden_status openmm_start_force(xml_reader *xml, void *data);
 
+/* Whether a force of this type is left to the host. */
+bool openmm_is_host_force(const char *type);
+
 /* Starts an RGForce, whose group has the energy strength * Rg. */
 leyden_status openmm_start_gyration(xml_reader *xml, system_reader *system, double strength);
 

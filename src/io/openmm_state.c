@@ -96,6 +96,7 @@ static leyden_status read_state(leyden_model *model, const char *path, state_rea
     for (int i = 0; i < model->num_parameters; i++)
         state->parameters[i] = model->parameters[i].value;
     TRY(xml_read(path, root_rules, state));
+    const leyden_boundary before = model->boundary;
     const leyden_status status =
         leyden_model_set_configuration(model, state->box, state->positions);
     if (status == LEYDEN_ERROR_GEOMETRY)
@@ -104,6 +105,12 @@ static leyden_status read_state(leyden_model *model, const char *path, state_rea
     TRY(status);
     for (int i = 0; i < model->num_parameters; i++)
         model->parameters[i].value = state->parameters[i];
+    if (before == LEYDEN_BOUNDARY_FINITE_FIELD && model->boundary != before)
+        return model_add_warning(
+            model,
+            "%s: with this box and these positions the System's field is not -(V_top - V_bottom) / "
+            "L_z, so it stays a fixed external field, as in OpenMM, and is no finite field",
+            path);
     return LEYDEN_SUCCESS;
 }
 

@@ -7,8 +7,9 @@
 
 /* nm. An uncharged wall that caps the liquid keeps the charges at least this far apart. */
 #define WALL_DISTANCE 0.3
-/* nm. A wrapped slab whose vacuum has shrunk to this has lost an atom. */
-#define LEAST_VACUUM 0.05
+/* nm. A wrapped slab whose vacuum has shrunk to this has lost an atom: the next step could take
+ * that past the boundary unseen. */
+#define LEAST_VACUUM 0.2
 
 /* The bottom of the period that starts at the height `cut`, in some image, and holds `z`. */
 static double period_around(double height, double cut, double z)

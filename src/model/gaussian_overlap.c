@@ -76,8 +76,21 @@ static bool eigenvalues_are_above(const neighbourhood *near, double bound)
     return true;
 }
 
-static double amplification_near(const leyden_model *model, const double_box *box,
-                                 const double *positions, int centre)
+static int most_coupled_atom(const neighbourhood *near)
+{
+    int best = 0;
+    double strongest = 0;
+    for (int i = 0; i < near->count; i++)
+        for (int j = 0; j < i; j++)
+            if (near->couplings[i][j] > strongest) {
+                strongest = near->couplings[i][j];
+                best = i;
+            }
+    return near->atoms[best];
+}
+
+static gaussian_overlap overlap_near(const leyden_model *model, const double_box *box,
+                                     const double *positions, int centre)
 {
     neighbourhood near = {0};
     for (int index = 0; index < model->num_electrodes; index++)
@@ -90,12 +103,12 @@ static double amplification_near(const leyden_model *model, const double_box *bo
     find_couplings(model, &near);
     double low = LEAST_EIGENVALUE, high = 1;
     if (!eigenvalues_are_above(&near, low))
-        return INFINITY;
+        return (gaussian_overlap){INFINITY, most_coupled_atom(&near)};
     for (int i = 0; i < BISECTIONS; i++) {
         const double middle = sqrt(low * high);
         *(eigenvalues_are_above(&near, middle) ? &low : &high) = middle;
     }
-    return 1 / high;
+    return (gaussian_overlap){1 / high, most_coupled_atom(&near)};
 }
 
 gaussian_overlap estimate_overlap(const leyden_model *model, const double_box *box,
@@ -107,9 +120,9 @@ gaussian_overlap estimate_overlap(const leyden_model *model, const double_box *b
         const int samples = electrode->count < SAMPLES ? electrode->count : SAMPLES;
         for (int64_t sample = 0; sample < samples; sample++) {
             const int atom = electrode->atoms[(2 * sample + 1) * electrode->count / samples / 2];
-            const double amplification = amplification_near(model, box, positions, atom);
-            if (amplification > worst.amplification)
-                worst = (gaussian_overlap){amplification, atom};
+            const gaussian_overlap found = overlap_near(model, box, positions, atom);
+            if (found.amplification > worst.amplification)
+                worst = found;
         }
     }
     return worst;

@@ -9,7 +9,7 @@ typedef struct gaussian_overlap {
     /* The electrode matrix's diagonal over its least eigenvalue: 1 for atoms that are far apart,
      * about 3 for common electrodes, and infinite if the matrix is singular. */
     double amplification;
-    int atom; /* near which that was found */
+    int atom; /* the one that overlaps most, near where that was found */
 } gaussian_overlap;
 
 /* An estimate from below, by the neighbourhoods of a few atoms of each electrode.

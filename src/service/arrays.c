@@ -1,8 +1,11 @@
 /* The public calls with which one rank describes its arrays. */
 #include "service/front.h"
 
+#include "engine/callers_device.h"
+
 leyden_status leyden_set_images(leyden_context *context, const int *images)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_set_images(context->worker, images);
@@ -19,6 +22,7 @@ leyden_status leyden_describe_array(leyden_context *context, leyden_array array,
                                     leyden_memory memory, int64_t atom_stride,
                                     int64_t component_stride)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_describe_array(context->worker, array, type, memory, atom_stride,
@@ -34,6 +38,7 @@ leyden_status leyden_describe_array(leyden_context *context, leyden_array array,
 
 leyden_status leyden_set_array_unit(leyden_context *context, leyden_array array, double unit)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_set_array_unit(context->worker, array, unit);
@@ -43,6 +48,7 @@ leyden_status leyden_set_array_unit(leyden_context *context, leyden_array array,
 
 leyden_status leyden_set_force_mode(leyden_context *context, leyden_write_mode mode)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_set_force_mode(context->worker, mode);
@@ -52,6 +58,7 @@ leyden_status leyden_set_force_mode(leyden_context *context, leyden_write_mode m
 
 leyden_status leyden_bind_forces(leyden_context *context, void *forces)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_bind_forces(context->worker, forces);
@@ -62,6 +69,7 @@ leyden_status leyden_bind_forces(leyden_context *context, void *forces)
 
 leyden_status leyden_set_stream(leyden_context *context, void *stream)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_set_stream(context->worker, stream);

@@ -1,6 +1,7 @@
 /* The public calls on a context that are collective. */
 #include "service/front.h"
 
+#include "engine/callers_device.h"
 #include "model/model.h"
 
 #include <string.h>
@@ -14,18 +15,21 @@ static leyden_status submit_call(leyden_context *context, call record)
 
 leyden_status leyden_set_potential(leyden_context *context, int electrode, double potential)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     return submit_call(context, call_with_values(CALL_SET_POTENTIAL, electrode, 1, &potential));
 }
 
 leyden_status leyden_set_electrode_charge(leyden_context *context, int electrode, double charge)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     return submit_call(context, call_with_values(CALL_SET_ELECTRODE_CHARGE, electrode, 1, &charge));
 }
 
 leyden_status leyden_set_parameter(leyden_context *context, const char *name, double value)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     call record = call_with_values(CALL_SET_PARAMETER, 0, 1, &value);
     if (name) /* one that is cut short is longer than any parameter's */
@@ -35,24 +39,28 @@ leyden_status leyden_set_parameter(leyden_context *context, const char *name, do
 
 leyden_status leyden_set_origin(leyden_context *context, const double origin[3])
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     return submit_call(context, call_with_values(CALL_SET_ORIGIN, 0, 3, origin));
 }
 
 leyden_status leyden_advance(leyden_context *context, int64_t step, double length)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     return submit_call(context, call_with_values(CALL_ADVANCE, step, 1, &length));
 }
 
 leyden_status leyden_write_checkpoint(leyden_context *context, const char *path)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     return submit_call(context, (call){.kind = CALL_WRITE_CHECKPOINT, .path = path});
 }
 
 leyden_status leyden_read_checkpoint(leyden_context *context, const char *path)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     return submit_call(context, (call){.kind = CALL_READ_CHECKPOINT, .path = path});
 }
@@ -67,6 +75,7 @@ static leyden_status prepare_atoms(leyden_context *context, int count, const int
 
 leyden_status leyden_set_local_atoms(leyden_context *context, int count, const int *ids)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (!context->is_relayed)
         return worker_set_local_atoms(context->worker, count, ids);
@@ -77,6 +86,7 @@ leyden_status leyden_set_local_atoms(leyden_context *context, int count, const i
 leyden_status leyden_set_charges(leyden_context *context, int count, const int *ids,
                                  const double *charges)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (!context->is_relayed)
         return worker_set_charges(context->worker, count, ids, charges);
@@ -89,6 +99,7 @@ leyden_status leyden_set_charges(leyden_context *context, int count, const int *
 
 leyden_status leyden_get_capacitances(leyden_context *context, double *capacitances)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (!context->is_relayed)
         return worker_get_capacitances(context->worker, capacitances);
@@ -126,6 +137,7 @@ static leyden_status relay_frame(leyden_context *context, call_kind kind, const 
 leyden_status leyden_evaluate(leyden_context *context, const double box[9], const void *positions,
                               int request)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->is_relayed)
         return relay_frame(context, CALL_EVALUATE, box, positions, request);
@@ -135,6 +147,7 @@ leyden_status leyden_evaluate(leyden_context *context, const double box[9], cons
 leyden_status leyden_evaluate_begin(leyden_context *context, const double box[9],
                                     const void *positions, int request)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->is_relayed)
         return relay_frame(context, CALL_BEGIN, box, positions, request);
@@ -144,6 +157,7 @@ leyden_status leyden_evaluate_begin(leyden_context *context, const double box[9]
 
 leyden_status leyden_evaluate_end(leyden_context *context)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->is_relayed)
         return submit_call(context, (call){.kind = CALL_END});

@@ -2,6 +2,8 @@
  * asks its engine, and a guest its summary. */
 #include "service/front.h"
 
+#include "engine/callers_device.h"
+
 #include <string.h>
 
 /* `request` is one flag, or 0. */
@@ -35,6 +37,7 @@ static leyden_status check_stage(int index)
 
 leyden_status leyden_get_forces(leyden_context *context, void *forces)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_get_forces(context->worker, forces);
@@ -43,6 +46,7 @@ leyden_status leyden_get_forces(leyden_context *context, void *forces)
 
 leyden_status leyden_get_charges(leyden_context *context, void *charges)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_get_charges(context->worker, charges);
@@ -51,6 +55,7 @@ leyden_status leyden_get_charges(leyden_context *context, void *charges)
 
 leyden_status leyden_get_potentials(leyden_context *context, void *potentials)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_get_potentials(context->worker, potentials);
@@ -59,6 +64,7 @@ leyden_status leyden_get_potentials(leyden_context *context, void *potentials)
 
 leyden_status leyden_get_charge_positions(leyden_context *context, double *positions)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_get_charge_positions(context->worker, positions);
@@ -67,6 +73,7 @@ leyden_status leyden_get_charge_positions(leyden_context *context, double *posit
 
 leyden_status leyden_get_energy(leyden_context *context, leyden_term term, double *energy)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_get_energy(context->worker, term, energy);
@@ -80,6 +87,7 @@ leyden_status leyden_get_energy(leyden_context *context, leyden_term term, doubl
 
 leyden_status leyden_get_virial(leyden_context *context, double virial[9])
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_get_virial(context->worker, virial);
@@ -92,6 +100,7 @@ leyden_status leyden_get_virial(leyden_context *context, double virial[9])
 leyden_status leyden_get_electrode(leyden_context *context, int electrode, double *charge,
                                    double *potential)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_get_electrode(context->worker, electrode, charge, potential);
@@ -109,6 +118,7 @@ leyden_status leyden_get_electrode(leyden_context *context, int electrode, doubl
 
 leyden_status leyden_get_field(leyden_context *context, double field[3])
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_get_field(context->worker, field);
@@ -120,6 +130,7 @@ leyden_status leyden_get_field(leyden_context *context, double field[3])
 
 leyden_status leyden_get_radius_of_gyration(leyden_context *context, int group, double *radius)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_get_radius_of_gyration(context->worker, group, radius);
@@ -210,6 +221,7 @@ const char *leyden_context_device_name(const leyden_context *context)
 
 leyden_status leyden_set_stage_timing(leyden_context *context, int enabled)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_set_stage_timing(context->worker, enabled);
@@ -225,6 +237,7 @@ static leyden_status check_alone(const leyden_context *context)
 
 leyden_status leyden_rehearse(leyden_context *context, int num_ranks, int rank)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     TRY(check_alone(context));
     return worker_rehearse(context->worker, num_ranks, rank);
@@ -233,6 +246,7 @@ leyden_status leyden_rehearse(leyden_context *context, int num_ranks, int rank)
 leyden_status leyden_get_projection(leyden_context *context, double latency, double bandwidth,
                                     double *seconds)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     TRY(check_alone(context));
     return worker_get_projection(context->worker, latency, bandwidth, seconds);
@@ -250,6 +264,7 @@ leyden_status leyden_get_stage_time(const leyden_context *context, int index, do
 
 leyden_status leyden_get_stage_bytes(leyden_context *context, int index, int64_t *bytes)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_get_stage_bytes(context->worker, index, bytes);
@@ -261,6 +276,7 @@ leyden_status leyden_get_stage_bytes(leyden_context *context, int index, int64_t
 
 leyden_status leyden_count_pairs(leyden_context *context, int64_t *computed, int64_t *within_cutoff)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     if (context->worker)
         return worker_count_pairs(context->worker, computed, within_cutoff);

@@ -1,9 +1,11 @@
 /* A context's making and end, on hosts and on a service. */
 #include "service/front.h"
 
+#include "engine/callers_device.h"
 #include "engine/device.h"
 #include "model/fingerprint.h"
 #include "model/packing.h"
+#include "mpi/placement.h"
 #include "service/connection.h"
 
 #include <math.h>
@@ -41,6 +43,7 @@ void release_context(leyden_context *context)
 
 void leyden_context_destroy(leyden_context *context)
 {
+    KEEP_CALLERS_DEVICE;
     int finished = 0;
     MPI_Finalized(&finished);
     /* Only a guest that is host 0 can have notices to come. */
@@ -207,6 +210,8 @@ leyden_status create_in_service(const service_link *link, const call *record,
     free(bytes);
     if (overrides && overrides->backend != LEYDEN_BACKEND_AUTO)
         options.backend = overrides->backend;
+    options.gpu =
+        overrides ? overrides->gpu : NO_GPU; /* the host's numbers are not the service's */
     if (overrides && overrides->threads > 0)
         options.threads = overrides->threads;
     status = start_workers(&draft, status, model, options, context);
@@ -244,7 +249,7 @@ static leyden_status choose_among_hosts(leyden_context *draft)
                     count, draft->hosts.size == 1 ? "is" : "are", draft->hosts.size,
                     draft->hosts.size == 1 ? "" : "s");
     TRY(ranks_open(draft->hosts.comm, draft->hosts.watch, INFINITY, &draft->all));
-    return roles_embed(&draft->all, count, draft->options.backend, &draft->own);
+    return roles_embed(&draft->all, count, draft->options.backend, draft->options.gpu, &draft->own);
 }
 
 /* It starts with the same collectives as worker_create(), so ranks whose options send them there
@@ -277,6 +282,7 @@ static bool wants_every_rank(const leyden_options *options, MPI_Comm comm)
 leyden_status leyden_context_create(const leyden_model *model, const leyden_options *options,
                                     MPI_Comm comm, leyden_context **context)
 {
+    KEEP_CALLERS_DEVICE;
     if (context)
         *context = NULL;
     if (!service_covers(comm) && wants_every_rank(options, comm))

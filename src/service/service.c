@@ -1,4 +1,5 @@
 /* The service: workers that perform the calls of a host in another program. */
+#include "engine/callers_device.h"
 #include "service/connection.h"
 #include "service/front.h"
 
@@ -102,6 +103,7 @@ static leyden_status answer_calls(leyden_service *service, const leyden_options 
 
 leyden_status leyden_service_run(leyden_service *service, const leyden_options *options)
 {
+    KEEP_CALLERS_DEVICE;
     REQUIRE(service);
     const leyden_status status = answer_calls(service, options);
     while (service->contexts)

@@ -46,6 +46,21 @@ void fill_with_fluid(test_system *system, int first, double empty_share, random_
     }
 }
 
+void ignore_box_in_special_pairs(test_system *system)
+{
+    system->periodic_exceptions = false;
+    int kept = 0;
+    for (int n = 0; n < system->num_pairs; n++) {
+        const special_pair pair = system->pairs[n];
+        double vector[3];
+        const double nearest = nearest_image(system, pair.first, pair.second, vector);
+        if (nearest > system->cutoff ||
+            special_pair_vector(system, pair.first, pair.second, vector) < nearest + 1e-9)
+            system->pairs[kept++] = pair;
+    }
+    system->num_pairs = kept;
+}
+
 bool is_clear_of_cutoffs(const test_system *system, int atom, double margin)
 {
     image_list images;

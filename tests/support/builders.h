@@ -45,6 +45,9 @@ void fill_with_fluid(test_system *system, int first, double empty_share, random_
 /** Makes a special pair of a share of the pairs in a range of distances, of every kind in turn. */
 void add_special_pairs(test_system *system, double shortest, double longest, double share);
 
+/** Makes exceptions ignore the box, and drops those whose atoms are neighbours only across it. */
+void ignore_box_in_special_pairs(test_system *system);
+
 /** Says whether all of an atom's distances differ from both cutoffs by more than a margin. */
 bool is_clear_of_cutoffs(const test_system *system, int atom, double margin);
 

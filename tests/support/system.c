@@ -165,6 +165,7 @@ leyden_model *system_model(const test_system *system)
     for (int s = 0; s < system->num_sites; s++)
         assert_success(add_site(model, &system->sites[s]));
     assert_success(leyden_model_set_boundary(model, system->boundary));
+    assert_success(leyden_model_set_boundary_at_origin(model, system->boundary_at_origin));
     assert_success(leyden_model_set_slab_vacuum(model, system->slab_vacuum));
     assert_success(leyden_model_set_origin(model, system->origin));
     assert_success(leyden_model_set_external_field(model, system->field));

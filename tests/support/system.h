@@ -55,6 +55,7 @@ typedef struct test_system {
     int pme_grid[3];
 
     leyden_boundary boundary;
+    bool boundary_at_origin;
     double slab_vacuum;
 
     leyden_mixing mixing;

@@ -168,11 +168,26 @@ START_TEST(a_model_arrives_whole_or_is_refused)
 }
 END_TEST
 
+/* Sixteen ranks of a node are four replicas, each with one or two workers. */
+START_TEST(replicas_on_one_node_take_gpus_of_their_own)
+{
+    const int workers = 1 + _i;
+    for (int replica = 0; replica < 4; replica++) {
+        ck_assert_int_eq(workers_before(4 * replica, 4 * replica + 3, 4, workers),
+                         replica * workers);
+        ck_assert_int_eq(workers_before(replica, replica + 12, 4, workers), replica * workers);
+        ck_assert_int_eq(workers_before(replica, replica, 1, 1), replica);
+    }
+    ck_assert_int_eq(workers_before(3, 4, 2, 2), 3); /* after a partition of three ranks */
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("placement");
     TCase *tests = tcase_create("placement");
     tcase_add_test(tests, gpus_are_told_apart_by_identity);
+    tcase_add_loop_test(tests, replicas_on_one_node_take_gpus_of_their_own, 0, 2);
     tcase_add_test(tests, no_gpu_is_shared_and_none_is_wasted);
     tcase_add_test(tests, workers_spread_over_nodes_and_guests_stay_on_theirs);
     tcase_add_test(tests, any_count_of_workers_is_met);
