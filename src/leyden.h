@@ -308,6 +308,9 @@ leyden_boundary leyden_model_boundary(const leyden_model *model);
 /** Whether the model may be meant as a finite field and cannot say so: it is an OpenMM System with
  *  two electrodes at one potential, and leyden_model_set_boundary() has not been called. */
 int leyden_model_boundary_is_ambiguous(const leyden_model *model);
+/** Whether its user has named the boundary, as by a run file's key. That then holds, whatever a
+ *  frame says of its own periodicity. */
+int leyden_model_boundary_is_stated(const leyden_model *model);
 int leyden_model_electrode_charge_is_fixed(const leyden_model *model, int electrode);
 /** The width of the electrode's Gaussians, nm. */
 double leyden_model_electrode_width(const leyden_model *model, int electrode);
@@ -322,6 +325,13 @@ int64_t leyden_model_file_id(const leyden_model *model, int atom);
 int leyden_model_file_type(const leyden_model *model, int atom);
 /** e, one for each atom; those of electrode atoms mean nothing. */
 const double *leyden_model_charges(const leyden_model *model);
+/** The paths of the files that leyden_model_read() read, by index from 0: the one that it was
+ *  given, and then a run file's structure. */
+const char *leyden_model_source(const leyden_model *model, int index);
+/** If the structure's box had to be turned so that a lies along x and b in the xy plane: the
+ *  model's x, y and z in the file's coordinates, row by row. The model's box, positions and field
+ *  are the turned ones, and a force f is f[0] x + f[1] y + f[2] z in the file's coordinates. */
+const double *leyden_model_axes(const leyden_model *model);
 /** Advice from reading the model's files, by index from 0. */
 const char *leyden_model_warning(const leyden_model *model, int index);
 /** The kinds of force in the model's file that are left to the host, by index from 0. */
@@ -414,11 +424,14 @@ typedef struct leyden_trajectory leyden_trajectory;
 /** Opens a DCD file, a LAMMPS dump or extended XYZ, gzipped or not, with lengths in angstroms. */
 leyden_status leyden_trajectory_open(const char *path, leyden_trajectory **trajectory);
 
-/** The same, and checks the file against a model: its number of atoms, and a dump's ids. A dump's
- *  lengths are in the units of the model's run file. */
+/** The same, and holds each frame to a model: its atoms' ids, species, types and charges, its units
+ *  and its periodicity. A dump's lengths are in the units of the model's run file. The file may
+ *  leave out frozen electrodes and the wall, which then keep the model's positions. The trajectory
+ *  does not need the model afterwards. */
 leyden_status leyden_trajectory_open_for_model(const char *path, const leyden_model *model,
                                                leyden_trajectory **trajectory);
 
+/** How many positions a frame gives: with a model, those of all its atoms. */
 int leyden_trajectory_num_atoms(const leyden_trajectory *trajectory);
 
 /** Reads the next frame.
@@ -433,6 +446,10 @@ leyden_status leyden_trajectory_read(leyden_trajectory *trajectory, double box[9
 /* Of the latest frame; NULL, or -1 for the step, if the file does not say. */
 const double *leyden_trajectory_origin(const leyden_trajectory *trajectory);
 int64_t leyden_trajectory_step(const leyden_trajectory *trajectory);
+/** e, as the run recorded them, in the order of the positions; NaN for an atom that is left out. */
+const double *leyden_trajectory_charges(const leyden_trajectory *trajectory);
+/** As leyden_model_axes(), if the frame's box had to be turned. */
+const double *leyden_trajectory_axes(const leyden_trajectory *trajectory);
 
 /** Advice, once the end is reached; NULL if there is none. */
 const char *leyden_trajectory_warning(const leyden_trajectory *trajectory);
@@ -933,10 +950,10 @@ leyden_status leyden_get_statistic(const leyden_context *context, leyden_statist
                                    int64_t *value);
 
 typedef enum leyden_setting {
-    LEYDEN_SETTING_CUTOFF = 0,      /**< nm; 0 for none */
-    LEYDEN_SETTING_PADDING = 1,     /**< nm */
-    LEYDEN_SETTING_SPLITTING = 2,   /**< 1/nm; 0 without PME */
-    LEYDEN_SETTING_SLAB_VACUUM = 3, /**< nm, at the latest evaluation */
+    LEYDEN_SETTING_CUTOFF = 0,       /**< nm; 0 for none */
+    LEYDEN_SETTING_PADDING = 1,      /**< nm */
+    LEYDEN_SETTING_SPLITTING = 2,    /**< 1/nm; 0 without PME */
+    LEYDEN_SETTING_SLAB_VACUUM = 3,  /**< nm, at the latest evaluation */
     LEYDEN_SETTING_CG_TOLERANCE = 4, /**< kJ/mol/e */
     LEYDEN_SETTING_BOTTOM = 5 /**< nm: the z of the boundary below a slab or a finite field, at the
                                    latest evaluation; that of the origin in a periodic cell */

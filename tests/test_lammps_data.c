@@ -83,7 +83,7 @@ static const char *const dialects[][2] = {
     {"Atoms # full", "Atoms # from the builder"},
     {"30 7 2 0.4 4 5 6 0 0 0\n", "\t30\t7 2 4e-1 +4 5. 6 # H 1\r\n"},
     {"Pair Coeffs # lj\n\n1 0.25 3\n2 0 0", "Pair  Coeffs\n2 0 0\n1 0.25 3"},
-    {"# lj\n\n1 0.25 3\n", "# lj/cut/tip4p/long/omp\n\n1 0.25 3 9\n"},
+    {"# lj\n\n1 0.25 3\n", "# lj/cut/coul/long/omp\n\n1 0.25 3 9\n"},
     {"# lj\n\n1 0.25 3\n2 0 0", "# hybrid\n\n1 lj/cut 0.25 3\n2 lj/cut 0 0"},
     {"0 impropers", "0 impropers\n2 extra bond per atom\n0 dihedral types"},
     {"\nAngles", "\nDihedral Coeffs # opls\n\n1 0 0 0.3 0\n\nAngles"},
@@ -148,8 +148,6 @@ START_TEST(pairs_of_types_need_a_table_only_if_no_rule_gives_them)
 END_TEST
 
 static const char *const doubts[][3] = {
-    {"1 0.25 3\n", "1 0.25 3 7.5\n", "cutoff 7.5"},
-    {"# lj\n\n1 0.25 3\n", "# lj/charmm/coul/long\n\n1 0.25 3 0.1 3\n", "switching"},
     {"Velocities", "Speeds", "cell.data:31: the unknown section \"Speeds\""},
     {"30 10\n", "30 10", "may be cut off"},
 };
@@ -235,7 +233,7 @@ static const char *const faults[][3] = {
     {"2 atom types", "99999999 atom types", "cell.data:7: leyden reads at most"},
     {"0 30 ylo yhi\n", "", "ylo yhi"},
     {"0 30 ylo", "30 0 ylo", "cell.data:12:"},
-    {"-5 15 xlo xhi", "20 1 0 avec", "along x"},
+    {"-5 15 xlo xhi", "0 1 0 avec", "no volume"},
     {"0 impropers", "1 impropers", "no Impropers section"},
     {"20 7 2", "30 7 2", "cell.data:29: the atom id 30 is repeated; it is also on line 27"},
     {"20 7 2", "20 7 3", "cell.data:29: \"3\" is not one of the header's 2 atom types"},
@@ -245,7 +243,7 @@ static const char *const faults[][3] = {
     {"6 0 0 0", "6 0 0 0.5", "image flag"},
     {"# full", "# sphere", "atom style sphere"},
     {"# lj", "# buck/coul/long", "this line has 2 coefficients, and pair style buck has 3"},
-    {"# lj", "# buck/mdf", "cell.data:20: pair style buck/mdf is not"},
+    {"# lj", "# buck/mdf", "cell.data:22: pair style buck/mdf is not"},
     {"# lj", "# lj/class2", "lj/class2"},
     {"# lj", "# lj/cut/soft", "lj/cut/soft"},
     {"# lj", "# morse", "morse"},

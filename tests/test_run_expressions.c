@@ -291,15 +291,6 @@ START_TEST(a_function_of_named_radii_follows_its_parameter)
 }
 END_TEST
 
-START_TEST(a_data_files_other_cutoff_earns_a_warning)
-{
-    const char *cell = edited(cell_with(laws[9].pair_section), "0.29 72", "0.29 72 4");
-    const char *warning = leyden_model_warning(accepted_run(run_with("real", ""), cell), 0);
-    ck_assert(warning &&
-              strstr(warning, "the cutoff 4, but leyden ends buckingham at the run file's, 5.5"));
-}
-END_TEST
-
 #define OWN "pair_expressions:\n- energy: "
 #define PRESET "pair_expressions:\n- preset: "
 
@@ -359,7 +350,8 @@ static const char *const faults[][3] = {
      "fixture:1: cell.data has only the like pairs of style born, which has no mixing rule: give "
      "types Na and Cl",
      LIKE_BORN},
-    {"", "cell.data:20: rho must be a positive", "Pair Coeffs # buck\n\n1 1 0 1\n"},
+    {"", "cell.data:20: rho must be a positive",
+     "Pair Coeffs # buck\n\n1 1 0 1\n2 1 0 1\n3 1 0 1\n4 1 0 1\n"},
 };
 
 START_TEST(a_fault_is_named_with_its_line)
@@ -397,7 +389,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, atoms_without_a_pair_are_inactive, 0, 2);
     tcase_add_test(tests, the_tail_is_the_integral_of_dispersion);
     tcase_add_test(tests, a_function_of_named_radii_follows_its_parameter);
-    tcase_add_test(tests, a_data_files_other_cutoff_earns_a_warning);
     tcase_add_loop_test(tests, a_fault_is_named_with_its_line, 0, sizeof faults / sizeof *faults);
     tcase_add_test(tests, a_damaged_run_file_gives_a_model_or_names_a_file);
     suite_add_tcase(suite, tests);

@@ -70,8 +70,7 @@ START_TEST(every_quantity_is_in_the_files_units_and_potentials_in_volts)
         double length, energy, time;
     } systems[] = {{"units: real", 0.1, 4.184, 0.001},
                    {"units: metal", 0.1, 96.48533212, 1},
-                   {"units: nm", 1, 1, 1},
-                   {"", 1, 1, 1}};
+                   {"units: nm", 1, 1, 1}};
     const double length = systems[_i].length, energy = systems[_i].energy, volt = 96.48533212;
     const char *text = run_with("    thomas_fermi: {length: 0.5, atomic_volume: 16}\n"
                                 "boundary: slab\nslab_vacuum: 50\nexternal_field: [0, 0, 0.25]\n"
@@ -418,7 +417,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("run_file");
     tcase_add_unchecked_fixture(tests, create_run_folder, remove_run_folder);
     tcase_add_test(tests, the_defaults_are_a_neutral_periodic_cell);
-    tcase_add_loop_test(tests, every_quantity_is_in_the_files_units_and_potentials_in_volts, 0, 4);
+    tcase_add_loop_test(tests, every_quantity_is_in_the_files_units_and_potentials_in_volts, 0, 3);
     tcase_add_test(tests, charges_are_held_as_the_keys_say);
     tcase_add_test(tests, bonded_electrodes_move_unless_the_file_says_otherwise);
     tcase_add_test(tests, the_run_file_overrides_coefficients_charges_and_elements);

@@ -1,11 +1,10 @@
 /* leyden serve --ipi: forces for i-PI or ASE. Rank 0 talks to the server, and all ranks compute. */
 #include "job.h"
-#include "progress.h"
+#include "orientation.h"
 #include "reciprocal_lattice.h"
 #include "report.h"
 #include "verbs.h"
 
-#include "hosts/ipi/orientation.h"
 #include "hosts/ipi/protocol.h"
 
 #include <math.h>
@@ -13,14 +12,20 @@
 #include <string.h>
 #include <time.h>
 
+/* A smaller share of a cell vector's length is rounding. */
+static const double NEGLIGIBLE = 1e-10;
+
+/* Of a box vector. If any atom went further, the positions are a new configuration. */
+static const double LONGEST_STEP = 0.25;
+
 typedef struct {
     host_program host;
     int num_atoms;
     int num_evaluations;
     /* The rest is rank 0's. */
     ipi_session session;
-    ipi_orientation orientation;
-    double *previous; /* positions; NULL once there is no more need to look for wrapping */
+    double axes[9];
+    double *previous; /* the positions of the frame before, unwrapped, in box vectors */
 } ipi_client;
 
 static bool exchanged(const ipi_client *client, bool ok)
@@ -55,14 +60,45 @@ static bool check_model(const ipi_client *client)
                    client->host.arguments->system);
 }
 
+static void remember_positions(ipi_client *client)
+{
+    const input_files *frame = &client->host.inputs;
+    double reciprocal[3][3], widths[3];
+    reciprocal_vectors(frame->box, reciprocal, widths);
+    for (size_t i = 0; i < 3 * (size_t)client->num_atoms; i++)
+        client->previous[i] = dot_product(reciprocal[i % 3], &frame->positions[i - i % 3]);
+}
+
+/* The protocol has no image flags, and a field's energy and a radius of gyration need them. So each
+ * atom is followed from the frame before. The library joins a slab along z by itself. */
+static void undo_wrapping(ipi_client *client)
+{
+    input_files *frame = &client->host.inputs;
+    const size_t count = 3 * (size_t)client->num_atoms;
+    const bool is_slab = leyden_model_boundary(frame->model) == LEYDEN_BOUNDARY_SLAB;
+    double reciprocal[3][3], widths[3], *steps = client->previous;
+    reciprocal_vectors(frame->box, reciprocal, widths);
+    bool can_follow = true;
+    for (size_t i = 0; i < count; i++) {
+        steps[i] = dot_product(reciprocal[i % 3], &frame->positions[i - i % 3]) - steps[i];
+        if (is_slab && i % 3 == 2)
+            steps[i] = 0;
+        can_follow = can_follow && fabs(steps[i] - round(steps[i])) < LONGEST_STEP;
+    }
+    for (size_t i = 0; can_follow && i < count; i++)
+        for (size_t axis = 0; axis < 3; axis++)
+            frame->positions[i - i % 3 + axis] -= round(steps[i]) * frame->box[3 * (i % 3) + axis];
+    remember_positions(client);
+}
+
 static bool connect_to_server(ipi_client *client)
 {
     const command_line *arguments = client->host.arguments;
     client->previous = host_allocate_rows(&client->host, 3);
     if (!client->previous)
         return false;
-    memcpy(client->previous, client->host.inputs.positions,
-           3 * (size_t)client->num_atoms * sizeof(double));
+    if (leyden_model_is_periodic(client->host.inputs.model))
+        remember_positions(client);
     client->session.num_atoms = client->num_atoms;
     return exchanged(client,
                      ipi_connect(arguments->ipi, arguments->timeout, &client->session.connection));
@@ -77,53 +113,12 @@ static bool receive_frame(ipi_client *client)
         return false;
     if (client->session.has_ended || !leyden_model_is_periodic(frame->model))
         return true;
-    if (!ipi_orient_cell(cell, &client->orientation, frame->box))
+    if (!orient_cell(cell, NEGLIGIBLE, client->axes, frame->box))
         return FAILURE("the server's cell has no volume, and %s is periodic: give it three vectors",
                        client->host.arguments->system);
-    ipi_turn_to_leyden(&client->orientation, (size_t)client->num_atoms, frame->positions);
+    turn_to_leyden(client->axes, (size_t)client->num_atoms, frame->positions);
+    undo_wrapping(client);
     return true;
-}
-
-/* Whether it changes a result if an atom moves by box vector a, b or c. */
-static bool image_matters(const host_program *host, size_t vector)
-{
-    const leyden_model *model = host->inputs.model;
-    const double *edge = &host->inputs.box[3 * vector];
-    double field[3] = {0};
-    leyden_get_field(host->context, field);
-    return leyden_model_num_gyration_groups(model) > 0 ||
-           (vector == 2 && leyden_model_boundary(model) != LEYDEN_BOUNDARY_PERIODIC) ||
-           field[0] * edge[0] + field[1] * edge[1] + field[2] * edge[2] != 0;
-}
-
-/* The protocol has no image flags, and frames may be unrelated, so wrapping cannot be undone. */
-static void warn_of_wrapping(ipi_client *client)
-{
-    const input_files *frame = &client->host.inputs;
-    if (!client->previous || !leyden_model_is_periodic(frame->model))
-        return;
-    double reciprocal[3][3];
-    double widths[3];
-    reciprocal_vectors(frame->box, reciprocal, widths);
-    for (size_t vector = 0; vector < 3; vector++) {
-        const size_t count = image_matters(&client->host, vector) ? (size_t)client->num_atoms : 0;
-        for (size_t atom = 0; atom < count; atom++) {
-            double fraction = 0;
-            for (size_t c = 0; c < 3; c++)
-                fraction += reciprocal[vector][c] *
-                            (frame->positions[3 * atom + c] - client->previous[3 * atom + c]);
-            const bool has_jumped = round(fraction) != 0 && fabs(fraction - round(fraction)) < 0.1;
-            if (!has_jumped)
-                continue;
-            show_warning("an atom has jumped by a box vector, and this system needs positions "
-                         "that are not wrapped: in i-PI, set pbc=\"false\"",
-                         NULL);
-            free(client->previous);
-            client->previous = NULL;
-            return;
-        }
-    }
-    memcpy(client->previous, frame->positions, 3 * (size_t)client->num_atoms * sizeof(double));
 }
 
 static bool evaluate_frame(ipi_client *client)
@@ -131,10 +126,8 @@ static bool evaluate_frame(ipi_client *client)
     host_program *host = &client->host;
     job_broadcast(host->inputs.box, 9, MPI_DOUBLE, 0);
     job_broadcast(host->inputs.positions, 3 * client->num_atoms, MPI_DOUBLE, 0);
-    const bool ok = succeeded(leyden_evaluate(host->context, host->inputs.box, host_positions(host),
-                                              LEYDEN_FORCES | LEYDEN_VIRIAL));
-    warn_of_wrapping(client);
-    if (!ok)
+    if (!succeeded(leyden_evaluate(host->context, host->inputs.box, host_positions(host),
+                                   LEYDEN_FORCES | LEYDEN_VIRIAL)))
         return FAILURE("the server's configuration %d: %s", client->num_evaluations,
                        failure_message());
     if (!all_ranks(succeeded(leyden_get_forces(host->context, host->forces))))
@@ -172,8 +165,8 @@ static bool offer_results(ipi_client *client)
         !succeeded(leyden_get_virial(host->context, virial)))
         return false;
     if (leyden_model_is_periodic(host->inputs.model)) {
-        ipi_turn_to_server(&client->orientation, (size_t)client->num_atoms, host->forces);
-        ipi_turn_tensor_to_server(&client->orientation, virial);
+        turn_back(client->axes, (size_t)client->num_atoms, host->forces);
+        turn_tensor_back(client->axes, virial);
     }
     if (client->num_evaluations == 1) {
         print_heading(host);

@@ -58,11 +58,11 @@ static const id_entry *find_entry(const atom_order *order, int64_t id)
                    compare_ids);
 }
 
-leyden_status atom_order_find(atom_order *order, const int64_t *ids, const int **places,
+leyden_status atom_order_find(atom_order *order, int count, const int64_t *ids, const int **places,
                               int *culprit)
 {
     memset(order->is_taken, 0, order->count * sizeof *order->is_taken);
-    for (int i = 0; i < order->count; i++) {
+    for (int i = 0; i < count; i++) {
         *culprit = i;
         const id_entry *entry = find_entry(order, ids[i]);
         if (!entry)

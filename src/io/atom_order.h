@@ -12,9 +12,10 @@ typedef struct atom_order atom_order;
 leyden_status atom_order_create(int count, const int64_t *ids, bool keeps_order,
                                 atom_order **order);
 
-/* Gives the place of each of a frame's ids, which are as many as the order's, until the next call.
- * Fails with the index of the first id that is unknown or comes twice, and a plain message. */
-leyden_status atom_order_find(atom_order *order, const int64_t *ids, const int **places,
+/* Gives the place of each of a frame's ids, which are at most as many as the order's, until the
+ * next call. Fails with the index of the first id that is unknown or comes twice, and a plain
+ * message. */
+leyden_status atom_order_find(atom_order *order, int count, const int64_t *ids, const int **places,
                               int *culprit);
 
 void atom_order_destroy(atom_order *order);

@@ -4,8 +4,9 @@
 #include "io/spelling.h"
 
 #include <math.h>
-#include <stddef.h>
+#include <string.h>
 
+/* By atomic number. Those without a stable weight are told by no mass. */
 static const struct {
     const char *symbol;
     double mass;
@@ -17,13 +18,15 @@ static const struct {
     {"Mn", 54.938}, {"Fe", 55.845}, {"Co", 58.933}, {"Ni", 58.693}, {"Cu", 63.546}, {"Zn", 65.38},
     {"Ga", 69.723}, {"Ge", 72.63},  {"As", 74.922}, {"Se", 78.97},  {"Br", 79.904}, {"Kr", 83.798},
     {"Rb", 85.468}, {"Sr", 87.62},  {"Y", 88.906},  {"Zr", 91.224}, {"Nb", 92.906}, {"Mo", 95.95},
-    {"Ru", 101.07}, {"Rh", 102.91}, {"Pd", 106.42}, {"Ag", 107.87}, {"Cd", 112.41}, {"In", 114.82},
-    {"Sn", 118.71}, {"Sb", 121.76}, {"Te", 127.60}, {"I", 126.90},  {"Xe", 131.29}, {"Cs", 132.91},
-    {"Ba", 137.33}, {"La", 138.91}, {"Ce", 140.12}, {"Pr", 140.91}, {"Nd", 144.24}, {"Sm", 150.36},
-    {"Eu", 151.96}, {"Gd", 157.25}, {"Tb", 158.93}, {"Dy", 162.50}, {"Ho", 164.93}, {"Er", 167.26},
-    {"Tm", 168.93}, {"Yb", 173.05}, {"Lu", 174.97}, {"Hf", 178.49}, {"Ta", 180.95}, {"W", 183.84},
-    {"Re", 186.21}, {"Os", 190.23}, {"Ir", 192.22}, {"Pt", 195.08}, {"Au", 196.97}, {"Hg", 200.59},
-    {"Tl", 204.38}, {"Pb", 207.2},  {"Bi", 208.98}, {"Th", 232.04}, {"U", 238.03}};
+    {"Tc", NAN},    {"Ru", 101.07}, {"Rh", 102.91}, {"Pd", 106.42}, {"Ag", 107.87}, {"Cd", 112.41},
+    {"In", 114.82}, {"Sn", 118.71}, {"Sb", 121.76}, {"Te", 127.60}, {"I", 126.90},  {"Xe", 131.29},
+    {"Cs", 132.91}, {"Ba", 137.33}, {"La", 138.91}, {"Ce", 140.12}, {"Pr", 140.91}, {"Nd", 144.24},
+    {"Pm", NAN},    {"Sm", 150.36}, {"Eu", 151.96}, {"Gd", 157.25}, {"Tb", 158.93}, {"Dy", 162.50},
+    {"Ho", 164.93}, {"Er", 167.26}, {"Tm", 168.93}, {"Yb", 173.05}, {"Lu", 174.97}, {"Hf", 178.49},
+    {"Ta", 180.95}, {"W", 183.84},  {"Re", 186.21}, {"Os", 190.23}, {"Ir", 192.22}, {"Pt", 195.08},
+    {"Au", 196.97}, {"Hg", 200.59}, {"Tl", 204.38}, {"Pb", 207.2},  {"Bi", 208.98}, {"Po", NAN},
+    {"At", NAN},    {"Rn", NAN},    {"Fr", NAN},    {"Ra", NAN},    {"Ac", NAN},    {"Th", 232.04},
+    {"Pa", NAN},    {"U", 238.03}};
 
 const char *element_of_mass(double mass)
 {
@@ -41,4 +44,12 @@ const char *element_of_name(const char *name)
         if (same_keyword(name, elements[i].symbol))
             return elements[i].symbol;
     return NULL;
+}
+
+int atomic_number(const char *symbol)
+{
+    for (size_t i = 0; i < sizeof elements / sizeof *elements; i++)
+        if (strcmp(symbol, elements[i].symbol) == 0)
+            return (int)i + 1;
+    return 0;
 }

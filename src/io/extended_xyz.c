@@ -6,11 +6,10 @@
 #include "model/model.h"
 #include "status.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SPECIES_SIZE = 32, MAX_COLUMNS = 1 << 20, FIRST_CAPACITY = 1024 };
+enum { MAX_COLUMNS = 1 << 20, FIRST_CAPACITY = 1024 };
 
 typedef enum xyz_field { SPECIES, X, Y, Z, CHARGE, TYPE, MOLECULE, ID, NUM_FIELDS } xyz_field;
 
@@ -43,6 +42,7 @@ typedef struct xyz_layout {
     int columns[NUM_FIELDS]; /* -1 for a field that the frame lacks */
     int num_columns;
     bool is_declared; /* else lines may have more columns */
+    bool has_initial_charges;
 } xyz_layout;
 
 /* ---- The comment ---- */
@@ -81,6 +81,8 @@ static leyden_status read_properties(char *text, xyz_layout *layout)
                 width != known->width || winners[known->field] < i)
                 continue;
             winners[known->field] = i;
+            if (known->field == CHARGE)
+                layout->has_initial_charges = is_same_word(name, "initial_charges");
             for (int k = 0; k < width; k++)
                 layout->columns[known->field + k] = layout->num_columns + k;
         }
@@ -112,26 +114,14 @@ static leyden_status read_reals(const char *key, char *text, int count, double *
     return LEYDEN_SUCCESS;
 }
 
-/* Writers that have no box store zeros. A rotation's rounding above the diagonal is forgiven. */
+/* Writers that have no box store zeros. */
 static leyden_status read_lattice(char *text, xyz_frame *frame)
 {
-    double *lattice = frame->lattice, greatest = 0;
-    TRY(read_reals("Lattice", text, 9, lattice));
+    TRY(read_reals("Lattice", text, 9, frame->lattice));
+    frame->has_lattice = false;
     for (int i = 0; i < 9; i++)
-        greatest = fmax(greatest, fabs(lattice[i]));
-    frame->has_lattice = greatest > 0;
-    if (!frame->has_lattice)
-        return LEYDEN_SUCCESS;
-    if (fabs(lattice[1]) + fabs(lattice[2]) + fabs(lattice[5]) > 1e-12 * greatest)
-        return FAIL(LEYDEN_ERROR_UNSUPPORTED,
-                    "leyden needs a Lattice with a along x and b in the xy plane: rotate the cell "
-                    "and its atoms so");
-    lattice[1] = lattice[2] = lattice[5] = 0;
-    if (lattice[0] <= 0 || lattice[4] <= 0 || lattice[8] <= 0)
-        return FAIL(LEYDEN_ERROR_FILE,
-                    "the Lattice's diagonal is %g, %g and %g, and must be positive", lattice[0],
-                    lattice[4], lattice[8]);
-    return LEYDEN_SUCCESS;
+        frame->has_lattice |= frame->lattice[i] != 0;
+    return frame->has_lattice ? turn_box(frame->lattice, &frame->turn) : LEYDEN_SUCCESS;
 }
 
 static leyden_status read_periodicity(char *text, bool periodic[3])
@@ -351,6 +341,7 @@ leyden_status xyz_read_frame(text_lines *lines, xyz_frame *frame, bool *found)
     xyz_layout layout = {.columns = {0, 1, 2, 3, -1, -1, -1, -1}, .num_columns = 4};
     TRY(locate(lines, read_comment(line, frame, &layout)));
     TRY(read_atoms(lines, &layout, frame));
+    frame->has_initial_charges = layout.has_initial_charges;
     *found = true;
     return LEYDEN_SUCCESS;
 }

@@ -4,13 +4,15 @@
 #define LEYDEN_IO_EXTENDED_XYZ_H
 
 #include "io/text_lines.h"
+#include "io/trajectory_frame.h"
 
 /* Starts as {0}, and may be read into again and again. */
 typedef struct xyz_frame {
     int num_atoms;
     long long line; /* of the atom count; the comment is the next, and atom i is at line + 2 + i */
     bool has_lattice, has_origin;
-    double lattice[9], origin[3]; /* a along x and b in the xy plane: any other is refused */
+    double lattice[9], origin[3]; /* with a along x and b in the xy plane */
+    box_turn turn;                /* that the lattice has had, and the positions have not */
     bool periodic[3];             /* pbc; without that key, whether there is a lattice */
     int64_t step;                 /* -1 if the comment has none */
 
@@ -22,7 +24,8 @@ typedef struct xyz_frame {
     int64_t *molecules; /* molecule, mol or mol-id */
     int64_t *ids;       /* id */
 
-    char *species_text; /* that `species` points into */
+    bool has_initial_charges; /* ASE's name for charges that no calculation gave */
+    char *species_text;       /* that `species` points into */
 } xyz_frame;
 
 /* `found` is false at the end of the file. A failure's message has the path and the line. */

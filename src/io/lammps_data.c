@@ -46,8 +46,8 @@ static const section sections[] = {
     {"Impropers", IMPROPERS, NULL, NULL, NULL},
     {"Velocities", ATOMS, NULL, NULL, NULL},
     {"Masses", ATOM_TYPES, NULL, lammps_read_mass, NULL},
-    {"Pair Coeffs", ATOM_TYPES, lammps_start_pairs, lammps_read_like_pair, NULL},
-    {"PairIJ Coeffs", TYPE_PAIRS, lammps_start_pairs, lammps_read_any_pair, NULL},
+    {"Pair Coeffs", ATOM_TYPES, NULL, lammps_read_like_pair, NULL},
+    {"PairIJ Coeffs", TYPE_PAIRS, NULL, lammps_read_any_pair, NULL},
     {"Bond Coeffs", BOND_TYPES, NULL, lammps_read_bond_coefficients, NULL},
     {"Angle Coeffs", ANGLE_TYPES, NULL, lammps_read_angle_coefficients, NULL},
     {"Atom Type Labels", ATOM_TYPES, NULL, lammps_read_atom_label, NULL},
@@ -81,6 +81,8 @@ static const struct box_line {
     {"xy xz yz", 3, {3, 6, 7}}, {"avec", 3, {0, 1, 2}},         {"bvec", 3, {3, 4, 5}},
     {"cvec", 3, {6, 7, 8}},     {"abc origin", 3, {9, 10, 11}},
 };
+
+enum { FIRST_VECTOR_LINE = 4 };
 
 static leyden_status next_line(data_reader *reader)
 {
@@ -139,10 +141,7 @@ static leyden_status read_box_line(data_reader *reader, const struct box_line *k
     }
     if (kind->count == 2 && numbers[1] <= numbers[0])
         return FAIL(LEYDEN_ERROR_FILE, "the box's upper bound must be above its lower one");
-    if (cell->box[1] != 0 || cell->box[2] != 0 || cell->box[5] != 0)
-        return FAIL(LEYDEN_ERROR_UNSUPPORTED,
-                    "leyden needs avec along x and bvec in the xy plane: write the file without "
-                    "triclinic/general");
+    reader->has_vectors |= kind >= &box_lines[FIRST_VECTOR_LINE];
     return LEYDEN_SUCCESS;
 }
 
@@ -174,18 +173,37 @@ static leyden_status read_header_line(data_reader *reader, int64_t *counts)
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status check_header(const structure *cell, const int64_t *counts)
+static leyden_status check_header(const structure *cell, const int64_t *counts, bool has_vectors)
 {
     if (counts[ATOMS] == 0)
         return FAIL(LEYDEN_ERROR_FILE, "the header has no atoms; LAMMPS data starts with a title "
                                        "line, and then has a line such as \"100 atoms\"");
     if (counts[ATOM_TYPES] == 0)
         return FAIL(LEYDEN_ERROR_FILE, "the header has no line for \"atom types\"");
-    for (int axis = 0; axis < 3; axis++)
-        if (cell->box[4 * axis] <= 0)
+    for (size_t axis = 0; axis < 3; axis++)
+        if (dot_product(&cell->box[3 * axis], &cell->box[3 * axis]) == 0 ||
+            (cell->box[4 * axis] == 0 && !has_vectors))
             return FAIL(LEYDEN_ERROR_FILE, "the header has no line for \"%s\"",
-                        box_lines[axis].phrase);
+                        box_lines[has_vectors ? FIRST_VECTOR_LINE + axis : axis].phrase);
     return LEYDEN_SUCCESS;
+}
+
+/* write_data ends its title with "units = real". People write "units real" or "metal units". */
+static const lammps_units *find_units_in_title(char *title)
+{
+    static const char separators[] = " \t=:,;.()[]#\"";
+    const lammps_units *found = NULL;
+    char *rest = NULL;
+    const char *before = "";
+    for (const char *word = strtok_r(title, separators, &rest); word;
+         before = word, word = strtok_r(NULL, separators, &rest)) {
+        if (is_same_word(before, "units") && find_lammps_units(word))
+            return find_lammps_units(word);
+        const lammps_units *named = find_lammps_units(before);
+        if (is_same_word(word, "units") && named && named->energy > 0)
+            found = named;
+    }
+    return found;
 }
 
 static leyden_status read_header(data_reader *reader, int64_t *counts)
@@ -193,12 +211,15 @@ static leyden_status read_header(data_reader *reader, int64_t *counts)
     structure *cell = reader->cell;
     char *title = NULL;
     TRY(text_lines_next(reader->lines, &title));
+    cell->is_lammps_data = cell->numbers_types = true;
+    cell->title_units = title ? find_units_in_title(title) : NULL;
     TRY(next_line(reader));
     while (reader->num_words > 0 && !at_heading(reader)) {
         TRY(locate(reader, read_header_line(reader, counts)));
         TRY(next_line(reader));
     }
-    TRY(locate(reader, check_header(cell, counts)));
+    TRY(locate(reader, check_header(cell, counts, reader->has_vectors)));
+    TRY(locate(reader, turn_box(cell->box, &cell->turn)));
 
     counts[TYPE_PAIRS] = counts[ATOM_TYPES] * (counts[ATOM_TYPES] + 1) / 2;
     reader->announces_bonds = counts[BONDS] > 0;
@@ -218,6 +239,7 @@ static leyden_status read_section(data_reader *reader, const section *kind, cons
     for (char *letter = reader->style; *letter; letter++)
         if (*letter >= 'A' && *letter <= 'Z')
             *letter += 'a' - 'A';
+    remove_accelerator(reader->style);
     if (kind->start)
         TRY(locate(reader, kind->start(reader)));
 

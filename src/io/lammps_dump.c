@@ -27,7 +27,7 @@ static const char *const image_names[3] = {"ix", "iy", "iz"};
 
 /* Columns count from 0, and are -1 where the frame has none or none is needed. */
 typedef struct dump_layout {
-    int num_columns, id, coordinates[3], images[3];
+    int num_columns, id, type, element, charge, coordinates[3], images[3];
     int styles[3];
 } dump_layout;
 
@@ -84,47 +84,22 @@ static leyden_status read_integer(text_lines *lines, const char *item, int64_t l
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status read_units(text_lines *lines, double *length_unit)
+static leyden_status read_units(text_lines *lines, lammps_dump *dump)
 {
-    static const struct {
-        const char *name;
-        double length; /* nm */
-    } units[] = {{"real", 0.1},  {"metal", 0.1}, {"nano", 1}, {"electron", 0.0529177210903},
-                 {"micro", 1e3}, {"cgs", 1e7},   {"si", 1e9}};
     char *word;
     TRY(read_words(lines, "UNITS", 1, &word));
-    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
-        if (is_same_word(word, units[i].name)) {
-            *length_unit = units[i].length;
-            return LEYDEN_SUCCESS;
-        }
-    }
-    return FAIL_AT_LINE(lines, LEYDEN_ERROR_UNSUPPORTED,
-                        "leyden knows no length for the units \"%.40s\"", word);
+    dump->units = find_lammps_units(word);
+    if (!dump->units || dump->units->length == 0)
+        return FAIL_AT_LINE(lines, LEYDEN_ERROR_UNSUPPORTED,
+                            "leyden knows no length for the units \"%.40s\"", word);
+    dump->length_unit = dump->units->length;
+    return LEYDEN_SUCCESS;
 }
 
 /* A tilted box is given by the bounds of all its corners, with xy, xz and yz as a third column. */
-static leyden_status read_box(text_lines *lines, char *heading, trajectory_frame *frame)
+static leyden_status take_bounds(const text_lines *lines, double rows[3][4],
+                                 trajectory_frame *frame)
 {
-    bool is_tilted = false;
-    for (const char *word = next_word(&heading); word; word = next_word(&heading)) {
-        is_tilted |= is_same_word(word, "xy");
-        if (is_same_word(word, "abc"))
-            return FAIL_AT_LINE(lines, LEYDEN_ERROR_UNSUPPORTED,
-                                "leyden needs a along x and b in the xy plane: write the dump "
-                                "without dump_modify triclinic/general");
-    }
-    double rows[3][3] = {{0}};
-    for (int axis = 0; axis < 3; axis++) {
-        char *words[3];
-        const int count = is_tilted ? 3 : 2;
-        TRY(read_words(lines, "BOX BOUNDS", count, words));
-        for (int i = 0; i < count; i++)
-            if (!parse_real(words[i], &rows[axis][i]))
-                return FAIL_AT_LINE(lines, LEYDEN_ERROR_FILE,
-                                    "the box's bounds hold \"%.40s\", which is not a finite number",
-                                    words[i]);
-    }
     const double xy = rows[0][2], xz = rows[1][2], yz = rows[2][2];
     const double below[3] = {fmin(0, xy) + fmin(0, xz), fmin(0, yz), 0};
     const double above[3] = {fmax(0, xy) + fmax(0, xz), fmax(0, yz), 0};
@@ -140,7 +115,37 @@ static leyden_status read_box(text_lines *lines, char *heading, trajectory_frame
                                 width);
         frame->box[4 * axis] = width;
     }
+    return LEYDEN_SUCCESS;
+}
+
+/* Each row of a general triclinic box is a vector, and then one coordinate of the origin. */
+static leyden_status read_box(text_lines *lines, char *heading, trajectory_frame *frame)
+{
+    int count = 2, num_flags = 0;
+    for (const char *word = next_word(&heading); word; word = next_word(&heading)) {
+        if (is_same_word(word, "xy") || is_same_word(word, "abc"))
+            count = is_same_word(word, "xy") ? 3 : 4;
+        else if (num_flags < 3 && strlen(word) == 2 && strspn(word, "pfsmPFSM") == 2)
+            frame->is_open[num_flags++] = !is_same_word(word, "pp");
+    }
+    double rows[3][4] = {{0}};
+    for (int axis = 0; axis < 3; axis++) {
+        char *words[4];
+        TRY(read_words(lines, "BOX BOUNDS", count, words));
+        for (int i = 0; i < count; i++)
+            if (!parse_real(words[i], &rows[axis][i]))
+                return FAIL_AT_LINE(lines, LEYDEN_ERROR_FILE,
+                                    "the box's bounds hold \"%.40s\", which is not a finite number",
+                                    words[i]);
+    }
     frame->has_box = frame->has_origin = true;
+    memset(frame->box, 0, sizeof frame->box);
+    if (count < 4)
+        return take_bounds(lines, rows, frame);
+    for (size_t axis = 0; axis < 3; axis++) {
+        memcpy(&frame->box[3 * axis], rows[axis], 3 * sizeof(double));
+        frame->origin[axis] = rows[axis][3];
+    }
     return LEYDEN_SUCCESS;
 }
 
@@ -149,7 +154,7 @@ static leyden_status read_item(lammps_dump *dump, text_lines *lines, const char 
                                trajectory_frame *frame)
 {
     if (is_same_word(name, "units"))
-        return read_units(lines, &dump->length_unit);
+        return read_units(lines, dump);
     if (is_same_word(name, "time")) {
         char *time;
         return read_words(lines, "TIME", 1, &time);
@@ -177,6 +182,12 @@ static void note_column(const char *name, dump_layout *layout)
     const int column = layout->num_columns++;
     if (is_same_word(name, "id"))
         layout->id = column;
+    if (is_same_word(name, "type") || (is_same_word(name, "typelabel") && layout->type < 0))
+        layout->type = column;
+    if (is_same_word(name, "element"))
+        layout->element = column;
+    if (is_same_word(name, "q"))
+        layout->charge = column;
     for (int axis = 0; axis < 3; axis++) {
         if (is_same_word(name, image_names[axis]))
             layout->images[axis] = column;
@@ -192,14 +203,20 @@ static void note_column(const char *name, dump_layout *layout)
 static leyden_status read_layout(const text_lines *lines, char *heading,
                                  const trajectory_frame *frame, dump_layout *layout)
 {
-    *layout = (dump_layout){
-        .id = -1, .images = {-1, -1, -1}, .styles = {NUM_STYLES, NUM_STYLES, NUM_STYLES}};
+    *layout = (dump_layout){.id = -1,
+                            .type = -1,
+                            .element = -1,
+                            .charge = -1,
+                            .images = {-1, -1, -1},
+                            .styles = {NUM_STYLES, NUM_STYLES, NUM_STYLES}};
     for (const char *name = next_word(&heading); name; name = next_word(&heading))
         note_column(name, layout);
     if (layout->id < 0)
         return FAIL_AT_LINE(lines, LEYDEN_ERROR_FILE,
                             "the dump has no column id, so its atoms cannot be told apart");
-    const bool is_tilted = frame->box[3] != 0 || frame->box[6] != 0 || frame->box[7] != 0;
+    bool is_tilted = false;
+    for (int i = 0; i < 9; i++)
+        is_tilted |= i % 4 != 0 && frame->box[i] != 0;
     for (int axis = 0; axis < 3; axis++) {
         const char letter = "xyz"[axis];
         if (layout->styles[axis] == NUM_STYLES)
@@ -221,6 +238,9 @@ typedef struct dump_row {
     int64_t id;
     double coordinates[3];
     int images[3];
+    int type; /* 0 for a label */
+    double charge;
+    const char *element, *label;
 } dump_row;
 
 static leyden_status read_value(const dump_layout *layout, int column, const char *word,
@@ -228,6 +248,12 @@ static leyden_status read_value(const dump_layout *layout, int column, const cha
 {
     if (column == layout->id && !parse_long_integer(word, &row->id))
         return FAIL(LEYDEN_ERROR_FILE, "id is \"%.40s\", and must be an integer", word);
+    if (column == layout->charge && !parse_real(word, &row->charge))
+        return FAIL(LEYDEN_ERROR_FILE, "q is \"%.40s\", and must be a finite number", word);
+    if (column == layout->type && !parse_integer(word, &row->type))
+        row->label = word;
+    if (column == layout->element)
+        row->element = word;
     for (int axis = 0; axis < 3; axis++) {
         if (column == layout->coordinates[axis] && !parse_real(word, &row->coordinates[axis]))
             return FAIL(LEYDEN_ERROR_FILE, "%s is \"%.40s\", and must be a finite number",
@@ -264,7 +290,7 @@ static void unwrap_row(const dump_layout *layout, const trajectory_frame *frame,
         multiples[axis] = row->images[axis] + (is_scaled ? row->coordinates[axis] : 0);
     }
     for (int axis = 0; axis < 3; axis++) {
-        for (int vector = axis; vector < 3; vector++)
+        for (int vector = 0; vector < 3; vector++)
             position[axis] += multiples[vector] * frame->box[3 * vector + axis];
         position[axis] *= length_unit;
     }
@@ -281,10 +307,33 @@ static leyden_status make_room(lammps_dump *dump, const text_lines *lines, int n
     int64_t *ids = realloc(dump->ids, capacity * sizeof *ids);
     if (ids)
         dump->ids = ids;
-    if (!positions || !ids)
+    int *types = realloc(dump->types, capacity * sizeof *types);
+    if (types)
+        dump->types = types;
+    double *charges = realloc(dump->charges, capacity * sizeof *charges);
+    if (charges)
+        dump->charges = charges;
+    char *species = realloc(dump->species, capacity * SPECIES_SIZE);
+    if (species)
+        dump->species = species;
+    if (!positions || !ids || !types || !charges || !species)
         return FAIL_AT_LINE(lines, LEYDEN_ERROR_MEMORY, "no memory for %d atoms", num_atoms);
     dump->capacity = (int)capacity;
     return LEYDEN_SUCCESS;
+}
+
+/* Says whether the row names a species: the element is C for all atoms unless the input sets it. */
+static bool keep_identity(lammps_dump *dump, const dump_row *row, int atom)
+{
+    const char *name = row->label ? row->label : row->element ? row->element : "";
+    char *species = &dump->species[(size_t)atom * SPECIES_SIZE];
+    const size_t length = strnlen(name, SPECIES_SIZE - 1);
+    memcpy(species, name, length);
+    species[length] = '\0';
+    dump->ids[atom] = row->id;
+    dump->types[atom] = row->type;
+    dump->charges[atom] = row->charge * (dump->units ? dump->units->charge : 1);
+    return *name && strcmp(name, "C") != 0;
 }
 
 static leyden_status read_atoms(lammps_dump *dump, text_lines *lines, char *heading,
@@ -295,6 +344,7 @@ static leyden_status read_atoms(lammps_dump *dump, text_lines *lines, char *head
                             "ITEM: ATOMS comes without ITEM: %s before it",
                             frame->has_box ? "NUMBER OF ATOMS" : "BOX BOUNDS");
     dump_layout layout;
+    bool has_species = false;
     TRY(read_layout(lines, heading, frame, &layout));
     for (int atom = 0; atom < frame->num_atoms; atom++) {
         char *line;
@@ -313,15 +363,22 @@ static leyden_status read_atoms(lammps_dump *dump, text_lines *lines, char *head
         unwrap_row(&layout, frame, &row, dump->length_unit, position);
         if (!isfinite(position[0] + position[1] + position[2]))
             return FAIL_AT_LINE(lines, LEYDEN_ERROR_FILE, "the unwrapped position is not finite");
-        dump->ids[atom] = row.id;
+        has_species |= keep_identity(dump, &row, atom);
         input_file_count_entries(text_lines_file(lines), 1);
     }
     frame->positions = dump->positions;
     frame->ids = dump->ids;
+    frame->types = layout.type >= 0 ? dump->types : NULL;
+    frame->species = has_species ? dump->species : NULL;
+    frame->charges = layout.charge >= 0 ? dump->charges : NULL;
+    frame->units = dump->units;
     for (int i = 0; i < 9; i++)
         frame->box[i] *= dump->length_unit;
     for (int axis = 0; axis < 3; axis++)
         frame->origin[axis] *= dump->length_unit;
+    if (turn_box(frame->box, &frame->turn) != LEYDEN_SUCCESS)
+        return FAIL(LEYDEN_ERROR_FILE, "%s:%lld: %s", text_lines_path(lines), frame->count_line,
+                    leyden_error_message());
     return LEYDEN_SUCCESS;
 }
 
@@ -329,7 +386,7 @@ leyden_status dump_read_frame(lammps_dump *dump, text_lines *lines, trajectory_f
                               bool *found)
 {
     *found = false;
-    *frame = (trajectory_frame){.step = -1};
+    *frame = (trajectory_frame){.step = -1, .is_dump = true};
     for (bool has_begun = false;; has_begun = true) {
         char *line;
         TRY(next_content(lines, &line));
@@ -354,6 +411,9 @@ leyden_status dump_read_frame(lammps_dump *dump, text_lines *lines, trajectory_f
 
 void dump_release(lammps_dump *dump)
 {
+    free(dump->species);
+    free(dump->charges);
+    free(dump->types);
     free(dump->ids);
     free(dump->positions);
 }

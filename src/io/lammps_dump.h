@@ -7,10 +7,13 @@
 
 /* Starts with a length unit, and zeros otherwise. */
 typedef struct lammps_dump {
-    double length_unit; /* nm; ITEM: UNITS replaces it */
+    double length_unit;        /* nm; ITEM: UNITS replaces it */
+    const lammps_units *units; /* NULL until that item comes */
     int capacity;
-    double *positions;
+    double *positions, *charges;
     int64_t *ids;
+    int *types;
+    char *species;
 } lammps_dump;
 
 /* Whether the line's first word is "ITEM:". */

@@ -1,10 +1,9 @@
-/* Reads the lines of the sections of a LAMMPS data file that leyden needs. */
+/* Reads the lines of a LAMMPS data file's atoms, bonds, angles and types. */
 #include "io/lammps_sections.h"
 
 #include "io/lammps_data.h"
 #include "io/spelling.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +12,7 @@ enum { STYLE_FULL, STYLE_CHARGE, STYLE_MOLECULAR, STYLE_BOND, STYLE_ANGLE, STYLE
 const char *const lammps_atom_styles[] = {"full",  "charge", "molecular", "bond",
                                           "angle", "atomic", NULL};
 
-static leyden_status read_number(const char *word, const char *what, double *value)
+leyden_status lammps_read_number(const char *word, const char *what, double *value)
 {
     if (!parse_real(word, value))
         return FAIL(LEYDEN_ERROR_FILE, "%s must be a number, not \"%.40s\"", what, word);
@@ -39,7 +38,7 @@ static int find_type(const type_list *types, const char *word)
     return -1;
 }
 
-static leyden_status read_type(const type_list *types, const char *kind, const char *word,
+leyden_status lammps_read_type(const type_list *types, const char *kind, const char *word,
                                int *type)
 {
     *type = find_type(types, word);
@@ -63,8 +62,9 @@ static leyden_status require_words(const data_reader *reader, int count, const c
 leyden_status lammps_start_atoms(data_reader *reader)
 {
     static const char *const other_styles[] = {
-        "amoeba", "body",      "dielectric", "dipole",   "electron", "hybrid", "sphere",
-        "spin",   "ellipsoid", "line",       "template", "tri",      NULL};
+        "amoeba",    "body", "dielectric", "dipole", "electron", "hybrid",     "sphere", "spin",
+        "ellipsoid", "line", "template",   "tri",    "bpm",      "dpd",        "edpd",   "mdpd",
+        "tdpd",      "peri", "rheo",       "smd",    "sph",      "wavepacket", NULL};
     if (reader->atom_style >= 0)
         return LEYDEN_SUCCESS;
     reader->style[strcspn(reader->style, "/")] = '\0'; /* full/kk */
@@ -108,16 +108,17 @@ static leyden_status read_atom_columns(data_reader *reader)
     TRY(read_id(*word++, "the atom id", &atom.id));
     if (cell->has_molecules)
         TRY(read_id(*word++, "the molecule id", &atom.molecule));
-    TRY(read_type(&cell->atom_types, "atom", *word++, &atom.type));
+    TRY(lammps_read_type(&cell->atom_types, "atom", *word++, &atom.type));
     if (cell->has_charges)
-        TRY(read_number(*word++, "the charge", &atom.charge));
+        TRY(lammps_read_number(*word++, "the charge", &atom.charge));
     for (int axis = 0; axis < 3; axis++) {
-        TRY(read_number(word[axis], "a coordinate", &atom.position[axis]));
+        TRY(lammps_read_number(word[axis], "a coordinate", &atom.position[axis]));
         atom.position[axis] *= reader->units.length;
         if (reader->num_words > columns && !parse_integer(word[3 + axis], &atom.images[axis]))
             return FAIL(LEYDEN_ERROR_FILE, "an image flag must be a whole number, not \"%.40s\"",
                         word[3 + axis]);
     }
+    turn_position(&cell->turn, cell->origin, atom.position);
     reader->could_be_molecular =
         reader->could_be_molecular && find_type(&cell->atom_types, reader->words[2]) >= 0;
     return structure_add_atom(cell, &atom);
@@ -172,7 +173,7 @@ leyden_status lammps_read_bond(data_reader *reader)
 {
     structure_bond bond = {0};
     TRY(require_words(reader, 4, "id, type and two atoms"));
-    TRY(read_type(&reader->cell->bond_types, "bond", reader->words[1], &bond.type));
+    TRY(lammps_read_type(&reader->cell->bond_types, "bond", reader->words[1], &bond.type));
     TRY(read_members(reader, 2, bond.atoms));
     return structure_add_bond(reader->cell, bond);
 }
@@ -181,7 +182,7 @@ leyden_status lammps_read_angle(data_reader *reader)
 {
     int atoms[3] = {0}, type = 0;
     TRY(require_words(reader, 5, "id, type and three atoms"));
-    TRY(read_type(&reader->cell->angle_types, "angle", reader->words[1], &type));
+    TRY(lammps_read_type(&reader->cell->angle_types, "angle", reader->words[1], &type));
     TRY(read_members(reader, 3, atoms));
     reader->cell->atoms[atoms[1]].angle_type = type;
     return LEYDEN_SUCCESS;
@@ -193,9 +194,8 @@ static leyden_status read_equilibrium(const data_reader *reader, type_list *type
 {
     int type = 0;
     double value = 0;
-    TRY(read_type(types, kind, reader->words[0], &type));
-    const bool is_harmonic = !*reader->style || is_same_word(reader->style, "harmonic") ||
-                             strncmp(reader->style, "harmonic/", 9) == 0;
+    TRY(lammps_read_type(types, kind, reader->words[0], &type));
+    const bool is_harmonic = !*reader->style || is_same_word(reader->style, "harmonic");
     const int last = reader->num_words - 1;
     if (((is_harmonic && last == 2) || (is_same_word(reader->style, "zero") && last == 1)) &&
         parse_real(reader->words[last], &value))
@@ -220,15 +220,15 @@ leyden_status lammps_read_mass(data_reader *reader)
     type_list *types = &reader->cell->atom_types;
     int type = 0;
     TRY(require_words(reader, 2, "type and mass"));
-    TRY(read_type(types, "atom", reader->words[0], &type));
-    return read_number(reader->words[1], "the mass", &types->values[type]);
+    TRY(lammps_read_type(types, "atom", reader->words[0], &type));
+    return lammps_read_number(reader->words[1], "the mass", &types->values[type]);
 }
 
 static leyden_status read_label(const data_reader *reader, type_list *types, const char *kind)
 {
     int type = 0;
     TRY(require_words(reader, 2, "type and label"));
-    TRY(read_type(types, kind, reader->words[0], &type));
+    TRY(lammps_read_type(types, kind, reader->words[0], &type));
     const char *label = reader->words[1];
     if (*label >= '0' && *label <= '9')
         return FAIL(LEYDEN_ERROR_FILE, "the label \"%.40s\" starts with a digit", label);
@@ -253,136 +253,4 @@ leyden_status lammps_read_bond_label(data_reader *reader)
 leyden_status lammps_read_angle_label(data_reader *reader)
 {
     return read_label(reader, &reader->cell->angle_types, "angle");
-}
-
-/* ---- Pairs ---- */
-
-/* Whether a style starts with the name of a law, and its other parts leave that law alone. */
-static bool is_of_law(const char *style, const char *law)
-{
-    static const char *const harmless[] = {"cut",       "coul",      "long", "tip4p",  "charmm",
-                                           "charmmfsw", "charmmfsh", "msm",  "dsf",    "wolf",
-                                           "debye",     "gauss",     "omp",  "opt",    "gpu",
-                                           "intel",     "kk",        "host", "device", NULL};
-    char parts[STYLE_SIZE], *rest = NULL;
-    (void)snprintf(parts, sizeof parts, "%s", style);
-    const char *part = strtok_r(parts, "/", &rest);
-    if (!part || !is_same_word(part, law))
-        return false;
-    while ((part = strtok_r(NULL, "/", &rest)))
-        if (find_word(part, harmless) < 0)
-            return false;
-    return true;
-}
-
-static bool is_lennard_jones(const char *style)
-{
-    return is_of_law(style, "lj");
-}
-
-static const pair_preset *find_preset(const char *style)
-{
-    for (int i = 0; i < NUM_PRESETS; i++)
-        if (is_of_law(style, pair_presets[i].lammps_style))
-            return &pair_presets[i];
-    return NULL;
-}
-
-static leyden_status check_pair_style(const char *style)
-{
-    if (is_lennard_jones(style) || find_preset(style))
-        return LEYDEN_SUCCESS;
-    return FAIL(LEYDEN_ERROR_UNSUPPORTED,
-                "pair style %.60s is not 12-6 Lennard-Jones, buck, born or morse: remove this "
-                "section, and write the law under pair_expressions in the run file",
-                style);
-}
-
-leyden_status lammps_start_pairs(data_reader *reader)
-{
-    /* Any other word without a slash is taken for prose. */
-    static const char *const other_styles[] = {
-        "airebo", "beck", "born",   "buck",   "colloid", "dpd", "eam",   "gauss",
-        "lj96",   "meam", "morse",  "reaxff", "soft",    "sw",  "table", "tersoff",
-        "thole",  "ufm",  "yukawa", "zbl",    "zero",    NULL};
-    const char *style = reader->style;
-    const bool is_style = strchr(style, '/') || find_word(style, other_styles) >= 0;
-    if (is_style && strncmp(style, "hybrid", 6) != 0)
-        TRY(check_pair_style(style));
-    if (strstr(style, "charmm"))
-        structure_warn(reader->cell, reader->lines,
-                       "leyden takes epsilon and sigma from %s, but not its switching function or "
-                       "its 1-4 coefficients",
-                       style);
-    return LEYDEN_SUCCESS;
-}
-
-/* From word `first` on: epsilon and sigma, and then either a cutoff or CHARMM's two 1-4
- * coefficients. */
-static leyden_status read_lennard_jones(const data_reader *reader, const char *style, int first,
-                                        structure_pair *pair)
-{
-    double numbers[4] = {0};
-    const int count = reader->num_words - first;
-    if (count < 2 || count > (is_lennard_jones(style) ? 4 : 2))
-        return FAIL(LEYDEN_ERROR_FILE,
-                    "this line has %d columns, and needs %d, the last two epsilon and sigma; more "
-                    "need a pair style in the heading, such as \"# lj/cut\" or \"# buck\"",
-                    reader->num_words, first + 2);
-    for (int i = 0; i < count; i++)
-        TRY(read_number(reader->words[first + i], "a pair coefficient", &numbers[i]));
-    if (numbers[0] < 0 || numbers[1] < 0)
-        return FAIL(LEYDEN_ERROR_FILE, "epsilon and sigma must not be negative");
-
-    const bool has_cutoff = count == 3 || (count == 4 && strstr(reader->style, "lj/cut"));
-    pair->epsilon = numbers[0] * reader->units.energy;
-    pair->sigma = numbers[1] * reader->units.length;
-    pair->cutoff = has_cutoff ? numbers[2] * reader->units.length : 0;
-    return LEYDEN_SUCCESS;
-}
-
-/* From word `first` on: the coefficients, and then up to two cutoffs, of which Coulomb's is the
- * second. */
-static leyden_status read_preset(const data_reader *reader, int first, structure_pair *pair)
-{
-    double numbers[MAX_PRESET_CONSTANTS + 2] = {0};
-    const int count = reader->num_words - first;
-    int needed = 0;
-    while (pair->preset->keys[1 + needed])
-        needed++;
-    if (count < needed || count > needed + 2)
-        return FAIL(LEYDEN_ERROR_FILE, "this line has %d coefficients, and pair style %s has %d",
-                    count, pair->preset->lammps_style, needed);
-    for (int i = 0; i < count; i++)
-        TRY(read_number(reader->words[first + i], "a pair coefficient", &numbers[i]));
-    pair->cutoff = numbers[needed] * reader->units.length;
-    return pair->preset->derive(numbers, pair->constants);
-}
-
-/* After the types comes the style, if it is a hybrid's. */
-static leyden_status read_pair(data_reader *reader, int num_types)
-{
-    int first = num_types;
-    const char *style = reader->style;
-    if (first < reader->num_words && *reader->words[first] >= 'a' && *reader->words[first] <= 'z') {
-        style = reader->words[first++];
-        TRY(check_pair_style(style));
-    }
-    structure_pair pair = {.preset = find_preset(style)};
-    TRY(pair.preset ? read_preset(reader, first, &pair)
-                    : read_lennard_jones(reader, style, first, &pair));
-    TRY(read_type(&reader->cell->atom_types, "atom", reader->words[0], &pair.types[0]));
-    TRY(read_type(&reader->cell->atom_types, "atom", reader->words[num_types - 1], &pair.types[1]));
-    reader->cell->has_unlike_pairs |= num_types == 2;
-    return structure_add_pair(reader->cell, pair);
-}
-
-leyden_status lammps_read_like_pair(data_reader *reader)
-{
-    return read_pair(reader, 1);
-}
-
-leyden_status lammps_read_any_pair(data_reader *reader)
-{
-    return read_pair(reader, 2);
 }

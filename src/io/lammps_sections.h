@@ -4,7 +4,7 @@
 
 #include "io/structure.h"
 
-enum { MAX_WORDS = 16, STYLE_SIZE = 64 };
+enum { MAX_WORDS = 16 };
 
 typedef struct data_reader {
     text_lines *lines;
@@ -17,13 +17,16 @@ typedef struct data_reader {
 
     char style[STYLE_SIZE]; /* the first word of the comment on the section's heading */
     int atom_style;         /* -1 until it is known */
-    bool announces_bonds;
+    bool announces_bonds, has_vectors;
     bool style_is_guessed, could_be_molecular;
 } data_reader;
 
 /* The messages of these lack file and line. */
+leyden_status lammps_read_number(const char *word, const char *what, double *value);
+leyden_status lammps_read_type(const type_list *types, const char *kind, const char *word,
+                               int *type);
+
 leyden_status lammps_start_atoms(data_reader *reader);
-leyden_status lammps_start_pairs(data_reader *reader);
 leyden_status lammps_start_topology(data_reader *reader);
 
 leyden_status lammps_read_atom(data_reader *reader);

@@ -3,6 +3,7 @@
 #include "io/openmm_system.h"
 #include "io/run_file.h"
 #include "io/spelling.h"
+#include "model/model.h"
 #include "status.h"
 
 #include <string.h>
@@ -54,8 +55,15 @@ static leyden_status read_model(const char *path, host_groups groups, leyden_mod
                     "%s: this is a structure, which says too little: give a run file that names "
                     "it, with the keys structure, units and cutoff",
                     path);
-    return format == FORMAT_OPENMM ? openmm_system_read(path, model)
-                                   : run_file_read(path, groups, model);
+    if (format == FORMAT_RUN_FILE)
+        return run_file_read(path, groups, model);
+    TRY(openmm_system_read(path, model));
+    const leyden_status status = model_add_source(*model, path);
+    if (status != LEYDEN_SUCCESS) {
+        leyden_model_destroy(*model);
+        *model = NULL;
+    }
+    return status;
 }
 
 leyden_status leyden_model_read(const char *path, leyden_model **model)

@@ -93,6 +93,7 @@ leyden_status run_read_coefficients(run_reader *reader, const tree_node *entry,
         TRY(read_own_set(run_item(list, i), table));
         TRY(run_mark_pairs(reader, run_item(list, i), table->num_sets, table->set_of_pair));
     }
+    run_note_own_law(reader, OWN_EXPRESSION, table->set_of_pair, 0);
     return LEYDEN_SUCCESS;
 }
 
@@ -138,15 +139,16 @@ leyden_status run_read_preset(run_reader *reader, const tree_node *entry, const 
     const tree_node *list = run_value(entry, "coefficients");
     TRY(create_table(reader, cell->num_pairs + run_num_items(list), preset->constants, table));
     for (int i = 0; takes_structure && i < cell->num_pairs; i++) {
-        if (cell->pairs[i].preset != preset)
-            continue;
         memcpy(add_set(table), cell->pairs[i].constants, table->num_names * sizeof(double));
-        run_mark_pair(reader, cell->pairs[i].types, table->num_sets, table->set_of_pair);
+        if (cell->pairs[i].preset == preset)
+            run_mark_pair(reader, cell->pairs[i].types, table->num_sets, table->set_of_pair);
     }
+    const int num_structure_sets = table->num_sets;
     for (int i = 0; i < run_num_items(list); i++) {
         TRY(read_preset_set(run_item(list, i), preset, table));
         TRY(run_mark_pairs(reader, run_item(list, i), table->num_sets, table->set_of_pair));
     }
+    run_note_own_law(reader, OWN_EXPRESSION, table->set_of_pair, num_structure_sets);
     if (table->num_sets == 0)
         return FAIL_AT(entry, LEYDEN_ERROR_FILE, "the preset %s needs \"coefficients\"",
                        preset->name);

@@ -15,7 +15,8 @@ typedef struct pair_coefficients {
 leyden_status run_read_coefficients(run_reader *reader, const tree_node *entry,
                                     pair_coefficients *table);
 
-/* The same for a preset's constants. The entry may be NULL, and overrides the structure's. */
+/* The same for a preset's constants. The entry may be NULL, and overrides the structure's,
+ * whose pairs are then the first sets, each at its own index. */
 leyden_status run_read_preset(run_reader *reader, const tree_node *entry, const pair_preset *preset,
                               bool takes_structure, pair_coefficients *table);
 

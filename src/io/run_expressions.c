@@ -95,10 +95,11 @@ static leyden_status read_atom_parameter(run_reader *reader, const tree_node *na
         name, leyden_model_set_atom_parameter(reader->model, latest(reader), name->text, by_atom));
 }
 
-static leyden_status read_settings(run_reader *reader, const tree_node *entry)
+/* `cutoff` holds unless the entry has one. */
+static leyden_status read_settings(run_reader *reader, const tree_node *entry, double cutoff)
 {
     leyden_model *model = reader->model;
-    double cutoff = 0, distance = -1;
+    double distance = -1;
     bool shift = false, tail = false;
     TRY(run_number(entry, "cutoff", POSITIVE, reader->units.length, &cutoff));
     TRY(run_number(entry, "switching_distance", NOT_NEGATIVE, reader->units.length, &distance));
@@ -133,7 +134,7 @@ static leyden_status read_own_law(run_reader *reader, const tree_node *entry)
                        "a pair expression needs the key \"energy\" or \"preset\"");
     TRY(check_text(energy));
     TRY(run_blame(energy, leyden_model_add_pair_expression(reader->model, energy->text)));
-    TRY(read_settings(reader, entry));
+    TRY(read_settings(reader, entry, 0));
     TRY(run_check_map(by_atom, "atom_parameters", NULL));
     for (int i = 0; by_atom && i < by_atom->count; i++)
         TRY(read_atom_parameter(reader, by_atom->keys[i], by_atom->items[i]));
@@ -142,6 +143,7 @@ static leyden_status read_own_law(run_reader *reader, const tree_node *entry)
         TRY(run_read_coefficients(reader, entry, &table));
         TRY(run_blame(energy, run_bind_coefficients(reader, &table)));
     } else {
+        run_note_own_law(reader, OWN_EXPRESSION, NULL, 0);
         TRY(run_blame(energy, model_check_expression(reader->model, latest(reader))));
     }
     return run_blame(run_key(entry, "tail"), check_tail(reader));
@@ -154,13 +156,13 @@ static leyden_status add_preset(run_reader *reader, const tree_node *entry,
     leyden_model *model = reader->model;
     pair_coefficients table;
     TRY(run_read_preset(reader, entry, preset, takes_structure, &table));
+    double cutoff = 0;
+    if (takes_structure)
+        TRY(run_take_structure_pairs(reader, preset, entry, table.set_of_pair, &cutoff));
     TRY(leyden_model_add_pair_expression(model, preset->energy));
-    TRY(read_settings(reader, entry));
+    TRY(read_settings(reader, entry, cutoff));
     TRY(run_blame(entry ? entry : run_key(reader->root, "structure"),
                   run_bind_coefficients(reader, &table)));
-    if (takes_structure)
-        TRY(run_compare_cutoffs(
-            reader, preset, model_expression_cutoff(model, &model->expressions[latest(reader)])));
     return run_blame(run_key(entry, "tail"), check_tail(reader));
 }
 

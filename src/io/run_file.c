@@ -23,6 +23,7 @@ static const char *const top_level_keys[] = {"structure",
                                              "charges",
                                              "elements",
                                              "boundary",
+                                             "boundary_at_origin",
                                              "slab_vacuum",
                                              "external_field",
                                              "groups",
@@ -96,6 +97,7 @@ static leyden_status read_structure(run_reader *reader)
     if (!path)
         return LEYDEN_ERROR_MEMORY;
     (void)snprintf(path, size, "%.*s%s", folder_length, root->path, name);
+    reader->structure_path = path;
 
     const leyden_status status = structure_read(path, reader->units, atom_style, &reader->cell);
     struct stat file;
@@ -124,44 +126,13 @@ static leyden_status create_model(run_reader *reader)
         TRY(model_add_host_force(model, cell->bonded_terms[i]));
     for (int i = 0; i < cell->num_warnings; i++)
         TRY(model_add_warning(model, "%s", cell->warnings[i]));
-
-    /* A cutoff this long is far more often a number of angstroms. */
-    if (!run_key(reader->root, "units") && cutoff >= 4)
-        TRY(model_add_warning(model,
-                              "%s: without \"units\", the cutoff is %g nm; for angstroms add "
-                              "\"units: real\" or \"units: metal\"",
-                              reader->root->path, cutoff));
+    model->stated.type_numbers = cell->numbers_types;
+    model->stated.charges = run_key(reader->root, "charges") != NULL;
+    if (cell->turn.is_needed)
+        memcpy(model->stated.axes, cell->turn.axes, sizeof model->stated.axes);
+    TRY(model_add_source(model, reader->root->path));
+    TRY(model_add_source(model, reader->structure_path));
     return LEYDEN_SUCCESS;
-}
-
-static leyden_status read_boundary(const run_reader *reader)
-{
-    static const char *const boundaries[] = {[LEYDEN_BOUNDARY_PERIODIC] = "periodic",
-                                             [LEYDEN_BOUNDARY_SLAB] = "slab",
-                                             [LEYDEN_BOUNDARY_FINITE_FIELD] = "finite-field",
-                                             NULL};
-    const tree_node *root = reader->root, *value = run_value(root, "boundary");
-    const tree_node *vacuum_key = run_key(root, "slab_vacuum");
-    int boundary = LEYDEN_BOUNDARY_PERIODIC;
-    double vacuum = 0, field[3] = {0};
-    if (value &&
-        (value->count > 1 || (strstr(value->text, "slab") && strstr(value->text, "field"))))
-        return FAIL_AT(value, LEYDEN_ERROR_MODEL,
-                       "boundary takes one of periodic, slab and finite-field: a slab is not "
-                       "periodic along z and a finite field is, so a cell cannot have both");
-    TRY(run_choice(root, "boundary", boundaries, &boundary));
-    if (vacuum_key && boundary != LEYDEN_BOUNDARY_SLAB)
-        return FAIL_AT(vacuum_key, LEYDEN_ERROR_MODEL,
-                       "slab_vacuum needs \"boundary: slab\", and the boundary is %s",
-                       boundaries[boundary]);
-    TRY(run_number(root, "slab_vacuum", POSITIVE, reader->units.length, &vacuum));
-    TRY(run_three_numbers(root, "external_field", ANY_NUMBER, field));
-    for (int axis = 0; axis < 3; axis++)
-        field[axis] *= LEYDEN_VOLT / reader->units.length;
-    TRY(leyden_model_set_boundary(reader->model, (leyden_boundary)boundary));
-    TRY(run_blame(vacuum_key, leyden_model_set_slab_vacuum(reader->model, vacuum)));
-    return run_blame(run_key(root, "external_field"),
-                     leyden_model_set_external_field(reader->model, field));
 }
 
 static leyden_status set_configuration(run_reader *reader)
@@ -301,7 +272,8 @@ static leyden_status build_model(run_reader *reader)
     TRY(check_top_level(reader->root));
     TRY(read_structure(reader));
     TRY(create_model(reader));
-    TRY(read_boundary(reader));
+    TRY(run_check_length_unit(reader));
+    TRY(run_read_boundary(reader));
     TRY(run_blame(run_key(reader->root, "structure"), set_configuration(reader)));
     TRY(bond_graph_create(&reader->cell, &reader->bonds));
     TRY(run_read_groups(reader));
@@ -313,6 +285,7 @@ static leyden_status build_model(run_reader *reader)
     TRY(run_read_pairs(reader));
     TRY(run_read_parameters(reader));
     TRY(run_read_pair_expressions(reader));
+    TRY(run_check_structure_pairs(reader));
     TRY(run_read_water(reader));
     TRY(read_special_bonds(reader));
     TRY(run_read_gyration(reader));

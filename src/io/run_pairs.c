@@ -27,7 +27,8 @@ static leyden_status read_entry(const run_reader *reader, const tree_node *entry
     return run_number(entry, "sigma", NOT_NEGATIVE, reader->units.length, &pair->sigma);
 }
 
-/* A pair to which the structure gives another law has an epsilon of zero. */
+/* A pair to which the structure gives another law has an epsilon of zero, as has the entry after
+ * the run file's last. */
 static leyden_status read_table(run_reader *reader, const tree_node *entries, pair_table *table)
 {
     const structure *cell = &reader->cell;
@@ -35,7 +36,7 @@ static leyden_status read_table(run_reader *reader, const tree_node *entries, pa
     *table = (pair_table){reader->num_rows, run_allocate(reader, count, sizeof(double)),
                           run_allocate(reader, count, sizeof(double)),
                           run_allocate(reader, count, sizeof(int))};
-    structure_pair *own = run_allocate(reader, run_num_items(entries), sizeof *own);
+    structure_pair *own = run_allocate(reader, (size_t)run_num_items(entries) + 1, sizeof *own);
     if (!table->epsilons || !table->sigmas || !table->sources || !own)
         return LEYDEN_ERROR_MEMORY;
     for (int i = 0; i < cell->num_pairs; i++)
@@ -44,6 +45,11 @@ static leyden_status read_table(run_reader *reader, const tree_node *entries, pa
         TRY(read_entry(reader, run_item(entries, i), &own[i]));
         TRY(run_mark_pairs(reader, run_item(entries, i), 1 + cell->num_pairs + i, table->sources));
     }
+    run_note_own_law(reader, OWN_LENNARD_JONES, table->sources, cell->num_pairs);
+    for (int i = 0; i < cell->num_unread_pairs; i++)
+        if (!run_gives_lennard_jones(reader, cell->unread_pairs[i].types))
+            run_mark_pair(reader, cell->unread_pairs[i].types,
+                          1 + cell->num_pairs + run_num_items(entries), table->sources);
     for (size_t entry = 0; entry < count; entry++) {
         const int source = table->sources[entry] - 1;
         if (source < 0)
@@ -172,17 +178,23 @@ static leyden_status read_cutoff_treatment(const run_reader *reader)
     return LEYDEN_SUCCESS;
 }
 
+bool run_turns_lennard_jones_off(const run_reader *reader)
+{
+    static const char *const refusals[] = {"off", "false", "no", NULL};
+    const tree_node *settings = run_value(reader->root, "lennard_jones");
+    return settings && find_word(settings->text, refusals) >= 0;
+}
+
 leyden_status run_read_pairs(run_reader *reader)
 {
     static const char *const rules[] = {
         [LEYDEN_MIXING_ARITHMETIC] = "arithmetic", [LEYDEN_MIXING_GEOMETRIC] = "geometric", NULL};
-    static const char *const refusals[] = {"off", "false", "no", NULL};
     const tree_node *entries = run_value(reader->root, "pair_coefficients");
     int mixing = NO_MIXING;
     pair_table table;
     TRY(run_choice(reader->root, "mixing", rules, &mixing));
     const tree_node *settings = run_value(reader->root, "lennard_jones");
-    if (settings && find_word(settings->text, refusals) >= 0)
+    if (run_turns_lennard_jones_off(reader))
         return run_num_items(entries) == 0 ? LEYDEN_SUCCESS
                                            : FAIL_AT(settings, LEYDEN_ERROR_MODEL,
                                                      "Lennard-Jones is off, and pair_coefficients "
@@ -191,8 +203,11 @@ leyden_status run_read_pairs(run_reader *reader)
     if (reader->cell.num_pairs == 0 && run_num_items(entries) == 0 &&
         run_num_items(run_value(reader->root, "pair_expressions")) > 0)
         return LEYDEN_SUCCESS;
-    TRY(run_compare_cutoffs(reader, NULL, model_lennard_jones_cutoff(reader->model)));
     TRY(read_table(reader, entries, &table));
+    double cutoff = 0;
+    TRY(run_take_structure_pairs(reader, NULL, settings, table.sources, &cutoff));
+    if (cutoff > 0)
+        TRY(leyden_model_set_lennard_jones_cutoff(reader->model, cutoff));
     TRY(complete_table(reader, mixing, &table));
     return run_blame(reader->root, set_coefficients(reader, &table, mixing));
 }

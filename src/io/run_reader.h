@@ -11,10 +11,13 @@
 /* The keys of a selection, for the key lists of the maps that are one. */
 #define SELECTION_KEYS "types", "molecules", "ids", "region", "groups"
 
+enum { OWN_LENNARD_JONES = 1, OWN_EXPRESSION = 2 };
+
 typedef struct run_reader {
     const tree_node *root;
     unit_system units;
     const char *structure_name; /* as the run file gives it */
+    const char *structure_path;
     structure cell;
     bond_graph bonds;
     leyden_model *model;
@@ -23,6 +26,7 @@ typedef struct run_reader {
     int num_rows;
     int *row_of_type; /* -1 for the others */
     int *type_of_row;
+    unsigned char *own_laws; /* by pair: which of the laws below the run file gives it */
 
     int num_groups;
     bool **groups; /* by atom, for the entries under "groups" that have been read */
@@ -67,11 +71,39 @@ void run_mark_pair(const run_reader *reader, const int types[2], int mark, int *
 leyden_status run_mark_pairs(const run_reader *reader, const tree_node *entry, int mark,
                              int *by_pair);
 
-/* Warns if the structure gives a pair of this law (NULL for Lennard-Jones) another cutoff. */
-leyden_status run_compare_cutoffs(const run_reader *reader, const pair_preset *law, double cutoff);
+/* In a table by pair; -1 if a type has no atoms. */
+int run_place_of_pair(const run_reader *reader, const int types[2]);
+
+/* Whether pair_coefficients has the pair, or both like pairs to mix it from. */
+bool run_gives_lennard_jones(const run_reader *reader, const int types[2]);
+
+/* Notes a law for the pairs whose marks are above `least`, or for all if `by_pair` is NULL. */
+void run_note_own_law(const run_reader *reader, int law, const int *by_pair, int least);
+
+/* ---- What the structure says of itself, against the run file ---- */
+
+leyden_status run_check_length_unit(const run_reader *reader);
+
+/* For a structure some of whose coefficients count. Those are its only energies. */
+leyden_status run_check_energy_unit(const run_reader *reader);
+
+/* Checks the structure's pairs of one law (NULL for Lennard-Jones) that the run file leaves in
+ * force.
+ * @param settings  the run file's map for that law, or NULL
+ * @param by_pair   counts the structure's pairs from 1, and has other marks for the run file's
+ * @param cutoff    receives the one that those pairs share, if it is theirs to set; else 0 */
+leyden_status run_take_structure_pairs(const run_reader *reader, const pair_preset *law,
+                                       const tree_node *settings, const int *by_pair,
+                                       double *cutoff);
+
+/* Refuses the pairs that could not be read and that the run file does not replace. */
+leyden_status run_check_structure_pairs(const run_reader *reader);
 
 /* ---- Steps ---- */
 
+leyden_status run_read_boundary(const run_reader *reader);
+
+bool run_turns_lennard_jones_off(const run_reader *reader);
 leyden_status run_read_pairs(run_reader *reader);
 
 leyden_status run_read_parameters(run_reader *reader);

@@ -244,6 +244,7 @@ static leyden_status match_region(const run_reader *reader, const tree_node *map
         double position[3];
         memcpy(position, reader->cell.atoms[atom].position, sizeof position);
         wrap(reader, position);
+        turn_position_back(&reader->cell.turn, reader->cell.origin, position);
         matches[atom] = true;
         for (int axis = 0; axis < 3; axis++)
             matches[atom] &= position[axis] >= bounds[axis][0] && position[axis] <= bounds[axis][1];

@@ -1,7 +1,6 @@
 /* How a run file names pairs of types, and their places in its tables. */
 #include "io/run_reader.h"
 
-#include <math.h>
 #include <stdio.h>
 
 leyden_status run_number_rows(run_reader *reader)
@@ -19,7 +18,8 @@ leyden_status run_number_rows(run_reader *reader)
         if (has_atoms[type])
             reader->type_of_row[reader->num_rows++] = type;
     }
-    return LEYDEN_SUCCESS;
+    reader->own_laws = run_allocate(reader, (size_t)reader->num_rows * reader->num_rows, 1);
+    return reader->own_laws ? LEYDEN_SUCCESS : LEYDEN_ERROR_MEMORY;
 }
 
 const char *run_name_row(const run_reader *reader, int row, char name[TYPE_NAME_SIZE])
@@ -57,18 +57,28 @@ leyden_status run_mark_pairs(const run_reader *reader, const tree_node *entry, i
     return LEYDEN_SUCCESS;
 }
 
-leyden_status run_compare_cutoffs(const run_reader *reader, const pair_preset *law, double cutoff)
+void run_note_own_law(const run_reader *reader, int law, const int *by_pair, int least)
 {
-    for (int i = reader->cell.num_pairs - 1; i >= 0; i--) {
-        const structure_pair *pair = &reader->cell.pairs[i];
-        if (pair->preset == law && (law || pair->epsilon > 0) && pair->cutoff > 0 &&
-            fabs(pair->cutoff - cutoff) > 1e-5 * cutoff)
-            return model_add_warning(reader->model,
-                                     "%s gives a pair the cutoff %g, but leyden ends %s at the run "
-                                     "file's, %g, for all pairs",
-                                     reader->structure_name, pair->cutoff / reader->units.length,
-                                     law ? law->name : "Lennard-Jones",
-                                     cutoff / reader->units.length);
-    }
-    return LEYDEN_SUCCESS;
+    for (int pair = 0; pair < reader->num_rows * reader->num_rows; pair++)
+        if (!by_pair || by_pair[pair] > least)
+            reader->own_laws[pair] |= law;
+}
+
+int run_place_of_pair(const run_reader *reader, const int types[2])
+{
+    const int row = reader->row_of_type[types[0]], column = reader->row_of_type[types[1]];
+    return row < 0 || column < 0 ? -1 : row * reader->num_rows + column;
+}
+
+static bool lists_lennard_jones(const run_reader *reader, int first, int second)
+{
+    const int place = run_place_of_pair(reader, (const int[]){first, second});
+    return place >= 0 && reader->own_laws[place] & OWN_LENNARD_JONES;
+}
+
+bool run_gives_lennard_jones(const run_reader *reader, const int types[2])
+{
+    return lists_lennard_jones(reader, types[0], types[1]) ||
+           (lists_lennard_jones(reader, types[0], types[0]) &&
+            lists_lennard_jones(reader, types[1], types[1]));
 }

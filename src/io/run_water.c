@@ -147,6 +147,12 @@ leyden_status run_read_water(run_reader *reader)
 {
     const structure *cell = &reader->cell;
     water_kind kind = {.map = run_value(reader->root, "tip4p")};
+    if (!kind.map && *cell->water_style)
+        return FAIL_AT(run_key(reader->root, "structure"), LEYDEN_ERROR_MODEL,
+                       "%s has the pair style %s, whose oxygens' charges are on M sites: add "
+                       "\"tip4p: {oxygen: TYPE, hydrogen: TYPE, distance: ...}\" from LAMMPS's "
+                       "pair_style command",
+                       reader->structure_name, cell->water_style);
     if (!kind.map)
         return LEYDEN_SUCCESS;
     TRY(read_kind(reader, &kind));

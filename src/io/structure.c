@@ -54,6 +54,9 @@ void structure_free(structure *cell)
     free_types(&cell->angle_types);
     free_types(&cell->bond_types);
     free_types(&cell->atom_types);
+    for (int i = 0; i < cell->num_unread_pairs; i++)
+        free(cell->unread_pairs[i].reason);
+    free(cell->unread_pairs);
     free(cell->pairs);
     free(cell->bonds);
     free(cell->atoms);
@@ -106,6 +109,18 @@ leyden_status structure_add_pair(structure *cell, structure_pair pair)
     cell->pairs = pairs;
     pairs[cell->num_pairs++] = pair;
     return LEYDEN_SUCCESS;
+}
+
+leyden_status structure_add_unread_pair(structure *cell, unread_pair pair)
+{
+    unread_pair *pairs =
+        with_room_for_one_more(cell->unread_pairs, cell->num_unread_pairs, sizeof *pairs);
+    if (!pairs)
+        return OUT_OF_HOST_MEMORY;
+    cell->unread_pairs = pairs;
+    pair.reason = strdup(leyden_error_message());
+    pairs[cell->num_unread_pairs++] = pair;
+    return pair.reason ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY;
 }
 
 static int compare_ids(const void *left, const void *right)

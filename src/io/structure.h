@@ -2,8 +2,9 @@
 #ifndef LEYDEN_IO_STRUCTURE_H
 #define LEYDEN_IO_STRUCTURE_H
 
-#include "io/pair_presets.h"
+#include "io/lammps_styles.h"
 #include "io/text_lines.h"
+#include "io/turned_box.h"
 #include "status.h"
 
 enum { MAX_TYPES = 10000, MAX_STRUCTURE_WARNINGS = 8 };
@@ -30,11 +31,21 @@ typedef struct structure_bond {
 
 typedef struct structure_pair {
     int types[2];
+    long long line;
+    const pair_style *style; /* NULL if the file names none */
     double epsilon, sigma;
     double cutoff;                          /* 0 if the pair has none of its own */
     const pair_preset *preset;              /* NULL for Lennard-Jones */
     double constants[MAX_PRESET_CONSTANTS]; /* the preset's, in the file's units */
 } structure_pair;
+
+/* A line of pair coefficients that leyden cannot use. */
+typedef struct unread_pair {
+    int types[2];
+    bool is_of_lennard_jones; /* a variant such as lj/class2 */
+    leyden_status status;
+    char *reason; /* with file and line */
+} unread_pair;
 
 /* The types of atoms, bonds or angles. */
 typedef struct type_list {
@@ -44,12 +55,18 @@ typedef struct type_list {
 } type_list;
 
 typedef struct structure {
-    int num_atoms, num_bonds, num_pairs;
+    int num_atoms, num_bonds, num_pairs, num_unread_pairs;
     structure_atom *atoms; /* by id, once read */
     structure_bond *bonds;
     structure_pair *pairs;
+    unread_pair *unread_pairs;
     type_list atom_types, bond_types, angle_types;
     double box[9], origin[3];
+    box_turn turn;   /* that the box and the positions have had */
+    bool is_open[3]; /* the file says that it is not periodic along this vector */
+    bool is_lammps_data, numbers_types;
+    const lammps_units *title_units; /* NULL if the title names none */
+    char water_style[STYLE_SIZE];    /* a tip4p pair style that the file names; else empty */
     bool has_charges, has_molecules, has_unlike_pairs;
     const char *bonded_terms[5]; /* ends with NULL */
     int num_warnings;
@@ -73,6 +90,8 @@ leyden_status structure_create_types(type_list *types, int count);
 leyden_status structure_add_atom(structure *cell, const structure_atom *atom);
 leyden_status structure_add_bond(structure *cell, structure_bond bond);
 leyden_status structure_add_pair(structure *cell, structure_pair pair);
+/* Takes the present error message as the reason. */
+leyden_status structure_add_unread_pair(structure *cell, unread_pair pair);
 
 /* Refuses a repeated id. */
 leyden_status structure_sort_atoms(structure *cell, const char *path);

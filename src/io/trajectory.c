@@ -3,6 +3,7 @@
 #include "io/atom_order.h"
 #include "io/dcd.h"
 #include "io/extended_xyz.h"
+#include "io/frame_fit.h"
 #include "io/lammps_dump.h"
 #include "model/model.h"
 #include "status.h"
@@ -23,8 +24,9 @@ struct leyden_trajectory {
     lammps_dump dump;
     xyz_frame xyz;
 
-    int num_atoms;
+    int num_atoms, num_positions; /* in the file, and for the caller */
     atom_order *order;
+    frame_fit *fit; /* NULL without a model */
 
     /* A text file tells its number of atoms in its first frame, which so waits from the opening. */
     trajectory_frame frame;
@@ -33,8 +35,10 @@ struct leyden_trajectory {
 
     /* Of the frames that the caller has had. */
     long long num_frames;
-    bool has_origin;
-    double origin[3];
+    bool has_origin, has_charges;
+    double origin[3]; /* the model's, until a frame has one */
+    double *charges;
+    box_turn turn;
     int64_t step;
 
     bool has_ended;
@@ -56,14 +60,21 @@ static leyden_status read_xyz(leyden_trajectory *trajectory, bool *found)
     if (!*found)
         return LEYDEN_SUCCESS;
     trajectory_frame *frame = &trajectory->frame;
-    *frame = (trajectory_frame){.num_atoms = xyz->num_atoms,
-                                .positions = xyz->positions,
-                                .ids = xyz->ids,
-                                .has_box = xyz->has_lattice,
-                                .has_origin = xyz->has_origin,
-                                .step = xyz->step,
-                                .count_line = xyz->line,
-                                .first_atom_line = xyz->line + 2};
+    *frame =
+        (trajectory_frame){.num_atoms = xyz->num_atoms,
+                           .positions = xyz->positions,
+                           .ids = xyz->ids,
+                           .types = xyz->types,
+                           .species = xyz->species_text,
+                           .charges = xyz->charges,
+                           .has_initial_charges = xyz->has_initial_charges,
+                           .is_open = {!xyz->periodic[0], !xyz->periodic[1], !xyz->periodic[2]},
+                           .turn = xyz->turn,
+                           .has_box = xyz->has_lattice,
+                           .has_origin = xyz->has_origin,
+                           .step = xyz->step,
+                           .count_line = xyz->line,
+                           .first_atom_line = xyz->line + 2};
     for (size_t i = 0; i < 3 * (size_t)xyz->num_atoms; i++)
         xyz->positions[i] *= nm_per_angstrom;
     for (int i = 0; i < 9; i++)
@@ -89,6 +100,30 @@ static bool ran_out(const leyden_trajectory *trajectory)
                                             : text_lines_ran_out(trajectory->lines);
 }
 
+/* Puts the place of one of the frame's atoms, or for -1 that of the frame, before the message. */
+static leyden_status blame(const leyden_trajectory *trajectory, int atom)
+{
+    const trajectory_frame *frame = &trajectory->frame;
+    if (trajectory->format == FORMAT_DCD)
+        return FAIL(LEYDEN_ERROR_FILE, "%s: frame %lld: %s", path_of(trajectory),
+                    trajectory->num_frames + 1, leyden_error_message());
+    return FAIL(LEYDEN_ERROR_FILE, "%s:%lld: %s", path_of(trajectory),
+                atom < 0 ? frame->count_line : frame->first_atom_line + atom,
+                leyden_error_message());
+}
+
+static leyden_status order_by_ids(leyden_trajectory *trajectory)
+{
+    const trajectory_frame *frame = &trajectory->frame;
+    if (!trajectory->order)
+        TRY(atom_order_create(frame->num_atoms, frame->ids, false, &trajectory->order));
+    int culprit;
+    if (atom_order_find(trajectory->order, frame->num_atoms, frame->ids, &trajectory->places,
+                        &culprit) != LEYDEN_SUCCESS)
+        return blame(trajectory, culprit);
+    return LEYDEN_SUCCESS;
+}
+
 static leyden_status place_atoms(leyden_trajectory *trajectory)
 {
     const trajectory_frame *frame = &trajectory->frame;
@@ -99,15 +134,17 @@ static leyden_status place_atoms(leyden_trajectory *trajectory)
                     "cannot change",
                     path_of(trajectory), frame->count_line, trajectory->num_frames + 1,
                     frame->num_atoms, trajectory->num_atoms);
-    if (!frame->ids)
+    if (frame->charges && !trajectory->charges &&
+        !(trajectory->charges = calloc(trajectory->num_positions, sizeof(double))))
+        return OUT_OF_HOST_MEMORY;
+    if (frame->ids)
+        TRY(order_by_ids(trajectory));
+    if (!trajectory->fit)
         return LEYDEN_SUCCESS;
-    if (!trajectory->order)
-        TRY(atom_order_create(frame->num_atoms, frame->ids, false, &trajectory->order));
     int culprit;
-    if (atom_order_find(trajectory->order, frame->ids, &trajectory->places, &culprit) !=
-        LEYDEN_SUCCESS)
-        return FAIL(LEYDEN_ERROR_FILE, "%s:%lld: %s", path_of(trajectory),
-                    frame->first_atom_line + culprit, leyden_error_message());
+    trajectory->places = frame_fit_places(trajectory->fit, trajectory->places);
+    if (frame_fit_check(trajectory->fit, frame, trajectory->places, &culprit) != LEYDEN_SUCCESS)
+        return blame(trajectory, culprit);
     return LEYDEN_SUCCESS;
 }
 
@@ -171,16 +208,28 @@ static leyden_status count_atoms(leyden_trajectory *trajectory)
     return LEYDEN_SUCCESS;
 }
 
+static leyden_status take_model(leyden_trajectory *trajectory, const leyden_model *model)
+{
+    const bool has_ids = model->file_ids && trajectory->frame.ids;
+    const leyden_status status =
+        frame_fit_create(model, trajectory->num_atoms, has_ids, &trajectory->fit);
+    if (status != LEYDEN_SUCCESS)
+        return FAIL(status, "%s: %s", path_of(trajectory), leyden_error_message());
+    memcpy(trajectory->origin, model->origin, sizeof trajectory->origin);
+    if (model->file_ids && trajectory->format != FORMAT_DCD &&
+        (has_ids || trajectory->num_atoms == model->num_atoms))
+        TRY(atom_order_create(model->num_atoms, model->file_ids, true, &trajectory->order));
+    return LEYDEN_SUCCESS;
+}
+
 static leyden_status start_reading(leyden_trajectory *trajectory, const leyden_model *model)
 {
     trajectory->step = -1;
     trajectory->dump.length_unit = model ? model->file_length_unit : nm_per_angstrom;
     TRY(count_atoms(trajectory));
-    if (model && model->num_atoms != trajectory->num_atoms)
-        return FAIL(LEYDEN_ERROR_FILE, "%s: the trajectory has %d atoms, but the model has %d",
-                    path_of(trajectory), trajectory->num_atoms, model->num_atoms);
-    if (model && model->file_ids && trajectory->format != FORMAT_DCD)
-        TRY(atom_order_create(model->num_atoms, model->file_ids, true, &trajectory->order));
+    trajectory->num_positions = model ? model->num_atoms : trajectory->num_atoms;
+    if (model)
+        TRY(take_model(trajectory, model));
     return trajectory->frame_waits ? place_atoms(trajectory) : LEYDEN_SUCCESS;
 }
 
@@ -225,6 +274,8 @@ void leyden_trajectory_close(leyden_trajectory *trajectory)
 {
     if (!trajectory)
         return;
+    free(trajectory->charges);
+    frame_fit_destroy(trajectory->fit);
     atom_order_destroy(trajectory->order);
     xyz_release_frame(&trajectory->xyz);
     dump_release(&trajectory->dump);
@@ -267,14 +318,24 @@ static leyden_status fetch_frame(leyden_trajectory *trajectory)
 static void hand_over_frame(leyden_trajectory *trajectory, double *box, double *positions)
 {
     const trajectory_frame *frame = &trajectory->frame;
+    trajectory->has_origin = frame->has_origin;
+    if (frame->has_origin)
+        memcpy(trajectory->origin, frame->origin, sizeof frame->origin);
+    trajectory->turn = frame->turn;
+    trajectory->has_charges = frame->charges && !frame->has_initial_charges;
+    for (int atom = 0; trajectory->has_charges && atom < trajectory->num_positions; atom++)
+        trajectory->charges[atom] = NAN;
+    if (trajectory->fit)
+        frame_fit_fill(trajectory->fit, positions);
     for (size_t i = 0; i < (size_t)frame->num_atoms; i++) {
         const size_t atom = trajectory->places ? (size_t)trajectory->places[i] : i;
         memcpy(&positions[3 * atom], &frame->positions[3 * i], 3 * sizeof *positions);
+        turn_position(&frame->turn, trajectory->origin, &positions[3 * atom]);
+        if (trajectory->has_charges)
+            trajectory->charges[atom] = frame->charges[i];
     }
     if (box && frame->has_box)
         memcpy(box, frame->box, sizeof frame->box);
-    trajectory->has_origin = frame->has_origin;
-    memcpy(trajectory->origin, frame->origin, sizeof frame->origin);
     trajectory->step = frame->step;
     trajectory->num_frames++;
     trajectory->frame_waits = false;
@@ -303,7 +364,7 @@ leyden_status leyden_trajectory_read(leyden_trajectory *trajectory, double box[9
 
 int leyden_trajectory_num_atoms(const leyden_trajectory *trajectory)
 {
-    return trajectory ? trajectory->num_atoms : 0;
+    return trajectory ? trajectory->num_positions : 0;
 }
 
 const double *leyden_trajectory_origin(const leyden_trajectory *trajectory)
@@ -314,6 +375,16 @@ const double *leyden_trajectory_origin(const leyden_trajectory *trajectory)
 int64_t leyden_trajectory_step(const leyden_trajectory *trajectory)
 {
     return trajectory ? trajectory->step : -1;
+}
+
+const double *leyden_trajectory_charges(const leyden_trajectory *trajectory)
+{
+    return trajectory && trajectory->has_charges ? trajectory->charges : NULL;
+}
+
+const double *leyden_trajectory_axes(const leyden_trajectory *trajectory)
+{
+    return trajectory && trajectory->turn.is_needed ? trajectory->turn.axes : NULL;
 }
 
 const char *leyden_trajectory_warning(const leyden_trajectory *trajectory)

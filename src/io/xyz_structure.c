@@ -43,6 +43,7 @@ static leyden_status add_atom(const char *path, const xyz_frame *frame, int inde
                     atom.type + 1, frame->species[index], *label);
     for (int axis = 0; axis < 3; axis++)
         atom.position[axis] = frame->positions[3 * (size_t)index + axis] * angstrom;
+    turn_position(&cell->turn, cell->origin, atom.position);
     return structure_add_atom(cell, &atom);
 }
 
@@ -61,6 +62,10 @@ static leyden_status convert_frame(const char *path, const xyz_frame *frame, str
         cell->box[i] = frame->lattice[i] * angstrom;
     for (int axis = 0; frame->has_origin && axis < 3; axis++)
         cell->origin[axis] = frame->origin[axis] * angstrom;
+    for (int axis = 0; axis < 3; axis++)
+        cell->is_open[axis] = !frame->periodic[axis];
+    cell->turn = frame->turn;
+    cell->numbers_types = frame->types != NULL;
     cell->has_charges = frame->charges != NULL;
     cell->has_molecules = frame->molecules != NULL;
 

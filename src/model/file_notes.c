@@ -1,4 +1,4 @@
-/* What a model keeps of its files that no evaluation needs: species, ids, types and advice. */
+/* What a model keeps of its files that no evaluation needs: names, numbers, paths and advice. */
 #include "model/model.h"
 #include "status.h"
 
@@ -84,6 +84,27 @@ int leyden_model_file_type(const leyden_model *model, int atom)
     if (!model || !model->file_types || atom < 0 || atom >= model->num_atoms)
         return 0;
     return model->file_types[atom];
+}
+
+leyden_status model_add_source(leyden_model *model, const char *path)
+{
+    return append_text(&model->num_sources, &model->sources, path);
+}
+
+const char *leyden_model_source(const leyden_model *model, int index)
+{
+    return model && index >= 0 && index < model->num_sources ? model->sources[index] : NULL;
+}
+
+int leyden_model_boundary_is_stated(const leyden_model *model)
+{
+    return model && (model->stated.boundary || model->boundary_source == BOUNDARY_SET_ON_SYSTEM);
+}
+
+const double *leyden_model_axes(const leyden_model *model)
+{
+    const double *axes = model ? model->stated.axes : NULL;
+    return axes && (axes[0] != 0 || axes[1] != 0 || axes[2] != 0) ? axes : NULL;
 }
 
 leyden_status model_add_warning(leyden_model *model, const char *format, ...)

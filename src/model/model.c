@@ -54,6 +54,7 @@ void leyden_model_destroy(leyden_model *model)
 {
     if (!model)
         return;
+    free_texts(model->num_sources, model->sources);
     free_texts(model->num_warnings, model->warnings);
     free(model->file_types);
     free(model->file_ids);

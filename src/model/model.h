@@ -81,7 +81,8 @@ typedef enum total_charge_rule {
 } total_charge_rule;
 
 /* An OpenMM System has no boundary of its own. Its finite field is an external field along z that
- * matches the electrodes' voltage, and the model keeps that field beside the boundary it implies. */
+ * matches the electrodes' voltage, and the model keeps that field beside the boundary it implies.
+ */
 typedef enum boundary_source {
     BOUNDARY_AS_SET,
     BOUNDARY_FROM_FIELD,   /* of a System, by model_infer_boundary() */
@@ -92,6 +93,16 @@ typedef struct model_thermopotentiostat {
     double temperature, time_constant; /* the latter is 0 if there is none */
     uint64_t seed;
 } model_thermopotentiostat;
+
+/* What a run file and its structure said outright, and what was only assumed. A trajectory may
+ * contradict the latter. */
+typedef struct model_statements {
+    bool boundary, charges; /* the run file has these keys */
+    bool type_numbers;      /* the structure numbers its types itself */
+    double assumed_energy;  /* kJ/mol in the unit of a data file that gave coefficients and named no
+                               units; else 0 */
+    double axes[9];         /* for leyden_model_axes(); zeros unless the structure was turned */
+} model_statements;
 
 struct leyden_model {
     int num_atoms;
@@ -158,8 +169,9 @@ struct leyden_model {
     int64_t *file_ids;       /* by atom; NULL if the file has none */
     int *file_types;         /* likewise, from 1 */
     double file_length_unit; /* nm in a length unit of the run file; 0.1 by default */
-    int num_warnings;
-    char **warnings;
+    model_statements stated;
+    int num_warnings, num_sources;
+    char **warnings, **sources;
 };
 
 /* Copies each atom's element or type label. An entry may be NULL. */
@@ -169,6 +181,8 @@ leyden_status model_set_species(leyden_model *model, const char *const *by_atom)
 leyden_status model_set_file_ids(leyden_model *model, const int64_t *ids);
 
 leyden_status model_set_file_types(leyden_model *model, const int *types);
+
+leyden_status model_add_source(leyden_model *model, const char *path);
 
 leyden_status model_add_warning(leyden_model *model, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -255,7 +255,13 @@ static void move_file_notes(transfer *t, leyden_model *model)
     ARRAY(model->file_ids, model->num_atoms);
     ARRAY(model->file_types, model->num_atoms);
     FIELD(model->file_length_unit);
+    FLAG(model->stated.boundary);
+    FLAG(model->stated.charges);
+    FLAG(model->stated.type_numbers);
+    FIELD(model->stated.assumed_energy);
+    FIELD(model->stated.axes);
     move_texts(t, &model->warnings, &model->num_warnings);
+    move_texts(t, &model->sources, &model->num_sources);
 }
 
 /* The hash leaves these out. */

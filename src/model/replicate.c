@@ -84,6 +84,7 @@ static void copy_settings(const leyden_model *model, const lattice *cells, leyde
     replica->solver = model->solver;
     replica->cg_tolerance = model->cg_tolerance;
     replica->file_length_unit = model->file_length_unit;
+    replica->stated = model->stated;
     replica->total_rule = model->total_rule;
     replica->total_charge = model->total_charge * cells->num_copies;
     replica->has_box = model->has_box;
@@ -329,6 +330,8 @@ static leyden_status fill_replica(const leyden_model *model, const lattice *cell
     TRY(model_copy_expressions(model, cells->num_copies, replica));
     for (int i = 0; i < model->num_host_forces; i++)
         TRY(model_add_host_force(replica, model->host_forces[i]));
+    for (int i = 0; i < model->num_sources; i++)
+        TRY(model_add_source(replica, model->sources[i]));
     for (int i = 0; i < model->num_warnings; i++)
         TRY(model_add_warning(replica, "%s", model->warnings[i]));
     return LEYDEN_SUCCESS;

@@ -2,8 +2,8 @@
 #include "cli/arguments.h"
 #include "cli/series.h"
 #include "harness.h"
-#include "hosts/ipi/orientation.h"
 #include "hosts/ipi/protocol.h"
+#include "orientation.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -52,10 +52,9 @@ bool fuzz_ipi(const uint8_t *data, size_t size)
     ipi_session session = {.connection.socket = ends[1], .num_atoms = 2};
     double cell[9], positions[6];
     while (ipi_await_positions(&session, cell, positions) && !session.has_ended) {
-        ipi_orientation orientation;
-        double box[9];
-        if (ipi_orient_cell(cell, &orientation, box))
-            ipi_turn_to_leyden(&orientation, 2, positions);
+        double axes[9], box[9];
+        if (orient_cell(cell, 1e-10, axes, box))
+            turn_to_leyden(axes, 2, positions);
         EXPECT(ipi_offer_results(&session, 1, positions, cell, "{}"));
     }
     ipi_close(&session);

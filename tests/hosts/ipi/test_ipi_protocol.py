@@ -116,20 +116,22 @@ def test_a_server_that_stops_listening_is_no_fatal_signal(salt, connect):
         assert_fails(client, "broke while sending the forces")
 
 
-def test_wrapping_earns_one_warning_where_it_matters(salt, connect, tmp_path):
+@pytest.mark.parametrize("vector", [0, 2])
+def test_wrapping_changes_no_energy_in_a_field_or_a_gyration_group(salt, connect, tmp_path, vector):
     system = tmp_path / "field.yaml"
     text = salt.run_file.read_text().replace("slab", "finite-field")
+    text += "gyration: {ids: 340-352, strength: 50}\n"
     system.write_text(text.replace("salt.data", f"'{salt.structure}'"))
-    for vector, warnings in [(0, 0), (2, 1)]:
-        wrapped = salt.positions.copy()
-        wrapped[-1] -= salt.cell[vector]
-        client, connection = connect(system=system)
-        with connection, connection.makefile("rb") as stream:
-            for positions in [salt.positions, wrapped, salt.positions]:
-                connection.sendall(posdata(salt.cell, positions) + word("GETFORCE"))
-                read_results(stream)
-        status, _, errors = client.finish()
-        assert (status, errors.count("jumped by a box vector")) == (0, warnings)
+    wrapped = salt.positions.copy()
+    wrapped[-1] -= salt.cell[vector]
+    client, connection = connect(system=system)
+    energies = []
+    with connection, connection.makefile("rb") as stream:
+        for positions in [wrapped, salt.positions, wrapped]:
+            connection.sendall(posdata(salt.cell, positions) + word("GETFORCE"))
+            energies.append(read_results(stream)[0])
+    assert client.finish()[0] == 0
+    assert energies == pytest.approx([energies[1]] * 3, rel=1e-6)
 
 
 def test_without_a_server_the_client_gives_up(start_client):
