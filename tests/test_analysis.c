@@ -1,4 +1,5 @@
 /* leyden analyze from end to end, in each boundary and ensemble. */
+#include "cli/cell_bottom.h"
 #include "cli/salt.h"
 #include "cli/shell.h"
 #include "suite.h"
@@ -116,6 +117,83 @@ START_TEST(at_fixed_charge_the_profile_comes_without_the_fluctuation_formula)
 }
 END_TEST
 
+#define RECORD "leyden eval run.yaml" SALT_FRAMES_OPTIONS "--xyz run.xyz "
+#define ANALYZE_RECORD "leyden analyze --backend $BACKEND --temperature 1500 --trajectory run.xyz "
+
+START_TEST(recorded_charges_give_the_runs_own_voltage)
+{
+    assert_ran(shell("sed -i s/slab/%s/ salt.yaml && sed 's/potential: 1/potential: 3/' salt.yaml "
+                     ">run.yaml && " RECORD,
+                     _i ? "finite-field" : "slab"));
+    const shell_result told = shell(ANALYZE_RECORD "run.yaml --prefix told");
+    assert_ran(told);
+    ck_assert_ptr_null(strstr(told.errors, "electrode charges"));
+    const shell_result run = shell("$MPIEXEC 2 " ANALYZE_RECORD "salt.yaml");
+    assert_ran(run);
+    assert_contains(run.errors, "those of 4.000 V, and salt.yaml gives 2.000 V");
+    static const char *const rows[] = {"voltage,", "poisson_voltage,", "integral_capacitance,",
+                                       "differential_capacitance,", "drop,upper,"};
+    for (int i = 0; i < 5; i++)
+        assert_near(result(rows[i]) / csv_number("told-summary.csv", rows[i], 2), 1, 1e-3);
+}
+END_TEST
+
+START_TEST(a_record_of_other_conditions_is_refused)
+{
+    static const char *const cases[][2] = {
+        {"cp thermal.yaml run.yaml && " RECORD "--timestep 1 && " ANALYZE_RECORD "salt.yaml",
+         "a voltage that varies"},
+        {"sed 's/potential: 1/potential: 3/' salt.yaml >run.yaml && " RECORD
+         "&& cat run.xyz | leyden analyze salt.yaml --backend $BACKEND --trajectory /dev/stdin",
+         "those of 4.000 V, and salt.yaml gives 2.000 V: give"},
+        {"sed 's/potential: \\(-*\\)1/charge: \\11/' salt.yaml >run.yaml && " RECORD
+         "&& sed -i '/charge/s/1}/2}/' run.yaml && " ANALYZE_RECORD "run.yaml",
+         "give the run's own potentials or charges"},
+        {"cp salt.yaml run.yaml && " RECORD
+         "&& echo 'total_charge: 4' >>run.yaml && " ANALYZE_RECORD "run.yaml",
+         "electrode atoms differ"},
+        {"cp salt.yaml run.yaml && " RECORD
+         "&& echo 'charges: {1: 0.8, 2: -0.8}' >>run.yaml && " ANALYZE_RECORD "run.yaml",
+         "160 atoms of the electrolyte have other charges"},
+        {"cp thermal.yaml run.yaml && " RECORD "--timestep 1 --csv series.csv && sed -i "
+         "'4s/,[^,]*$/,9/' series.csv && " ANALYZE("thermal.yaml") "--series series.csv",
+         "is it the record of this trajectory"}};
+    const shell_result run = shell("%s", cases[_i][0]);
+    ck_assert_int_eq(run.status, 1);
+    assert_contains(run.errors, cases[_i][1]);
+}
+END_TEST
+
+/* Atoms from z = -1.5 to 1.5 in a box of height 4, whose boundary the library puts at -2. */
+START_TEST(profiles_start_at_the_origin_if_that_is_in_the_gap)
+{
+    double positions[] = {0, 0, -1.5, 0, 0, 0.2, 0, 0, 1.5};
+    cell_frame frame = {3, positions, 0, .height = 4, .boundary = -2, .is_slab = _i};
+    const double cases[][2] = {
+        {-1.7, -1.7}, {-2.4, -2.4}, {-1.4999, -1.5}, {0, -2}, {2.2, _i ? -2 : 2.2}};
+    for (int i = 0; i < 5; i++) {
+        frame.origin = cases[i][0];
+        assert_near(follow_bottom(&(cell_bottom){0}, &frame), cases[i][1], 1e-9);
+    }
+
+    /* They stay with a frozen electrode, follow a box that moves, and make way for an atom. */
+    cell_bottom track = {0};
+    frame.origin = 0;
+    follow_bottom(&track, &frame);
+    frame.origin = -1.6;
+    frame.boundary = -2.1;
+    assert_near(follow_bottom(&track, &frame), -2, 1e-9);
+    for (int atom = 0; atom < 3; atom++)
+        positions[3 * atom + 2] += 0.3;
+    frame.origin += 0.3;
+    frame.boundary += 0.3;
+    assert_near(follow_bottom(&track, &frame), -1.7, 1e-9);
+    positions[8] = 2.4;
+    frame.boundary = -1.4;
+    assert_near(follow_bottom(&track, &frame), -1.6, 1e-9);
+}
+END_TEST
+
 START_TEST(names_stay_text)
 {
     assert_ran(shell(
@@ -134,7 +212,8 @@ START_TEST(a_refused_analysis_writes_nothing)
         {ANALYZE("salt.yaml") "--bulk 3:5", "z goes from 0 to 4.2 nm"},
         {ANALYZE("salt.yaml") "--prefix missing/cell", "cannot write missing/cell-profile.csv"},
         {ANALYZE("salt.yaml") "--csv analysis.svg", "would both write"}};
-    const shell_result run = shell("%s; echo $?; ls -A | grep -e analysis -e leyden", cases[_i][0]);
+    const shell_result run =
+        shell("%s >/dev/null; echo $?; ls -A | grep -e analysis -e leyden", cases[_i][0]);
     assert_contains(run.errors, cases[_i][1]);
     ck_assert_str_eq(run.output, "1\n");
 }
@@ -149,6 +228,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, at_fixed_potential_the_empty_cell_is_added_to_the_fluctuations);
     tcase_add_test(tests, a_thermopotentiostat_needs_its_record_and_no_empty_cell_term);
     tcase_add_test(tests, at_fixed_charge_the_profile_comes_without_the_fluctuation_formula);
+    tcase_add_loop_test(tests, recorded_charges_give_the_runs_own_voltage, 0, 2);
+    tcase_add_loop_test(tests, a_record_of_other_conditions_is_refused, 0, 6);
+    tcase_add_loop_test(tests, profiles_start_at_the_origin_if_that_is_in_the_gap, 0, 2);
     tcase_add_test(tests, names_stay_text);
     tcase_add_loop_test(tests, a_refused_analysis_writes_nothing, 0, 3);
     Suite *suite = suite_create("analysis of a trajectory");

@@ -45,7 +45,7 @@ static const struct {
     {":", EVAL "--csv new --xyz ./new", "--csv and --xyz would both write"},
     {":", EVAL "--matrix-file state.xml", "would overwrite the input state.xml"},
     {":", EVAL "--tolerance 0.5", "tolerance"},
-    {"export CUDA_VISIBLE_DEVICES=", EVAL "--backend cuda", "CUDA"},
+    {"export CUDA_VISIBLE_DEVICES=", "eval system.xml --state state.xml --backend cuda", "CUDA"},
     {":", EVAL "--output missing/out.json", "cannot write missing/out.json"},
     {":", EVAL "--output .", "Is a directory"},
     {"ln -s state.xml link", EVAL "--output link", "would overwrite the input state.xml"},
@@ -72,6 +72,12 @@ static const struct {
     {"eval a --seconds 1", "not an option of leyden eval"},
     {"eval a --skip 1", "--skip needs --trajectory"},
     {"eval a --series b --timestep 1", "not both"},
+    {"eval a --state b --state c", "--state is given twice"},
+    {"eval a --virial --virial", "--virial is given twice"},
+    {"scaling a --prefix=b --prefix b", "--prefix is given twice"},
+    {"bench a --set k=1 --set kb=1 --set k=2", "--set gives \"k\" twice"},
+    {"eval a --boundary open", "periodic, slab or finite-field"},
+    {"info --gpu 0,-1", "like 0 or 2,3"},
     {"analyze a", "needs --trajectory"},
     {"analyze a --bulk 2:1", "like 1.5:2.5"},
     {"analyze a --bins 1", "from 2 to 10000"},
@@ -101,10 +107,10 @@ static void assert_refused(shell_result run, int ranks, const char *cause)
 
 START_TEST(bad_input_fails_on_both_ranks_with_one_message)
 {
-    /* The first --output gives way to one among the arguments. */
+    const char *output = strstr(bad_inputs[_i].arguments, "--output") ? "" : "--output out.json";
     assert_refused(shell("%s && set -- %s && verb=$1 && shift && $MPIEXEC 2 sh -c "
-                         "'leyden \"$@\"; echo status $?' sh $verb --output out.json \"$@\"",
-                         bad_inputs[_i].damage, bad_inputs[_i].arguments),
+                         "'leyden \"$@\"; echo status $?' sh $verb %s \"$@\"",
+                         bad_inputs[_i].damage, bad_inputs[_i].arguments, output),
                    2, bad_inputs[_i].cause);
 }
 END_TEST
@@ -121,7 +127,8 @@ END_TEST
 START_TEST(a_write_that_is_cut_short_leaves_the_old_file)
 {
     /* The limit, 8 kB, applies once MPI has made its own files and the program opens the pipe. */
-    assert_refused(shell("mkfifo pipe.xml; leyden " EVAL "--state pipe.xml --output out.json & "
+    assert_refused(shell("mkfifo pipe.xml; leyden eval system.xml --backend $BACKEND --state "
+                         "pipe.xml --output out.json & "
                          "{ prlimit --pid $! --fsize=8192; cat state.xml; } >pipe.xml; "
                          "wait $!; echo status $?"),
                    1, "cannot write out.json: File too large");

@@ -10,6 +10,8 @@
 
 #define EVAL(system) "leyden eval " system SALT_FRAMES_OPTIONS
 
+#define EVAL_OF(system, frames) "leyden eval " system " --backend $BACKEND --trajectory " frames " "
+
 enum { STEP = 1, LOWER_CHARGE = 3, LOWER_VOLTS, UPPER_CHARGE, UPPER_VOLTS };
 
 START_TEST(series_frames_and_json_tell_the_same_charges_and_potentials)
@@ -35,8 +37,8 @@ START_TEST(series_frames_and_json_tell_the_same_charges_and_potentials)
         assert_near(volts[SALT_PLATE_ATOMS + i] - volts[0], 2, 1e-3);
 
     /* The frames are a trajectory in turn. One volt more adds the matrix's charge to them. */
-    assert_ran(shell("sed -i 's/potential: 1/potential: 2/' salt.yaml && " EVAL(
-        "salt.yaml") "--trajectory q.xyz --csv more.csv"));
+    assert_ran(shell("sed -i 's/potential: 1/potential: 2/' salt.yaml && " EVAL_OF(
+        "salt.yaml", "q.xyz") "--csv more.csv"));
     assert_near(csv_number("more.csv", "5,", UPPER_CHARGE) - charge, matrix[3], 1e-4);
     assert_near(matrix[2], -matrix[3], 1e-6);
 }
@@ -71,12 +73,13 @@ START_TEST(a_restart_on_other_ranks_continues_a_thermopotentiostat_to_the_bit)
 {
     assert_ran(
         shell("head -n $(($(wc -l <salt.dump) / 2)) salt.dump >half.dump && set -- --timestep 1 "
-              "--solver %s && " EVAL("thermal.yaml") "$* --csv whole.csv && " EVAL(
-                  "thermal.yaml") "$* --trajectory half.dump --checkpoint state && $MPIEXEC "
-                                  "2 " EVAL("thermal.yaml") "$* --skip 3 --restart state "
-                                                            "--checkpoint state --csv rest.csv && "
-                                                            "sed 2,4d whole.csv | diff - rest.csv "
-                                                            ">&2",
+              "--solver %s && " EVAL("thermal.yaml") "$* --csv whole.csv && " EVAL_OF(
+                  "thermal.yaml",
+                  "half.dump") "$* --checkpoint state && $MPIEXEC "
+                               "2 " EVAL("thermal.yaml") "$* --skip 3 --restart state "
+                                                         "--checkpoint state --csv rest.csv && "
+                                                         "sed 2,4d whole.csv | diff - rest.csv "
+                                                         ">&2",
               _i == 0 ? "matrix" : "cg"));
 }
 END_TEST
@@ -121,7 +124,7 @@ END_TEST
 START_TEST(warnings_come_once_and_a_cut_off_frame_keeps_those_before)
 {
     const shell_result run =
-        shell("truncate -s -1000 salt.dump && sed -i 's/^1 0.12 2.4$/& 6/' salt.data && "
+        shell("truncate -s -1000 salt.dump && printf '\\nNotes\\n' >>salt.data && "
               "$MPIEXEC 2 " EVAL("salt.yaml") "--csv -");
     assert_ran(run);
     ck_assert_int_eq(count_occurrences(run.errors, "warning: salt.dump"), 1);
@@ -134,11 +137,12 @@ END_TEST
 START_TEST(a_run_that_is_ended_leaves_no_file)
 {
     /* The pipe stays open, so the program waits for more frames with its outputs begun. */
-    const shell_result run = shell("mkfifo pipe; " EVAL(
-        "salt.yaml") "--trajectory pipe --xyz out.xyz >/dev/null & "
-                     "{ gzip -dc salt.dump.gz; until ls -A | grep -q leyden || ! kill -0 $!; do "
-                     "sleep 0.1; done; "
-                     "kill $!; wait $!; echo $? >&2; } >pipe; ls -A | grep -e leyden -e xyz");
+    const shell_result run = shell("mkfifo pipe; " EVAL_OF(
+        "salt.yaml",
+        "pipe") "--xyz out.xyz >/dev/null & "
+                "{ gzip -dc salt.dump.gz; until ls -A | grep -q leyden || ! kill -0 $!; do "
+                "sleep 0.1; done; "
+                "kill $!; wait $!; echo $? >&2; } >pipe; ls -A | grep -e leyden -e xyz");
     assert_contains(run.errors, "143\n");
     ck_assert_str_eq(run.output, "");
 }

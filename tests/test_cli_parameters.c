@@ -33,10 +33,10 @@ static void enter_folder_with_spring(void)
                      "<Position x='.5' y='0' z='0'/></Positions></State>\" > pair.xml"));
 }
 
-START_TEST(the_last_setting_overrides_the_state_and_the_default)
+START_TEST(a_setting_overrides_the_state_and_the_default)
 {
     const shell_result run =
-        shell("leyden eval" SPRING "--set k=5 --set=length=-1.5 --set k=8 --replicate 2x1x1");
+        shell("leyden eval" SPRING "--set=length=-1.5 --set k=8 --replicate 2x1x1");
     assert_ran(run);
     assert_contains(run.output, "kb = 3, k = 8, length = -1.5\n");
     assert_contains(run.output, "pair_expressions");
@@ -62,7 +62,7 @@ Suite *test_suite(void)
 {
     TCase *tests = tcase_create("parameters");
     tcase_add_checked_fixture(tests, enter_folder_with_spring, leave_scratch_folder);
-    tcase_add_test(tests, the_last_setting_overrides_the_state_and_the_default);
+    tcase_add_test(tests, a_setting_overrides_the_state_and_the_default);
     tcase_add_test(tests, a_wrong_setting_is_named);
     Suite *suite = suite_create("command line parameters");
     suite_add_tcase(suite, tests);

@@ -2,12 +2,14 @@
 #include "cell_figure.h"
 #include "job.h"
 #include "progress.h"
+#include "recorded_charges.h"
 #include "replay.h"
 #include "verbs.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* nm. The empty cell's capacitance is kept while no electrode atom or box vector moves further. */
 static const double STILL_DISTANCE = 1e-5;
@@ -22,8 +24,9 @@ typedef struct {
     double measured_box[9];
     double *measured_positions;
 
-    cell_averages averages; /* these two are rank 0's */
+    cell_averages averages; /* these three are rank 0's */
     cell_state *states;
+    charge_comparison comparison;
 } analysis;
 
 /* Two electrodes are the pair. Of more, it is the two that are held at potentials. */
@@ -130,11 +133,14 @@ static bool add_frame(analysis *run)
 {
     const frame_replay *replay = &run->replay;
     const host_program *host = &replay->host;
-    double field[3];
-    if (!succeeded(leyden_get_field(host->context, field)))
+    double field[3], boundary = 0;
+    if (!succeeded(leyden_get_field(host->context, field)) ||
+        !succeeded(leyden_get_setting(host->context, LEYDEN_SETTING_BOTTOM, &boundary)) ||
+        !compare_charges(&run->comparison, &host->inputs, host->charges, &run->pair,
+                         run->empty_capacitance))
         return false;
-    solved_frame frame = {run->charge_positions, host->charges, replay->observed.charges,
-                          replay->observed.volts, field[2] / LEYDEN_VOLT};
+    solved_frame frame = {run->charge_positions,  host->charges,          replay->observed.charges,
+                          replay->observed.volts, field[2] / LEYDEN_VOLT, boundary};
     if (run->pair.series.ensemble == UNDER_THERMOPOTENTIOSTAT) {
         frame.electrode_charges = replay->recorded;
         frame.electrode_volts = replay->recorded + replay->observed.num_electrodes;
@@ -193,13 +199,81 @@ static bool report_results(analysis *run)
     return ok;
 }
 
-bool run_analyze(const command_line *arguments)
+static bool can_be_read_again(const char *path)
+{
+    struct stat file;
+    return !path || (stat(path, &file) == 0 && S_ISREG(file.st_mode));
+}
+
+static bool can_be_written_again(const output_file *file)
+{
+    return !file->stream || *file->temporary;
+}
+
+static bool can_start_again(const frame_replay *replay)
+{
+    const command_line *arguments = replay->host.arguments;
+    bool can = can_be_read_again(arguments->state) && can_be_written_again(&replay->csv) &&
+               can_be_written_again(&replay->xyz);
+    for (int i = 0; leyden_model_source(replay->host.inputs.model, i); i++)
+        can = can && can_be_read_again(leyden_model_source(replay->host.inputs.model, i));
+    for (int i = 0; i < arguments->num_trajectories; i++)
+        can = can && can_be_read_again(arguments->trajectories[i]);
+    return can;
+}
+
+/* The pair's potentials, in V, where the trajectory's charges overrule the system's. */
+typedef struct {
+    int is_found;
+    double volts[2];
+} run_potentials;
+
+static bool judge_record(const analysis *run, run_potentials *found)
+{
+    const command_line *arguments = run->replay.host.arguments;
+    double excess = 0;
+    if (!judge_charges(&run->comparison, arguments, &excess))
+        return false;
+    if (excess == 0)
+        return true;
+    const double solved = block_average_result(&run->pair.volts).value;
+    record_failure("the trajectory's electrode charges are those of %.3f V, and %s gives %.3f V",
+                   solved + excess, arguments->series ? arguments->series : arguments->system,
+                   solved);
+    if (found->is_found || run->pair.series.ensemble != AT_FIXED_POTENTIAL || arguments->series ||
+        !can_start_again(&run->replay))
+        return FAILURE("%s: give the run's own potentials or charges", failure_message());
+    record_failure("%s: the analysis is done again, at the trajectory's voltage",
+                   failure_message());
+    show_warning(failure_message(), NULL);
+    found->is_found = true;
+    for (int side = 0; side < 2; side++)
+        found->volts[side] =
+            run->replay.observed.volts[run->pair.electrodes[side]] + (side - 0.5) * excess;
+    return true;
+}
+
+static bool set_potentials(const analysis *run, const run_potentials *found)
+{
+    for (int side = 0; found->is_found && side < 2; side++)
+        if (!succeeded(leyden_set_potential(run->replay.host.context, run->pair.electrodes[side],
+                                            found->volts[side] * LEYDEN_VOLT)))
+            return false;
+    return true;
+}
+
+/* Writes nothing if it finds that the run had other potentials. */
+static bool analyze_frames(const command_line *arguments, run_potentials *found)
 {
     analysis run = {0};
-    const bool ok = replay_open(arguments, 0, &run.replay) && all_ranks(prepare(&run)) &&
-                    replay_frames(&run.replay, visit_frame, &run) &&
-                    all_ranks(job_rank() != 0 || report_results(&run)) &&
-                    replay_finish(&run.replay);
+    const int was_found = found->is_found;
+    bool ok = replay_open(arguments, 0, &run.replay) && all_ranks(prepare(&run)) &&
+              set_potentials(&run, found) && replay_frames(&run.replay, visit_frame, &run) &&
+              all_ranks(job_rank() != 0 || judge_record(&run, found));
+    if (ok)
+        job_broadcast(found, sizeof *found, MPI_BYTE, 0);
+    if (ok && found->is_found == was_found)
+        ok = all_ranks(job_rank() != 0 || report_results(&run)) && replay_finish(&run.replay);
     free(run.states);
     cell_averages_free(&run.averages);
     free(run.measured_positions);
@@ -207,4 +281,11 @@ bool run_analyze(const command_line *arguments)
     free(run.charge_positions);
     replay_close(&run.replay);
     return ok;
+}
+
+bool run_analyze(const command_line *arguments)
+{
+    run_potentials found = {0};
+    return analyze_frames(arguments, &found) &&
+           (!found.is_found || analyze_frames(arguments, &found));
 }

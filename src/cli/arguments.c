@@ -13,6 +13,7 @@
 static const char *const backends[] = {"auto", "cpu", "cuda", NULL};
 static const char *const precisions[] = {"mixed", "double", NULL};
 static const char *const solvers[] = {"auto", "matrix", "cg", NULL};
+static const char *const boundaries[] = {"periodic", "slab", "finite-field", NULL};
 static const char *const memories[] = {"host", "device", "pinned", NULL};
 static const char *const switches[] = {"off", "on", NULL};
 
@@ -21,7 +22,9 @@ typedef enum {
     OPTION_TRAJECTORY,
     OPTION_OUTPUT,
     OPTION_SET,
+    OPTION_BOUNDARY,
     OPTION_BACKEND,
+    OPTION_GPU,
     OPTION_PRECISION,
     OPTION_TOLERANCE,
     OPTION_SOLVER,
@@ -74,13 +77,18 @@ static const struct {
     const char *help;
 } known_options[NUM_OPTIONS] = {
     {"--state", "FILE", WITH_SYSTEM, "a file", "OpenMM State with the positions and the box"},
-    {"--trajectory", "FILE", WITH_FRAMES, "a file", "frames: DCD, LAMMPS dump or extended XYZ"},
+    {"--trajectory", "FILE", WITH_FRAMES, "a file",
+     "DCD, LAMMPS dump or XYZ; several are read in turn"},
     {"--output", "FILE", VERB_EVAL | VERB_BENCH, "a file",
      "write the results as JSON; - for standard output"},
     {"--set", "NAME=VALUE", WITH_SYSTEM, "a name and a number, like k=500",
      "a global parameter of the expressions; repeatable"},
+    {"--boundary", "KIND", WITH_SYSTEM, "periodic, slab or finite-field",
+     "periodic, slab or finite-field; default: the system's"},
     {"--backend", "auto|cpu|cuda", WITH_DEVICE, "auto, cpu or cuda",
      "default: cuda if every rank has a GPU"},
+    {"--gpu", "N,N,...", WITH_DEVICE, "up to 64 numbers of GPUs from 0, like 0 or 2,3",
+     "GPUs that a node's ranks take in turn; default: all"},
     {"--precision", "mixed|double", WITH_SYSTEM, "mixed or double", "default: mixed"},
     {"--tolerance", "T", WITH_SYSTEM, "a positive number, like 1e-5",
      "Ewald error tolerance; default: the system's"},
@@ -199,7 +207,7 @@ static bool read_value(option_index option, const char *text, command_line *argu
         arguments->state = text;
         return valid;
     case OPTION_TRAJECTORY:
-        arguments->trajectory = text;
+        arguments->trajectories[arguments->num_trajectories++] = text;
         return valid;
     case OPTION_OUTPUT:
         arguments->output = text;
@@ -226,6 +234,13 @@ static bool read_value(option_index option, const char *text, command_line *argu
         return valid && name_prefixed_files(text, arguments);
     case OPTION_SET:
         return read_setting(text, &arguments->settings[arguments->num_settings++]);
+    case OPTION_BOUNDARY:
+        arguments->has_boundary = true;
+        valid = read_word(text, boundaries, &word);
+        arguments->boundary = (leyden_boundary)word;
+        return valid;
+    case OPTION_GPU:
+        return read_indices(text, MAX_GPUS, arguments->gpus, &arguments->num_gpus);
     case OPTION_BACKEND:
         valid = read_word(text, backends, &word);
         arguments->backend = (leyden_backend)word;
@@ -302,8 +317,32 @@ static bool read_value(option_index option, const char *text, command_line *argu
     return false;
 }
 
+static bool check_repetition(option_index option, bool is_repeated, const command_line *arguments)
+{
+    if (option == OPTION_SET)
+        return arguments->num_settings < MAX_SETTINGS ||
+               FAILURE("--set may be given at most %d times", MAX_SETTINGS);
+    if (option == OPTION_TRAJECTORY)
+        return arguments->num_trajectories < MAX_TRAJECTORIES ||
+               FAILURE("--trajectory may be given at most %d times", MAX_TRAJECTORIES);
+    return !is_repeated || FAILURE("%s is given twice: give it once", known_options[option].name);
+}
+
+static bool check_settings(const command_line *arguments)
+{
+    const parameter_setting *settings = arguments->settings;
+    for (int i = 0; i < arguments->num_settings; i++)
+        for (int j = 0; j < i; j++)
+            if (strncmp(settings[i].name, settings[j].name, (size_t)settings[i].name_length + 1) ==
+                0)
+                return FAILURE("--set gives \"%.*s\" twice: give it once", settings[i].name_length,
+                               settings[i].name);
+    return true;
+}
+
 /* Reads the option at argv[*index], as "--name value" or "--name=value", and moves to its end. */
-static bool read_option(int argc, char **argv, int *index, command_line *arguments)
+static bool read_option(int argc, char **argv, int *index, bool is_given[NUM_OPTIONS],
+                        command_line *arguments)
 {
     const char *word = argv[*index];
     const size_t length = strcspn(word, "=");
@@ -317,8 +356,9 @@ static bool read_option(int argc, char **argv, int *index, command_line *argumen
     const char *name = known_options[option].name;
     if (!(known_options[option].verbs & (int)arguments->verb))
         return FAILURE("%s is not an option of leyden %s", name, argv[1]);
-    if (option == OPTION_SET && arguments->num_settings == MAX_SETTINGS)
-        return FAILURE("--set may be given at most %d times", MAX_SETTINGS);
+    if (!check_repetition(option, is_given[option], arguments))
+        return false;
+    is_given[option] = true;
     const char *value = "";
     if (word[length] == '=') {
         value = word + length + 1;
@@ -338,7 +378,7 @@ static bool check_combination(const command_line *arguments)
                        "not both");
     if (*arguments->link.name && arguments->num_projected_counts == 0)
         return FAILURE("--link needs --project");
-    if (arguments->trajectory)
+    if (arguments->num_trajectories > 0)
         return true;
     if (arguments->verb == VERB_ANALYZE)
         return FAILURE("leyden analyze needs --trajectory");
@@ -354,6 +394,7 @@ bool parse_arguments(int argc, char **argv, command_line *arguments)
     *arguments = (command_line){.padding = -1,
                                 .seconds = 1,
                                 .timeout = 60,
+                                .gpus = {-1},
                                 .reciprocal_rank = -1,
                                 .sharing = LEYDEN_SHARE_AUTO,
                                 .balance = true,
@@ -370,9 +411,10 @@ bool parse_arguments(int argc, char **argv, command_line *arguments)
     name_prefixed_files(takes_results ? "scaling" : "analysis", arguments);
 
     const bool takes_system = arguments->verb != VERB_INFO && !takes_results;
+    bool is_given[NUM_OPTIONS] = {false};
     for (int i = 2; i < argc; i++) {
         if (argv[i][0] == '-') {
-            if (!read_option(argc, argv, &i, arguments))
+            if (!read_option(argc, argv, &i, is_given, arguments))
                 return false;
         } else if (takes_results) {
             if (arguments->num_results == MAX_RESULTS)
@@ -387,6 +429,9 @@ bool parse_arguments(int argc, char **argv, command_line *arguments)
     if (arguments->verb == VERB_SERVE && !arguments->ipi && arguments->num_settings > 0)
         return FAILURE(
             "leyden serve gets its parameters from the host: give --set only with --ipi");
+    if (arguments->verb == VERB_SERVE && !arguments->ipi && arguments->num_gpus > 1)
+        return FAILURE("without --ipi, leyden serve takes one number for --gpu: give each rank "
+                       "its own, or none");
     if (arguments->verb == VERB_SERVE && !arguments->ipi)
         return !arguments->system ||
                FAILURE("leyden serve gets its model from the host: give a SYSTEM only with --ipi");
@@ -394,13 +439,14 @@ bool parse_arguments(int argc, char **argv, command_line *arguments)
         return FAILURE("leyden scaling needs the files that leyden bench --output wrote");
     if (takes_system && !arguments->system)
         return FAILURE("leyden %s needs a SYSTEM file: see leyden --help", argv[1]);
-    return check_combination(arguments);
+    return check_settings(arguments) && check_combination(arguments);
 }
 
 bool options_from_arguments(const command_line *arguments, leyden_options **options)
 {
     return succeeded(leyden_options_create(options)) &&
            succeeded(leyden_options_set_backend(*options, arguments->backend)) &&
+           succeeded(leyden_options_set_gpu(*options, arguments->gpus[arguments->own_gpu])) &&
            succeeded(leyden_options_set_precision(*options, arguments->precision)) &&
            succeeded(leyden_options_set_solver(*options, arguments->solver)) &&
            succeeded(leyden_options_set_convergence(*options, arguments->cg_tolerance * LEYDEN_VOLT,

@@ -21,6 +21,7 @@ typedef enum {
 enum { PROFILE_FILE, SUMMARY_FILE, FIGURE_FILE, NUM_PREFIXED_FILES };
 
 enum { MAX_SETTINGS = 256, MAX_PROJECTED_COUNTS = 16, MAX_RESULTS = 256 };
+enum { MAX_TRAJECTORIES = 1024, MAX_GPUS = 64 };
 
 /* One --set. Its name ends at the equals sign. */
 typedef struct {
@@ -33,7 +34,6 @@ typedef struct {
     program_verb verb;
     const char *system;
     const char *state; /* NULL if not given, like the other paths */
-    const char *trajectory;
     const char *series;
     const char *restart;
     const char *output;
@@ -42,6 +42,8 @@ typedef struct {
     const char *checkpoint;
     const char *matrix_file;
     const char *ipi; /* the address of an i-PI server */
+    bool has_boundary;
+    leyden_boundary boundary;
     leyden_backend backend;
     leyden_precision precision;
     leyden_solver solver;
@@ -63,6 +65,12 @@ typedef struct {
     bool progress, virial, balance;
     int num_settings;
     parameter_setting settings[MAX_SETTINGS];
+
+    int num_trajectories;
+    const char *trajectories[MAX_TRAJECTORIES];
+
+    int num_gpus, gpus[MAX_GPUS]; /* the first is -1 if none is given */
+    int own_gpu;                  /* this rank's place in that list */
 
     int num_projected_counts;
     int projected_counts[MAX_PROJECTED_COUNTS]; /* of ranks, ascending */

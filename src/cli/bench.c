@@ -245,7 +245,9 @@ static void print_times(const benchmark *bench)
     const host_program *host = &bench->host;
     FILE *table = host->table;
     fprintf(table, "frames     %d of %s\n", bench->playlist.num_frames,
-            bench->motion ? "seeded thermal motion" : host->arguments->trajectory);
+            bench->motion                           ? "seeded thermal motion"
+            : host->arguments->num_trajectories > 1 ? "several trajectories"
+                                                    : host->arguments->trajectories[0]);
     fprintf(table, "timed      %" PRId64 " evaluations", bench->evaluations);
     for (int i = 0; i < NUM_COUNTERS; i++)
         fprintf(table, ", %" PRId64 " %s", bench->counts[i], counters[i].key);

@@ -10,14 +10,19 @@
 static const double DEFAULT_BIN_WIDTH = 0.02;
 enum { MAX_DEFAULT_BINS = 2000 };
 
-static bool take_given_bulk(const command_line *arguments, const input_files *inputs,
-                            cell_averages *averages)
+static bool take_given_bulk(const input_files *inputs, double bottom, cell_averages *averages)
 {
-    const double bottom = inputs->origin[2], height = inputs->box[8];
-    if (arguments->bulk[0] == arguments->bulk[1])
-        return true;
+    const command_line *arguments = inputs->arguments;
+    const double height = inputs->box[8];
     for (int i = 0; i < 2; i++)
         averages->bulk[i] = (arguments->bulk[i] - bottom) / height;
+    /* A finite field's cell may start elsewhere than its box, whose images are the same place. */
+    if (leyden_model_boundary(inputs->model) == LEYDEN_BOUNDARY_FINITE_FIELD &&
+        fabs(bottom - inputs->origin[2]) > 1e-6 * height) {
+        const double images = floor(averages->bulk[0] + 1e-6);
+        averages->bulk[0] -= images;
+        averages->bulk[1] -= images;
+    }
     return (averages->bulk[0] > -1e-6 && averages->bulk[1] < 1 + 1e-6) ||
            FAILURE("--bulk %g:%g is not within the box, whose z goes from %g to %g nm",
                    arguments->bulk[0], arguments->bulk[1], bottom, bottom + height);
@@ -52,11 +57,28 @@ bool cell_averages_create(const command_line *arguments, const input_files *inpu
         for (int i = 0; i < count; i++)
             averages->widths[atoms[i]] = leyden_model_electrode_width(model, electrode);
     }
-    return take_given_bulk(arguments, inputs, averages);
+    return true;
+}
+
+static double find_bottom(cell_averages *averages, const input_files *inputs,
+                          const solved_frame *frame)
+{
+    const leyden_model *model = inputs->model;
+    if (leyden_model_boundary(model) == LEYDEN_BOUNDARY_PERIODIC)
+        return inputs->origin[2];
+    const int *atoms = leyden_model_electrode_atoms(model, 0, NULL);
+    return follow_bottom(&averages->track, &(cell_frame){.num_atoms = leyden_model_num_atoms(model),
+                                                         .positions = frame->positions,
+                                                         .anchor = atoms ? atoms[0] : -1,
+                                                         .origin = inputs->origin[2],
+                                                         .height = inputs->box[8],
+                                                         .boundary = frame->boundary,
+                                                         .is_slab = leyden_model_boundary(model) ==
+                                                                    LEYDEN_BOUNDARY_SLAB});
 }
 
 static sheet_stack stack_charges(cell_averages *averages, const input_files *inputs,
-                                 const solved_frame *frame)
+                                 const solved_frame *frame, double bottom)
 {
     sheet_stack stack = {.area = inputs->box[0] * inputs->box[4],
                          .height = inputs->box[8],
@@ -66,7 +88,7 @@ static sheet_stack stack_charges(cell_averages *averages, const input_files *inp
                          .count = leyden_model_num_atoms(inputs->model),
                          .sheets = averages->sheets};
     for (int atom = 0; atom < stack.count; atom++) {
-        double height = (frame->positions[3 * (size_t)atom + 2] - inputs->origin[2]) / stack.height;
+        double height = (frame->positions[3 * (size_t)atom + 2] - bottom) / stack.height;
         if (stack.is_periodic)
             height -= floor(height);
         averages->heights[atom] = height;
@@ -77,27 +99,31 @@ static sheet_stack stack_charges(cell_averages *averages, const input_files *inp
     return stack;
 }
 
-static bool lay_out(cell_averages *averages, const leyden_model *model, const sheet_stack *stack)
+static bool lay_out(cell_averages *averages, const input_files *inputs, const sheet_stack *stack,
+                    double bottom)
 {
+    const leyden_model *model = inputs->model;
     for (int i = 0; i < leyden_model_num_electrodes(model); i++)
         averages->spans[i] = find_electrode_span(model, i, averages->heights);
     /* A field's potential jumps at the boundary, so no mean may be taken across it. */
     const bool wraps =
         leyden_model_boundary(model) == LEYDEN_BOUNDARY_PERIODIC && stack->field == 0;
-    return averages->bulk[0] < averages->bulk[1] ||
-           find_bulk(model, averages->spans, averages->heights, wraps, averages->bulk);
+    if (inputs->arguments->bulk[0] < inputs->arguments->bulk[1])
+        return take_given_bulk(inputs, bottom, averages);
+    return find_bulk(model, averages->spans, averages->heights, wraps, averages->bulk);
 }
 
 bool cell_averages_add(cell_averages *averages, const input_files *inputs,
                        const solved_frame *frame)
 {
-    const sheet_stack stack = stack_charges(averages, inputs, frame);
-    if (averages->num_frames == 0 && !lay_out(averages, inputs->model, &stack))
+    const double bottom = find_bottom(averages, inputs, frame);
+    const sheet_stack stack = stack_charges(averages, inputs, frame, bottom);
+    if (averages->num_frames == 0 && !lay_out(averages, inputs, &stack, bottom))
         return false;
     averages->num_frames++;
     averages->area += (stack.area - averages->area) / averages->num_frames;
     averages->height += (stack.height - averages->height) / averages->num_frames;
-    averages->bottom += (inputs->origin[2] - averages->bottom) / averages->num_frames;
+    averages->bottom += (bottom - averages->bottom) / averages->num_frames;
 
     const double bulk = sheets_mean_potential(&stack, averages->bulk[0] * stack.height,
                                               averages->bulk[1] * stack.height);

@@ -3,6 +3,7 @@
 #define LEYDEN_CLI_CELL_AVERAGES_H
 
 #include "block_average.h"
+#include "cell_bottom.h"
 #include "cell_layout.h"
 #include "charge_sheets.h"
 #include "inputs.h"
@@ -25,6 +26,7 @@ typedef struct {
     block_average (*profiles)[NUM_PROFILES]; /* by bin */
     electrode_averages *electrodes;
     electrode_span *spans; /* at the first frame */
+    cell_bottom track;
 
     /* Room for the work on one frame. */
     double *heights, *widths; /* by atom */
@@ -36,7 +38,8 @@ typedef struct {
     const double *positions; /* nm, of all charges */
     const double *charges;   /* e, of all atoms */
     const double *electrode_charges, *electrode_volts;
-    double field; /* V/nm along z */
+    double field;    /* V/nm along z */
+    double boundary; /* nm: the library's LEYDEN_SETTING_BOTTOM */
 } solved_frame;
 
 /* For the inputs' first frame. Call cell_averages_free() after failure too. */

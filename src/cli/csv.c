@@ -38,91 +38,106 @@ static bool cannot_read(const csv_reader *reader)
 
 bool csv_open(const char *path, csv_reader *reader)
 {
-    *reader = (csv_reader){.path = path, .next_line = 1, .stream = fopen(path, "rb")};
+    *reader =
+        (csv_reader){.path = path, .next_line = 1, .separator = ',', .stream = fopen(path, "rb")};
     if (!reader->stream)
         return cannot_read(reader);
+    reader->record = allocate_array(MAX_RECORD_BYTES, 1);
     reader->text = allocate_array(MAX_RECORD_BYTES, 1);
-    return reader->text != NULL;
+    return reader->record && reader->text;
 }
 
+/* Gives each line ending as one line feed. */
 static int next_character(csv_reader *reader)
 {
-    const int character = getc(reader->stream);
+    int character = getc(reader->stream);
+    if (reader->follows_return && character == '\n')
+        character = getc(reader->stream);
+    reader->follows_return = character == '\r';
+    character = reader->follows_return ? '\n' : character;
     reader->next_line += character == '\n';
     return character;
 }
 
 static bool is_blank(int character)
 {
-    return character == ' ' || character == '\t' || character == '\r';
+    return character == ' ' || character == '\t';
 }
 
-static bool append(csv_reader *reader, int character)
+/* Up to the end of a line that is outside quotation marks, or of one that is a comment. */
+static bool read_record(csv_reader *reader, bool *is_last)
 {
-    if (reader->length == MAX_RECORD_BYTES)
-        return FAILURE("%s:%ld: the record is longer than 1 MB", reader->path, reader->line);
-    reader->text[reader->length++] = (char)character;
-    return true;
-}
-
-/* Starts at *character, and leaves there the comma, line end or EOF that follows the cell. */
-static bool read_cell(csv_reader *reader, int *character)
-{
-    const size_t start = reader->length;
-    size_t end = start; /* without the blanks that trail */
-    bool quoted = false;
-    for (int before = 0;; before = *character, *character = next_character(reader)) {
-        const int c = *character;
+    size_t length = 0;
+    bool quoted = false, is_begun = false, is_comment = false;
+    const bool is_first = reader->line == 0;
+    reader->line = reader->next_line;
+    int c = next_character(reader);
+    for (; c != EOF && (quoted || c != '\n'); c = next_character(reader)) {
         if (c == '\0')
             return FAILURE("%s:%ld: this is not plain text", reader->path, reader->line);
-        if (c == EOF && quoted)
-            return FAILURE("%s:%ld: a quotation has no end", reader->path, reader->line);
-        if (!quoted && (c == EOF || c == ',' || c == '\n'))
-            break;
-        if (c == '"')
-            quoted = !quoted;
-        const bool is_mark = c == '"' && !(quoted && before == '"');
-        if (is_mark || (!quoted && is_blank(c) && reader->length == start))
+        is_comment |= !is_begun && c == '#';
+        if (is_comment)
             continue;
-        if (!append(reader, c))
-            return false;
-        if (quoted || !is_blank(c))
-            end = reader->length;
+        if (length + 1 == MAX_RECORD_BYTES)
+            return FAILURE("%s:%ld: the record is longer than 1 MB", reader->path, reader->line);
+        reader->record[length++] = (char)c;
+        quoted ^= c == '"';
+        is_begun |= !is_blank(c);
+        if (is_first && length == 3 && memcmp(reader->record, "\xEF\xBB\xBF", 3) == 0) {
+            length = 0;
+            is_begun = false;
+        }
     }
-    reader->length = end;
-    reader->num_cells++;
-    return append(reader, '\0');
+    reader->record[length] = '\0';
+    *is_last = c == EOF;
+    if (ferror(reader->stream))
+        return cannot_read(reader);
+    return !quoted || FAILURE("%s:%ld: a quotation has no end", reader->path, reader->line);
 }
 
-/* The first character of the next line that holds a record. */
-static int find_record(csv_reader *reader)
+/* Copies a cell without its quotes and blanks, and moves both pointers to its end. */
+static void copy_cell(const char **source, char separator, char **target)
 {
-    static const unsigned char byte_order_mark[] = {0xEF, 0xBB, 0xBF};
-    int character = next_character(reader);
-    for (int i = 0; reader->line == 0 && i < 3 && character == byte_order_mark[i]; i++)
-        character = next_character(reader);
-    for (bool in_comment = false; character != EOF; character = next_character(reader)) {
-        in_comment = character == '#' || (in_comment && character != '\n');
-        if (!in_comment && character != '\n' && !is_blank(character))
-            break;
+    char *const start = *target, *next = start;
+    bool quoted = false;
+    for (char before = 0; **source && (quoted || **source != separator); before = *(*source)++) {
+        const char c = **source;
+        quoted ^= c == '"';
+        const bool is_mark = c == '"' && !(quoted && before == '"');
+        if (is_mark || (!quoted && is_blank(c) && next == start))
+            continue;
+        *next++ = c;
+        if (quoted || !is_blank(c))
+            *target = next;
     }
-    return character;
+    **target = '\0';
+}
+
+void csv_split(csv_reader *reader, char separator)
+{
+    const char *source = reader->record;
+    char *target = reader->text;
+    reader->separator = separator;
+    reader->num_cells = 0;
+    do {
+        copy_cell(&source, separator, &target);
+        target++;
+        reader->num_cells++;
+    } while (*source++);
 }
 
 bool csv_next(csv_reader *reader)
 {
-    int character = find_record(reader);
-    reader->line = reader->next_line;
     reader->num_cells = 0;
-    reader->length = 0;
-    for (bool more = character != EOF; more;) {
-        if (!read_cell(reader, &character))
+    for (bool is_last = false; !is_last;) {
+        if (!read_record(reader, &is_last))
             return false;
-        more = character == ',';
-        if (more)
-            character = next_character(reader);
+        if (reader->record[strspn(reader->record, " \t,;\"")] != '\0') {
+            csv_split(reader, reader->separator);
+            break;
+        }
     }
-    return !ferror(reader->stream) || cannot_read(reader);
+    return true;
 }
 
 const char *csv_cell(const csv_reader *reader, int index)
@@ -136,6 +151,7 @@ const char *csv_cell(const csv_reader *reader, int index)
 void csv_close(csv_reader *reader)
 {
     free(reader->text);
+    free(reader->record);
     if (reader->stream)
         fclose(reader->stream);
 }

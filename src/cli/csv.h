@@ -19,14 +19,19 @@ typedef struct {
     long next_line;
     int num_cells; /* 0 at the end of the file */
     char *text;    /* the cells, each with a null after it */
-    size_t length;
+    char *record;  /* as the file has it */
+    char separator;
+    bool follows_return;
 } csv_reader;
 
 /* Call csv_close() after failure too. */
 bool csv_open(const char *path, csv_reader *reader);
 
-/* Moves to the next record. Passes over empty lines, and those that start with #. */
+/* Moves to the next record. Passes over lines of empty cells, and those that start with #. */
 bool csv_next(csv_reader *reader);
+
+/* Divides the present record anew, and those to come, at another separator than the comma. */
+void csv_split(csv_reader *reader, char separator);
 
 /* Of the present record, without quotes or the blanks around it. */
 const char *csv_cell(const csv_reader *reader, int index);

@@ -1,5 +1,6 @@
 /* leyden eval: the energy, forces and charges of one configuration or of each frame in turn. */
 #include "job.h"
+#include "orientation.h"
 #include "progress.h"
 #include "replay.h"
 #include "verbs.h"
@@ -62,7 +63,7 @@ static bool visit_frame(void *visitor)
 {
     evaluation *run = visitor;
     const command_line *arguments = run->replay.host.arguments;
-    const bool reports = job_rank() == 0 && arguments->trajectory;
+    const bool reports = job_rank() == 0 && arguments->num_trajectories > 0;
     if (reports)
         print_frame(&run->replay);
     return all_ranks(!reports || !arguments->output || remember_frame(run));
@@ -91,6 +92,8 @@ static bool take_last_frame(evaluation *run)
     if (host->arguments->virial &&
         !all_ranks(succeeded(leyden_get_virial(host->context, run->virial))))
         return false;
+    if (host->inputs.is_turned)
+        turn_tensor_back(host->inputs.axes, run->virial);
     return take_capacitances(run);
 }
 

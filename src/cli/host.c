@@ -2,6 +2,7 @@
 #include "host.h"
 
 #include "job.h"
+#include "orientation.h"
 #include "output_paths.h"
 #include "progress.h"
 
@@ -32,10 +33,12 @@ static bool take_share(host_program *host)
 bool host_open(const command_line *arguments, host_program *host)
 {
     *host = (host_program){.arguments = arguments};
-    if (!all_ranks(job_rank() != 0 || check_output_paths(arguments, &host->table)))
+    if (!all_ranks(job_rank() != 0 || check_output_paths(arguments, NULL, &host->table)))
         return false;
     show_progress("reading the system", -1, NULL);
-    if (!all_ranks(inputs_open(arguments, &host->inputs) && take_share(host)))
+    if (!all_ranks(inputs_open(arguments, &host->inputs) && take_share(host)) ||
+        !all_ranks(job_rank() != 0 ||
+                   check_output_paths(arguments, host->inputs.model, &host->table)))
         return false;
     show_progress("reading the system", 1, NULL);
     return true;
@@ -77,8 +80,9 @@ bool host_evaluate(host_program *host, int frame, const double box[9], const dou
     if (move_origin(host, origin) &&
         succeeded(leyden_evaluate(host->context, box, positions, request)))
         return true;
-    if (host->arguments->trajectory)
-        record_failure("%s, frame %d: %s", host->arguments->trajectory, frame, failure_message());
+    if (host->inputs.trajectory)
+        record_failure("%s, frame %d: %s", inputs_path_of_frame(&host->inputs, frame), frame,
+                       failure_message());
     return false;
 }
 
@@ -113,6 +117,9 @@ bool host_gather_charges(host_program *host)
 bool host_gather(host_program *host)
 {
     host_gather_rows(host, 3, host->forces);
+    if (job_rank() == 0 && host->inputs.is_turned)
+        turn_back(host->inputs.axes, (size_t)leyden_model_num_atoms(host->inputs.model),
+                  host->forces);
     return host_gather_charges(host);
 }
 

@@ -43,7 +43,8 @@ void host_gather_rows(const host_program *host, int width, double *rows);
 /* Brings all charges to rank 0. */
 bool host_gather_charges(host_program *host);
 
-/* Brings all forces and charges to rank 0. The caller has put its share's forces in `forces`. */
+/* Brings all charges to rank 0, and all forces, along the axes of the present frame's file. The
+ * caller has put its share's forces in `forces`. */
 bool host_gather(host_program *host);
 
 void host_close(host_program *host);

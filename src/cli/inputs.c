@@ -5,10 +5,12 @@
 #include "progress.h"
 #include "reciprocal_lattice.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static size_t num_coordinates(const leyden_model *model)
 {
@@ -21,28 +23,69 @@ static void copy_box(const leyden_model *model, double box[9])
         memcpy(box, leyden_model_box(model), 9 * sizeof *box);
 }
 
-static void take_origin_and_step(input_files *inputs)
+static void take_axes(input_files *inputs, const double *axes)
+{
+    inputs->is_turned = axes != NULL;
+    if (axes)
+        memcpy(inputs->axes, axes, sizeof inputs->axes);
+}
+
+static void take_frame_notes(input_files *inputs)
 {
     const double *origin = leyden_trajectory_origin(inputs->trajectory);
     if (origin)
         memcpy(inputs->origin, origin, sizeof inputs->origin);
     inputs->step = leyden_trajectory_step(inputs->trajectory);
+    take_axes(inputs, leyden_trajectory_axes(inputs->trajectory));
+}
+
+const char *inputs_path_of_frame(const input_files *inputs, int frame)
+{
+    int file = inputs->file;
+    while (file > 0 && inputs->first_frames[file] > frame)
+        file--;
+    return inputs->arguments->trajectories[file];
+}
+
+static bool open_file(input_files *inputs, int file, int first_frame)
+{
+    leyden_trajectory_close(inputs->trajectory);
+    inputs->file = file;
+    inputs->first_frames[file] = first_frame;
+    return succeeded(leyden_trajectory_open_for_model(inputs->arguments->trajectories[file],
+                                                      inputs->file_model, &inputs->trajectory));
+}
+
+/* Goes on to the next file where one ends. `frame` is the number that this frame gets. */
+static bool read_from_files(input_files *inputs, int frame, double *positions, int *found)
+{
+    for (;;) {
+        if (!succeeded(
+                leyden_trajectory_read(inputs->trajectory, inputs->file_box, positions, found)))
+            return false;
+        if (*found)
+            return true;
+        if (frame == inputs->first_frames[inputs->file])
+            return FAILURE("%s has no frames", inputs_path_of_frame(inputs, frame));
+        if (job_rank() == 0 && leyden_trajectory_warning(inputs->trajectory))
+            show_warning(leyden_trajectory_warning(inputs->trajectory), NULL);
+        if (inputs->file + 1 == inputs->arguments->num_trajectories)
+            return true;
+        if (!open_file(inputs, inputs->file + 1, frame))
+            return false;
+    }
 }
 
 static bool read_first_frame(input_files *inputs, int skip, double *positions)
 {
-    const char *path = inputs->trajectory_path;
     for (;; inputs->frame++) {
         int found = 0;
-        if (!succeeded(
-                leyden_trajectory_read(inputs->trajectory, inputs->file_box, positions, &found)))
+        if (!read_from_files(inputs, inputs->frame, positions, &found))
             return false;
-        if (!found && inputs->frame == 0)
-            return FAILURE("%s has no frames", path);
         if (!found)
             return FAILURE("--skip %d leaves none of the %d frames of %s", skip, inputs->frame,
-                           path);
-        take_origin_and_step(inputs);
+                           inputs->file > 0 ? "the trajectories" : inputs_path_of_frame(inputs, 0));
+        take_frame_notes(inputs);
         if (inputs->frame == skip)
             return true;
     }
@@ -51,8 +94,11 @@ static bool read_first_frame(input_files *inputs, int skip, double *positions)
 /* Makes the first frame that is not skipped the model's configuration. */
 static bool open_trajectory(const command_line *arguments, input_files *inputs)
 {
-    const char *path = arguments->trajectory;
-    if (!succeeded(leyden_trajectory_open_for_model(path, inputs->model, &inputs->trajectory)))
+    /* A slip in a later name should not cost the work on the files before it. */
+    for (int file = 1; file < arguments->num_trajectories; file++)
+        if (access(arguments->trajectories[file], R_OK) != 0)
+            return FAILURE("cannot read %s: %s", arguments->trajectories[file], strerror(errno));
+    if (!open_file(inputs, 0, 0))
         return false;
 
     double *box = inputs->file_box;
@@ -61,14 +107,16 @@ static bool open_trajectory(const command_line *arguments, input_files *inputs)
     bool ok = positions && read_first_frame(inputs, arguments->skip, positions);
     if (ok && (leyden_model_set_configuration(inputs->model, box[0] != 0 ? box : NULL, positions) ||
                leyden_model_set_origin(inputs->model, inputs->origin)))
-        ok = FAILURE("%s, frame %d: %s", path, inputs->frame, leyden_error_message());
+        ok = FAILURE("%s, frame %d: %s", inputs_path_of_frame(inputs, inputs->frame), inputs->frame,
+                     leyden_error_message());
     free(positions);
     return ok;
 }
 
 static bool replicate(input_files *inputs)
 {
-    if (inputs->copies[0] == 1 && inputs->copies[1] == 1 && inputs->copies[2] == 1)
+    const int *copies = inputs->arguments->copies;
+    if (copies[0] == 1 && copies[1] == 1 && copies[2] == 1)
         return true;
     if (inputs->trajectory && leyden_model_is_periodic(inputs->model)) {
         inputs->previous = allocate_array(num_coordinates(inputs->model), sizeof(double));
@@ -76,9 +124,8 @@ static bool replicate(input_files *inputs)
             return false;
     }
     leyden_model *replica = NULL;
-    if (!succeeded(leyden_model_replicate(inputs->model, inputs->copies, &replica)))
+    if (!succeeded(leyden_model_replicate(inputs->model, copies, &replica)))
         return false;
-    leyden_model_destroy(inputs->model);
     inputs->model = replica;
     return true;
 }
@@ -100,14 +147,18 @@ static bool apply_setting(const parameter_setting *setting, const char *path, le
 
 bool inputs_open(const command_line *arguments, input_files *inputs)
 {
-    *inputs = (input_files){.trajectory_path = arguments->trajectory, .step = -1};
-    memcpy(inputs->copies, arguments->copies, sizeof inputs->copies);
+    *inputs = (input_files){.arguments = arguments, .step = -1};
     if (!succeeded(leyden_model_read(arguments->system, &inputs->model)))
         return false;
+    inputs->file_model = inputs->model;
+    take_axes(inputs, arguments->state ? NULL : leyden_model_axes(inputs->model));
     if (arguments->tolerance > 0 &&
         !succeeded(leyden_model_set_tolerance(inputs->model, arguments->tolerance)))
         return false;
     if (arguments->state && !succeeded(leyden_model_read_state(inputs->model, arguments->state)))
+        return false;
+    if (arguments->has_boundary &&
+        !succeeded(leyden_model_set_boundary(inputs->model, arguments->boundary)))
         return false;
     for (int i = 0; i < arguments->num_settings; i++)
         if (!apply_setting(&arguments->settings[i], arguments->system, inputs->model))
@@ -116,7 +167,7 @@ bool inputs_open(const command_line *arguments, input_files *inputs)
         show_warning(leyden_model_warning(inputs->model, i), NULL);
     if (leyden_model_origin(inputs->model))
         memcpy(inputs->origin, leyden_model_origin(inputs->model), sizeof inputs->origin);
-    if (arguments->trajectory && !open_trajectory(arguments, inputs))
+    if (arguments->num_trajectories > 0 && !open_trajectory(arguments, inputs))
         return false;
     if (!leyden_model_positions(inputs->model))
         return FAILURE("%s holds no positions: give --state or --trajectory", arguments->system);
@@ -150,7 +201,8 @@ static bool follow_atoms(input_files *inputs)
             if (fabs(fraction - round(fraction)) > 0.25)
                 return FAILURE("%s, frame %d: atom %d has moved more than a quarter of the box, "
                                "too far for --replicate to follow: use frames closer in time",
-                               inputs->trajectory_path, inputs->frame + 1, atom);
+                               inputs_path_of_frame(inputs, inputs->frame + 1), inputs->frame + 1,
+                               atom);
             for (size_t axis = 0; axis < 3; axis++)
                 r[axis] -= round(fraction) * box[3 * i + axis];
         }
@@ -163,15 +215,14 @@ static bool read_frame(input_files *inputs, int *found)
     const size_t length = 3 * (size_t)leyden_trajectory_num_atoms(inputs->trajectory);
     if (inputs->previous)
         memcpy(inputs->previous, inputs->positions, length * sizeof(double));
-    return succeeded(leyden_trajectory_read(inputs->trajectory, inputs->file_box, inputs->positions,
-                                            found)) &&
+    return read_from_files(inputs, inputs->frame + 1, inputs->positions, found) &&
            (!*found || !inputs->previous || follow_atoms(inputs));
 }
 
 /* Fills the other copies from the first, in the order of leyden_model_replicate(). */
 static void tile_frame(input_files *inputs)
 {
-    const int *copies = inputs->copies;
+    const int *copies = inputs->arguments->copies;
     const double *box = inputs->file_box;
     const size_t length = 3 * (size_t)leyden_trajectory_num_atoms(inputs->trajectory);
     for (int copy = 1; copy < copies[0] * copies[1] * copies[2]; copy++) {
@@ -203,15 +254,12 @@ bool inputs_advance(input_files *inputs, bool *found)
     int ranks_with_frame = 0;
     ranks_with_frame = here;
     job_reduce(&ranks_with_frame, 1, MPI_INT, MPI_SUM);
-    if (ranks_with_frame == 0) {
-        if (job_rank() == 0 && leyden_trajectory_warning(inputs->trajectory))
-            show_warning(leyden_trajectory_warning(inputs->trajectory), NULL);
+    if (ranks_with_frame == 0)
         return true;
-    }
     if (ranks_with_frame < job_size())
         return FAILURE("the trajectory ends after frame %d on some ranks only", inputs->frame);
     tile_frame(inputs);
-    take_origin_and_step(inputs);
+    take_frame_notes(inputs);
     inputs->frame++;
     *found = true;
     return true;
@@ -222,5 +270,7 @@ void inputs_close(input_files *inputs)
     free(inputs->positions);
     free(inputs->previous);
     leyden_trajectory_close(inputs->trajectory);
-    leyden_model_destroy(inputs->model);
+    if (inputs->model != inputs->file_model)
+        leyden_model_destroy(inputs->model);
+    leyden_model_destroy(inputs->file_model);
 }

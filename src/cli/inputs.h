@@ -12,11 +12,16 @@ typedef struct {
     int frame;         /* the present one's number, from 0 */
     int64_t step;      /* the present one's, by the file; -1 if that does not say */
 
-    leyden_trajectory *trajectory; /* NULL without one: the only frame is the model's */
-    const char *trajectory_path;
-    double file_box[9]; /* before tiling */
-    double *previous;   /* the frame before, untiled; NULL unless a periodic trajectory is tiled */
-    int copies[3];
+    bool is_turned; /* whether its file has other axes than leyden's */
+    double axes[9]; /* if so, as leyden_model_axes() has them */
+
+    const command_line *arguments;
+    leyden_model *file_model;           /* before tiling; it may be `model` */
+    leyden_trajectory *trajectory;      /* NULL without one: the only frame is the model's */
+    int file;                           /* which of the trajectories that is */
+    int first_frames[MAX_TRAJECTORIES]; /* the numbers at which the files so far start */
+    double file_box[9];                 /* before tiling */
+    double *previous; /* the frame before, untiled; NULL unless a periodic trajectory is tiled */
 } input_files;
 
 /* Reads the model and the first frame that is not skipped. Call inputs_close() after failure too.
@@ -25,6 +30,9 @@ bool inputs_open(const command_line *arguments, input_files *inputs);
 
 /* Collective. Moves to the next frame; at the end, keeps the last one and clears *found. */
 bool inputs_advance(input_files *inputs, bool *found);
+
+/* Of the trajectory that held a frame up to the present one. */
+const char *inputs_path_of_frame(const input_files *inputs, int frame);
 
 void inputs_close(input_files *inputs);
 

@@ -26,6 +26,20 @@ static bool answer_help_or_version(int argc, char **argv)
     return false;
 }
 
+/* Collective. The ranks of a job may have different command lines. */
+static void deal_gpus(command_line *arguments)
+{
+    int longest = arguments->num_gpus, place = 0;
+    job_reduce(&longest, 1, MPI_INT, MPI_MAX);
+    if (longest < 2)
+        return;
+    MPI_Comm node;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Comm_rank(node, &place);
+    MPI_Comm_free(&node);
+    arguments->own_gpu = arguments->num_gpus > 0 ? place % arguments->num_gpus : 0;
+}
+
 static int run(int argc, char **argv)
 {
     command_line arguments;
@@ -33,6 +47,7 @@ static int run(int argc, char **argv)
     const double timeout = is_parsed && arguments.has_timeout ? arguments.timeout : 0;
     if (!all_ranks(start_job_watch(timeout) && is_parsed))
         return EXIT_USAGE;
+    deal_gpus(&arguments);
     enable_progress(arguments.progress);
     bool ok = false;
     switch (arguments.verb) {

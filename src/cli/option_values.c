@@ -44,22 +44,28 @@ bool read_index(const char *text, int *index)
     return strcmp(text, "0") == 0 || read_counts(text, 1, index);
 }
 
-bool read_ascending_counts(const char *text, int largest, int capacity, int *counts,
-                           int *num_counts)
+bool read_indices(const char *text, int capacity, int *indices, int *num_indices)
 {
-    long previous = 0;
-    for (*num_counts = 0; *num_counts < capacity;) {
+    for (*num_indices = 0; *num_indices < capacity;) {
         char *end = NULL;
-        const long count = strtol(text, &end, 10);
-        if (!isdigit((unsigned char)*text) || count <= previous || count > largest)
+        const long long index = strtoll(text, &end, 10);
+        if (!isdigit((unsigned char)*text) || index > INT_MAX)
             return false;
-        counts[(*num_counts)++] = (int)count;
+        indices[(*num_indices)++] = (int)index;
         if (*end != ',')
             return *end == '\0';
-        previous = count;
         text = end + 1;
     }
     return false;
+}
+
+bool read_ascending_counts(const char *text, int largest, int capacity, int *counts,
+                           int *num_counts)
+{
+    bool ok = read_indices(text, capacity, counts, num_counts);
+    for (int i = 0; ok && i < *num_counts; i++)
+        ok = counts[i] > (i > 0 ? counts[i - 1] : 0) && counts[i] <= largest;
+    return ok;
 }
 
 bool read_sharing(const char *text, int *sharing)

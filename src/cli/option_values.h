@@ -16,6 +16,9 @@ bool read_counts(const char *text, int how_many, int *counts);
 /* A count or 0. */
 bool read_index(const char *text, int *index);
 
+/* Counts or zeros, with commas between them. */
+bool read_indices(const char *text, int capacity, int *indices, int *num_indices);
+
 /* With commas between them. */
 bool read_ascending_counts(const char *text, int largest, int capacity, int *counts,
                            int *num_counts);

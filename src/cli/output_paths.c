@@ -18,14 +18,20 @@ static bool spares(const output_path *output, const char *input)
            FAILURE("%s %s would overwrite the input %s", output->option, output->path, input);
 }
 
-static bool spares_inputs(const command_line *arguments, const output_path *output)
+static bool spares_inputs(const command_line *arguments, const leyden_model *model,
+                          const output_path *output)
 {
     /* A run may continue from a checkpoint and then replace it. */
     const char *restart = strcmp(output->option, "--checkpoint") != 0 ? arguments->restart : NULL;
-    const char *const inputs[] = {arguments->system, arguments->state, arguments->trajectory,
-                                  arguments->series, restart};
+    const char *const inputs[] = {arguments->system, arguments->state, arguments->series, restart};
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
         if (!spares(output, inputs[i]))
+            return false;
+    for (int i = 0; i < arguments->num_trajectories; i++)
+        if (!spares(output, arguments->trajectories[i]))
+            return false;
+    for (int i = 0; leyden_model_source(model, i); i++)
+        if (!spares(output, leyden_model_source(model, i)))
             return false;
     for (int i = 0; i < arguments->num_results; i++)
         if (!spares(output, arguments->results[i]))
@@ -39,7 +45,7 @@ static bool clash(const output_path *first, const output_path *second)
                            (is_standard_output(first->path) && is_standard_output(second->path)));
 }
 
-bool check_output_paths(const command_line *arguments, FILE **table)
+bool check_output_paths(const command_line *arguments, const leyden_model *model, FILE **table)
 {
     const bool has_prefix = arguments->verb == VERB_ANALYZE || arguments->verb == VERB_SCALING;
     const output_path outputs[] = {
@@ -67,7 +73,7 @@ bool check_output_paths(const command_line *arguments, FILE **table)
                                output->path);
         /* A matrix file that fits is only read, and may lie in a folder that is not the user's. */
         const bool may_be_read_only = strcmp(output->option, "--matrix-file") == 0;
-        if (!spares_inputs(arguments, output) ||
+        if (!spares_inputs(arguments, model, output) ||
             (!may_be_read_only && !check_output_path(output->path)))
             return false;
     }

@@ -3,17 +3,26 @@
 
 #include "job.h"
 #include "progress.h"
+#include "recorded_charges.h"
 #include "xyz_frame.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Well above what a trajectory's rounding and another code's Ewald sum do to a voltage. */
-static const double SERIES_MISFIT_VOLTS = 0.05;
-
 static bool has_thermopotentiostat(const leyden_model *model)
 {
     return leyden_model_thermopotentiostat_temperature(model) > 0;
+}
+
+/* A finite field's voltage comes with a field, which changes the charges and the capacitance. */
+static bool check_boundary(const command_line *arguments, const leyden_model *model)
+{
+    const bool needs_boundary = arguments->verb == VERB_ANALYZE || arguments->series;
+    return !needs_boundary || !leyden_model_boundary_is_ambiguous(model) ||
+           FAILURE(
+               "%s has both electrodes at one potential, and so does not say whether a "
+               "voltage comes with a field: give --boundary finite-field or --boundary periodic",
+               arguments->system);
 }
 
 static bool check_control(const command_line *arguments, const leyden_model *model)
@@ -24,7 +33,7 @@ static bool check_control(const command_line *arguments, const leyden_model *mod
         return arguments->timestep == 0 ||
                FAILURE("--timestep advances a thermopotentiostat, and %s has none",
                        arguments->system);
-    if (!arguments->trajectory || arguments->series || arguments->timestep > 0)
+    if (arguments->num_trajectories == 0 || arguments->series || arguments->timestep > 0)
         return true;
     return FAILURE("%s has a thermopotentiostat, whose charges do not follow from positions: give "
                    "the recorded charges and potentials with --series%s",
@@ -62,8 +71,8 @@ bool replay_open(const command_line *arguments, int request, frame_replay *repla
     replay->volts = host_allocate_rows(host, 1);
     replay->recorded =
         allocate_array(2 * (size_t)leyden_model_num_electrodes(model), sizeof *replay->recorded);
-    return all_ranks(replay->volts && replay->recorded && check_control(arguments, model) &&
-                     (job_rank() != 0 || open_files(replay))) &&
+    return all_ranks(replay->volts && replay->recorded && check_boundary(arguments, model) &&
+                     check_control(arguments, model) && (job_rank() != 0 || open_files(replay))) &&
            host_start(host) && (!arguments->restart || restart(host));
 }
 
@@ -91,24 +100,27 @@ static bool set_electrodes(frame_replay *replay)
     return true;
 }
 
-/* Recorded charges that give other voltages than the recorded ones belong to other frames. */
-static void compare_with_series(frame_replay *replay)
+/* Recorded charges that give other voltages than the recorded ones belong to other frames. eval's
+ * results are still those of these charges, while analyze would mix the two. */
+static bool compare_with_series(frame_replay *replay)
 {
     const observables *observed = &replay->observed;
     const double *recorded = replay->recorded + observed->num_electrodes;
+    const double allowed = EWALD_MISFIT_VOLTS + 2 * rounding_volts(&replay->host.inputs);
     for (int i = 1; i < observed->num_electrodes && !replay->warned_of_series; i++) {
         const double found = observed->volts[i] - observed->volts[0];
-        if (fabs(found - (recorded[i] - recorded[0])) <= SERIES_MISFIT_VOLTS)
+        if (fabs(found - (recorded[i] - recorded[0])) <= allowed)
             continue;
-        char message[PATH_MAX + 200];
-        snprintf(message, sizeof message,
-                 "%s has a voltage of %.3f V at frame %d, where its charges give %.3f V: is it "
-                 "the record of this trajectory?",
-                 replay->host.arguments->series, recorded[i] - recorded[0],
-                 replay->host.inputs.frame, found);
-        show_warning(message, NULL);
+        record_failure("%s has a voltage of %.3f V at frame %d, where its charges give %.3f V: is "
+                       "it the record of this trajectory, and of this system?",
+                       replay->host.arguments->series, recorded[i] - recorded[0],
+                       replay->host.inputs.frame, found);
+        if (replay->host.arguments->verb == VERB_ANALYZE)
+            return false;
+        show_warning(failure_message(), NULL);
         replay->warned_of_series = true;
     }
+    return true;
 }
 
 bool replay_gather_potentials(frame_replay *replay)
@@ -127,8 +139,8 @@ static bool write_frame(frame_replay *replay)
     const host_program *host = &replay->host;
     if (host->inputs.frame == host->arguments->skip)
         print_heading(host);
-    if (host->arguments->series)
-        compare_with_series(replay);
+    if (host->arguments->series && !compare_with_series(replay))
+        return false;
     if (replay->csv.stream) {
         series_write_row(replay->csv.stream, &host->inputs, replay->energy, &replay->observed);
         if (!output_file_check(&replay->csv))

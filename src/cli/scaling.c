@@ -76,7 +76,7 @@ bool run_scaling(const command_line *arguments)
 {
     scaling_sweep sweep = {0};
     FILE *table = NULL;
-    bool ok = check_output_paths(arguments, &table);
+    bool ok = check_output_paths(arguments, NULL, &table);
     for (int i = 0; ok && i < arguments->num_results; i++)
         ok = add_file(arguments->results[i], &sweep);
     ok = ok && complete_sweep(&sweep) && write_files(arguments, &sweep) &&

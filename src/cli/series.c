@@ -7,8 +7,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-enum { ALL_DIGITS = 17 };
+enum { ALL_DIGITS = 17, MAX_NUMBER_SIZE = 400 };
 
 /* For the caller to free. The name does not come first, so no heading starts as a formula does. */
 static char *heading_of(const leyden_model *model, int electrode, bool is_potential)
@@ -53,13 +54,18 @@ void series_write_row(FILE *stream, const input_files *inputs, double energy,
     fputc('\n', stream);
 }
 
-/* The first column of that heading from `start` on, or -1. */
+/* The first column of that heading from `start` on, or else in another letter case, or -1. */
 static int find_column(const csv_reader *csv, const char *heading, int start)
 {
-    for (int i = start; i < csv->num_cells; i++)
-        if (strcmp(csv_cell(csv, i), heading) == 0)
+    int in_other_case = -1;
+    const char *cell = csv_cell(csv, 0);
+    for (int i = 0; i < csv->num_cells; i++, cell += strlen(cell) + 1) {
+        if (i >= start && strcmp(cell, heading) == 0)
             return i;
-    return -1;
+        if (i >= start && in_other_case < 0 && strcasecmp(cell, heading) == 0)
+            in_other_case = i;
+    }
+    return in_other_case;
 }
 
 static bool find_value_columns(series_reader *series, const leyden_model *model)
@@ -93,12 +99,30 @@ static bool next_row(series_reader *series)
                                      csv->line, csv->num_cells, series->num_columns));
 }
 
+/* The heading is the first record with a cell "frame" or "step", which tells the separator too. */
+static bool find_heading(csv_reader *csv)
+{
+    while (csv_next(csv)) {
+        if (csv->num_cells == 0)
+            return FAILURE("%s needs a heading with a column \"frame\" or \"step\", and commas, "
+                           "semicolons or tabs between its columns",
+                           csv->path);
+        for (const char *separator = ",;\t"; *separator; separator++) {
+            csv_split(csv, *separator);
+            if (csv->num_cells > 1 &&
+                (find_column(csv, "frame", 0) >= 0 || find_column(csv, "step", 0) >= 0))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool series_open(const char *path, const input_files *inputs, series_reader *series)
 {
     *series = (series_reader){.num_values = 2 * leyden_model_num_electrodes(inputs->model)};
     csv_reader *csv = &series->csv;
     series->value_columns = allocate_array((size_t)series->num_values, sizeof(int));
-    if (!series->value_columns || !csv_open(path, csv) || !csv_next(csv) ||
+    if (!series->value_columns || !csv_open(path, csv) || !find_heading(csv) ||
         !find_value_columns(series, inputs->model))
         return false;
     series->num_columns = csv->num_cells;
@@ -115,12 +139,18 @@ bool series_open(const char *path, const input_files *inputs, series_reader *ser
                    path);
 }
 
-static bool read_number(const csv_reader *csv, int column, double *number)
+/* Where commas do not divide the cells, a value may have one for its decimal point. In a step it
+ * could only mark thousands. */
+static bool read_number(const csv_reader *csv, int column, bool is_whole, double *number)
 {
     const char *cell = csv_cell(csv, column);
-    char *end = NULL;
-    *number = strtod(cell, &end);
-    return (end != cell && *end == '\0' && isfinite(*number)) ||
+    char text[MAX_NUMBER_SIZE], *end = NULL;
+    const bool fits = snprintf(text, sizeof text, "%s", cell) < MAX_NUMBER_SIZE;
+    char *comma = strchr(text, ',');
+    if (comma && csv->separator != ',' && !is_whole)
+        *comma = '.';
+    *number = strtod(text, &end);
+    return (fits && end != text && *end == '\0' && isfinite(*number)) ||
            FAILURE("%s:%ld: column %d holds \"%.40s\", not a number", csv->path, csv->line,
                    column + 1, cell);
 }
@@ -131,7 +161,7 @@ bool series_read(series_reader *series, const input_files *inputs, double *value
     const int64_t wanted = series->by_step ? inputs->step : inputs->frame;
     for (;;) {
         double key = INFINITY;
-        if (csv->num_cells > 0 && !read_number(csv, series->key_column, &key))
+        if (csv->num_cells > 0 && !read_number(csv, series->key_column, true, &key))
             return false;
         if (key > (double)wanted)
             return FAILURE("%s:%ld: there is no row for %s %" PRId64, csv->path, csv->line,
@@ -142,7 +172,7 @@ bool series_read(series_reader *series, const input_files *inputs, double *value
             return false;
     }
     for (int i = 0; i < series->num_values; i++)
-        if (!read_number(csv, series->value_columns[i], &values[i]))
+        if (!read_number(csv, series->value_columns[i], false, &values[i]))
             return false;
     return true;
 }

@@ -63,7 +63,7 @@ static bool serve(const command_line *arguments)
 /* An option that would be ignored is an error. */
 static bool check_options(int argc, char **argv)
 {
-    static const char *const own[] = {"--backend", "--threads", "--timeout"};
+    static const char *const own[] = {"--backend", "--gpu", "--threads", "--timeout"};
     for (int i = 2; i < argc; i++) {
         const size_t length = strcspn(argv[i], "=");
         bool is_own = strncmp(argv[i], "--", 2) != 0;
@@ -71,7 +71,7 @@ static bool check_options(int argc, char **argv)
             is_own = is_own || strncmp(argv[i], own[j], length) == 0;
         if (!is_own)
             return FAILURE("%.*s is the host's to choose: without --ipi, leyden serve takes "
-                           "--backend, --threads and --timeout",
+                           "--backend, --gpu, --threads and --timeout",
                            (int)length, argv[i]);
     }
     return true;
