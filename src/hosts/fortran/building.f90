@@ -21,10 +21,11 @@ contains
     !> Each keyword is a function leyden_model_set_<keyword> of leyden.h.
     integer function leyden_model_configure(model, periodic, boundary, slab_vacuum, tolerance, &
             dielectric, mixing, lennard_jones_cutoff, lennard_jones_shift, switching_distance, &
-            dispersion_correction, periodic_exceptions, moving_electrodes) result(status)
+            dispersion_correction, periodic_exceptions, moving_electrodes, boundary_at_origin) &
+            result(status)
         type(leyden_model), intent(inout) :: model
         logical, intent(in), optional :: periodic, lennard_jones_shift, dispersion_correction, &
-                periodic_exceptions, moving_electrodes
+                periodic_exceptions, moving_electrodes, boundary_at_origin
         integer, intent(in), optional :: boundary, mixing
         real(c_double), intent(in), optional :: slab_vacuum, tolerance, dielectric, &
                 lennard_jones_cutoff, switching_distance
@@ -33,6 +34,9 @@ contains
             status = from_library(c_model_set_periodic(model%handle, merge(1, 0, periodic)))
         if (status == 0 .and. present(boundary)) &
             status = from_library(c_model_set_boundary(model%handle, boundary))
+        if (status == 0 .and. present(boundary_at_origin)) &
+            status = from_library(c_model_set_boundary_at_origin(model%handle, &
+                merge(1, 0, boundary_at_origin)))
         if (status == 0 .and. present(slab_vacuum)) &
             status = from_library(c_model_set_slab_vacuum(model%handle, slab_vacuum))
         if (status == 0 .and. present(tolerance)) &

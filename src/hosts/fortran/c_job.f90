@@ -42,6 +42,12 @@ module leyden_c_job
             type(c_ptr), value :: options
             integer(c_int), value :: count
         end function
+        integer(c_int) function c_options_set_gpu(options, gpu) &
+                bind(c, name="leyden_options_set_gpu")
+            import
+            type(c_ptr), value :: options
+            integer(c_int), value :: gpu
+        end function
         integer(c_int) function c_options_set_workers(options, count) &
                 bind(c, name="leyden_options_set_workers")
             import

@@ -197,6 +197,12 @@ module leyden_c_model
             type(c_ptr), value :: model
             integer(c_int), value :: boundary
         end function
+        integer(c_int) function c_model_set_boundary_at_origin(model, enabled) &
+                bind(c, name="leyden_model_set_boundary_at_origin")
+            import
+            type(c_ptr), value :: model
+            integer(c_int), value :: enabled
+        end function
         integer(c_int) function c_model_set_slab_vacuum(model, vacuum) &
                 bind(c, name="leyden_model_set_slab_vacuum")
             import
@@ -295,6 +301,25 @@ module leyden_c_model
             type(c_ptr), value :: model
         end function
         integer(c_int) function c_model_boundary(model) bind(c, name="leyden_model_boundary")
+            import
+            type(c_ptr), value :: model
+        end function
+        integer(c_int) function c_model_boundary_is_ambiguous(model) &
+                bind(c, name="leyden_model_boundary_is_ambiguous")
+            import
+            type(c_ptr), value :: model
+        end function
+        integer(c_int) function c_model_boundary_is_stated(model) &
+                bind(c, name="leyden_model_boundary_is_stated")
+            import
+            type(c_ptr), value :: model
+        end function
+        type(c_ptr) function c_model_source(model, index) bind(c, name="leyden_model_source")
+            import
+            type(c_ptr), value :: model
+            integer(c_int), value :: index
+        end function
+        type(c_ptr) function c_model_axes(model) bind(c, name="leyden_model_axes")
             import
             type(c_ptr), value :: model
         end function

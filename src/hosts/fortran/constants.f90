@@ -108,4 +108,5 @@ module leyden_constants
     integer, parameter :: LEYDEN_SETTING_SPLITTING = 2
     integer, parameter :: LEYDEN_SETTING_SLAB_VACUUM = 3
     integer, parameter :: LEYDEN_SETTING_CG_TOLERANCE = 4
+    integer, parameter :: LEYDEN_SETTING_BOTTOM = 5
 end module

@@ -36,12 +36,12 @@ contains
     integer function leyden_context_create(model, comm, context, backend, precision, solver, &
             threads, workers, padding, list_capacity, electrode_tolerance, matrix_file, &
             matrix_memory, cg_tolerance, max_iterations, warning_unit, solver_rank, &
-            reciprocal_rank, sharing, balancing, timeout) result(status)
+            reciprocal_rank, sharing, balancing, timeout, gpu) result(status)
         type(leyden_model), intent(in) :: model
         integer, intent(in) :: comm
         type(leyden_context), intent(out) :: context
         integer, intent(in), optional :: backend, precision, solver, threads, workers, &
-                max_iterations, warning_unit, solver_rank, reciprocal_rank, sharing
+                max_iterations, warning_unit, solver_rank, reciprocal_rank, sharing, gpu
         logical, intent(in), optional :: balancing
         real(c_double), intent(in), optional :: padding, electrode_tolerance, cg_tolerance, timeout
         integer(c_int64_t), intent(in), optional :: list_capacity, matrix_memory
@@ -67,6 +67,8 @@ contains
             status = from_library(c_options_set_solver(options, solver))
         if (status == 0 .and. present(threads)) &
             status = from_library(c_options_set_threads(options, threads))
+        if (status == 0 .and. present(gpu)) &
+            status = from_library(c_options_set_gpu(options, gpu))
         if (status == 0 .and. present(workers)) &
             status = from_library(c_options_set_workers(options, workers))
         if (status == 0 .and. present(solver_rank)) &

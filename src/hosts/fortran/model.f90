@@ -10,7 +10,8 @@ module leyden_models
     public :: leyden_model_num_electrodes, leyden_model_num_gyration_groups, leyden_model_boundary
     public :: leyden_model_is_periodic, leyden_model_electrode_name, leyden_model_electrode_atoms
     public :: leyden_model_species, leyden_model_file_id, leyden_model_warning
-    public :: leyden_model_host_force, leyden_model_get_configuration
+    public :: leyden_model_host_force, leyden_model_get_configuration, leyden_model_source
+    public :: leyden_model_boundary_is_ambiguous, leyden_model_boundary_is_stated, leyden_model_axes
 
     type, public :: leyden_model
         type(c_ptr) :: handle = c_null_ptr !< C's leyden_model *
@@ -71,6 +72,37 @@ contains
         type(leyden_model), intent(in) :: model
         integer :: answer
         answer = c_model_boundary(model%handle)
+    end function
+
+    function leyden_model_boundary_is_ambiguous(model) result(answer)
+        type(leyden_model), intent(in) :: model
+        logical :: answer
+        answer = c_model_boundary_is_ambiguous(model%handle) /= 0
+    end function
+
+    function leyden_model_boundary_is_stated(model) result(answer)
+        type(leyden_model), intent(in) :: model
+        logical :: answer
+        answer = c_model_boundary_is_stated(model%handle) /= 0
+    end function
+
+    function leyden_model_source(model, index) result(text)
+        type(leyden_model), intent(in) :: model
+        integer, intent(in) :: index
+        character(:), allocatable :: text
+        text = from_c(c_model_source(model%handle, index - 1))
+    end function
+
+    !> matmul(axes, force) is a force in the structure file's coordinates. The identity, unless the
+    !> structure was turned.
+    function leyden_model_axes(model) result(axes)
+        type(leyden_model), intent(in) :: model
+        real(c_double) :: axes(3, 3)
+        real(c_double), pointer :: turned(:, :)
+        axes = reshape([1, 0, 0, 0, 1, 0, 0, 0, 1], [3, 3])
+        if (.not. c_associated(c_model_axes(model%handle))) return
+        call c_f_pointer(c_model_axes(model%handle), turned, [3, 3])
+        axes = turned
     end function
 
     function leyden_model_is_periodic(model) result(answer)

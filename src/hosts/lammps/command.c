@@ -65,6 +65,11 @@ static void prepare_model(coupling *link)
         warn(&link->lammps, "%s", leyden_model_warning(model, i));
     if (link->given.tolerance > 0)
         check(&link->lammps, leyden_model_set_tolerance(model, link->given.tolerance));
+    /* LAMMPS never wraps the atoms of such a box, so one that is far from the others has escaped.
+     */
+    const int *periodic = lammps_extract_global(link->lammps.handle, "periodicity");
+    if (leyden_model_boundary(model) == LEYDEN_BOUNDARY_SLAB && !periodic[2])
+        check(&link->lammps, leyden_model_set_boundary_at_origin(model, true));
     link->is_electrode_atom = allocate(leyden_model_num_atoms(model), sizeof(bool));
     for (int electrode = 0; electrode < leyden_model_num_electrodes(model); electrode++) {
         int count = 0;
@@ -79,9 +84,25 @@ static void pass_on_warning(const char *message, void *lammps)
     warn(lammps, "%s", message);
 }
 
+/* A node's ranks take the listed GPUs in turn. */
+static void deal_gpus(const coupling *link)
+{
+    const keywords *given = &link->given;
+    if (given->num_gpus == 0)
+        return;
+    MPI_Comm node;
+    int place = 0;
+    MPI_Comm_split_type(link->lammps.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Comm_rank(node, &place);
+    MPI_Comm_free(&node);
+    check(&link->lammps,
+          leyden_options_set_gpu(given->options, given->gpus[place % given->num_gpus]));
+}
+
 static void create_context(coupling *link)
 {
     const instance *lammps = &link->lammps;
+    deal_gpus(link);
     check(lammps,
           leyden_options_set_warning_handler(link->given.options, pass_on_warning, &link->lammps));
     check_shared(lammps,

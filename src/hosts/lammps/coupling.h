@@ -52,6 +52,7 @@ leyden_model *read_model(const instance *lammps, const char *path);
  * and later ones come after leyden's. */
 void refuse_at_command(coupling *link);
 void refuse_at_run(const coupling *link);
+void refuse_to_overwrite_model(const coupling *link, const char *keyword, const char *path);
 
 /* service.c */
 void find_service(const instance *lammps, const keywords *given);

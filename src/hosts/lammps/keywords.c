@@ -6,11 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* More than there are keywords. */
+enum { MAX_KINDS = 64 };
+
 typedef struct parser {
     const instance *lammps;
     keywords *given;
     int next;
     const char *keyword;
+    int num_seen;
+    const char *seen[MAX_KINDS];
 } parser;
 
 static const char *next_word(parser *at)
@@ -80,6 +85,25 @@ static int next_rank(parser *at)
     return strcmp(word, "0") == 0 ? 0 : to_count(at, word, "a whole number from 0");
 }
 
+/* Numbers from 0, with commas between them. */
+static void next_gpus(parser *at)
+{
+    const char *word = next_word(at);
+    keywords *given = at->given;
+    for (const char *text = word;; text++) {
+        char *end = NULL;
+        const long long gpu = strtoll(text, &end, 10);
+        if (*text < '0' || *text > '9' || gpu > INT_MAX || (*end && *end != ',') ||
+            given->num_gpus == MAX_GPUS)
+            stop(at->lammps, "gpu takes up to %d numbers from 0, like 0 or 2,3, not \"%s\"",
+                 MAX_GPUS, word);
+        given->gpus[given->num_gpus++] = (int)gpu;
+        if (!*end)
+            return;
+        text = end;
+    }
+}
+
 static bool is_variable(const char *word)
 {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
@@ -132,7 +156,7 @@ static bool read_option(parser *at)
     else if (is(at, "padding"))
         status = leyden_options_set_padding(options, next_positive(at) * ANGSTROM);
     else if (is(at, "matrix_file"))
-        status = leyden_options_set_matrix_file(options, next_word(at));
+        status = leyden_options_set_matrix_file(options, at->given->matrix_file = next_word(at));
     else
         return false;
     check(at->lammps, status);
@@ -161,6 +185,8 @@ static void read_keyword(parser *at)
         given->checkpoint = next_word(at);
     } else if (is(at, "restart")) {
         given->restart = next_word(at);
+    } else if (is(at, "gpu")) {
+        next_gpus(at);
     } else if (is(at, "service")) {
         given->seeks_service = next_choice(at, "no|auto");
     } else if (is(at, "timeout")) {
@@ -169,11 +195,22 @@ static void read_keyword(parser *at)
     } else if (!read_option(at)) {
         stop(at->lammps,
              "unknown keyword \"%s\"; there are potential, charge, parameter, electrode_forces, "
-             "energy, allow_pair, checkpoint, restart, tolerance, backend, precision, solver, "
+             "energy, allow_pair, checkpoint, restart, tolerance, backend, gpu, precision, solver, "
              "threads, workers, solver_rank, reciprocal_rank, share, balance, "
              "padding, matrix_file, service and timeout",
              at->keyword);
     }
+}
+
+/* Those that come with a name may be repeated, for other names. */
+static void refuse_repetition(parser *at)
+{
+    if (is(at, "potential") || is(at, "charge") || is(at, "parameter") || is(at, "allow_pair"))
+        return;
+    for (int i = 0; i < at->num_seen; i++)
+        if (is(at, at->seen[i]))
+            stop(at->lammps, "the keyword %s is given twice: give it once", at->keyword);
+    at->seen[at->num_seen++] = at->keyword;
 }
 
 void keywords_read(const instance *lammps, int count, char *const *words, keywords *given)
@@ -191,8 +228,9 @@ void keywords_read(const instance *lammps, int count, char *const *words, keywor
     }
     check(lammps, leyden_options_create(&given->options));
     check(lammps, leyden_options_set_workers(given->options, LEYDEN_ONE_PER_GPU));
-    for (parser at = {lammps, given, 1, NULL}; at.next < count;) {
+    for (parser at = {.lammps = lammps, .given = given, .next = 1}; at.next < count;) {
         at.keyword = next_word(&at);
+        refuse_repetition(&at);
         read_keyword(&at);
     }
 }

@@ -15,6 +15,8 @@ typedef struct control {
     int electrode;
 } control;
 
+enum { MAX_GPUS = 64 };
+
 typedef struct keywords {
     int num_words;
     char **words; /* a copy, which all texts here point into; the first is the model's file */
@@ -23,8 +25,9 @@ typedef struct keywords {
     double tolerance; /* 0 keeps the model's */
     bool has_electrode_forces, always_has_energy, seeks_service;
     double timeout;
-    const char *restart, *checkpoint; /* or NULL */
+    const char *restart, *checkpoint, *matrix_file; /* or NULL */
     int checkpoint_interval;
+    int num_gpus, gpus[MAX_GPUS];
 
     int num_controls, num_allowed_pairs;
     control *controls;

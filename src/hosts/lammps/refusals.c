@@ -1,8 +1,10 @@
-/* Refuses the LAMMPS set-ups in which leyden's forces would be wrong without a sign of it. */
+/* Refuses the LAMMPS set-ups in which leyden's forces would be wrong without a sign of it, or
+ * in which an input would be lost. */
 #include "coupling.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* The first words of fix styles that read or replace the forces, and so must see leyden's. */
 static const char *const force_readers[] = {
@@ -127,8 +129,34 @@ static void refuse_boundary(const coupling *link)
                         : "");
 }
 
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat files[2];
+    return first && second && stat(first, &files[0]) == 0 && stat(second, &files[1]) == 0 &&
+           files[0].st_dev == files[1].st_dev && files[0].st_ino == files[1].st_ino;
+}
+
+static void refuse_to_overwrite(const coupling *link, const char *keyword, const char *path,
+                                const char *input)
+{
+    char complaint[TEXT_SIZE] = "";
+    if (is_same_file(path, input))
+        (void)snprintf(complaint, TEXT_SIZE, "%s %s would overwrite the input %s", keyword, path,
+                       input);
+    stop_if_any(&link->lammps, complaint);
+}
+
+void refuse_to_overwrite_model(const coupling *link, const char *keyword, const char *path)
+{
+    for (int i = 0; leyden_model_source(link->model, i); i++)
+        refuse_to_overwrite(link, keyword, path, leyden_model_source(link->model, i));
+}
+
 void refuse_at_command(coupling *link)
 {
+    refuse_to_overwrite_model(link, "checkpoint", link->given.checkpoint);
+    refuse_to_overwrite_model(link, "matrix_file", link->given.matrix_file);
+    refuse_to_overwrite(link, "matrix_file", link->given.matrix_file, link->given.restart);
     refuse_fixes(&link->lammps);
     refuse_kspace(&link->lammps);
     link->has_hybrid = refuse_parts_of_hybrid(link);

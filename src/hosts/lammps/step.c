@@ -12,6 +12,7 @@ void write_checkpoint(const coupling *link, const char *path)
     if (star)
         (void)snprintf(numbered, sizeof numbered, "%.*s%" PRId64 "%s", (int)(star - path), path,
                        *step, star + 1);
+    refuse_to_overwrite_model(link, "the checkpoint", star ? numbered : path);
     check_shared(&link->lammps, leyden_write_checkpoint(link->context, star ? numbered : path));
 }
 

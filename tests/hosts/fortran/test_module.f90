@@ -22,9 +22,14 @@ program test_module
     call MPI_Init(ierror)
     call MPI_Comm_rank(MPI_COMM_WORLD, rank, ierror)
     call ok(leyden_model_get_configuration(salt, box, positions))
+    call ok(leyden_model_configure(salt, boundary_at_origin=.true.))
+    call expect(leyden_model_boundary_is_stated(salt), "a stated boundary")
+    call expect(.not. leyden_model_boundary_is_ambiguous(salt), "no doubt of the boundary")
+    call expect(index(leyden_model_source(salt, 2), "salt.data") > 0, "the structure's path")
+    call near([matmul(leyden_model_axes(salt), box)], [box], 0.0_dp, "axes that are not turned")
     expected = reshape(from_eval("forces", 3 * N), [3, N])
     ids = [(id, id=N - rank, 1, -2)]
-    call ok(leyden_context_create(salt, MPI_COMM_WORLD, context, workers=1, &
+    call ok(leyden_context_create(salt, MPI_COMM_WORLD, context, workers=1, gpu=0, &
                                   precision=LEYDEN_PRECISION_DOUBLE))
     call ok(leyden_set_local_atoms(context, ids))
 

@@ -40,6 +40,11 @@ CASES = {
     "put the command after read_data": "units real\n" + LEYDEN,
     "missing.yaml": start() + "leyden missing.yaml",
     'unknown keyword "thread"': "leyden cell.yaml thread 2",
+    "the keyword tolerance is given twice": "leyden cell.yaml tolerance 1e-4 tolerance 1e-5",
+    'gpu takes up to 64 numbers from 0, like 0 or 2,3, not "0,"': "leyden cell.yaml gpu 0,",
+    "the checkpoint cell.data would overwrite": RAN + "leyden write_checkpoint cell.data",
+    "checkpoint ./cell.yaml would overwrite": start() + "leyden cell.yaml checkpoint 9 ./cell.yaml",
+    "matrix_file cell.data would overwrite": start() + "leyden cell.yaml matrix_file cell.data",
     'precision takes mixed|double, not "single"': "leyden cell.yaml precision single",
     "the keyword potential lacks a value": "leyden cell.yaml potential top",
     'no electrode "anode"; cell.yaml has "bottom", "top"': start()

@@ -1,5 +1,8 @@
 """The ASE calculator, against `leyden eval`, finite differences and symmetry."""
 
+import json
+from pathlib import Path
+
 import ase.io
 import numpy as np
 import pytest
@@ -114,12 +117,49 @@ def test_a_cluster_has_coulombs_energy_and_no_stress():
         atoms.get_stress()
 
 
+def test_a_named_boundary_overrules_pbc_and_an_assumed_one_does_not(root, salt, tmp_path):
+    atoms = attach(salt)
+    expected = atoms.get_potential_energy()
+    atoms.pbc = False
+    assert salt.boundary_is_stated and not salt.boundary_is_ambiguous
+    assert atoms.get_potential_energy() == approx(expected, rel=1e-12)
+
+    atoms.pbc = True, True, False
+    text = Path(salt.sources[0]).read_text().replace("boundary: slab\n", "")
+    (tmp_path / "data.yaml").write_text(text.replace("salt.data", f"'{root}/config/salt.data'"))
+    with pytest.raises(leyden.Error, match="pbc is .*boundary: slab"):
+        Leyden(tmp_path / "data.yaml").get_forces(atoms)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_turned_slab_that_ase_wrote_has_the_forces_of_the_plain_one(salt, tmp_path, seed):
+    plain = attach(salt)
+    atoms = Atoms(plain.symbols, plain.positions, cell=plain.cell, pbc=plain.pbc)
+    matrix = turn(atoms, seed)
+    atoms.set_initial_charges(plain.get_charges())
+    ase.io.write(tmp_path / "cell.xyz", atoms)
+    pairs = [("Na", 0.12, 2.4), ("Cl", 0.12, 4.4), ("Au", 0.48, 2.5)]
+    keys = {"structure": "cell.xyz", "units": "real", "cutoff": 7.9, "mixing": "arithmetic"}
+    keys["pair_coefficients"] = [{"types": t, "epsilon": e, "sigma": s} for t, e, s in pairs]
+    plates = [("1-96", -1), ("97-192", 1)]
+    keys["electrodes"] = [{"ids": ids, "eta": 1.8, "potential": v} for ids, v in plates]
+    (tmp_path / "cell.yaml").write_text(json.dumps(keys))
+    model = leyden.Model.read(tmp_path / "cell.yaml")
+    assert model.boundary == "slab" and model.sources[1] == str(tmp_path / "cell.xyz")
+    with leyden.Trajectory(tmp_path / "cell.xyz", model) as frames:
+        frame = next(frames)
+    assert frame.axes == approx(model.axes) and frame.charges is None
+    with leyden.Context(model, precision="double", gpu=0) as context:
+        forces = context.evaluate(frame.positions, frame.box).forces @ model.axes
+        assert "bottom" in context.settings
+    assert forces * KJ_PER_MOL / 10 == approx(plain.get_forces() @ matrix, abs=1e-4)
+
+
 def test_atoms_that_are_not_the_models_are_refused(salt):
     atoms, calculator = make_atoms(salt), Leyden(salt)
     for other, cause in [
         (atoms[1:], "351 atoms; the model has 352"),
         (atoms[::-1], "atom 0 is .*, and the model's is Au"),
-        (Atoms(atoms, pbc=False), "pbc"),
         (Atoms(atoms, cell=[16, 16, 0]), "no volume"),
     ]:
         with pytest.raises(leyden.Error, match=cause):

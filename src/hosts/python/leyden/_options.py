@@ -16,6 +16,7 @@ class Options(TypedDict, total=False):
     precision: Literal["mixed", "double"]
     solver: Literal["auto", "matrix", "cg"]
     threads: int
+    gpu: int
     workers: int | Literal["every_rank", "one_per_gpu"]
     solver_rank: int
     reciprocal_rank: int

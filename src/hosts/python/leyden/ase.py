@@ -68,6 +68,7 @@ class Leyden(BaseCalculator):
         self.context = Context(model, comm=comm, **options)
         self._numbers = np.array(_numbers(model)) * check_elements
         self._periodicity = _periodicity(model)
+        self._overrules_pbc = model.boundary_is_stated
         self._unwrap = Unwrapper(model)
         self._wants_stress = False
         self._electrodes: dict[str, ElectrodeState] = {}
@@ -92,9 +93,11 @@ class Leyden(BaseCalculator):
                 "or pass check_elements=False"
             )
         # Many file formats cannot say that a slab is not periodic along z.
-        if atoms.pbc.tolist() not in (self._periodicity, [self._periodicity[0]] * 3):
+        fitting = self._periodicity, [self._periodicity[0]] * 3
+        if not self._overrules_pbc and atoms.pbc.tolist() not in fitting:
             raise ArgumentError(
-                f"the atoms' pbc is {atoms.pbc.tolist()}, and the model's is {self._periodicity}"
+                f"the atoms' pbc is {atoms.pbc.tolist()}, and the model's is {self._periodicity}: "
+                'set atoms.pbc, or name the boundary, as by "boundary: slab" in the run file'
             )
 
     def calculate(
@@ -103,9 +106,9 @@ class Leyden(BaseCalculator):
         self.results = {}
         self._check(atoms)
         positions, box, rotation = atoms.positions / _NM, None, np.eye(3)
-        if atoms.pbc.any():
+        if any(self._periodicity):
             box, rotation = standard_form(atoms.cell.array / _NM)
-            positions = self._unwrap(positions @ rotation, box, atoms.pbc)
+            positions = self._unwrap(positions @ rotation, box, atoms.pbc | self._periodicity)
         elif "stress" in properties:
             raise PropertyNotImplementedError("a model that is not periodic has no stress")
         # Whoever asks for the stress once will ask at every step, after the forces.

@@ -25,6 +25,7 @@ class Settings(TypedDict, total=False):
 
     periodic: bool
     boundary: Boundary
+    boundary_at_origin: bool
     slab_vacuum: float
     tolerance: float
     dielectric: float
@@ -284,7 +285,7 @@ class Model:
 
     @property
     def origin(self) -> Reals:
-        """The box's lower corner, which a slab and a finite field depend on."""
+        """The box's lower corner, which places a finite field's boundary if the atoms cannot."""
         pointer = call("model_origin", self._handle)
         return copy_of(pointer, 3) if pointer else np.zeros(3)
 
@@ -309,6 +310,27 @@ class Model:
     @property
     def boundary(self) -> Boundary:
         return cast(Boundary, call("model_boundary", self._handle))
+
+    @property
+    def boundary_is_ambiguous(self) -> bool:
+        """Whether it is an OpenMM System at 0 V, which may or may not be a finite field."""
+        return bool(call("model_boundary_is_ambiguous", self._handle))
+
+    @property
+    def boundary_is_stated(self) -> bool:
+        """Whether the boundary was named, as by a run file's key, and so overrules any pbc."""
+        return bool(call("model_boundary_is_stated", self._handle))
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The paths of the model's file, and of a run file's structure."""
+        return texts("model_source", self._handle)
+
+    @property
+    def axes(self) -> Reals | None:
+        """If the structure was turned, `forces @ axes` are the forces in its file's coordinates."""
+        pointer = call("model_axes", self._handle)
+        return copy_of(pointer, 3, 3) if pointer else None
 
     @property
     def species(self) -> tuple[str | None, ...]:

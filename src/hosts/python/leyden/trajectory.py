@@ -20,6 +20,8 @@ class Frame:
     box: Reals | None
     origin: Reals | None
     step: int | None
+    charges: Reals | None = None  # as the run recorded them; NaN for an atom that is left out
+    axes: Reals | None = None  # as Model.axes, if the frame was turned
 
 
 class Trajectory:
@@ -58,9 +60,13 @@ class Trajectory:
             raise StopIteration
         origin = call("trajectory_origin", self._handle)
         step = call("trajectory_step", self._handle)
+        charges = call("trajectory_charges", self._handle)
+        axes = call("trajectory_axes", self._handle)
         return Frame(
             positions,
             box if box.any() else None,
             copy_of(origin, 3) if origin else None,
             None if step == -1 else step,
+            copy_of(charges, self.num_atoms) if charges else None,
+            copy_of(axes, 3, 3) if axes else None,
         )
