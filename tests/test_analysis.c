@@ -149,6 +149,10 @@ START_TEST(a_record_of_other_conditions_is_refused)
         {"sed 's/potential: \\(-*\\)1/charge: \\11/' salt.yaml >run.yaml && " RECORD
          "&& sed -i '/charge/s/1}/2}/' run.yaml && " ANALYZE_RECORD "run.yaml",
          "give the run's own potentials or charges"},
+        {"sed 's/potential: 1/potential: 3/' salt.yaml >run.yaml && " RECORD
+         "&& awk 'NF == 8 {$5 = sprintf(\"%.3f\", $5)} 1' run.xyz >short && mv short run.xyz "
+         "&& " ANALYZE_RECORD "salt.yaml",
+         "too few digits"},
         {"cp salt.yaml run.yaml && " RECORD
          "&& echo 'total_charge: 4' >>run.yaml && " ANALYZE_RECORD "run.yaml",
          "electrode atoms differ"},
@@ -191,6 +195,10 @@ START_TEST(profiles_start_at_the_origin_if_that_is_in_the_gap)
     positions[8] = 2.4;
     frame.boundary = -1.4;
     assert_near(follow_bottom(&track, &frame), -1.6, 1e-9);
+    for (int atom = 0; atom < 3; atom++)
+        positions[3 * atom + 2] += 4;
+    frame.boundary += 4;
+    assert_near(follow_bottom(&track, &frame), _i ? 2.4 : -1.6, 1e-9);
 }
 END_TEST
 
@@ -229,7 +237,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_thermopotentiostat_needs_its_record_and_no_empty_cell_term);
     tcase_add_test(tests, at_fixed_charge_the_profile_comes_without_the_fluctuation_formula);
     tcase_add_loop_test(tests, recorded_charges_give_the_runs_own_voltage, 0, 2);
-    tcase_add_loop_test(tests, a_record_of_other_conditions_is_refused, 0, 6);
+    tcase_add_loop_test(tests, a_record_of_other_conditions_is_refused, 0, 7);
     tcase_add_loop_test(tests, profiles_start_at_the_origin_if_that_is_in_the_gap, 0, 2);
     tcase_add_test(tests, names_stay_text);
     tcase_add_loop_test(tests, a_refused_analysis_writes_nothing, 0, 3);

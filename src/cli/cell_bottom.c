@@ -28,9 +28,12 @@ double follow_bottom(cell_bottom *track, const cell_frame *frame)
 {
     const double anchor_z =
         frame->anchor < 0 ? NAN : frame->positions[3 * (size_t)frame->anchor + 2];
-    const bool is_frozen = track->is_begun && fabs(anchor_z - track->anchor_z) <= STILL &&
-                           fabs(frame->height - track->height) <= MARGIN;
-    const double wanted = is_frozen ? track->bottom : frame->origin + track->offset;
+    const double step = anchor_z - track->anchor_z, rest = remainder(step, frame->height);
+    const bool is_frozen =
+        track->is_begun && fabs(rest) <= STILL && fabs(frame->height - track->height) <= MARGIN;
+    /* The library may join a wrapped slab a box higher or lower than in the frame before. */
+    const double jump = frame->is_slab ? step - rest : 0;
+    const double wanted = is_frozen ? track->bottom + jump : frame->origin + track->offset;
 
     double gap[2];
     find_gap(frame, gap);

@@ -10,6 +10,7 @@
 
 static const double POSITION_ROUNDING = 1e-3; /* nm */
 static const double CHARGE_ROUNDING = 0.0051; /* e: of two decimals */
+static const double FINEST_DIGIT = 2e-8;      /* e: rounding below this counts for nothing */
 
 /* Of an electrode's charge, and of the root mean square of its atoms' charges: what two codes'
  * Ewald sums may differ by, with a wide margin. */
@@ -26,37 +27,60 @@ double rounding_volts(const input_files *inputs)
            (inputs->box[0] * inputs->box[4]);
 }
 
-/* Sums over the atoms of one electrode, or of all. */
+/* Of an atom of the tiled model. */
+static double recorded_charge(const input_files *inputs, int atom)
+{
+    return leyden_trajectory_charges(
+        inputs->trajectory)[atom % leyden_trajectory_num_atoms(inputs->trajectory)];
+}
+
+/* e: the largest power of ten that the electrode atoms' recorded charges are all multiples of. 0 if
+ * any is missing, or if all are zero, as from a program that knows no charges. */
+static double find_last_digit(const input_files *inputs)
+{
+    double digit = 0.01, sum = 0;
+    for (int electrode = 0; electrode < leyden_model_num_electrodes(inputs->model); electrode++) {
+        int count = 0;
+        const int *atoms = leyden_model_electrode_atoms(inputs->file_model, electrode, &count);
+        for (int i = 0; i < count; i++) {
+            const double charge = recorded_charge(inputs, atoms[i]);
+            sum += fabs(charge);
+            while (digit > FINEST_DIGIT && fabs(remainder(charge, digit)) > 1e-3 * FINEST_DIGIT)
+                digit /= 10;
+        }
+    }
+    return sum > 0 ? digit : 0;
+}
+
+/* Sums over the atoms of all electrodes. */
 typedef struct {
     int count;
-    double excess, solved, squared_charges, squared_misfits;
-    double last_digit; /* e: the largest power of ten that all recorded charges are multiples of */
-    bool is_blank;     /* all zero, as from a program that knows no charges */
+    double excess, solved; /* e, of the pair's Q */
+    double squared_charges, squared_misfits;
 } electrode_sums;
 
-static void add_electrode(const input_files *inputs, int electrode, const double *charges,
-                          electrode_sums *sums, double side)
+/* The solved charges are rounded as the record's are, which loses those of a metal's inner layers.
+ * @param side  1 or -1 for the pair's electrodes, and 0 for others */
+static void add_electrode(const input_files *inputs, int electrode, int side, const double *charges,
+                          double digit, electrode_sums *sums)
 {
-    const double *recorded = leyden_trajectory_charges(inputs->trajectory);
-    const int num_recorded = leyden_trajectory_num_atoms(inputs->trajectory);
     int count = 0;
     const int *atoms = leyden_model_electrode_atoms(inputs->model, electrode, &count);
     for (int i = 0; i < count; i++) {
-        const double own = recorded[atoms[i] % num_recorded], misfit = own - charges[atoms[i]];
+        const double own = recorded_charge(inputs, atoms[i]);
+        const double misfit = own - digit * round(charges[atoms[i]] / digit);
         sums->excess += side * misfit / 2;
         sums->solved += side * charges[atoms[i]] / 2;
         sums->squared_charges += own * own;
         sums->squared_misfits += misfit * misfit;
-        sums->is_blank &= own == 0;
-        while (sums->last_digit > 1e-7 && fabs(remainder(own, sums->last_digit)) > 1e-12)
-            sums->last_digit /= 10;
     }
     sums->count += count;
 }
 
 /* The library leaves this to its caller if the run file has "charges". */
-static bool check_electrolyte(const input_files *inputs, const double *charges)
+static bool check_electrolyte(const input_files *inputs)
 {
+    const double *charges = leyden_model_charges(inputs->file_model);
     const double *recorded = leyden_trajectory_charges(inputs->trajectory);
     const int num_recorded = leyden_trajectory_num_atoms(inputs->trajectory);
     int num_misfits = 0;
@@ -83,26 +107,28 @@ bool compare_charges(charge_comparison *comparison, const input_files *inputs,
 {
     if (!leyden_trajectory_charges(inputs->trajectory))
         return true;
-    if (!check_electrolyte(inputs, leyden_model_charges(inputs->file_model)))
+    if (!check_electrolyte(inputs))
         return false;
-    electrode_sums sums = {.last_digit = 0.01, .is_blank = true};
-    for (int i = 0; i < leyden_model_num_electrodes(inputs->model); i++)
-        add_electrode(inputs, i, charges, &sums,
-                      (i == pair->electrodes[1]) - (i == pair->electrodes[0]));
-    if (sums.is_blank || isnan(sums.squared_misfits))
+    const double digit = find_last_digit(inputs);
+    if (digit == 0)
         return true;
+    electrode_sums sums = {0};
+    for (int i = 0; i < leyden_model_num_electrodes(inputs->model); i++)
+        add_electrode(inputs, i, (i == pair->electrodes[1]) - (i == pair->electrodes[0]), charges,
+                      digit, &sums);
     comparison->num_frames++;
     comparison->squared_charges += sums.squared_charges;
     comparison->squared_misfits += sums.squared_misfits;
-    comparison->squared_rounding += sums.count * sums.last_digit * sums.last_digit;
+    comparison->squared_rounding += sums.count * digit * digit;
     if (pair->refusal)
         return true;
     const double excess = sums.excess / empty_capacitance;
-    const double rounding = sqrt(sums.count) * sums.last_digit / empty_capacitance;
+    const double rounding = sqrt(sums.count) * digit / 2 / empty_capacitance;
     comparison->excess += excess;
     comparison->squared_excess += excess * excess;
     comparison->noise += rounding_volts(inputs) + rounding;
-    comparison->bias += TOTAL_MISFIT * fabs(sums.solved) / empty_capacitance + rounding;
+    comparison->digit_noise += rounding;
+    comparison->bias += TOTAL_MISFIT * fabs(sums.solved) / empty_capacitance;
     return true;
 }
 
@@ -122,7 +148,11 @@ bool judge_charges(const charge_comparison *comparison, const command_line *argu
                        arguments->system, scatter);
     if (fabs(mean) > EWALD_MISFIT_VOLTS + comparison->bias / count + noise / sqrt(count)) {
         *excess = mean;
-        return true;
+        return comparison->digit_noise / count <= EWALD_MISFIT_VOLTS ||
+               FAILURE("the trajectory's electrode charges are those of another voltage than %s "
+                       "gives, by about %.1f V, and have too few digits to tell it: give the "
+                       "run's own potentials or charges",
+                       arguments->system, mean);
     }
     const double misfit = sqrt(comparison->squared_misfits),
                  size = sqrt(comparison->squared_charges);

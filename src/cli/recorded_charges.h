@@ -17,6 +17,7 @@ typedef struct {
     int num_frames;
     double excess, squared_excess; /* V: the recorded charges' voltage, less the solved one */
     double noise;                  /* V: what rounding may do to that in one frame */
+    double digit_noise;            /* V: the part of that which is from the charges' last digit */
     double bias;                   /* V: what another code's Ewald sum may do to it in all */
     double squared_charges, squared_misfits, squared_rounding; /* e^2, over electrode atoms */
 } charge_comparison;

@@ -17,8 +17,7 @@ static bool has_thermopotentiostat(const leyden_model *model)
 /* A finite field's voltage comes with a field, which changes the charges and the capacitance. */
 static bool check_boundary(const command_line *arguments, const leyden_model *model)
 {
-    const bool needs_boundary = arguments->verb == VERB_ANALYZE || arguments->series;
-    return !needs_boundary || !leyden_model_boundary_is_ambiguous(model) ||
+    return !leyden_model_boundary_is_ambiguous(model) ||
            FAILURE(
                "%s has both electrodes at one potential, and so does not say whether a "
                "voltage comes with a field: give --boundary finite-field or --boundary periodic",
@@ -71,7 +70,8 @@ bool replay_open(const command_line *arguments, int request, frame_replay *repla
     replay->volts = host_allocate_rows(host, 1);
     replay->recorded =
         allocate_array(2 * (size_t)leyden_model_num_electrodes(model), sizeof *replay->recorded);
-    return all_ranks(replay->volts && replay->recorded && check_boundary(arguments, model) &&
+    return all_ranks(replay->volts && replay->recorded &&
+                     (arguments->verb != VERB_ANALYZE || check_boundary(arguments, model)) &&
                      check_control(arguments, model) && (job_rank() != 0 || open_files(replay))) &&
            host_start(host) && (!arguments->restart || restart(host));
 }
@@ -86,6 +86,9 @@ static bool set_electrodes(frame_replay *replay)
                    series_read(&replay->series, &host->inputs, replay->recorded)))
         return false;
     job_broadcast(replay->recorded, 2 * count, MPI_DOUBLE, 0);
+    if (count == 2 && replay->recorded[2] != replay->recorded[3] &&
+        !check_boundary(host->arguments, model))
+        return false;
     for (int i = 0; i < count; i++) {
         const bool by_charge =
             has_thermopotentiostat(model) || leyden_model_electrode_charge_is_fixed(model, i);

@@ -64,8 +64,8 @@ static leyden_status prepare_for_part(frame_fit *fit, const leyden_model *model,
         return OUT_OF_HOST_MEMORY;
     if (has_ids)
         return LEYDEN_SUCCESS;
-    fit->given_atoms = calloc(fit->num_given, sizeof *fit->given_atoms);
-    fit->places = calloc(fit->num_given, sizeof *fit->places);
+    fit->given_atoms = calloc(fit->num_atoms, sizeof *fit->given_atoms);
+    fit->places = calloc(fit->num_atoms, sizeof *fit->places);
     if (!fit->given_atoms || !fit->places)
         return OUT_OF_HOST_MEMORY;
     const atom_role last_role = fit->num_given == liquid ? IN_ELECTROLYTE : IN_WALL;
@@ -82,7 +82,8 @@ static void note_settings(frame_fit *fit, const leyden_model *model)
     fit->is_slab = model->boundary == LEYDEN_BOUNDARY_SLAB;
     fit->is_turned = leyden_model_axes(model) != NULL;
     fit->electrodes_move = model->electrodes_move && model->num_electrodes > 0;
-    fit->assumed_energy = model->stated.assumed_energy;
+    /* A run file in nm was not written for the units of any dump. */
+    fit->assumed_energy = model->file_length_unit == 1 ? 0 : model->stated.assumed_energy;
     const bool is_from_file = model->num_sources > 0;
     const bool assumes = is_from_file && model->periodic && !leyden_model_boundary_is_stated(model);
     for (int axis = 0; axis < 3; axis++)
@@ -155,7 +156,7 @@ static bool is_scaled_tenfold(const double box[9], const double other[9])
 static leyden_status check_units(const frame_fit *fit, const trajectory_frame *frame)
 {
     const lammps_units *units = frame->units;
-    if (units && units->energy > 0 && fit->assumed_energy > 1 &&
+    if (units && units->energy > 0 && fit->assumed_energy > 0 &&
         units->energy != fit->assumed_energy)
         return FAIL(LEYDEN_ERROR_FILE,
                     "the dump's units are %s, and the data file's pair coefficients were read in "
