@@ -27,7 +27,8 @@ def test_forces_charges_and_radii_are_those_of_leyden_eval(tmp_path):
     files = capacitor(groups=groups, gyration=gyration, external_field=[0.1, 0, 0])
     script = start() + "bond_style zero\nbond_coeff *\nangle_style zero\nangle_coeff *\n"
     script += "group top type 1\n"  # the run file's own group prevails
-    script += thermo("pe") + "leyden cell.yaml precision double gpu 0,0\n" + thermo("pe f_leyden[5]")
+    script += thermo("pe") + "leyden cell.yaml precision double gpu 0,0\n"
+    script += thermo("pe f_leyden[5]")
     script += FORCES.format("all.dump")
     script += "leyden cell.yaml precision double electrode_forces no" + FORCES.format("some.dump")
     script += "leyden none" + thermo("pe") + "run 0"

@@ -117,6 +117,14 @@ def test_a_cluster_has_coulombs_energy_and_no_stress():
         atoms.get_stress()
 
 
+def test_a_change_through_the_context_reaches_atoms_that_stand_still(salt):
+    atoms = attach(salt)
+    before = atoms.get_charges()[96:192].sum()
+    atoms.calc.context.set_potential("upper", 2 * leyden.VOLT)
+    gain = atoms.get_charges()[96:192].sum() - before
+    assert gain == approx(atoms.calc.context.capacitances()[1, 1] * leyden.VOLT, rel=1e-3)
+
+
 def test_a_named_boundary_overrules_pbc_and_an_assumed_one_does_not(root, salt, tmp_path):
     atoms = attach(salt)
     expected = atoms.get_potential_energy()

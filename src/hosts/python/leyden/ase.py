@@ -1,7 +1,7 @@
 """An ASE calculator, in ASE's units: angstroms, eV, e and volts."""
 
 from collections.abc import Sequence
-from typing import Self, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 from ase import Atoms, units
@@ -71,6 +71,7 @@ class Leyden(BaseCalculator):
         self._overrules_pbc = model.boundary_is_stated
         self._unwrap = Unwrapper(model)
         self._wants_stress = False
+        self._num_changes = 0
         self._electrodes: dict[str, ElectrodeState] = {}
 
     def close(self) -> None:
@@ -99,6 +100,13 @@ class Leyden(BaseCalculator):
                 f"the atoms' pbc is {atoms.pbc.tolist()}, and the model's is {self._periodicity}: "
                 'set atoms.pbc, or name the boundary, as by "boundary: slab" in the run file'
             )
+
+    def get_property(
+        self, name: str, atoms: Atoms | None = None, allow_calculation: bool = True
+    ) -> Any:
+        if self._num_changes != self.context._num_changes:
+            self._num_changes, self.results = self.context._num_changes, {}
+        return super().get_property(name, atoms, allow_calculation)  # type: ignore[no-untyped-call]
 
     def calculate(
         self, atoms: Atoms, properties: Sequence[str] = (), system_changes: Sequence[str] = ()
@@ -130,7 +138,7 @@ class Leyden(BaseCalculator):
         """Each electrode's `charge` and `volts`, by name. The default is the latest atoms."""
         if atoms is None and self.atoms is None:
             raise ArgumentError("nothing has been calculated yet: pass the atoms")
-        self.get_property("energy", atoms)  # type: ignore[no-untyped-call]
+        self.get_property("energy", atoms)
         return dict(self._electrodes)
 
     def set_potential(self, electrode: int | str, volts: float) -> None:

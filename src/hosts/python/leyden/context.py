@@ -33,6 +33,8 @@ class Context:
     Each rank gives and gets all atoms, until set_local_atoms() divides them.
     """
 
+    _num_changes = 0  # by which a calculator sees that its results are stale
+
     def __init__(
         self, model: Model, *, comm: Communicator | None = None, **options: Unpack[Options]
     ) -> None:
@@ -86,6 +88,7 @@ class Context:
             run = prepare(name, handle, *arguments())
         run()
         self._handlers.issue_warnings()
+        self._num_changes += name != "write_checkpoint"
 
     def set_local_atoms(self, ids: ArrayLike | None) -> None:
         """Names this rank's atoms, in its order: each on exactly one rank, and a rank may have
