@@ -79,15 +79,26 @@ typedef struct electrode_parameters {
     index_range runs; /* of matrix rows */
 } electrode_parameters;
 
-/* A virtual site is at the weighted mean of its parents. */
+/* What moves a virtual site away from the weighted mean of its parents; all zero if nothing does.
+ * The arms lead from the first parent to the other two. */
+typedef struct site_shape {
+    double cross_weight; /* of the arms' cross product, 1/nm */
+    double x_weights[2],
+        y_weights[2]; /* of the arms, in the x axis and in a vector of the xy plane */
+    double offset[3]; /* along those local axes, nm */
+} site_shape;
+
 typedef struct site_recipe {
     int num_parents, parents[3];
     double weights[3];
     double slack; /* nm within which it keeps the host's position; 0 if it is hidden */
+    bool is_shaped;
+    site_shape shape;
 } site_recipe;
 
 typedef struct site_link {
     int site; /* its id */
+    bool is_shaped;
     double weight;
 } site_link;
 
@@ -268,6 +279,7 @@ typedef struct delivery {
     const int *ids;
     array_view view;
     bool add, zero_electrodes;
+    double_box box; /* for the forces of shaped sites */
 } delivery;
 
 /* A pair that tiles leave out. Kind -1 is a plain exclusion. */

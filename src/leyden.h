@@ -20,7 +20,7 @@ extern "C" {
 #endif
 
 #define LEYDEN_VERSION_MAJOR 0
-#define LEYDEN_VERSION_MINOR 1
+#define LEYDEN_VERSION_MINOR 2
 #define LEYDEN_VERSION_PATCH 0
 
 /** One volt in kJ/mol/e. */
@@ -70,7 +70,7 @@ const char *leyden_dependency(int index);
 typedef struct leyden_model leyden_model;
 
 typedef enum leyden_method {
-    LEYDEN_METHOD_NONE = 0,           /**< no pair forces at all; a new model's method */
+    LEYDEN_METHOD_NONE = 0,           /**< no pair forces at all */
     LEYDEN_METHOD_NO_CUTOFF = 1,      /**< every pair; not periodic */
     LEYDEN_METHOD_REACTION_FIELD = 2, /**< periodic or not */
     LEYDEN_METHOD_PME = 3             /**< periodic; the method that electrodes need */
@@ -102,7 +102,8 @@ leyden_status leyden_model_read_state(leyden_model *model, const char *path);
 /** Accepts NULL, as every destroy function does. */
 void leyden_model_destroy(leyden_model *model);
 
-/** @param cutoff  nm; ignored by the methods that have none */
+/** A model with charges or Lennard-Jones needs this call, if only with LEYDEN_METHOD_NONE.
+ *  @param cutoff  nm; ignored by the methods that have none */
 leyden_status leyden_model_set_method(leyden_model *model, leyden_method method, double cutoff);
 
 /** Says whether space is periodic. A new model's is not; PME needs it to be. */
@@ -181,7 +182,8 @@ leyden_status leyden_model_add_scaled_pair(leyden_model *model, int first, int s
                                            double coulomb_weight, double lennard_jones_weight);
 
 /** Says whether exclusions, exceptions and scaled pairs use the minimum image (the default) or
- *  the unwrapped positions. */
+ *  the unwrapped positions. With the latter, a pair that is within the cutoff only by another image
+ *  is an error. */
 leyden_status leyden_model_set_periodic_exceptions(leyden_model *model, int periodic);
 
 /** Names the wall: uncharged atoms of the solid, such as the layers behind an electrode. They
@@ -243,9 +245,10 @@ typedef enum leyden_boundary {
                                           potentials imply */
 } leyden_boundary;
 
-/** What a PME model does along z. A slab and a finite field need the box vector c along z, and a
- * total charge that is not free. Their boundary lies in the empty gap that the atoms leave along z,
- * wherever the box's origin is. */
+/** What a PME model does along z. A slab needs the box vector c along z. It and a finite field need
+ * a total charge that is not free, and their boundary lies in the empty gap that the atoms leave
+ *  along z, wherever the box's origin is. An OpenMM System whose field matches its electrodes'
+ *  voltage is read as a finite field. */
 leyden_status leyden_model_set_boundary(leyden_model *model, leyden_boundary boundary);
 
 /** Says that the boundary is at the box's lower face, even if the atoms leave a gap elsewhere. A
@@ -260,6 +263,22 @@ leyden_status leyden_model_set_slab_vacuum(leyden_model *model, double vacuum);
  *  @param weights  sum to 1 */
 leyden_status leyden_model_add_virtual_site(leyden_model *model, int site, int num_parents,
                                             const int *parents, const double *weights);
+
+/** Makes an atom a virtual site like OpenMM's OutOfPlaneSite. With u and v from the first parent to
+ *  the other two, it is at that parent + weights[0] u + weights[1] v + weights[2] u x v. */
+leyden_status leyden_model_add_out_of_plane_site(leyden_model *model, int site,
+                                                 const int parents[3], const double weights[3]);
+
+/** Makes an atom a virtual site like OpenMM's LocalCoordinatesSite, at a fixed place in the axes of
+ *  two or three parents. Each list of weights has one for each parent.
+ *  @param origin_weights  of the axes' origin; they sum to 1
+ *  @param x_weights       of a vector along the x axis; they sum to 0
+ *  @param y_weights       likewise of one in the xy plane, on the side of positive y
+ *  @param offset          nm, along those axes */
+leyden_status leyden_model_add_local_site(leyden_model *model, int site, int num_parents,
+                                          const int *parents, const double *origin_weights,
+                                          const double *x_weights, const double *y_weights,
+                                          const double offset[3]);
 
 /** Moves a water molecule's oxygen charge to a site that hosts never see, as LAMMPS's TIP4P does.
  *  @param weight  of each hydrogen: the site is at O + weight (H1 - O) + weight (H2 - O) */
@@ -467,7 +486,8 @@ typedef enum leyden_backend {
 } leyden_backend;
 
 typedef enum leyden_precision {
-    LEYDEN_PRECISION_MIXED = 0, /**< float pairs and exact sums; the default */
+    LEYDEN_PRECISION_MIXED =
+        0, /**< float pairs and exact sums, unless floats are too coarse; the default */
     LEYDEN_PRECISION_DOUBLE = 1
 } leyden_precision;
 
@@ -624,6 +644,9 @@ void leyden_device_destroy(leyden_device *device);
 /** LEYDEN_BACKEND_CPU or LEYDEN_BACKEND_CUDA. */
 leyden_backend leyden_device_backend(const leyden_device *device);
 
+/** The GPU's number, for cudaSetDevice(); -1 on the CPU backend. */
+int leyden_device_gpu(const leyden_device *device);
+
 /** For people: "GPU 0, NVIDIA H100 80GB HBM3" or "8 threads, AVX2". */
 const char *leyden_device_name(const leyden_device *device);
 
@@ -779,8 +802,8 @@ leyden_status leyden_advance(leyden_context *context, int64_t step, double lengt
 
 /** Writes all that it takes to go on to the bit, on any number of ranks: the electrodes' settings,
  *  the electrolyte's charges, the solver's history, and the positions behind order, list and
- *  matrix. Collective; rank 0 writes the file, whole or not at all. Call it after the step's
- * leyden_advance(), because it holds no results. */
+ *  matrix. Collective; rank 0 writes the file, whole or not at all, and replaces no file of another
+ *  kind. Call it after the step's leyden_advance(), because it holds no results. */
 leyden_status leyden_write_checkpoint(leyden_context *context, const char *path);
 
 /** Continues from a checkpoint of the same model. With another backend or other options, the

@@ -390,7 +390,7 @@ START_TEST(a_checkpoint_with_a_right_checksum_is_not_taken_on_trust)
     leyden_context *context = host_context(system, host_options(LEYDEN_PRECISION_MIXED));
     const double *positions = system->positions[0];
     assert_success(leyden_evaluate(context, system->box, positions, LEYDEN_FORCES));
-    assert_success(leyden_write_checkpoint(context, fixture_path()));
+    assert_success(leyden_write_checkpoint(context, write_fixture("", 0)));
     size_t size = 0;
     unsigned char *bytes = read_fixture(&size);
     for (size_t i = 0; i < forgeries[_i].count; i++)

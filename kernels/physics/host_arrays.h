@@ -3,7 +3,7 @@
 #define LEYDEN_PHYSICS_HOST_ARRAYS_H
 
 #include "physics/fixed_point.h"
-#include "physics/periodic.h"
+#include "physics/sites.h"
 
 FORMULA double read_entry(const void *array, bool is_float, int64_t index)
 {
@@ -88,7 +88,7 @@ FORMULA double_vector force_on(const atom_arrays *atoms, int id)
 
 /* A parent gets its share of each of its sites' forces, in one fixed order, and a site gets none.
  */
-FORMULA double_vector force_for_host(const atom_arrays *atoms, int id)
+FORMULA double_vector force_for_host(const atom_arrays *atoms, const double_box *box, int id)
 {
     const site_arrays *sites = &atoms->sites;
     double_vector force = force_on(atoms, id);
@@ -96,8 +96,15 @@ FORMULA double_vector force_for_host(const atom_arrays *atoms, int id)
         return force;
     if (sites->recipe_of[id] >= 0)
         force.x = force.y = force.z = 0;
-    for (int i = sites->link_starts[id]; i < sites->link_starts[id + 1]; i++)
-        force = add_scaled(force, sites->links[i].weight, force_on(atoms, sites->links[i].site));
+    for (int i = sites->link_starts[id]; i < sites->link_starts[id + 1]; i++) {
+        const site_link link = sites->links[i];
+        const double_vector on_site = force_on(atoms, link.site);
+        force = add_scaled(force, link.weight, on_site);
+        if (link.is_shaped)
+            force = add_scaled(force, 1,
+                               shaped_share(&sites->recipes[sites->recipe_of[link.site]], box,
+                                            atoms->positions, id, on_site));
+    }
     return force;
 }
 
@@ -114,7 +121,7 @@ FORMULA void deliver_atom(const atom_arrays *atoms, const delivery *results, int
     if (results->quantity == DELIVER_FORCES) {
         const double_vector none = {0, 0, 0};
         const bool is_unwanted = results->zero_electrodes && atoms->matrix_row_of[id] >= 0;
-        write_vector(results, place, is_unwanted ? none : force_for_host(atoms, id));
+        write_vector(results, place, is_unwanted ? none : force_for_host(atoms, &results->box, id));
         return;
     }
     const int carrier = atoms->sites.recipes ? atoms->sites.charge_atom_of[id] : id;

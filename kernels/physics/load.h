@@ -4,6 +4,7 @@
 
 #include "physics/bounds.h"
 #include "physics/host_arrays.h"
+#include "physics/sites.h"
 #include "physics/slots.h"
 #include "physics/surroundings.h"
 
@@ -35,11 +36,17 @@ FORMULA double_vector atom_position(const atom_arrays *atoms, const frame_input 
         return given_position(frame, id);
     const site_recipe *recipe = &atoms->sites.recipes[atoms->sites.recipe_of[id]];
     const double_vector first = given_position(frame, recipe->parents[0]);
-    double_vector position = first;
-    for (int i = 1; i < recipe->num_parents; i++) {
-        const double_vector arm = difference(given_position(frame, recipe->parents[i]), first);
-        position = add_scaled(position, recipe->weights[i], minimum_image(&frame->box, arm));
+    site_arms arms = {{0, 0, 0}, {0, 0, 0}};
+    arms.second =
+        minimum_image(&frame->box, difference(given_position(frame, recipe->parents[1]), first));
+    double_vector position = add_scaled(first, recipe->weights[1], arms.second);
+    if (recipe->num_parents > 2) {
+        arms.third = minimum_image(&frame->box,
+                                   difference(given_position(frame, recipe->parents[2]), first));
+        position = add_scaled(position, recipe->weights[2], arms.third);
     }
+    if (recipe->is_shaped)
+        position = add_scaled(position, 1, shape_offset(&recipe->shape, arms));
     if (recipe->slack == 0)
         return position;
     const double_vector offset =

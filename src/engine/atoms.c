@@ -199,6 +199,10 @@ static leyden_status list_changes(worker_context *context, int count, const int 
         if (model_is_in_wall(model, ids[i]) && charges[i] != 0)
             return FAIL(LEYDEN_ERROR_ARGUMENT, "atom %d is in the wall, which must stay uncharged",
                         ids[i]);
+        if (!model->has_method && model->method == LEYDEN_METHOD_NONE && charges[i] != 0)
+            return FAIL(LEYDEN_ERROR_MODEL,
+                        "atom %d is given a charge, but the model has no method for pair forces",
+                        ids[i]);
         if (!isfinite(charges[i]))
             return FAIL(LEYDEN_ERROR_ARGUMENT, "the charge of atom %d is not finite", ids[i]);
         changes[i] = (charge_change){

@@ -2,7 +2,6 @@
 #include "engine/context.h"
 
 #include "model/boundary.h"
-#include "model/fingerprint.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -95,6 +95,11 @@ leyden_backend leyden_device_backend(const leyden_device *device)
     return device ? device->bound.kind : LEYDEN_BACKEND_AUTO;
 }
 
+int leyden_device_gpu(const leyden_device *device)
+{
+    return leyden_device_backend(device) == LEYDEN_BACKEND_CUDA ? device->bound.device : -1;
+}
+
 const char *leyden_device_name(const leyden_device *device)
 {
     return device ? device->name : "";

@@ -29,7 +29,8 @@ static delivery describe_delivery(const worker_context *context, leyden_array ar
                         .ids = host->ids,
                         .view = host->layouts.views[array],
                         .add = is_forces && host->layouts.adds_forces,
-                        .zero_electrodes = context->current.request & LEYDEN_NO_ELECTRODE_FORCES};
+                        .zero_electrodes = context->current.request & LEYDEN_NO_ELECTRODE_FORCES,
+                        .box = context->current.frame.box};
     results.view.data = data;
     return results;
 }
@@ -166,12 +167,10 @@ static bool wants_bound_forces(const worker_context *context)
 static void rehearse_delivery(worker_context *context)
 {
     const int *own = context->rehearsal.starts + context->sharing.team.rank;
-    const delivery results = {DELIVER_FORCES,
-                              own[1] - own[0],
-                              context->host.ids + own[0],
-                              dense_view(context->host.all_positions.data, 3),
-                              false,
-                              false};
+    const delivery results = {.quantity = DELIVER_FORCES,
+                              .count = own[1] - own[0],
+                              .ids = context->host.ids + own[0],
+                              .view = dense_view(context->host.all_positions.data, 3)};
     begin_stage(context, STAGE_DELIVERY);
     context->backend->deliver(context->state, &context->atoms,
                               context->current.request & LEYDEN_FORCES ? &results : NULL,
@@ -227,12 +226,10 @@ leyden_status worker_get_charge_positions(worker_context *context, double *posit
     if (context->host.count == 0)
         return LEYDEN_SUCCESS;
     REQUIRE(positions);
-    const delivery results = {DELIVER_POSITIONS,
-                              context->host.count,
-                              context->host.ids,
-                              dense_view(positions, 3),
-                              false,
-                              false};
+    const delivery results = {.quantity = DELIVER_POSITIONS,
+                              .count = context->host.count,
+                              .ids = context->host.ids,
+                              .view = dense_view(positions, 3)};
     return deliver_to_host(context, &results);
 }
 

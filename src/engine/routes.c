@@ -49,12 +49,23 @@ void widen_routes(worker_context *context)
         context->host.routes.rooms[message].room = most_forces(context, message);
 }
 
+/* The virial of shaped sites follows from their forces, and every rank must be able to give it. */
+static bool all_need_forces(const worker_context *context)
+{
+    return context->has_shaped_sites && context->current.request & LEYDEN_VIRIAL;
+}
+
+static bool routes_forces(const worker_context *context)
+{
+    return context->current.request & LEYDEN_FORCES && !all_need_forces(context);
+}
+
 /* An eighth to spare, which grows at once and shrinks only when it has doubled. */
 void fit_routes(worker_context *context)
 {
     const evaluation_report *report = context->report;
     if (context->sharing.team.size == 1 || context->backend->is_host || report->movement.stale ||
-        !(context->current.request & LEYDEN_FORCES))
+        !routes_forces(context))
         return;
     for (int message = 0; message < 2 * context->sharing.team.size; message++) {
         route_room *own = &context->host.routes.rooms[message];
@@ -130,7 +141,9 @@ void route_results(worker_context *context)
         return;
     begin_stage(context, STAGE_DELIVERY);
     context->backend->route_forces(context->state, atoms, &context->host.routes,
-                                   context->current.request & LEYDEN_FORCES);
+                                   routes_forces(context));
+    if (all_need_forces(context))
+        sum_at_all(context, atoms->forces, (int64_t)3 * atoms->num_slots);
     if (atoms->wide_forces)
         sum_at_all(context, atoms->wide_forces, (int64_t)count_wide_words(atoms));
     if (!context->host.sums_magnitudes)

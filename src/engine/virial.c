@@ -1,8 +1,7 @@
 /* The virial: what the kernels summed, and the terms that depend on the cell as a whole. */
 #include "engine/context.h"
 
-#include "physics/fixed_point.h"
-#include "physics/periodic.h"
+#include "physics/host_arrays.h"
 #include "physics/virial.h"
 
 static virial_sum total_virial(const worker_context *context)
@@ -23,6 +22,47 @@ static virial_sum total_virial(const worker_context *context)
     return sum;
 }
 
+/* Takes the symmetric part of separation x force from the sum. */
+static void take_outer_product(virial_sum *sum, double_vector d, double_vector f)
+{
+    sum->components[VIRIAL_XX] -= d.x * f.x;
+    sum->components[VIRIAL_YY] -= d.y * f.y;
+    sum->components[VIRIAL_ZZ] -= d.z * f.z;
+    sum->components[VIRIAL_XY] -= (d.x * f.y + d.y * f.x) / 2;
+    sum->components[VIRIAL_XZ] -= (d.x * f.z + d.z * f.x) / 2;
+    sum->components[VIRIAL_YZ] -= (d.y * f.z + d.z * f.y) / 2;
+}
+
+/* The kernels have counted each site as if it followed a strain, which its shape's offset does not.
+ * The field's force has no part in the virial. */
+static leyden_status correct_for_shapes(worker_context *context, memory_pool *scratch,
+                                        virial_sum *sum)
+{
+    const leyden_model *model = context->model;
+    double field[3];
+    TRY(worker_get_field(context, field));
+    atom_arrays copy = context->atoms;
+    const size_t by_id = (size_t)copy.num_atoms, word = sizeof(int64_t);
+    const double *positions = fetch_positions(context, scratch);
+    const double *charges = pool_download(scratch, copy.charges, by_id * sizeof(double));
+    copy.slot_of = pool_download(scratch, copy.slot_of, by_id * sizeof(int));
+    copy.forces = pool_download(scratch, copy.forces, 3 * word * (size_t)copy.num_slots);
+    if (copy.wide_forces)
+        copy.wide_forces = pool_download(scratch, copy.wide_forces, word * count_wide_words(&copy));
+    TRY(pool_status(scratch));
+    for (const model_site *site = model->sites; site < model->sites + model->num_sites; site++) {
+        const double_vector force =
+            add_scaled(force_on(&copy, site->atom), -charges[site->atom], vector_at(field, 0));
+        const site_arms arms =
+            arms_of(&context->current.frame.box, positions, site->num_parents, site->parents);
+        const site_arms on_parents = shape_forces(&site->shape, arms, force);
+        take_outer_product(sum, shape_offset(&site->shape, arms), force);
+        take_outer_product(sum, scaled(-1, arms.second), on_parents.second);
+        take_outer_product(sum, scaled(-1, arms.third), on_parents.third);
+    }
+    return LEYDEN_SUCCESS;
+}
+
 leyden_status worker_get_virial(worker_context *context, double virial[9])
 {
     static const int layout[9] = {VIRIAL_XX, VIRIAL_XY, VIRIAL_XZ, VIRIAL_XY, VIRIAL_YY,
@@ -30,7 +70,12 @@ leyden_status worker_get_virial(worker_context *context, double virial[9])
     REQUIRE(context);
     REQUIRE(virial);
     TRY(enter_results(context, LEYDEN_VIRIAL));
-    const virial_sum sum = total_virial(context);
+    virial_sum sum = total_virial(context);
+    memory_pool scratch = {.device = context->device};
+    const leyden_status status =
+        context->has_shaped_sites ? correct_for_shapes(context, &scratch, &sum) : LEYDEN_SUCCESS;
+    pool_release(&scratch);
+    TRY(status);
     for (int entry = 0; entry < 9; entry++)
         virial[entry] = sum.components[layout[entry]];
     return LEYDEN_SUCCESS;

@@ -3,6 +3,7 @@
 #define LEYDEN_IO_OPENMM_FORCES_H
 
 #include "io/openmm_custom_forces.h"
+#include "io/openmm_sites.h"
 #include "io/xml.h"
 #include "model/model.h"
 
@@ -33,8 +34,7 @@ typedef struct pair_force {
 /* What a System says of a particle before there is a model to hold it. */
 typedef struct system_particle {
     bool has_mass;
-    long long site_line; /* 0 unless it is a virtual site */
-    model_site site;
+    openmm_site site;
 } system_particle;
 
 /* The data of all handlers of a System. */

@@ -155,25 +155,7 @@ static leyden_status read_virtual_site(xml_reader *xml, void *data)
 {
     const system_reader *system = data;
     const int atom = system->num_particles - 1;
-    system_particle *particle = &system->particles[atom];
-    const char *kind = xml_element_name(xml);
-    const bool has_two_parents = strcmp(kind, "TwoParticleAverageSite") == 0;
-    if (!has_two_parents && strcmp(kind, "ThreeParticleAverageSite") != 0)
-        return FAIL(LEYDEN_ERROR_UNSUPPORTED,
-                    "leyden does not implement atom %d's %.80s; its virtual sites are "
-                    "TwoParticleAverageSite and ThreeParticleAverageSite",
-                    atom, kind);
-    if (particle->site_line)
-        return FAIL(LEYDEN_ERROR_FILE, "atom %d is made a virtual site twice", atom);
-
-    particle->site_line = xml_line(xml);
-    particle->site.num_parents = has_two_parents ? 2 : 3;
-    for (int i = 0; i < particle->site.num_parents; i++) {
-        const char digit = "123"[i];
-        TRY(xml_integer(xml, (const char[]){'p', digit, '\0'}, &particle->site.parents[i]));
-        TRY(xml_real(xml, (const char[]){'w', digit, '\0'}, &particle->site.weights[i]));
-    }
-    return LEYDEN_SUCCESS;
+    return openmm_read_site(xml, atom, &system->particles[atom].site);
 }
 
 static leyden_status create_model(xml_reader *xml, void *data)
@@ -187,13 +169,12 @@ static leyden_status create_model(xml_reader *xml, void *data)
     TRY(leyden_model_create(system->num_particles, &system->model));
     for (int atom = 0; atom < system->num_particles; atom++) {
         const system_particle *particle = &system->particles[atom];
-        if (!particle->site_line)
+        if (!particle->site.line)
             continue;
         /* OpenMM computes with the sites where its State has them, rounding and all. */
         system->model->site_slack = 1e-5;
-        xml_blame_line(xml, particle->site_line);
-        TRY(leyden_model_add_virtual_site(system->model, atom, particle->site.num_parents,
-                                          particle->site.parents, particle->site.weights));
+        xml_blame_line(xml, particle->site.line);
+        TRY(openmm_add_site(system->model, atom, &particle->site));
     }
     return LEYDEN_SUCCESS;
 }

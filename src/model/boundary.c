@@ -17,6 +17,7 @@ leyden_status leyden_model_set_boundary(leyden_model *model, leyden_boundary bou
         boundary != LEYDEN_BOUNDARY_FINITE_FIELD)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "%d is no leyden_boundary", (int)boundary);
     model->boundary = boundary;
+    model->stated.boundary = true;
     if (model->boundary_source == BOUNDARY_FROM_FIELD)
         model->boundary_source = BOUNDARY_SET_ON_SYSTEM;
     return LEYDEN_SUCCESS;

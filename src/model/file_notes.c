@@ -98,7 +98,7 @@ const char *leyden_model_source(const leyden_model *model, int index)
 
 int leyden_model_boundary_is_stated(const leyden_model *model)
 {
-    return model && (model->stated.boundary || model->boundary_source == BOUNDARY_SET_ON_SYSTEM);
+    return model && model->stated.boundary;
 }
 
 const double *leyden_model_axes(const leyden_model *model)

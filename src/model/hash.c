@@ -1,7 +1,7 @@
 /* A hash of all that an evaluation depends on. It leaves out names, what the files said of the
  * atoms, and the stored configuration with its origin. Checkpoints store it, so the hash of a model
  * that a release could express must never change: mix a new field in only where it is in use. */
-#include "model/fingerprint.h"
+#include "model/model.h"
 
 #include <string.h>
 
@@ -87,6 +87,12 @@ static void mix_atoms(uint64_t *hash, const leyden_model *model)
         mix_integers(hash, 3, (const int[]){site->atom, site->is_hidden, site->num_parents});
         mix_integers(hash, site->num_parents, site->parents);
         mix_reals(hash, site->num_parents, site->weights);
+        if (site_is_shaped(site)) {
+            mix_reals(hash, 1, &site->shape.cross_weight);
+            mix_reals(hash, 2, site->shape.x_weights);
+            mix_reals(hash, 2, site->shape.y_weights);
+            mix_reals(hash, 3, site->shape.offset);
+        }
     }
 }
 

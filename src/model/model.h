@@ -2,6 +2,7 @@
 #ifndef LEYDEN_MODEL_H
 #define LEYDEN_MODEL_H
 
+#include "arrays.h"
 #include "expression/tables.h"
 #include "leyden.h"
 
@@ -64,14 +65,18 @@ typedef struct model_expression {
     double length_unit, energy_unit;
 } model_expression;
 
-/* At the sum of weights times the parents' positions. Parents are no sites, and a site is in no
- * electrode. A hidden site carries the charge of parents[0] and has no id until model_expand(). */
+/* At the sum of weights times the parents' positions, plus what its shape adds. Parents are no
+ * sites, and a site is in no electrode. A hidden site carries the charge of parents[0] and has no
+ * id until model_expand(). */
 typedef struct model_site {
     int atom; /* -1 for a hidden site before the expansion */
     bool is_hidden;
     int num_parents, parents[3];
     double weights[3];
+    site_shape shape;
 } model_site;
+
+bool site_is_shaped(const model_site *site);
 
 typedef enum total_charge_rule {
     TOTAL_BY_DEFAULT, /* the cell is neutral, unless every electrode's charge is fixed */
@@ -123,6 +128,7 @@ struct leyden_model {
     double site_slack; /* nm within which a site keeps the position that the host gives it */
 
     leyden_method method;
+    bool has_method; /* it was set, if only to none */
     leyden_boundary boundary;
     bool boundary_at_origin;
     boundary_source boundary_source;
@@ -215,8 +221,11 @@ leyden_status model_copy(const leyden_model *model, leyden_model **copy);
  * not interact with its oxygen. */
 leyden_status model_expand(const leyden_model *model, leyden_model **expanded);
 
-/* A hash of all that an evaluation depends on, to tell whether ranks hold the same model. */
+/* A hash of the physics, which checkpoints store. */
 uint64_t model_hash(const leyden_model *model);
+
+/* That, and what places the boundary: it tells whether ranks hold the same model. */
+uint64_t model_fingerprint(const leyden_model *model);
 
 /* One record a pair, sorted by (first, second), for the caller to free. Lennard-Jones weights are
  * resolved into sigma and epsilon. Coulomb parts that involve an electrode atom are dropped, and
@@ -234,8 +243,8 @@ leyden_status model_dispersion_coefficient(const leyden_model *model, double *co
 leyden_status model_dispersion_virial(const leyden_model *model, double *coefficient);
 
 /* Refuses a box that is not finite, not lower triangular with a positive diagonal, or narrower
- * than two cutoffs along a periodic axis. Any tilt is allowed, except that a slab and a finite
- * field need c along z. The status is LEYDEN_ERROR_GEOMETRY. */
+ * than two cutoffs along a periodic axis. Any tilt is allowed, except that a slab needs c
+ * along z. The status is LEYDEN_ERROR_GEOMETRY. */
 leyden_status model_check_box(const leyden_model *model, const double box[9]);
 
 #endif

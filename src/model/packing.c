@@ -151,6 +151,7 @@ static void move_pair_law(transfer *t, leyden_model *model)
     NEEDED_ARRAY(model->pair_sigmas, (size_t)model->num_types * model->num_types);
     NEEDED_ARRAY(model->pair_epsilons, (size_t)model->num_types * model->num_types);
     FIELD(model->method);
+    FLAG(model->has_method);
     FIELD(model->boundary);
     FLAG(model->boundary_at_origin);
     FIELD(model->boundary_source);

@@ -15,6 +15,7 @@ leyden_status leyden_model_set_method(leyden_model *model, leyden_method method,
     else if (method != LEYDEN_METHOD_NONE && method != LEYDEN_METHOD_NO_CUTOFF)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "%d is no leyden_method", (int)method);
     model->method = method;
+    model->has_method = true;
     model->cutoff = has_cutoff ? cutoff : 0;
     return LEYDEN_SUCCESS;
 }

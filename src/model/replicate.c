@@ -63,6 +63,7 @@ static leyden_status out_of_memory(const leyden_model *replica)
 static void copy_settings(const leyden_model *model, const lattice *cells, leyden_model *replica)
 {
     replica->method = model->method;
+    replica->has_method = model->has_method;
     replica->periodic = model->periodic;
     replica->periodic_exceptions = model->periodic_exceptions;
     replica->dispersion_correction = model->dispersion_correction;

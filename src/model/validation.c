@@ -9,8 +9,20 @@
 /* In e. Two totals that differ by less are the same: files round their charges. */
 static const double charge_tolerance = 1e-6;
 
+static bool has_pair_parameters(const leyden_model *model)
+{
+    for (int atom = 0; atom < model->num_atoms; atom++)
+        if (model->charges[atom] != 0 || model->epsilons[atom] != 0)
+            return true;
+    return model->num_types > 0;
+}
+
 static leyden_status validate_method(const leyden_model *model)
 {
+    if (!model->has_method && model->method == LEYDEN_METHOD_NONE && has_pair_parameters(model))
+        return FAIL(LEYDEN_ERROR_MODEL,
+                    "the model has charges or Lennard-Jones, but no method for pair forces: set "
+                    "one, which is \"none\" if the atoms are not to interact");
     if (model->method == LEYDEN_METHOD_PME && !model->periodic)
         return FAIL(LEYDEN_ERROR_MODEL, "PME needs a periodic model");
     if (model->method == LEYDEN_METHOD_NO_CUTOFF && model->periodic)

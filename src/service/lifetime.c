@@ -3,7 +3,6 @@
 
 #include "engine/callers_device.h"
 #include "engine/device.h"
-#include "model/fingerprint.h"
 #include "model/packing.h"
 #include "mpi/placement.h"
 #include "service/connection.h"

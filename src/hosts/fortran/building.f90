@@ -10,6 +10,7 @@ module leyden_building
     public :: leyden_model_set_charges, leyden_model_set_lennard_jones, leyden_model_set_pair_table
     public :: leyden_model_add_exclusion, leyden_model_add_exception, leyden_model_add_scaled_pair
     public :: leyden_model_add_virtual_site, leyden_model_add_four_site_water
+    public :: leyden_model_add_out_of_plane_site, leyden_model_add_local_site
     public :: leyden_model_add_electrode, leyden_model_fix_electrode_charge
     public :: leyden_model_fix_total_charge, leyden_model_fix_electrode_total
     public :: leyden_model_free_total_charge, leyden_model_set_hardness, leyden_model_set_wall
@@ -149,6 +150,26 @@ contains
         if (status == 0) &
             status = from_library(c_model_add_virtual_site(model%handle, site - 1, size(parents), &
                 parents - 1, weights))
+    end function
+
+    integer function leyden_model_add_out_of_plane_site(model, site, parents, weights) result(status)
+        type(leyden_model), intent(inout) :: model
+        integer, intent(in) :: site, parents(3)
+        real(c_double), intent(in) :: weights(3)
+        status = check_atoms(model, [site, parents])
+        if (status == 0) status = from_library( &
+            c_model_add_out_of_plane_site(model%handle, site - 1, parents - 1, weights))
+    end function
+
+    !> The columns of weights are for the origin, x and y.
+    integer function leyden_model_add_local_site(model, site, parents, weights, offset) result(status)
+        type(leyden_model), intent(inout) :: model
+        integer, intent(in) :: site, parents(:)
+        real(c_double), intent(in) :: weights(:, :), offset(3)
+        status = check_atoms(model, [site, parents])
+        if (status == 0) status = check_shape("weights", shape(weights), [size(parents), 3])
+        if (status == 0) status = from_library(c_model_add_local_site(model%handle, site - 1, &
+            size(parents), parents - 1, weights(:, 1), weights(:, 2), weights(:, 3), offset))
     end function
 
     integer function leyden_model_add_four_site_water(model, oxygen, first_hydrogen, &

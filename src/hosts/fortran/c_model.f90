@@ -217,6 +217,23 @@ module leyden_c_model
             integer(c_int), intent(in) :: parents(*)
             real(c_double), intent(in) :: weights(*)
         end function
+        integer(c_int) function c_model_add_out_of_plane_site(model, site, parents, weights) &
+                bind(c, name="leyden_model_add_out_of_plane_site")
+            import
+            type(c_ptr), value :: model
+            integer(c_int), value :: site
+            integer(c_int), intent(in) :: parents(*)
+            real(c_double), intent(in) :: weights(*)
+        end function
+        integer(c_int) function c_model_add_local_site(model, site, num_parents, parents, &
+                origin_weights, x_weights, y_weights, offset) &
+                bind(c, name="leyden_model_add_local_site")
+            import
+            type(c_ptr), value :: model
+            integer(c_int), value :: site, num_parents
+            integer(c_int), intent(in) :: parents(*)
+            real(c_double), intent(in) :: origin_weights(*), x_weights(*), y_weights(*), offset(*)
+        end function
         integer(c_int) function c_model_add_four_site_water(model, oxygen, first_hydrogen, &
                 second_hydrogen, weight) bind(c, name="leyden_model_add_four_site_water")
             import

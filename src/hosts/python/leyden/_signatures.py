@@ -40,6 +40,8 @@ FUNCTIONS = {
     "model_set_boundary_at_origin": "status(model*, int)",
     "model_set_slab_vacuum": "status(model*, double)",
     "model_add_virtual_site": "status(model*, int, int, int*, double*)",
+    "model_add_out_of_plane_site": "status(model*, int, int*, double*)",
+    "model_add_local_site": "status(model*, int, int, int*, double*, double*, double*, double*)",
     "model_add_four_site_water": "status(model*, int, int, int, double)",
     "model_set_external_field": "status(model*, double*)",
     "model_add_gyration_group": "status(model*, int, int*, double)",

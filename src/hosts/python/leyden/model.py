@@ -154,6 +154,20 @@ class Model:
         weights = reals("weights", weights, len(parents))
         call("model_add_virtual_site", self._handle, site, len(parents), parents, weights)
 
+    def add_out_of_plane_site(self, site: int, parents: ArrayLike, weights: ArrayLike) -> None:
+        """As OpenMM's OutOfPlaneSite: the weights are its weight12, weight13 and weightCross."""
+        arrays = integers("parents", parents, 3), reals("weights", weights, 3)
+        call("model_add_out_of_plane_site", self._handle, site, *arrays)
+
+    def add_local_site(
+        self, site: int, parents: ArrayLike, weights: ArrayLike, offset: ArrayLike
+    ) -> None:
+        """As OpenMM's LocalCoordinatesSite: the rows of weights are for the origin, x and y."""
+        parents = integers("parents", parents, None)
+        rows = reals("weights", weights, 3, len(parents))
+        offset = reals("offset", offset, 3)
+        call("model_add_local_site", self._handle, site, len(parents), parents, *rows, offset)
+
     def add_four_site_waters(self, molecules: ArrayLike, weight: float) -> None:
         """Each row is (O, H1, H2). O's charge moves to O + weight (H1 - O) + weight (H2 - O)."""
         for molecule in integers("molecules", molecules, None, 3).tolist():
