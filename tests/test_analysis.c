@@ -227,12 +227,29 @@ START_TEST(a_refused_analysis_writes_nothing)
 }
 END_TEST
 
+/* The box keeps its place, and its faces come to lie in the liquid or in a plate. */
+START_TEST(atoms_that_move_without_their_box_give_the_same_results)
+{
+    static const double shifts[] = {-21, 17.3, 3.1};
+    assert_ran(shell(
+        "sed -i 's/slab/%s/' salt.yaml && " ANALYZE(
+            "salt.yaml") "--prefix still && "
+                         "awk 'NF == 4 && !/ITEM/ {$4 = ($4 + %g) %% 42} 1' salt.dump >moved && "
+                         "mv moved salt.dump && " ANALYZE("salt.yaml"),
+        _i % 2 ? "slab" : "finite-field", shifts[_i / 2]));
+    static const char *const rows[] = {"charge,upper,", "drop,upper,", "poisson_voltage,"};
+    for (size_t row = 0; row < sizeof rows / sizeof *rows; row++)
+        assert_near(result(rows[row]), csv_number("still-summary.csv", rows[row], 2), 1e-2);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("analyze");
     tcase_add_checked_fixture(tests, enter_folder_with_salt, leave_scratch_folder);
     tcase_add_loop_test(tests, the_insides_of_the_electrodes_differ_by_the_applied_voltage, 0, 4);
     tcase_add_loop_test(tests, a_box_that_moves_with_its_atoms_moves_the_profile_alone, 0, 2);
+    tcase_add_loop_test(tests, atoms_that_move_without_their_box_give_the_same_results, 0, 6);
     tcase_add_test(tests, at_fixed_potential_the_empty_cell_is_added_to_the_fluctuations);
     tcase_add_test(tests, a_thermopotentiostat_needs_its_record_and_no_empty_cell_term);
     tcase_add_test(tests, at_fixed_charge_the_profile_comes_without_the_fluctuation_formula);

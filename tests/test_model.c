@@ -865,6 +865,21 @@ START_TEST(replicated_sites_stay_with_molecules_that_the_box_splits)
 }
 END_TEST
 
+START_TEST(charges_need_a_method_if_only_that_of_no_pair_forces)
+{
+    leyden_model *model = NULL;
+    assert_success(leyden_model_create(2, &model));
+    assert_success(model_validate(model));
+    assert_success(_i ? leyden_model_set_charges(model, (const double[]){1, -1})
+                      : leyden_model_set_lennard_jones(model, (const double[]){0.3, 0.3},
+                                                       (const double[]){0, 1}));
+    assert_invalid(model, "no method");
+    assert_success(leyden_model_set_method(model, LEYDEN_METHOD_NONE, 0));
+    assert_success(model_validate(model));
+    leyden_model_destroy(model);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("model");
@@ -892,6 +907,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, sites_that_cannot_be_placed_are_refused);
     tcase_add_loop_test(tests, a_slab_stands_upright_and_no_boundary_grows_along_z,
                         LEYDEN_BOUNDARY_SLAB, LEYDEN_BOUNDARY_FINITE_FIELD + 1);
+    tcase_add_loop_test(tests, charges_need_a_method_if_only_that_of_no_pair_forces, 0, 2);
     tcase_add_loop_test(tests, a_hidden_site_takes_its_oxygens_place_in_coulomb_alone, 0, 12);
     tcase_add_loop_test(tests, replicated_sites_stay_with_molecules_that_the_box_splits, 0, 8);
     suite_add_tcase(suite, tests);

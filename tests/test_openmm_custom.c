@@ -406,6 +406,19 @@ START_TEST(a_mangled_system_is_valid_or_refused_with_a_place)
 }
 END_TEST
 
+START_TEST(a_restraint_on_another_variable_than_radii_is_left_to_the_host)
+{
+    leyden_model *whole = read_system(everything);
+    leyden_model *model = read_system(edit(everything, "'RGForce'", "'RMSDForce'"));
+    ck_assert_str_eq(leyden_model_host_force(model, 0), "CustomCVForce");
+    ck_assert_int_eq(leyden_model_num_expressions(model), leyden_model_num_expressions(whole) - 1);
+    leyden_context *context = evaluate(model);
+    assert_term(context, LEYDEN_TERM_GYRATION, 0);
+    leyden_context_destroy(context);
+    leyden_model_destroy(whole);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("openmm_custom");
@@ -418,6 +431,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, exclusions_that_match_the_exceptions_need_no_records);
     tcase_add_test(tests, all_forces_follow_the_parameters_of_a_state);
     tcase_add_test(tests, a_parameter_may_be_called_dx);
+    tcase_add_test(tests, a_restraint_on_another_variable_than_radii_is_left_to_the_host);
     tcase_add_test(tests, older_serializations_give_the_same_model);
     tcase_add_test(tests, a_parameter_derivative_earns_a_warning);
     tcase_add_test(tests, a_longer_cutoff_cannot_change_a_reaction_field);

@@ -459,6 +459,41 @@ START_TEST(numbers_round_as_the_c_library_rounds_them)
 }
 END_TEST
 
+START_TEST(forces_that_a_host_can_add_change_nothing)
+{
+    const char *text = edit(liquid, "</Forces>",
+                            "<Force type='CustomExternalForce' energy='k*z^2'><GlobalParameters>"
+                            "<Parameter name='k' default='3'/></GlobalParameters></Force>"
+                            "<Force type='DrudeForce'/></Forces>");
+    leyden_model *model = read_system(text);
+    ck_assert_str_eq(leyden_model_host_force(model, 0), "CustomExternalForce");
+    ck_assert_str_eq(leyden_model_host_force(model, 1), "DrudeForce");
+    ck_assert_uint_eq(model_hash(model), hash_of_text(liquid));
+    leyden_model_destroy(model);
+}
+END_TEST
+
+/* The attributes are as OpenMM 8.6.1 writes them for five-site water. */
+START_TEST(shaped_sites_give_the_model_that_setters_give)
+{
+    static const char *const sites[] = {
+        "mass='0'><OutOfPlaneSite p1='3' p2='0' p3='1' w12='-.3' w13='-.4' wc='-6.4'/></Particle>",
+        "mass='0'><LocalCoordinatesSite p1='3' p2='0' p3='1' pos1='-.04' pos2='0' pos3='.057' "
+        "wo1='1' wo2='0' wo3='0' wx1='-1' wx2='.5' wx3='.5' wy1='0' wy2='-1' wy3='1'/></Particle>"};
+    const int parents[] = {3, 0, 1};
+    leyden_model *model = read_system(liquid);
+    model->site_slack = 1e-5;
+    assert_success(
+        _i == 0
+            ? leyden_model_add_out_of_plane_site(model, 2, parents, (double[]){-0.3, -0.4, -6.4})
+            : leyden_model_add_local_site(model, 2, 3, parents, (double[]){1, 0, 0},
+                                          (double[]){-1, 0.5, 0.5}, (double[]){0, -1, 1},
+                                          (double[]){-0.04, 0, 0.057}));
+    ck_assert_uint_eq(hash_of_text(edit(liquid, "mass='3'/>", sites[_i])), model_hash(model));
+    leyden_model_destroy(model);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("openmm_xml");
@@ -471,6 +506,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, electrodes_move_if_one_of_their_atoms_has_mass, 0, 2);
     tcase_add_test(tests, an_empty_gyration_list_means_all_atoms);
     tcase_add_test(tests, each_kind_of_bonded_force_is_left_to_the_host_once);
+    tcase_add_test(tests, forces_that_a_host_can_add_change_nothing);
+    tcase_add_loop_test(tests, shaped_sites_give_the_model_that_setters_give, 0, 2);
     tcase_add_loop_test(tests, a_bad_system_is_refused_with_its_line_and_cause, 0,
                         sizeof bad_systems / sizeof *bad_systems);
     tcase_add_loop_test(tests, a_bad_state_is_refused_and_changes_nothing, 0,

@@ -188,8 +188,8 @@ Suite *test_suite(void)
     tcase_add_test(streams, ordinary_memory_that_is_described_as_pinned_gets_its_forces);
 #if LEYDEN_HAVE_CUDA
     if (test_backend() == LEYDEN_BACKEND_CUDA) {
-        tcase_add_loop_test(tests, the_callers_cuda_context_stays_current, 0, 2);
-        tcase_add_test(tests, a_gpu_is_taken_by_its_number_or_refused);
+        tcase_add_loop_test(streams, the_callers_cuda_context_stays_current, 0, 2);
+        tcase_add_test(streams, a_gpu_is_taken_by_its_number_or_refused);
     }
 #endif
     suite_add_tcase(suite, streams);
