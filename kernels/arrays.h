@@ -92,13 +92,11 @@ typedef struct site_recipe {
     int num_parents, parents[3];
     double weights[3];
     double slack; /* nm within which it keeps the host's position; 0 if it is hidden */
-    bool is_shaped;
     site_shape shape;
 } site_recipe;
 
 typedef struct site_link {
     int site; /* its id */
-    bool is_shaped;
     double weight;
 } site_link;
 
@@ -109,6 +107,7 @@ typedef struct site_arrays {
     int *charge_atom_of; /* by id: itself, or the hidden site that carries its charge */
     int *link_starts;    /* num_atoms + 1 offsets into the next: the sites of each parent */
     site_link *links;
+    bool has_shapes;
 } site_arrays;
 
 /* The sums of q, q z and q z^2, with z from the middle of the box. */
@@ -143,7 +142,7 @@ typedef struct tally {
     exact_sum virial[NUM_VIRIAL_COMPONENTS]; /* of pairs, the grid and gyration */
     int64_t overflows;                       /* not 0: some value was not finite or did not fit */
     int64_t largest_magnitude;               /* on a rank; their sum bounds any slot's */
-    int64_t split_pairs;                     /* not 0: see exception_result */
+    int64_t split_pairs;                     /* not 0: some exception is_split() */
     int64_t full_lists; /* not 0: a list or a message must grow, and the results are incomplete */
 } tally;
 

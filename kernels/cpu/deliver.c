@@ -34,7 +34,7 @@ void cpu_deliver(void *opaque, const atom_arrays *atoms, const delivery *results
             const delivery wanted = *results;
 #pragma omp for schedule(static) nowait
             for (int place = 0; place < wanted.count; place++)
-                deliver_atom(&arrays, &wanted, place);
+                deliver_atom(&arrays, &wanted, place, has_usual_forces(&arrays));
         }
     }
     if (report) {

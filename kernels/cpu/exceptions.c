@@ -31,7 +31,7 @@ static void add_run(const cpu_worker *worker, const tile_pass *pass, const real_
     for (int index = members.begin; index < members.end; index++) {
         const exception_pair pair = exceptions->pairs[index];
         const exception_result result = exception_terms(atoms, pass->box, law, exceptions, pair);
-        if (result.is_split)
+        if (result.is_distant && is_split(atoms, pass->box, law, pair))
             __atomic_store_n(&atoms->totals->split_pairs, 1, __ATOMIC_RELAXED);
         const real3 force = result.force;
         add_force(worker, atoms, atoms->slot_of[pair.first], force.x, force.y, force.z);

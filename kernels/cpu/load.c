@@ -27,7 +27,7 @@ SPECIALISED void load_by_id(const atom_arrays *atoms, const frame_input *frame, 
         const int later = lesser(id + LOOK_AHEAD, atoms->num_atoms - 1);
         prefetch_position(atoms, frame, later);
         __builtin_prefetch((real4 *)atoms->points + atoms->slot_of[later], 1);
-        load_atom(atoms, frame, id, atoms->slot_of[id], false, moved);
+        load_atom(atoms, frame, id, atoms->slot_of[id], false, atoms->sites.has_shapes, moved);
     }
 }
 
@@ -39,7 +39,7 @@ SPECIALISED void load_by_slot(const atom_arrays *atoms, const frame_input *frame
         prefetch_position(atoms, frame, (int)later);
         __builtin_prefetch(&atoms->positions[3 * later], 1);
         __builtin_prefetch(&atoms->charges[later]);
-        load_atom(atoms, frame, atoms->atom_of[slot], slot, false, moved);
+        load_atom(atoms, frame, atoms->atom_of[slot], slot, false, atoms->sites.has_shapes, moved);
     }
 }
 

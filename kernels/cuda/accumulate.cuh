@@ -81,25 +81,31 @@ __device__ inline double add_digits(int64_t *digits, int64_t stride, double valu
     return value;
 }
 
+// This and add_large_value() are rare, and inlined they would cost the kernels several percent.
+__device__ __noinline__ inline void add_large_force(const atom_arrays &atoms, int slot, double x,
+                                                    double y, double z)
+{
+    const double size = isnan(x + y + z) ? INFINITY : fmax(fabs(x), fmax(fabs(y), fabs(z)));
+    const bool is_wide = atoms.wide_forces && size < WIDE_LIMIT;
+    if (!is_wide && !claim_headroom(atoms, slot, size))
+        return;
+#pragma unroll 1
+    for (int64_t axis = 0; axis < 3; axis++, x = y, y = z) {
+        if (is_wide)
+            x = add_digits(wide_force_of(&atoms, slot, static_cast<int>(axis)),
+                           int64_t{3} * atoms.num_slots, x);
+        add_integer(atoms.forces + axis * atoms.num_slots + slot, fixed_force(x));
+    }
+}
+
 template <typename Real>
 __device__ inline void add_force(const atom_arrays &atoms, int slot, Real x, Real y, Real z)
 {
     const Real sum = fabs(x) + fabs(y) + fabs(z);
     if (sum == 0)
         return;
-    if (!(sum < static_cast<Real>(LARGE_FORCE))) {
-        const double size = sum == sum ? fmax(fabs(x), fmax(fabs(y), fabs(z))) : sum;
-        if (atoms.wide_forces && size < WIDE_LIMIT) {
-#pragma unroll 1
-            for (int axis = 0; axis < 3; axis++) {
-                const Real rest = static_cast<Real>(
-                    add_digits(wide_force_of(&atoms, slot, axis), int64_t{3} * atoms.num_slots, x));
-                x = y, y = z, z = rest;
-            }
-        } else if (!claim_headroom(atoms, slot, size)) {
-            return;
-        }
-    }
+    if (!(sum < static_cast<Real>(LARGE_FORCE)))
+        return add_large_force(atoms, slot, x, y, z);
     add_integer(atoms.forces + slot, fixed_force(x));
     add_integer(atoms.forces + (atoms.num_slots + slot), fixed_force(y));
     add_integer(atoms.forces + (2 * atoms.num_slots + slot), fixed_force(z));
@@ -117,7 +123,7 @@ __device__ inline void add_potential(const atom_arrays &atoms, int slot, Real po
 }
 
 // For a value of DIGIT_BASE or more, or one that is not a number.
-__device__ inline void add_large_value(tally *totals, exact_sum *target, double value)
+__device__ __noinline__ inline void add_large_value(tally *totals, exact_sum *target, double value)
 {
     if (fabs(value) < WIDE_LIMIT)
         add_integer(&target->fraction,

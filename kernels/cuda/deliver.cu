@@ -51,7 +51,7 @@ template <typename Record> __device__ static void move_words(Record *target, Rec
 // A thread fetches one local atom, and the block then writes their components in the order of a
 // dense array: pinned memory takes whole cache lines several times as fast as parts of them.
 __device__ static void deliver_run(const atom_arrays &atoms, const delivery &results,
-                                   int components, int first)
+                                   int components, int first, bool is_usual)
 {
     __shared__ double values[3 * THREADS];
     const int count = min(THREADS, results.count - first), thread = static_cast<int>(threadIdx.x);
@@ -60,7 +60,7 @@ __device__ static void deliver_run(const atom_arrays &atoms, const delivery &res
     fetched.view = {values, false, components, 1, 1};
     fetched.add = false;
     if (thread < count)
-        deliver_atom(&atoms, &fetched, thread);
+        deliver_atom(&atoms, &fetched, thread, is_usual);
     __syncthreads();
     for (int entry = thread; entry < components * count; entry += THREADS) {
         const int place = components == 3 ? entry / 3 : entry;
@@ -72,6 +72,7 @@ __device__ static void deliver_run(const atom_arrays &atoms, const delivery &res
 
 // A block owns runs of local atoms. The block that is last to have read the flags moves the report,
 // which saves a launch at the end of every evaluation.
+template <bool Usual>
 __global__ static void deliver_atoms(const __grid_constant__ atom_arrays atoms,
                                      const __grid_constant__ delivery results, int components,
                                      evaluation_report *report, unsigned *finished_blocks)
@@ -89,7 +90,7 @@ __global__ static void deliver_atoms(const __grid_constant__ atom_arrays atoms,
     }
     for (int first = blockIdx.x * THREADS; is_sound && first < results.count;
          first += gridDim.x * THREADS)
-        deliver_run(atoms, results, components, first);
+        deliver_run(atoms, results, components, first, Usual);
 }
 
 void deliver(void *opaque, const atom_arrays *atoms, const delivery *results,
@@ -98,8 +99,8 @@ void deliver(void *opaque, const atom_arrays *atoms, const delivery *results,
     state &s = state_of(opaque);
     const delivery wanted = results ? *results : delivery();
     const unsigned blocks = std::clamp(blocks_for(wanted.count), 1U, 1024U);
-    launch(s, deliver_atoms, blocks, THREADS, *atoms, wanted, components_of(wanted.quantity),
-           report, s.finished_blocks);
+    launch(s, has_usual_forces(atoms) ? deliver_atoms<true> : deliver_atoms<false>, blocks, THREADS,
+           *atoms, wanted, components_of(wanted.quantity), report, s.finished_blocks);
 }
 
 } // namespace gpu

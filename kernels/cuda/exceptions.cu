@@ -31,28 +31,27 @@ __global__ static void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
 {
     const atom_arrays &atoms = work.atoms;
     const int64_t index = work.range.begin + thread_index();
+    const bool has_pair = index < work.range.end;
+    const exception_pair pair = has_pair ? work.exceptions.pairs[index] : exception_pair();
+    const int first = atoms.slot_of[pair.first], second = atoms.slot_of[pair.second];
     exception_result result = {};
-    if (index < work.range.end) {
-        const exception_pair pair = work.exceptions.pairs[index];
-        const int first = atoms.slot_of[pair.first], second = atoms.slot_of[pair.second];
+    if (has_pair)
         result = exception_terms(&atoms, &work.box, &work.law, &work.exceptions, pair);
-        if (result.is_split)
-            atoms.totals->split_pairs = 1;
-        const real3 force = result.force;
-        add_force(atoms, first, force.x, force.y, force.z);
-        add_force(atoms, second, -force.x, -force.y, -force.z);
-    }
     if (work.with_energy) {
         add_warp_sum(atoms.totals, SUM_COULOMB, result.coulomb);
         add_warp_sum(atoms.totals, SUM_LENNARD_JONES, result.lennard_jones);
     }
     if (work.with_virial) {
         virial_sum virial = {};
-        if (index < work.range.end)
-            add_exception_virial(&virial, &atoms, &work.box, &work.exceptions,
-                                 work.exceptions.pairs[index], &result);
+        if (has_pair)
+            add_exception_virial(&virial, &atoms, &work.box, &work.exceptions, pair, &result);
         add_warp_virial(atoms.totals, virial);
     }
+    if (result.is_distant && is_split(&atoms, &work.box, &work.law, pair))
+        atoms.totals->split_pairs = 1;
+    const real3 force = result.force;
+    add_force(atoms, first, force.x, force.y, force.z);
+    add_force(atoms, second, -force.x, -force.y, -force.z);
 }
 
 // A thread owns one pair.

@@ -14,7 +14,9 @@ __device__ static void raise_to_warp_max(int *maximum, int value)
         atomicMax(maximum, value);
 }
 
-// A thread owns one slot. Floats that are not negative order as their bits do.
+// A thread owns one slot. Floats that are not negative order as their bits do. Shaped sites
+// would cost every other model a block of occupancy.
+template <bool Shapes>
 __global__ static void load_slots(const __grid_constant__ atom_arrays atoms,
                                   const __grid_constant__ frame_input frame)
 {
@@ -24,7 +26,7 @@ __global__ static void load_slots(const __grid_constant__ atom_arrays atoms,
     const int id = atom_in_slot(&atoms, slot);
     const bool padding = is_padding(&atoms, slot);
     motion moved = {};
-    const real4 point = load_atom(&atoms, &frame, id, slot, padding, &moved);
+    const real4 point = load_atom(&atoms, &frame, id, slot, padding, Shapes, &moved);
     if (!frame.measure)
         renew_slot(&atoms, id, slot, point);
     else if (!padding)
@@ -57,7 +59,8 @@ __global__ static void load_slots(const __grid_constant__ atom_arrays atoms,
 
 void load(void *opaque, const atom_arrays *atoms, const frame_input *frame)
 {
-    launch_each(state_of(opaque), load_slots, atoms->num_slots, *atoms, *frame);
+    launch_each(state_of(opaque), atoms->sites.has_shapes ? load_slots<true> : load_slots<false>,
+                atoms->num_slots, *atoms, *frame);
 }
 
 } // namespace PRECISION_NAMESPACE

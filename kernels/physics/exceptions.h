@@ -10,7 +10,7 @@ typedef struct exception_result {
     real3 force; /* on the first atom; the second gets the opposite */
     real coulomb, lennard_jones;
     real replaced_force, ordinary_force; /* as in a pair_term; the two may see different images */
-    bool is_split; /* it is not periodic, and its atoms are neighbours only across the box */
+    bool is_distant; /* it is not periodic, acts, and its atoms are beyond the cutoff */
 } exception_result;
 
 FORMULA real3 exception_separation(const atom_arrays *atoms, const double_box *box,
@@ -107,12 +107,18 @@ FORMULA exception_result exception_terms(const atom_arrays *atoms, const double_
     }
     add_pair_force(&result.force, force, d);
     result.replaced_force = force;
-    result.is_split = !exceptions->periodic && force != 0 && !(r2 < law->squared_cutoff) &&
-                      spans_box(box, law->squared_cutoff, vector_at(atoms->positions, pair.first),
-                                vector_at(atoms->positions, pair.second));
+    result.is_distant = !exceptions->periodic && force != 0 && !(r2 < law->squared_cutoff);
     if (!kind.replaces_coulomb || !kind.replaces_lennard_jones)
         add_ordinary_parts(atoms, box, law, pair, &kind, charges, &result);
     return result;
+}
+
+/* Whether a pair that is distant has been split by the box. */
+FORMULA bool is_split(const atom_arrays *atoms, const double_box *box, const real_law *law,
+                      exception_pair pair)
+{
+    return spans_box(box, law->squared_cutoff, vector_at(atoms->positions, pair.first),
+                     vector_at(atoms->positions, pair.second));
 }
 
 FORMULA void add_exception_virial(virial_sum *sum, const atom_arrays *atoms, const double_box *box,

@@ -72,13 +72,20 @@ FORMULA bool results_are_sound(const atom_arrays *atoms)
     return report_is_sound(atoms->totals, atoms->movement);
 }
 
-FORMULA double_vector force_on(const atom_arrays *atoms, int id)
+/* Whether forces are single words, and sites plain means. A kernel that passes this on as a
+ * constant saves the registers of the other cases. */
+FORMULA bool has_usual_forces(const atom_arrays *atoms)
+{
+    return !atoms->wide_forces && !atoms->sites.has_shapes;
+}
+
+FORMULA double_vector force_on(const atom_arrays *atoms, int id, bool is_usual)
 {
     const int64_t *x = atoms->forces + atoms->slot_of[id];
     const int64_t stride = atoms->num_slots;
     double_vector force = {(double)x[0] / FORCE_SCALE, (double)x[stride] / FORCE_SCALE,
                            (double)x[2 * stride] / FORCE_SCALE};
-    if (atoms->wide_forces) {
+    if (!is_usual && atoms->wide_forces) {
         force.x += from_digits(wide_force_of(atoms, atoms->slot_of[id], 0), 3 * stride);
         force.y += from_digits(wide_force_of(atoms, atoms->slot_of[id], 1), 3 * stride);
         force.z += from_digits(wide_force_of(atoms, atoms->slot_of[id], 2), 3 * stride);
@@ -86,21 +93,21 @@ FORMULA double_vector force_on(const atom_arrays *atoms, int id)
     return force;
 }
 
-/* A parent gets its share of each of its sites' forces, in one fixed order, and a site gets none.
- */
-FORMULA double_vector force_for_host(const atom_arrays *atoms, const double_box *box, int id)
+/* A parent gets its share of its sites' forces in one fixed order, and a site gets none. */
+FORMULA double_vector force_for_host(const atom_arrays *atoms, const double_box *box, int id,
+                                     bool is_usual)
 {
     const site_arrays *sites = &atoms->sites;
-    double_vector force = force_on(atoms, id);
+    double_vector force = force_on(atoms, id, is_usual);
     if (!sites->recipes)
         return force;
     if (sites->recipe_of[id] >= 0)
         force.x = force.y = force.z = 0;
     for (int i = sites->link_starts[id]; i < sites->link_starts[id + 1]; i++) {
         const site_link link = sites->links[i];
-        const double_vector on_site = force_on(atoms, link.site);
+        const double_vector on_site = force_on(atoms, link.site, is_usual);
         force = add_scaled(force, link.weight, on_site);
-        if (link.is_shaped)
+        if (!is_usual && sites->has_shapes)
             force = add_scaled(force, 1,
                                shaped_share(&sites->recipes[sites->recipe_of[link.site]], box,
                                             atoms->positions, id, on_site));
@@ -115,13 +122,15 @@ FORMULA void write_vector(const delivery *results, int place, double_vector v)
     write_component(&results->view, results->add, place, 2, v.z);
 }
 
-FORMULA void deliver_atom(const atom_arrays *atoms, const delivery *results, int place)
+FORMULA void deliver_atom(const atom_arrays *atoms, const delivery *results, int place,
+                          bool is_usual)
 {
     const int id = results->ids[place];
     if (results->quantity == DELIVER_FORCES) {
         const double_vector none = {0, 0, 0};
         const bool is_unwanted = results->zero_electrodes && atoms->matrix_row_of[id] >= 0;
-        write_vector(results, place, is_unwanted ? none : force_for_host(atoms, &results->box, id));
+        write_vector(results, place,
+                     is_unwanted ? none : force_for_host(atoms, &results->box, id, is_usual));
         return;
     }
     const int carrier = atoms->sites.recipes ? atoms->sites.charge_atom_of[id] : id;

@@ -29,8 +29,10 @@ FORMULA bool is_site(const atom_arrays *atoms, int id)
     return atoms->sites.recipes && atoms->sites.recipe_of[id] >= 0;
 }
 
-/* A site goes beside its first parent, wherever the host has wrapped the others to. */
-FORMULA double_vector atom_position(const atom_arrays *atoms, const frame_input *frame, int id)
+/* A site goes beside its first parent, wherever the host has wrapped the others to. A kernel that
+ * knows of no shapes says so by a constant, which saves it their registers. */
+FORMULA double_vector atom_position(const atom_arrays *atoms, const frame_input *frame, int id,
+                                    bool with_shapes)
 {
     if (!is_site(atoms, id))
         return given_position(frame, id);
@@ -45,7 +47,7 @@ FORMULA double_vector atom_position(const atom_arrays *atoms, const frame_input 
                                    difference(given_position(frame, recipe->parents[2]), first));
         position = add_scaled(position, recipe->weights[2], arms.third);
     }
-    if (recipe->is_shaped)
+    if (with_shapes)
         position = add_scaled(position, 1, shape_offset(&recipe->shape, arms));
     if (recipe->slack == 0)
         return position;
@@ -70,7 +72,7 @@ FORMULA double_vector local_position(const atom_arrays *atoms, const frame_input
 {
     if (frame->box.periodic)
         return wrap_position(&frame->box, position);
-    const double_vector first = atom_position(atoms, frame, 0);
+    const double_vector first = atom_position(atoms, frame, 0, false);
     const double_vector origin = {16 * rint(first.x / 16), 16 * rint(first.y / 16),
                                   16 * rint(first.z / 16)};
     return is_usable(first) ? difference(position, origin) : position;
@@ -92,9 +94,9 @@ FORMULA void fold_motion(motion *total, motion part)
 /* An atom's point, and what is wrong with its position. A bad atom is put at the origin. A padding
  * slot takes the point of its set's last atom, and stores nothing else. */
 FORMULA real4 load_atom(const atom_arrays *atoms, const frame_input *frame, int id, int slot,
-                        bool padding, motion *moved)
+                        bool padding, bool with_shapes, motion *moved)
 {
-    double_vector position = atom_position(atoms, frame, id);
+    double_vector position = atom_position(atoms, frame, id, with_shapes);
     const bool usable = is_usable(position);
     if (!usable)
         position.x = position.y = position.z = 0;

@@ -171,7 +171,6 @@ struct worker_context {
     uint64_t model_identity;
     int num_host_atoms;
     int *charge_atom_of; /* a host copy; NULL without sites */
-    bool has_shaped_sites;
     double origin[3];
     boundary_state boundary;
     leyden_device *device;

@@ -52,7 +52,7 @@ void widen_routes(worker_context *context)
 /* The virial of shaped sites follows from their forces, and every rank must be able to give it. */
 static bool all_need_forces(const worker_context *context)
 {
-    return context->has_shaped_sites && context->current.request & LEYDEN_VIRIAL;
+    return context->atoms.sites.has_shapes && context->current.request & LEYDEN_VIRIAL;
 }
 
 static bool routes_forces(const worker_context *context)

@@ -28,9 +28,8 @@ leyden_status set_up_sites(worker_context *context, memory_pool *scratch)
         if (site->is_hidden)
             charge_atom_of[site->parents[0]] = site->atom;
         recipes[index].num_parents = site->num_parents;
-        recipes[index].is_shaped = site_is_shaped(site);
         recipes[index].shape = site->shape;
-        context->has_shaped_sites |= site_is_shaped(site);
+        context->atoms.sites.has_shapes |= site_is_shaped(site);
         recipes[index].slack = site->is_hidden ? 0 : model->site_slack;
         for (int i = 0; i < site->num_parents; i++) {
             recipes[index].parents[i] = site->parents[i];
@@ -42,8 +41,7 @@ leyden_status set_up_sites(worker_context *context, memory_pool *scratch)
         starts[id + 1] += starts[id];
     for (const model_site *site = model->sites; site < model->sites + model->num_sites; site++)
         for (int i = 0; i < site->num_parents; i++)
-            links[--starts[site->parents[i]]] =
-                (site_link){site->atom, site_is_shaped(site), site->weights[i]};
+            links[--starts[site->parents[i]]] = (site_link){site->atom, site->weights[i]};
 
     site_arrays *sites = &context->atoms.sites;
     sites->recipes = pool_upload(pool, recipes, recipe_bytes);

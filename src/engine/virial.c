@@ -51,8 +51,8 @@ static leyden_status correct_for_shapes(worker_context *context, memory_pool *sc
         copy.wide_forces = pool_download(scratch, copy.wide_forces, word * count_wide_words(&copy));
     TRY(pool_status(scratch));
     for (const model_site *site = model->sites; site < model->sites + model->num_sites; site++) {
-        const double_vector force =
-            add_scaled(force_on(&copy, site->atom), -charges[site->atom], vector_at(field, 0));
+        const double_vector force = add_scaled(force_on(&copy, site->atom, false),
+                                               -charges[site->atom], vector_at(field, 0));
         const site_arms arms =
             arms_of(&context->current.frame.box, positions, site->num_parents, site->parents);
         const site_arms on_parents = shape_forces(&site->shape, arms, force);
@@ -72,8 +72,9 @@ leyden_status worker_get_virial(worker_context *context, double virial[9])
     TRY(enter_results(context, LEYDEN_VIRIAL));
     virial_sum sum = total_virial(context);
     memory_pool scratch = {.device = context->device};
-    const leyden_status status =
-        context->has_shaped_sites ? correct_for_shapes(context, &scratch, &sum) : LEYDEN_SUCCESS;
+    const leyden_status status = context->atoms.sites.has_shapes
+                                     ? correct_for_shapes(context, &scratch, &sum)
+                                     : LEYDEN_SUCCESS;
     pool_release(&scratch);
     TRY(status);
     for (int entry = 0; entry < 9; entry++)
