@@ -58,7 +58,7 @@ typedef struct pair_law {
     int num_terms;                    /* SHORT_POLYNOMIAL (floats only), or the long one */
     double argument_scale;
     double force_terms[LONG_DOUBLE_POLYNOMIAL], energy_terms[LONG_DOUBLE_POLYNOMIAL];
-    const expression_law *expressions; /* in host memory; NULL for none */
+    const expression_law *expressions; /* in CPU memory; NULL for none */
 } pair_law;
 
 /* Lennard-Jones takes two numbers an atom, which are zero if it has none. The size is sigma / 2,

@@ -124,15 +124,15 @@ typedef struct precision_table {
 } precision_table;
 
 typedef struct backend_table {
-    /* True if device memory is host memory and operations finish before they return. */
-    bool is_host;
+    /* True if device memory is CPU memory and operations finish before they return. */
+    bool is_cpu;
 
     /* The number of devices in sight; if 0, `reason` says why. */
     int (*count_devices)(char reason[DESCRIPTION_SIZE]);
     /* Text that is the same for two ranks of a node only if they share the device. */
     void (*identify_device)(int device, char identity[DESCRIPTION_SIZE]);
     /* Whether this build's kernels run on the device; if not, `reason` says what to do. It may make
-     * the device current. NULL where is_host. */
+     * the device current. NULL where is_cpu. */
     bool (*has_code_for)(int device, char reason[DESCRIPTION_SIZE]);
     /* The best instruction set here, from 0. Ranks open with the least of theirs. */
     int (*instruction_set)(void);
@@ -146,7 +146,7 @@ typedef struct backend_table {
     /* Makes the device current for this thread. */
     void (*activate)(void *state);
     /* Gives the thread back what was current before the backend first changed it. NULL where
-     * is_host. */
+     * is_cpu. */
     void (*deactivate)(void);
     /* Finishes the main lane's work, then reports and forgets the first failure. */
     backend_status (*wait)(void *state, char message[DESCRIPTION_SIZE]);
@@ -155,13 +155,13 @@ typedef struct backend_table {
     void *(*allocate)(void *state, size_t bytes, bool pinned);
     void (*release)(void *state, void *pointer, bool pinned);
     size_t (*free_memory)(void *state);
-    /* Between any kinds of memory. A source in ordinary host memory may be reused at once. */
+    /* Between any kinds of memory. A source in ordinary CPU memory may be reused at once. */
     void (*copy)(void *state, void *target, const void *source, size_t bytes);
 
     void (*clear)(void *state, void *target, size_t bytes);
 
-    /* Lanes, recordings and the host's memory; all eight are NULL where is_host. */
-    /* Whether kernels can use this host memory where it is. */
+    /* Lanes, recordings and the host's memory; all eight are NULL where is_cpu. */
+    /* Whether kernels can use this CPU memory where it is. */
     bool (*is_mapped)(const void *pointer);
     /* What the main lane gets from now on starts after what a stream of the host's has now. */
     void (*follow_stream)(void *state, void *stream);
@@ -174,7 +174,7 @@ typedef struct backend_table {
     void (*finish_recording)(void *state, int recording); /* and queues it */
     void (*forget_recordings)(void *state);
 
-    /* Watching a device; all three are NULL where is_host. */
+    /* Watching a device; all three are NULL where is_cpu. */
     /* From now on waits poll the device and the guard, those in copy() and release() too. */
     void (*guard_waits)(void *state, wait_guard guard);
     /* Finishes the work of the lane in use; false if the device is lost or the guard gave up. */

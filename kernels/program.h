@@ -70,7 +70,7 @@ typedef struct program {
 
 /* All of a model's pair expressions, as one law. */
 typedef struct expression_law {
-    program on_host, on_device; /* both with the device's table; no instructions without a law */
+    program on_cpu, on_device; /* both with the device's table; no instructions without a law */
     bool has_vectors, has_lennard_jones; /* the latter: some atom has the built-in law as well */
     int num_uniforms;
     double uniforms[MAX_UNIFORMS];

@@ -46,7 +46,7 @@ typedef struct route_room {
 
 /* A rank needs the forces on the atoms that it is host to, and on their virtual sites. */
 typedef struct force_routes {
-    const int *starts; /* in host memory: by rank and one more, the running count of those */
+    const int *starts; /* in CPU memory: by rank and one more, the running count of those */
     int *device_starts;
     int *owner_of;     /* by id; a site counts as its first parent */
     int *counters;     /* by rank; zero between operations */

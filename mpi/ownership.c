@@ -15,7 +15,7 @@ static leyden_status locate(const ownership *owners, int num_atoms, const int *i
 {
     int *location_of = owners->location_of;
     if (!location_of)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     for (int id = 0; id < num_atoms; id++)
         location_of[id] = -1;
     for (int location = 0; location < count; location++) {

@@ -177,7 +177,7 @@ static leyden_status gather_items(const ranks *group, const void *items, int cou
         starts[rank + 1] = starts[rank] + counts[rank];
     }
     *all = malloc(((size_t)starts[group->size] + 1) * item_size);
-    TRY(ranks_agree(group, *all ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY));
+    TRY(ranks_agree(group, *all ? LEYDEN_SUCCESS : OUT_OF_MEMORY));
     MPI_Datatype item = MPI_DATATYPE_NULL;
     MPI_Type_contiguous((int)item_size, MPI_BYTE, &item);
     MPI_Type_commit(&item);
@@ -196,8 +196,7 @@ leyden_status ranks_concatenate(const ranks *group, const void *items, int count
 {
     *all = NULL;
     int *counts = calloc((size_t)group->size, sizeof *counts);
-    leyden_status status =
-        ranks_agree(group, counts && starts ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY);
+    leyden_status status = ranks_agree(group, counts && starts ? LEYDEN_SUCCESS : OUT_OF_MEMORY);
     if (status == LEYDEN_SUCCESS && counts && starts)
         status = gather_items(group, items, count, item_size, counts, starts, all);
     free(counts);

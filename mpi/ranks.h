@@ -33,7 +33,7 @@ leyden_status ranks_minimum(const ranks *group, int *value);
 /* Each rank has filled its own item, and gets all. */
 leyden_status ranks_gather(const ranks *group, void *items, size_t item_size);
 
-/* Sends host memory from one rank to all. */
+/* Sends CPU memory from one rank to all. */
 leyden_status ranks_broadcast(const ranks *group, void *data, size_t bytes, int root);
 
 /* Joins each rank's `count` items in rank order. `starts` gets size + 1 offsets, in items, and

@@ -40,11 +40,11 @@ static leyden_status claim_gpu(const ranks *group, int num_workers, int named, i
     int *starts = calloc((size_t)node.size + 1, sizeof *starts);
     int *gpus = calloc((size_t)node.size, sizeof *gpus);
     void *all = NULL;
-    leyden_status status = ranks_agree(&node, own && gpus ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY);
+    leyden_status status = ranks_agree(&node, own && gpus ? LEYDEN_SUCCESS : OUT_OF_MEMORY);
     if (status == LEYDEN_SUCCESS)
         status = ranks_concatenate(&node, own, count, sizeof *own, starts, &all);
     if (status == LEYDEN_SUCCESS && gpus && starts) {
-        status = match_gpus(node.size, starts[node.size], all, gpus) ? status : OUT_OF_HOST_MEMORY;
+        status = match_gpus(node.size, starts[node.size], all, gpus) ? status : OUT_OF_MEMORY;
         *gpu = gpus[node.rank];
     }
     free(all);
@@ -61,7 +61,7 @@ static leyden_status gather_placements(const ranks *group, placement own, placem
     const ranks node = ranks_of_node(group);
     TRY(ranks_broadcast(&node, &own.node, sizeof own.node, 0));
     *all = calloc((size_t)group->size, sizeof own);
-    TRY(ranks_agree(group, *all ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY));
+    TRY(ranks_agree(group, *all ? LEYDEN_SUCCESS : OUT_OF_MEMORY));
     if (*all)
         (*all)[group->rank] = own;
     return ranks_gather(group, *all, sizeof own);

@@ -182,7 +182,7 @@ static leyden_status compare_terms(MPI_Comm comm, leyden_watch *meanwhile, doubl
     if (terms[TERM_SHARES] == terms[TERM_DOES_NOT_SHARE])
         return FAIL(LEYDEN_ERROR_ARGUMENT,
                     "the ranks differ in their options: only some have a watch");
-    return terms[TERM_HAS_MEMORY] ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY;
+    return terms[TERM_HAS_MEMORY] ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 
 static leyden_status open_watch(MPI_Comm comm, leyden_watch *shared, double timeout,

@@ -1,6 +1,7 @@
 # The library, once as a shared library and once as an archive for tests; the program; installation.
-file(GLOB sources CONFIGURE_DEPENDS *.c expression/*.c model/*.c engine/*.c service/*.c io/*.c
-     ${PROJECT_SOURCE_DIR}/mpi/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.c service/*.c engine/*.c io/*.c model/*.c
+     expression/*.c ${PROJECT_SOURCE_DIR}/mpi/*.c)
+list(APPEND sources status.c)
 if(NOT LEYDEN_HAVE_CUDA)
     list(FILTER sources EXCLUDE REGEX "/mpi/nccl_[^/]*$")
 endif()
@@ -37,7 +38,7 @@ target_compile_definitions(leyden_library INTERFACE
 target_link_libraries(leyden_library PUBLIC MPI::MPI_C PRIVATE leyden_build_settings)
 
 # All of the program but main() is an archive, so that tests can call its parts.
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c hosts/ipi/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c hosts/ipi/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(leyden_cli STATIC ${cli_sources})
 target_include_directories(leyden_cli PRIVATE .)

@@ -622,7 +622,7 @@ typedef struct leyden_device leyden_device;
 typedef enum leyden_memory {
     LEYDEN_MEMORY_HOST = 0,
     LEYDEN_MEMORY_DEVICE = 1, /**< its writers must have finished, or be in leyden_set_stream()'s */
-    LEYDEN_MEMORY_PINNED = 2  /**< host memory that the device copies quickly */
+    LEYDEN_MEMORY_PINNED = 2  /**< CPU memory that the device copies quickly */
 } leyden_memory;
 
 typedef enum leyden_type { LEYDEN_DOUBLE = 0, LEYDEN_FLOAT = 1 } leyden_type;
@@ -680,7 +680,7 @@ typedef struct leyden_restriction leyden_restriction;
 /** Component c of point p of element e comes from the node vector's entry
  *  offsets[e * element_size + p] + c * component_stride.
  *  @param node_length  entries in a node vector
- *  @param offsets      host memory, copied; may repeat */
+ *  @param offsets      CPU memory, copied; may repeat */
 leyden_status leyden_restriction_create(leyden_device *device, int num_elements, int element_size,
                                         int components, int64_t component_stride,
                                         int64_t node_length, const int64_t *offsets,
@@ -734,7 +734,7 @@ leyden_status leyden_set_local_atoms(leyden_context *context, int count, const i
 /** Gives the image flags of a host that wraps its atoms: the unwrapped position is
  *  position + images[0] a + images[1] b + images[2] c. Radii of gyration and the external field
  *  need it.
- *  @param images  host memory, copied: three for each local atom; NULL for all zero */
+ *  @param images  CPU memory, copied: three for each local atom; NULL for all zero */
 leyden_status leyden_set_images(leyden_context *context, const int *images);
 
 typedef enum leyden_array {
@@ -745,7 +745,7 @@ typedef enum leyden_array {
 } leyden_array;
 
 /** Describes one of this rank's arrays. Component c of local atom i is the entry
- *  i * atom_stride + c * component_stride. The default is dense doubles in host memory: strides
+ *  i * atom_stride + c * component_stride. The default is dense doubles in CPU memory: strides
  *  3 and 1 (1 and 1 for the scalars). Entries between those are left alone. */
 leyden_status leyden_describe_array(leyden_context *context, leyden_array array, leyden_type type,
                                     leyden_memory memory, int64_t atom_stride,
@@ -815,7 +815,7 @@ leyden_status leyden_read_checkpoint(leyden_context *context, const char *path);
  *
  *  Collective. Each rank names any atoms, or none; ranks that name one atom must agree.
  *
- *  @param charges  e, dense doubles in host memory */
+ *  @param charges  e, dense doubles in CPU memory */
 leyden_status leyden_set_charges(leyden_context *context, int count, const int *ids,
                                  const double *charges);
 
@@ -863,7 +863,7 @@ leyden_status leyden_get_potentials(leyden_context *context, void *potentials);
 
 /** Where the charges were: the host's positions, unwrapped, with virtual sites in their places and
  *  each oxygen of four-site water at its site.
- *  @param positions  nm, dense doubles in host memory, of the local atoms */
+ *  @param positions  nm, dense doubles in CPU memory, of the local atoms */
 leyden_status leyden_get_charge_positions(leyden_context *context, double *positions);
 
 typedef enum leyden_term {

@@ -12,7 +12,7 @@ void set_error_message(const char *format, ...) __attribute__((format(printf, 1,
 /* Sets the message and yields the status: return FAIL(LEYDEN_ERROR_MODEL, "atom %d ...", id); */
 #define FAIL(status, ...) (set_error_message(__VA_ARGS__), (status))
 
-#define OUT_OF_HOST_MEMORY FAIL(LEYDEN_ERROR_MEMORY, "out of host memory")
+#define OUT_OF_MEMORY FAIL(LEYDEN_ERROR_MEMORY, "out of memory")
 
 /* Passes a failure on to the caller. */
 #define TRY(call)                                                                                  \

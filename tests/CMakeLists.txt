@@ -29,6 +29,7 @@ set_target_properties(leyden_test_support PROPERTIES LEYDEN_TEST ON)
 
 # The command line's tests find the program and these files relative to themselves.
 file(GLOB cli_support_sources CONFIGURE_DEPENDS cli/*.c)
+list(FILTER cli_support_sources EXCLUDE REGEX "/test_[^/]*$")
 add_library(leyden_cli_test_support STATIC ${cli_support_sources})
 target_link_libraries(leyden_cli_test_support PRIVATE leyden_build_settings PkgConfig::CHECK)
 target_compile_definitions(leyden_cli_test_support PRIVATE
@@ -46,10 +47,11 @@ set(suites_without_a_backend test_model test_openmm_xml test_dcd test_cli_motion
 list(APPEND suites_without_a_backend test_run_file test_lammps_data test_trajectories)
 list(APPEND suites_without_a_backend test_analysis_formulas test_tutorial)
 list(APPEND suites_without_a_backend test_run_statements test_trajectories_of_models)
-file(GLOB suite_sources CONFIGURE_DEPENDS test_*.c)
 list(APPEND suites_without_a_backend test_law_compiler test_limits)
 list(APPEND suites_without_a_backend test_expressions_bad_input test_expressions_programs)
 list(APPEND suites_without_a_backend test_kernel_cache test_balance test_cli_scaling)
+file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS
+     api/test_*.c cli/test_*.c engine/test_*.c io/test_*.c model/test_*.c)
 if(NOT LEYDEN_HAVE_CUDA)
     list(FILTER suite_sources EXCLUDE REGEX "/test_law_compiler")
 endif()

@@ -3,7 +3,7 @@
  *
  *     plot_charging config/salt.yaml <charging.csv >charging.svg
  */
-#include <cli/svg_plot.h>
+#include <cli/output/svg_plot.h>
 #include <leyden.h>
 
 #include <math.h>

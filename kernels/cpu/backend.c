@@ -231,7 +231,7 @@ static void collect_stages(void *opaque, double seconds[MAX_STAGES])
 const backend_table *cpu_backend(void)
 {
     static const backend_table table = {
-        .is_host = true,
+        .is_cpu = true,
         .count_devices = count_devices,
         .identify_device = identify_device,
         .instruction_set = best_instruction_set,

@@ -215,7 +215,7 @@ static void *open(int device, int, int, char description[DESCRIPTION_SIZE])
 {
     state *s = new (std::nothrow) state();
     if (!s) {
-        snprintf(description, DESCRIPTION_SIZE, "out of host memory");
+        snprintf(description, DESCRIPTION_SIZE, "out of memory");
         return nullptr;
     }
     s->device = device;

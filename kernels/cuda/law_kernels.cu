@@ -21,7 +21,7 @@ char *write_law(void *opaque, const atom_arrays *atoms, const pair_law *law, boo
     state &s = state_of(opaque);
     char *source = write_law_source(architecture_of(s), atoms, law, use_double);
     if (!source)
-        fail(s, BACKEND_OUT_OF_MEMORY, "out of host memory");
+        fail(s, BACKEND_OUT_OF_MEMORY, "out of memory");
     return source;
 }
 

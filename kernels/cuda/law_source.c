@@ -76,7 +76,7 @@ static void write_instruction(FILE *text, const instruction *step, bool use_doub
 static void write_law(FILE *text, const atom_arrays *atoms, const pair_law *law, bool use_double)
 {
     const expression_law *expressions = law->expressions;
-    const program *code = &expressions->on_host;
+    const program *code = &expressions->on_cpu;
     const char *form = !expressions->has_lennard_jones ? "WITHOUT_LENNARD_JONES"
                        : law->table                    ? "TABULATED"
                        : law->lennard_jones_is_shaped  ? "SHAPED"

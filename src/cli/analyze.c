@@ -1,10 +1,10 @@
 /* leyden analyze: from a trajectory to profiles along z, potential drops and capacitances. */
-#include "cell_figure.h"
-#include "job.h"
-#include "progress.h"
-#include "recorded_charges.h"
-#include "replay.h"
-#include "verbs.h"
+#include "cli/analyze/cell_figure.h"
+#include "cli/analyze/recorded_charges.h"
+#include "cli/job.h"
+#include "cli/output/progress.h"
+#include "cli/replay.h"
+#include "cli/verbs.h"
 
 #include <math.h>
 #include <stdlib.h>

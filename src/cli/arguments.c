@@ -1,9 +1,9 @@
 /* The command line: its verbs and options, their parser and their help. */
-#include "arguments.h"
+#include "cli/arguments.h"
 
-#include "job.h"
-#include "option_values.h"
-#include "progress.h"
+#include "cli/job.h"
+#include "cli/option_values.h"
+#include "cli/output/progress.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef LEYDEN_CLI_ARGUMENTS_H
 #define LEYDEN_CLI_ARGUMENTS_H
 
+#include "cli/bench/links.h"
 #include "leyden.h"
-#include "links.h"
 
 #include <limits.h>
 #include <stdbool.h>

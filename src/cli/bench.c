@@ -1,13 +1,13 @@
 /* leyden bench: the time of one evaluation, as a host would see it. */
-#include "job.h"
-#include "playlist.h"
-#include "progress.h"
-#include "projection.h"
-#include "report.h"
-#include "stopwatch.h"
-#include "thermal_motion.h"
-#include "throughput.h"
-#include "verbs.h"
+#include "cli/bench/playlist.h"
+#include "cli/bench/projection.h"
+#include "cli/bench/thermal_motion.h"
+#include "cli/bench/throughput.h"
+#include "cli/job.h"
+#include "cli/output/progress.h"
+#include "cli/output/report.h"
+#include "cli/stopwatch.h"
+#include "cli/verbs.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 /* leyden eval: the energy, forces and charges of one configuration or of each frame in turn. */
-#include "job.h"
+#include "cli/job.h"
+#include "cli/output/progress.h"
+#include "cli/replay.h"
+#include "cli/verbs.h"
 #include "orientation.h"
-#include "progress.h"
-#include "replay.h"
-#include "verbs.h"
 
 #include <errno.h>
 #include <stdlib.h>

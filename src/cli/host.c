@@ -1,10 +1,10 @@
 /* The program as a host of the library: each rank owns a contiguous share of the atoms. */
-#include "host.h"
+#include "cli/host.h"
 
-#include "job.h"
+#include "cli/job.h"
+#include "cli/output/paths.h"
+#include "cli/output/progress.h"
 #include "orientation.h"
-#include "output_paths.h"
-#include "progress.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef LEYDEN_CLI_HOST_H
 #define LEYDEN_CLI_HOST_H
 
-#include "arguments.h"
-#include "inputs.h"
+#include "cli/arguments.h"
+#include "cli/inputs.h"
 
 #include <stdio.h>
 

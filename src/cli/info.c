@@ -1,6 +1,6 @@
 /* leyden info: versions, dependencies, and each rank's host and device. */
-#include "job.h"
-#include "verbs.h"
+#include "cli/job.h"
+#include "cli/verbs.h"
 
 #include <stdio.h>
 #include <stdlib.h>

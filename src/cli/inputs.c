@@ -1,9 +1,9 @@
 /* Reads the files that the command line names: a model and its frames, tiled if asked. */
-#include "inputs.h"
+#include "cli/inputs.h"
 
-#include "job.h"
-#include "progress.h"
-#include "reciprocal_lattice.h"
+#include "cli/analyze/reciprocal_lattice.h"
+#include "cli/job.h"
+#include "cli/output/progress.h"
 
 #include <errno.h>
 #include <math.h>

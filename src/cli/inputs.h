@@ -2,7 +2,7 @@
 #ifndef LEYDEN_CLI_INPUTS_H
 #define LEYDEN_CLI_INPUTS_H
 
-#include "arguments.h"
+#include "cli/arguments.h"
 
 typedef struct {
     leyden_model *model;

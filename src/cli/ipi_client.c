@@ -1,9 +1,9 @@
 /* leyden serve --ipi: forces for i-PI or ASE. Rank 0 talks to the server, and all ranks compute. */
-#include "job.h"
+#include "cli/analyze/reciprocal_lattice.h"
+#include "cli/job.h"
+#include "cli/output/report.h"
+#include "cli/verbs.h"
 #include "orientation.h"
-#include "reciprocal_lattice.h"
-#include "report.h"
-#include "verbs.h"
 
 #include "hosts/ipi/protocol.h"
 

@@ -1,8 +1,8 @@
 /* The ranks that run the program, and how they come to fail together, with one message. */
-#include "job.h"
+#include "cli/job.h"
 
-#include "output_file.h"
-#include "progress.h"
+#include "cli/output/file.h"
+#include "cli/output/progress.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* The leyden program: starts MPI, runs one verb, and prints one message if that fails. */
-#include "job.h"
-#include "output_file.h"
-#include "progress.h"
-#include "serve.h"
-#include "verbs.h"
+#include "cli/job.h"
+#include "cli/output/file.h"
+#include "cli/output/progress.h"
+#include "cli/serve.h"
+#include "cli/verbs.h"
 
 #include <signal.h>
 #include <stdio.h>

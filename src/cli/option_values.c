@@ -1,5 +1,5 @@
 /* Reads the values of options. */
-#include "option_values.h"
+#include "cli/option_values.h"
 
 #include "leyden.h"
 

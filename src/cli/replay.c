@@ -1,10 +1,10 @@
 /* Evaluates each frame in turn, with the electrodes set as they were, and writes it as it goes. */
-#include "replay.h"
+#include "cli/replay.h"
 
-#include "job.h"
-#include "progress.h"
-#include "recorded_charges.h"
-#include "xyz_frame.h"
+#include "cli/analyze/recorded_charges.h"
+#include "cli/job.h"
+#include "cli/output/progress.h"
+#include "cli/output/xyz_frame.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef LEYDEN_CLI_REPLAY_H
 #define LEYDEN_CLI_REPLAY_H
 
-#include "series.h"
+#include "cli/series.h"
 
 typedef struct {
     host_program host;

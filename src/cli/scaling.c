@@ -1,9 +1,9 @@
 /* leyden scaling: tables and a plot from the results of bench. It runs without MPI. */
-#include "job.h"
-#include "output_file.h"
-#include "output_paths.h"
-#include "sweep_report.h"
-#include "verbs.h"
+#include "cli/job.h"
+#include "cli/output/file.h"
+#include "cli/output/paths.h"
+#include "cli/scaling/sweep_report.h"
+#include "cli/verbs.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* The series file: each electrode's charge and potential by frame, as CSV. */
-#include "series.h"
+#include "cli/series.h"
 
-#include "job.h"
+#include "cli/job.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 #ifndef LEYDEN_CLI_SERIES_H
 #define LEYDEN_CLI_SERIES_H
 
-#include "csv.h"
-#include "report.h"
+#include "cli/output/csv.h"
+#include "cli/output/report.h"
 
 bool series_write_heading(FILE *stream, const leyden_model *model);
 

@@ -1,5 +1,5 @@
 /* Wall-clock time. */
-#include "stopwatch.h"
+#include "cli/stopwatch.h"
 
 #include <time.h>
 

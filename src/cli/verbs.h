@@ -2,7 +2,7 @@
 #ifndef LEYDEN_CLI_VERBS_H
 #define LEYDEN_CLI_VERBS_H
 
-#include "arguments.h"
+#include "cli/arguments.h"
 
 bool run_eval(const command_line *arguments);
 bool run_analyze(const command_line *arguments);

@@ -2,7 +2,7 @@
  * where the positions show that those would not give the accuracy that the tolerance promises. */
 #include "engine/context.h"
 
-#include "engine/pair_law.h"
+#include "engine/forces/pair_law.h"
 #include "model/gaussian_overlap.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Checkpoints: what goes into one, and how it is checked before anything changes. */
 #include "engine/checkpoint.h"
 
-#include "engine/box.h"
+#include "engine/atoms/box.h"
 #include "io/stored_file.h"
 #include "physics/host_arrays.h"
 #include "physics/slots.h"

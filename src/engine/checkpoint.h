@@ -1,4 +1,4 @@
-/* A context's state between evaluations, in host memory: one array of doubles, which is also the
+/* A context's state between evaluations, in CPU memory: one array of doubles, which is also the
  * body of a checkpoint file. docs/restarts.md gives the layout; changing it needs a new version. */
 #ifndef LEYDEN_ENGINE_CHECKPOINT_H
 #define LEYDEN_ENGINE_CHECKPOINT_H

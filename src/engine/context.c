@@ -46,7 +46,7 @@ static leyden_status set_up_parts(worker_context *context, memory_pool *scratch)
 {
     const leyden_model *model = context->model;
     const double padding = context->device->options.padding;
-    const double usual_padding = context->backend->is_host ? CPU_PADDING : GPU_PADDING;
+    const double usual_padding = context->backend->is_cpu ? CPU_PADDING : GPU_PADDING;
     context->past.cutoff = model->cutoff;
     if (model->cutoff > 0)
         context->past.padding = padding < 0 ? usual_padding : padding;
@@ -124,16 +124,14 @@ static leyden_status check_arguments(const leyden_model *model, worker_context *
     if (!model || !context)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "leyden_context_create: %s is NULL",
                     model ? "context" : "model");
-    return made ? model_validate(model) : OUT_OF_HOST_MEMORY;
+    return made ? model_validate(model) : OUT_OF_MEMORY;
 }
 
-leyden_status worker_create(const leyden_model *model, const leyden_options *options, MPI_Comm comm,
+leyden_status worker_create(const leyden_model *model, leyden_device *device,
                             worker_context **context)
 {
     if (context)
         *context = NULL;
-    leyden_device *device = NULL;
-    TRY(leyden_device_create(options, comm, &device));
     worker_context *made = calloc(1, sizeof *made);
     const uint64_t hash = model && device->group.size > 1 ? model_fingerprint(model) : 0;
     leyden_status status =

@@ -2,12 +2,12 @@
 #ifndef LEYDEN_ENGINE_CONTEXT_H
 #define LEYDEN_ENGINE_CONTEXT_H
 
-#include "engine/array_layouts.h"
-#include "engine/device.h"
-#include "engine/pme_choice.h"
-#include "engine/schedule.h"
-#include "engine/slices.h"
-#include "engine/trace.h"
+#include "engine/atoms/schedule.h"
+#include "engine/exchange/array_layouts.h"
+#include "engine/exchange/slices.h"
+#include "engine/forces/pme_choice.h"
+#include "engine/queue/device.h"
+#include "engine/queue/trace.h"
 #include "engine/worker.h"
 #include "model/expression_programs.h"
 #include "model/expression_study.h"
@@ -70,7 +70,7 @@ typedef struct electrode_state {
     double *factor;           /* double precision */
     float *inverse;           /* mixed precision */
     float *own_tiles;         /* of the inverse, on every rank that applies any */
-    double *uniform_response; /* A^-1 1, in host memory */
+    double *uniform_response; /* A^-1 1, in CPU memory */
 } electrode_state;
 
 /* What conjugate gradients carry from one evaluation to the next. */
@@ -405,7 +405,7 @@ leyden_status accept_positions(worker_context *context, const double box[9], con
 leyden_status exchange_positions(worker_context *context);
 /* Queues the report, and the bound forces before it. */
 void queue_results(worker_context *context);
-/* After the wait: completes the way of bound forces into host memory; not collective. */
+/* After the wait: completes the way of bound forces into CPU memory; not collective. */
 leyden_status return_bound_forces(worker_context *context);
 
 /* evaluate.c */

@@ -78,7 +78,7 @@ static void load_atoms(worker_context *context)
     context->kernels->load(context->state, &context->atoms, &current->frame);
 }
 
-/* A GPU's way to host memory can fail, so it comes before the ranks agree, as its queued ways do.
+/* A GPU's way to CPU memory can fail, so it comes before the ranks agree, as its queued ways do.
  */
 static leyden_status await_report(worker_context *context, bool has_results)
 {
@@ -89,7 +89,7 @@ static leyden_status await_report(worker_context *context, bool has_results)
         return of_links;
     }
     TRY(device_wait(context->device));
-    if (!has_results || context->backend->is_host || context->cg.has_failed ||
+    if (!has_results || context->backend->is_cpu || context->cg.has_failed ||
         !report_is_sound(&report->totals, &report->movement))
         return LEYDEN_SUCCESS;
     return return_bound_forces(context);
@@ -208,8 +208,8 @@ static leyden_status start(worker_context *context)
                           !(context->boundary.is_placed && context->past.is_current);
     current->has_motion = current->has_new_matrix = current->has_new_boundary = false;
     current->moved = (motion){0};
-    const bool look_first = context->backend->is_host || !context->past.is_current ||
-                            needs_matrix || electrodes->is_restless || current->has_jumped ||
+    const bool look_first = context->backend->is_cpu || !context->past.is_current || needs_matrix ||
+                            electrodes->is_restless || current->has_jumped ||
                             electrodes->solver == LEYDEN_SOLVER_CG || accuracy_is_due(context);
     current->plan = schedule_plan(&context->past, &current->frame.box, !look_first);
     current->plan.matrix = needs_matrix;
@@ -295,7 +295,7 @@ static leyden_status finish(worker_context *context)
         return explain_overflow(context);
     if (context->cg.has_failed)
         return explain_no_convergence(context);
-    if (context->backend->is_host)
+    if (context->backend->is_cpu)
         TRY(return_bound_forces(context));
     record(context);
     return LEYDEN_SUCCESS;

@@ -84,7 +84,7 @@ bool work_on_backlog(void *data)
 static void start_electrolyte_tiles(worker_context *context, const tile_pass *pass)
 {
     refresh_list(context, pass);
-    if (context->backend->is_host && context->device->group.size > 1)
+    if (context->backend->is_cpu && context->device->group.size > 1)
         context->sharing.backlog = rows_of(&context->atoms, context->slice, ELECTROLYTE_ATOMS);
     else
         add_tile_forces(context, pass, ELECTROLYTE_ATOMS);
@@ -111,7 +111,7 @@ static void add_small_terms(worker_context *context, const tile_pass *pass)
 static leyden_status accumulate_forces(worker_context *context, const tile_pass *pass)
 {
     const bool has_electrodes = context->atoms.num_electrodes > 0;
-    if (context->backend->is_host)
+    if (context->backend->is_cpu)
         start_electrolyte_tiles(context, pass);
     use_lane(context, RECIPROCAL_LANE);
     spread_charges(context, ELECTROLYTE_ATOMS, false);
@@ -119,7 +119,7 @@ static leyden_status accumulate_forces(worker_context *context, const tile_pass 
         find_grid_potentials(context, ELECTRODE_ATOMS);
     else
         find_grid_forces(context);
-    if (!context->backend->is_host) /* whose chain of short kernels is queued first */
+    if (!context->backend->is_cpu) /* whose chain of short kernels is queued first */
         start_electrolyte_tiles(context, pass);
     if (has_electrodes) {
         TRY(solve_electrodes(context, pass));

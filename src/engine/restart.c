@@ -2,7 +2,7 @@
  * and the matrix are built from the positions that were saved for them. */
 #include "engine/checkpoint.h"
 
-#include "engine/box.h"
+#include "engine/atoms/box.h"
 #include "physics/host_arrays.h"
 #include "physics/slots.h"
 

@@ -7,7 +7,8 @@
 
 typedef struct worker_context worker_context;
 
-leyden_status worker_create(const leyden_model *model, const leyden_options *options, MPI_Comm comm,
+/* Collective over the device's ranks. Takes the device over, also if it fails. */
+leyden_status worker_create(const leyden_model *model, leyden_device *device,
                             worker_context **context);
 void worker_destroy(worker_context *context);
 leyden_device *worker_device(worker_context *context);
@@ -65,7 +66,7 @@ leyden_status worker_get_projection(worker_context *context, double latency, dou
 /* As worker_set_local_atoms(); `ids` has the rank's own `count` atoms, and then the guests. */
 leyden_status worker_set_atoms(worker_context *context, int count, int num_guests, const int *ids);
 
-/* Host memory, valid until the atoms change. Before an evaluation the caller fills it with the
+/* CPU memory, valid until the atoms change. Before an evaluation the caller fills it with the
  * guests' source_position(), as dense doubles. */
 double *worker_guest_positions(worker_context *context);
 
@@ -77,7 +78,7 @@ typedef enum guest_result {
 } guest_result;
 
 /* One result of the latest evaluation for all guests, as dense doubles in leyden's units. `values`
- * points to host memory that is valid until the atoms change or this result is asked for again. */
+ * points to CPU memory that is valid until the atoms change or this result is asked for again. */
 leyden_status worker_get_guest_results(worker_context *context, guest_result which,
                                        const double **values);
 

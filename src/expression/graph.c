@@ -52,7 +52,7 @@ static leyden_status grow(expression_graph *graph)
         graph->nodes = nodes;
     node_id *buckets = nodes ? malloc(2 * capacity * sizeof *buckets) : NULL;
     if (!buckets)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     free(graph->buckets);
     graph->buckets = buckets;
     graph->capacity = (int)capacity;
@@ -330,7 +330,7 @@ node_id graph_map(expression_graph *graph, node_id root, graph_visitor visitor)
     node_id *images =
         graph->status == LEYDEN_SUCCESS ? malloc(((size_t)root + 1) * sizeof *images) : NULL;
     if (!images)
-        return graph->status == LEYDEN_SUCCESS ? graph_fail(graph, OUT_OF_HOST_MEMORY) : ZERO;
+        return graph->status == LEYDEN_SUCCESS ? graph_fail(graph, OUT_OF_MEMORY) : ZERO;
     for (node_id a = 0; a <= root; a++)
         images[a] = a == root ? NO_NODE : UNUSED;
     for (node_id a = root; a >= 0; a--) {

@@ -109,7 +109,7 @@ leyden_status hoist_inputs(expression_graph *graph, int num_roots, node_id *root
 {
     node_id *hoisted = calloc((size_t)num_roots, sizeof *hoisted);
     if (!hoisted)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     hoisting work = {.is_full = true};
     for (int attempt = 0; attempt < 2 && work.is_full; attempt++) {
         *inputs = (hoisted_inputs){0};

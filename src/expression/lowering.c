@@ -178,7 +178,7 @@ leyden_status lower_to_program(const expression_graph *graph, int num_outputs,
                                      ? lower(&(lowering){graph, scratch, scratch + count,
                                                          scratch + 2 * count, stack, .code = code},
                                              num_outputs, outputs)
-                                     : OUT_OF_HOST_MEMORY;
+                                     : OUT_OF_MEMORY;
     free(stack);
     free(scratch);
     instruction *fitted = realloc(code->instructions, ((size_t)code->count + 1) * sizeof *fitted);

@@ -2,7 +2,7 @@
 #include "expression/parser.h"
 
 #include "expression/arithmetic.h"
-#include "io/decimal.h"
+#include "io/text/decimal.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -352,7 +352,7 @@ leyden_status parse_expression(expression_graph *graph, const name_scope *scope,
     p.statements =
         calloc(count_statements(text) + count_statements(definitions), sizeof *p.statements);
     if (!p.statements)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     p.statements[0] = (statement){.text = text, .body = text};
     list_definitions(&p, text);
     list_definitions(&p, definitions);

@@ -46,7 +46,7 @@ static leyden_status fit_spline(const tabulated_function *spline, double *terms)
     const size_t count = (size_t)spline->sizes[0];
     double *c = calloc(3 * count, sizeof *c);
     if (!c)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     find_curvatures(spline, c, c + count);
     const double *y = spline->values;
     for (size_t i = 0; i + 1 < count; i++) {
@@ -74,7 +74,7 @@ int store_function(expression_graph *graph, const tabulated_function *function)
                                       function->name, MAX_TABLE_ENTRIES));
     double *table = realloc(graph->table, (offset + count) * sizeof *table);
     if (!table)
-        return graph_fail(graph, OUT_OF_HOST_MEMORY);
+        return graph_fail(graph, OUT_OF_MEMORY);
     graph->table = table;
     graph->table_size += (int)count;
     if (function->is_spline)
@@ -130,7 +130,7 @@ static void note_index(expression_graph *graph, table_index index)
     table_index *indices =
         realloc(graph->indices, ((size_t)graph->num_indices + 1) * sizeof *indices);
     if (!indices) {
-        graph_fail(graph, OUT_OF_HOST_MEMORY);
+        graph_fail(graph, OUT_OF_MEMORY);
         return;
     }
     graph->indices = indices;

@@ -1,7 +1,7 @@
 /* Tells an element by its mass or its symbol. */
 #include "io/elements.h"
 
-#include "io/spelling.h"
+#include "io/text/spelling.h"
 
 #include <math.h>
 #include <string.h>

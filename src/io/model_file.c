@@ -1,8 +1,8 @@
 /* Hands a model's file to the reader of its format. */
-#include "io/input_file.h"
-#include "io/openmm_system.h"
-#include "io/run_file.h"
-#include "io/spelling.h"
+#include "io/openmm/system.h"
+#include "io/run_file/run_file.h"
+#include "io/text/input_file.h"
+#include "io/text/spelling.h"
 #include "model/model.h"
 #include "status.h"
 

@@ -62,7 +62,7 @@ leyden_status stored_create(stored_file *file, const stored_kind *kind, const ch
     const size_t size = strlen(path) + 64;
     file->draft_path = malloc(size);
     if (!file->draft_path)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     for (int attempt = 0; attempt < 100 && !file->stream; attempt++) {
         (void)snprintf(file->draft_path, size, "%s.%ld-%d.part", path, (long)getpid(), attempt);
         file->stream = fopen(file->draft_path, "wbx");

@@ -1,10 +1,10 @@
 /* Holds a structure, and hands its file to the reader of its format. */
 #include "io/structure.h"
 
-#include "io/lammps_data.h"
-#include "io/spelling.h"
-#include "io/xyz_structure.h"
-#include "model/host_memory.h"
+#include "io/lammps/data.h"
+#include "io/run_file/xyz_structure.h"
+#include "io/text/spelling.h"
+#include "model/machine_memory.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -67,7 +67,7 @@ leyden_status structure_create_types(type_list *types, int count)
     types->count = count;
     types->labels = (char **)calloc((size_t)count + 1, sizeof *types->labels);
     types->values = calloc((size_t)count + 1, sizeof *types->values);
-    return types->labels && types->values ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY;
+    return types->labels && types->values ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 
 /* Doubles an array whenever its count is a power of two. NULL if it cannot. */
@@ -82,10 +82,10 @@ leyden_status structure_add_atom(structure *cell, const structure_atom *atom)
 {
     const double count = cell->num_atoms + 1.0;
     if (cell->num_atoms % (1 << 20) == 0)
-        TRY(check_host_memory(count * (sizeof *atom + MODEL_BYTES_PER_ATOM), count, "atoms"));
+        TRY(check_machine_memory(count * (sizeof *atom + MODEL_BYTES_PER_ATOM), count, "atoms"));
     structure_atom *atoms = with_room_for_one_more(cell->atoms, cell->num_atoms, sizeof *atoms);
     if (!atoms)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     cell->atoms = atoms;
     atoms[cell->num_atoms++] = *atom;
     return LEYDEN_SUCCESS;
@@ -95,7 +95,7 @@ leyden_status structure_add_bond(structure *cell, structure_bond bond)
 {
     structure_bond *bonds = with_room_for_one_more(cell->bonds, cell->num_bonds, sizeof *bonds);
     if (!bonds)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     cell->bonds = bonds;
     bonds[cell->num_bonds++] = bond;
     return LEYDEN_SUCCESS;
@@ -105,7 +105,7 @@ leyden_status structure_add_pair(structure *cell, structure_pair pair)
 {
     structure_pair *pairs = with_room_for_one_more(cell->pairs, cell->num_pairs, sizeof *pairs);
     if (!pairs)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     cell->pairs = pairs;
     pairs[cell->num_pairs++] = pair;
     return LEYDEN_SUCCESS;
@@ -116,11 +116,11 @@ leyden_status structure_add_unread_pair(structure *cell, unread_pair pair)
     unread_pair *pairs =
         with_room_for_one_more(cell->unread_pairs, cell->num_unread_pairs, sizeof *pairs);
     if (!pairs)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     cell->unread_pairs = pairs;
     pair.reason = strdup(leyden_error_message());
     pairs[cell->num_unread_pairs++] = pair;
-    return pair.reason ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY;
+    return pair.reason ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 
 static int compare_ids(const void *left, const void *right)

@@ -2,8 +2,8 @@
 #ifndef LEYDEN_IO_STRUCTURE_H
 #define LEYDEN_IO_STRUCTURE_H
 
-#include "io/lammps_styles.h"
-#include "io/text_lines.h"
+#include "io/lammps/styles.h"
+#include "io/text/text_lines.h"
 #include "io/turned_box.h"
 #include "status.h"
 

@@ -102,7 +102,7 @@ leyden_status survey_create(const leyden_model *model, const double *positions, 
     z_gap *rests = calloc(room, sizeof *rests);
     const leyden_status status = survey->stretches && kinds && rests
                                      ? take_survey(model, positions, kinds, rests, survey)
-                                     : OUT_OF_HOST_MEMORY;
+                                     : OUT_OF_MEMORY;
     free(rests);
     free(kinds);
     return status;

@@ -107,7 +107,7 @@ static leyden_status weigh_tail(const leyden_model *model, double repulsion, dou
         return LEYDEN_SUCCESS;
     double *populations = calloc((size_t)model->num_types + 1, sizeof *populations);
     if (!populations)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     for (int atom = 0; model->num_types > 0 && atom < model->num_atoms; atom++)
         populations[model->types[atom]]++;
     double count = model->num_atoms;

@@ -2,7 +2,7 @@
 #include "model/exceptions.h"
 
 #include "model/arguments.h"
-#include "model/host_memory.h"
+#include "model/machine_memory.h"
 #include "status.h"
 
 #include <stdlib.h>
@@ -17,8 +17,8 @@ leyden_status model_reserve_exceptions(leyden_model *model, int64_t count)
         return FAIL(LEYDEN_ERROR_MEMORY, "a model holds at most %d exceptions, not %lld",
                     MAX_EXCEPTIONS, (long long)count);
     /* Merging them takes a second array. */
-    TRY(check_host_memory(2.0 * (double)count * sizeof(model_exception), (double)count,
-                          "exceptions"));
+    TRY(check_machine_memory(2.0 * (double)count * sizeof(model_exception), (double)count,
+                             "exceptions"));
     model_exception *exceptions = realloc(model->exceptions, count * sizeof *exceptions);
     if (!exceptions)
         return FAIL(LEYDEN_ERROR_MEMORY, "no memory for %lld exceptions", (long long)count);

@@ -18,7 +18,7 @@ static leyden_status widen_table(size_t num_types, double **table)
 {
     double *wide = calloc((num_types + 1) * (num_types + 1), sizeof *wide);
     if (!wide)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     for (size_t row = 0; row < num_types; row++)
         memcpy(wide + row * (num_types + 1), *table + row * num_types, num_types * sizeof *wide);
     free(*table);
@@ -107,8 +107,7 @@ leyden_status model_expand(const leyden_model *model, leyden_model **expanded)
         return LEYDEN_SUCCESS;
 
     int *carriers = calloc(model->num_atoms, sizeof *carriers);
-    const leyden_status status =
-        carriers ? fill_sites(model, carriers, *expanded) : OUT_OF_HOST_MEMORY;
+    const leyden_status status = carriers ? fill_sites(model, carriers, *expanded) : OUT_OF_MEMORY;
     free(carriers);
     if (status != LEYDEN_SUCCESS) {
         leyden_model_destroy(*expanded);

@@ -144,7 +144,7 @@ leyden_status make_programs(const leyden_model *model, bool of_gyration,
     TRY(model_graph_open(model, &programs->all));
     node_id *sums = calloc((size_t)model->num_groups + NUM_PAIR_OUTPUTS, sizeof *sums);
     const leyden_status status =
-        sums ? make_from_sums(model, of_gyration, sums, programs) : OUT_OF_HOST_MEMORY;
+        sums ? make_from_sums(model, of_gyration, sums, programs) : OUT_OF_MEMORY;
     free(sums);
     return status;
 }

@@ -34,7 +34,7 @@ static leyden_status find_kinds(expression_study *study)
     int *buckets = calloc(num_buckets, sizeof *buckets); /* a kind, plus 1 */
     if (!study->kind_of || !buckets) {
         free(buckets);
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     }
     study->examples = study->kind_of + count;
     study->populations = study->examples + count;
@@ -140,5 +140,5 @@ leyden_status mark_active_atoms(expression_study *study, bool *is_active)
     }
     free(of_kind);
     free(code.instructions);
-    return has_memory ? status : OUT_OF_HOST_MEMORY;
+    return has_memory ? status : OUT_OF_MEMORY;
 }

@@ -66,11 +66,11 @@ leyden_status leyden_model_set_parameter(leyden_model *model, const char *name, 
     model_parameter *parameters =
         realloc(model->parameters, ((size_t)count + 1) * sizeof *parameters);
     if (!parameters)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     model->parameters = parameters;
     parameters[count] = (model_parameter){strdup(name), value};
     model->num_parameters += parameters[count].name != NULL;
-    return parameters[count].name ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY;
+    return parameters[count].name ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 
 const char *leyden_model_parameter_name(const leyden_model *model, int parameter)
@@ -98,7 +98,7 @@ static leyden_status add_expression(leyden_model *model, const char *energy, boo
         return FAIL(status, "expression %d: %s", count, leyden_error_message());
     model_expression *all = realloc(model->expressions, ((size_t)count + 1) * sizeof *all);
     if (!all)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     model->expressions = all;
     all[count] = (model_expression){.energy = strdup(energy),
                                     .is_of_gyration = is_of_gyration,
@@ -106,7 +106,7 @@ static leyden_status add_expression(leyden_model *model, const char *energy, boo
                                     .length_unit = 1,
                                     .energy_unit = 1};
     model->num_expressions += all[count].energy != NULL;
-    return all[count].energy ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY;
+    return all[count].energy ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 
 leyden_status leyden_model_add_pair_expression(leyden_model *model, const char *energy)
@@ -134,14 +134,14 @@ static leyden_status add_variable(model_expression *own, const char *name, int g
         return FAIL(LEYDEN_ERROR_ARGUMENT, "two radii of gyration are called \"%s\"", name);
     model_variable *all = realloc(own->variables, ((size_t)own->num_variables + 1) * sizeof *all);
     if (!all)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     own->variables = all;
     const model_variable added = {
         strdup(name), num_values > 0 ? calloc(num_values, sizeof(double)) : NULL, group};
     if (!added.name || (num_values > 0 && !added.values)) {
         free(added.values);
         free(added.name);
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     }
     all[own->num_variables++] = added;
     return LEYDEN_SUCCESS;
@@ -222,7 +222,7 @@ static leyden_status add_function(model_expression *own, tabulated_function func
     tabulated_function *all =
         realloc(own->functions, ((size_t)own->num_functions + 1) * sizeof *all);
     if (!all)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     own->functions = all;
     function.name = strdup(name);
     /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): callers refuse empty tables */
@@ -230,7 +230,7 @@ static leyden_status add_function(model_expression *own, tabulated_function func
     if (!function.name || !function.values) {
         free(function.values);
         free(function.name);
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     }
     memcpy(function.values, values, count * sizeof *values);
     all[own->num_functions++] = function;
@@ -345,7 +345,7 @@ leyden_status leyden_model_set_expression_force(leyden_model *model, int express
         if (is_whole)
             own[axis] = copies[axis];
     }
-    return is_whole ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY;
+    return is_whole ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 
 static leyden_status copy_expression(const leyden_model *model, const model_expression *original,

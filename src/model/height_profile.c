@@ -52,7 +52,7 @@ leyden_status profile_create(double period, int num_atoms, const double *positio
     height_layer *layers = calloc((size_t)size + 1, sizeof *layers);
     *profile = (height_profile){.period = period, .layers = layers};
     if (!layers)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     for (int atom = 0; atom < num_atoms; atom++) {
         if (kinds[atom] < first_kind || kinds[atom] > last_kind)
             continue;

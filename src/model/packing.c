@@ -57,7 +57,7 @@ static void *allocate(transfer *t, size_t count, size_t size)
 {
     void *array = calloc(count > 0 ? count : 1, size);
     if (!array)
-        t->status = OUT_OF_HOST_MEMORY;
+        t->status = OUT_OF_MEMORY;
     return array;
 }
 
@@ -294,7 +294,7 @@ leyden_status model_pack(const leyden_model *model, void **bytes, size_t *size)
     *size = measure.done;
     *bytes = malloc(*size);
     if (!*bytes)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     transfer pack = {.direction = PACK, .bytes = *bytes, .size = *size};
     move_model(&pack, (leyden_model *)model, &hash);
     return LEYDEN_SUCCESS;
@@ -304,7 +304,7 @@ leyden_status model_unpack(const void *bytes, size_t size, leyden_model **model)
 {
     leyden_model *made = *model = calloc(1, sizeof *made);
     if (!made)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     uint64_t hash = 0;
     transfer unpack = {.direction = UNPACK, .bytes = (unsigned char *)bytes, .size = size};
     move_model(&unpack, made, &hash);

@@ -5,7 +5,7 @@
 #include "model/configuration.h"
 #include "model/expressions.h"
 #include "model/host_forces.h"
-#include "model/host_memory.h"
+#include "model/machine_memory.h"
 #include "model/pair_law.h"
 #include "status.h"
 
@@ -421,7 +421,7 @@ static leyden_status check_counts(const leyden_model *model, const int counts[3]
     for (int axis = 0; axis < 3; axis++)
         TRY(check_total(counts, "PME grid points along one vector",
                         (double)counts[axis] * model->pme_grid[axis], MAX_FIXED_GRID));
-    return check_host_memory(copies * bytes_per_copy(model), copies, "copies of the model");
+    return check_machine_memory(copies * bytes_per_copy(model), copies, "copies of the model");
 }
 
 leyden_status leyden_model_replicate(const leyden_model *model, const int counts[3],

@@ -226,7 +226,7 @@ static leyden_status validate_sites(const leyden_model *model)
     if (model->num_sites == 0)
         return LEYDEN_SUCCESS;
     unsigned char *roles = calloc(model->num_atoms, sizeof *roles);
-    leyden_status status = roles ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY;
+    leyden_status status = roles ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
     for (int i = 0; status == LEYDEN_SUCCESS && i < model->num_sites; i++)
         status = claim_roles(model, &model->sites[i], roles);
     for (int i = 0; status == LEYDEN_SUCCESS && i < model->num_sites; i++)

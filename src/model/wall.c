@@ -15,7 +15,7 @@ leyden_status leyden_model_set_wall(leyden_model *model, int count, const int *a
         TRY(model_check_ids(model, count, atoms));
         named = calloc(model->num_atoms, sizeof *named);
         if (!named)
-            return OUT_OF_HOST_MEMORY;
+            return OUT_OF_MEMORY;
     }
     for (int i = 0; i < count; i++)
         named[atoms[i]] = true;

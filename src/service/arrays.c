@@ -1,7 +1,7 @@
 /* The public calls with which one rank describes its arrays. */
 #include "service/front.h"
 
-#include "engine/callers_device.h"
+#include "engine/queue/callers_device.h"
 
 leyden_status leyden_set_images(leyden_context *context, const int *images)
 {
@@ -30,7 +30,7 @@ leyden_status leyden_describe_array(leyden_context *context, leyden_array array,
     TRY(check_idle(context));
     if (memory == LEYDEN_MEMORY_DEVICE && context->workers.backend != LEYDEN_BACKEND_CPU)
         return FAIL(LEYDEN_ERROR_ARGUMENT,
-                    "rank %d is no worker and has no GPU, so its arrays must be in host memory",
+                    "rank %d is no worker and has no GPU, so its arrays must be in CPU memory",
                     context->hosts.rank);
     return describe_array(&context->guest.layouts, array, type, memory, atom_stride,
                           component_stride);

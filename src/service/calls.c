@@ -1,7 +1,7 @@
 /* The public calls on a context that are collective. */
 #include "service/front.h"
 
-#include "engine/callers_device.h"
+#include "engine/queue/callers_device.h"
 #include "model/model.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
  * asks its engine, and a guest its summary. */
 #include "service/front.h"
 
-#include "engine/callers_device.h"
+#include "engine/queue/callers_device.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A host without a device: its arrays, and its own atoms' positions and results. */
 #include "service/guest.h"
 
-#include "engine/box.h"
+#include "engine/atoms/box.h"
 
 #include "physics/host_arrays.h"
 
@@ -39,7 +39,7 @@ static leyden_status grow(double **array, size_t count)
 {
     double *grown = realloc(*array, count * sizeof *grown);
     if (!grown)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     *array = grown;
     return LEYDEN_SUCCESS;
 }
@@ -51,7 +51,7 @@ leyden_status guest_reserve(guest_state *guest, int count)
     const size_t capacity = (size_t)count + count / 8; /* room for atoms that migrate here */
     int *images = realloc(guest->images, 3 * capacity * sizeof *images);
     if (!images)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     guest->images = images;
     TRY(grow(&guest->positions, 3 * capacity));
     for (int which = 0; which < NUM_GUEST_RESULTS; which++)

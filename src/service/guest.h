@@ -4,7 +4,7 @@
 #define LEYDEN_SERVICE_GUEST_H
 
 #include "backend.h"
-#include "engine/array_layouts.h"
+#include "engine/exchange/array_layouts.h"
 #include "engine/worker.h"
 
 enum { NUM_GUEST_RESULTS = GUEST_CHARGE_POSITIONS + 1 };

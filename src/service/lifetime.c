@@ -1,8 +1,9 @@
 /* A context's making and end, on hosts and on a service. */
 #include "service/front.h"
 
-#include "engine/callers_device.h"
-#include "engine/device.h"
+#include "api/options.h"
+#include "engine/queue/callers_device.h"
+#include "engine/queue/device.h"
 #include "model/packing.h"
 #include "mpi/placement.h"
 #include "service/connection.h"
@@ -58,7 +59,7 @@ static leyden_status move_to_heap(const ranks *group, leyden_context *draft, ley
 {
     *made = malloc(sizeof **made);
     if (status == LEYDEN_SUCCESS && !*made)
-        status = OUT_OF_HOST_MEMORY;
+        status = OUT_OF_MEMORY;
     const leyden_status agreed = ranks_agree(group, status);
     if (agreed == LEYDEN_SUCCESS && status == LEYDEN_SUCCESS) {
         **made = *draft;
@@ -80,11 +81,19 @@ static leyden_status introduce_workers(leyden_context *context, const ranks *gro
     return ranks_broadcast(group, &context->workers, sizeof context->workers, first);
 }
 
+static leyden_status create_worker(const leyden_model *model, const leyden_options *options,
+                                   MPI_Comm comm, worker_context **worker)
+{
+    leyden_device *device = NULL;
+    TRY(leyden_device_create(options, comm, &device));
+    return worker_create(model, device, worker);
+}
+
 static leyden_status create_direct(const leyden_model *model, const leyden_options *options,
                                    MPI_Comm comm, leyden_context **made)
 {
     leyden_context draft = {0};
-    TRY(worker_create(model, options, comm, made ? &draft.worker : NULL));
+    TRY(create_worker(model, options, comm, made ? &draft.worker : NULL));
     const ranks *group = &worker_device(draft.worker)->group;
     const leyden_status status = introduce_workers(&draft, group, 0);
     return made ? move_to_heap(group, &draft, status, made) : status;
@@ -103,7 +112,7 @@ static leyden_status allocate_shares(int team_size, team_shares *shares)
 {
     shares->counts = calloc(2 * (size_t)team_size, sizeof(int));
     shares->starts = shares->counts ? shares->counts + team_size : NULL;
-    return shares->counts ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY;
+    return shares->counts ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 
 static leyden_status outline_model(const leyden_model *model, model_outline *outline)
@@ -116,7 +125,7 @@ static leyden_status outline_model(const leyden_model *model, model_outline *out
         model->num_parameters,
         calloc((size_t)model->num_parameters + 1, sizeof *outline->parameter_names)};
     if (!outline->parameter_names)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     for (int i = 0; i < model->num_parameters; i++)
         (void)snprintf(outline->parameter_names[i], sizeof *outline->parameter_names, "%s",
                        model->parameters[i].name);
@@ -131,7 +140,7 @@ static leyden_status equip(leyden_context *context, const leyden_model *model)
     TRY(allocate_shares(context->own.team_size, &context->atoms));
     TRY(allocate_shares(context->own.team_size, &context->incoming));
     context->latest = calloc(1, summary_size(&context->outline));
-    return context->latest ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY;
+    return context->latest ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 
 /* Collective over all ranks, which have their roles. Takes over the draft. */
@@ -147,7 +156,7 @@ static leyden_status start_workers(leyden_context *draft, leyden_status status,
         redirect_handlers(context, &options);
         options.watch = context->all.watch;
         options.timeout = INFINITY;
-        status = worker_create(model, &options, context->own.workers, &context->worker);
+        status = create_worker(model, &options, context->own.workers, &context->worker);
     }
     status = share_outcome(context, status);
     if (status == LEYDEN_SUCCESS)
@@ -185,7 +194,7 @@ static leyden_status meet_across(leyden_context *draft, const service_link *link
     leyden_watch_destroy(draft->hosts.watch);
     draft->hosts.watch = watch_share(draft->all.watch);
     TRY(roles_serve(&draft->all, is_host, &draft->own));
-    TRY(ranks_agree(&draft->all, is_host || bytes ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY));
+    TRY(ranks_agree(&draft->all, is_host || bytes ? LEYDEN_SUCCESS : OUT_OF_MEMORY));
     return hand_over(draft, options, bytes, size);
 }
 

@@ -2,7 +2,7 @@
 #ifndef LEYDEN_SERVICE_LINK_H
 #define LEYDEN_SERVICE_LINK_H
 
-#include "engine/options.h"
+#include "engine/queue/options.h"
 #include "mpi/waiting.h"
 #include "service/call.h"
 

@@ -1,5 +1,5 @@
 /* The service: workers that perform the calls of a host in another program. */
-#include "engine/callers_device.h"
+#include "engine/queue/callers_device.h"
 #include "service/connection.h"
 #include "service/front.h"
 
@@ -21,7 +21,7 @@ leyden_status leyden_service_open(leyden_service **service)
     TRY(check_mpi_is_running());
     leyden_service *made = calloc(1, sizeof *made);
     if (!made)
-        return OUT_OF_HOST_MEMORY;
+        return OUT_OF_MEMORY;
     MPI_Comm side = MPI_COMM_NULL;
     leyden_status status = mpi_status(MPI_Comm_split(MPI_COMM_WORLD, SERVICE_COLOUR, 0, &side));
     if (status == LEYDEN_SUCCESS) {

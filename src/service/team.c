@@ -2,7 +2,7 @@
  * concerns its own atoms. */
 #include "service/front.h"
 
-#include "engine/device.h"
+#include "engine/queue/device.h"
 #include "mpi/ownership.h"
 
 #include <limits.h>
@@ -41,7 +41,7 @@ static leyden_status collect(leyden_context *context, const void *items, int cou
     MPI_Type_size(type, &size);
     leyden_status status = add_up_shares(shares, context->own.team_size, count);
     if (status == LEYDEN_SUCCESS && !(*all = calloc((size_t)count + shares->total + 1, size)))
-        status = OUT_OF_HOST_MEMORY;
+        status = OUT_OF_MEMORY;
     TRY(ranks_agree(&context->all, status));
     if (count > 0 && *all)
         memcpy(*all, items, (size_t)count * size);
@@ -194,7 +194,7 @@ leyden_status relay_capacitances(leyden_context *context, const host_part *part)
     double *scratch = part->output ? NULL : calloc(count + 1, sizeof *scratch);
     double *capacitances = part->output ? part->output : scratch;
     leyden_status status =
-        ranks_agree(&context->all, capacitances ? LEYDEN_SUCCESS : OUT_OF_HOST_MEMORY);
+        ranks_agree(&context->all, capacitances ? LEYDEN_SUCCESS : OUT_OF_MEMORY);
     if (status == LEYDEN_SUCCESS && context->worker)
         status = worker_get_capacitances(context->worker, capacitances);
     status = share_outcome(context, status);

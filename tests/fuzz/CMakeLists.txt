@@ -19,11 +19,11 @@ if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
 endif()
 
 # All that a target without a context needs, so that it waits for neither the engine nor kernels.
-file(GLOB reader_sources CONFIGURE_DEPENDS ${src}/expression/*.c ${src}/io/*.c ${src}/model/*.c
+file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS ${src}/expression/*.c ${src}/io/*.c ${src}/model/*.c
      ${PROJECT_SOURCE_DIR}/mpi/*.c)
 list(FILTER reader_sources EXCLUDE REGEX "/mpi/nccl_[^/]*$")
-add_library(leyden_readers STATIC ${reader_sources} ${src}/status.c ${src}/engine/kernel_cache.c
-            ${src}/engine/options.c)
+add_library(leyden_readers STATIC ${reader_sources} ${src}/status.c ${src}/engine/forces/kernel_cache.c
+            ${src}/api/options.c)
 target_link_libraries(leyden_readers PUBLIC leyden_build_settings)
 
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -1,5 +1,5 @@
 /* The target for the JSON that `leyden scaling` reads. */
-#include "cli/sweep.h"
+#include "cli/scaling/sweep.h"
 #include "targets.h"
 
 bool fuzz_bench_result(const uint8_t *data, size_t size)

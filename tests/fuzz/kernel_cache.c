@@ -1,5 +1,5 @@
 /* The target that reads a compiled kernel from the cache. */
-#include "engine/kernel_cache.h"
+#include "engine/forces/kernel_cache.h"
 #include "harness.h"
 
 #include <glob.h>

@@ -1,6 +1,6 @@
 /* Targets that make a model: from its files, from an expression, and from its packed bytes. */
 #include "harness.h"
-#include "io/yaml_tree.h"
+#include "io/text/yaml_tree.h"
 #include "model/expression_programs.h"
 #include "model/packing.h"
 #include "status.h"

@@ -130,7 +130,7 @@ void *allocate(size_t count, size_t size)
 {
     void *memory = calloc(count ? count : 1, size);
     if (!memory)
-        abort_job("out of host memory");
+        abort_job("out of memory");
     return memory;
 }
 

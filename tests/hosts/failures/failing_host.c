@@ -1,7 +1,7 @@
 /* A host whose rank 1 fails in the way that the first argument names. The second is the backend,
  * and a third the number of workers. Each rank that goes on prints the status and message that it
  * got, and whether it is the one to report them. */
-#include "engine/kernel_cache.h"
+#include "engine/forces/kernel_cache.h"
 
 #include <signal.h>
 #include <stdbool.h>

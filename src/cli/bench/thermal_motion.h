@@ -1,0 +1,19 @@
+/* Seeded motion about a configuration, as fast as that of water at 300 K in steps of 2 fs. */
+#ifndef LEYDEN_CLI_BENCH_THERMAL_MOTION_H
+#define LEYDEN_CLI_BENCH_THERMAL_MOTION_H
+
+#include "leyden.h"
+
+typedef struct thermal_motion thermal_motion;
+
+/* Moves a range of the atoms of a model that has a configuration. An atom's path does not depend
+ * on the range. Electrode atoms stand still, and two atoms that are 0.1 nm or more apart never
+ * come closer than half their distance. NULL records a failure. */
+thermal_motion *thermal_motion_create(const leyden_model *model, int first_atom, int count);
+
+/* Writes x, y and z of each atom of the range, in nm. */
+void thermal_motion_positions(const thermal_motion *motion, int frame, double *positions);
+
+void thermal_motion_destroy(thermal_motion *motion);
+
+#endif

@@ -1,0 +1,157 @@
+/* Writes the cells of a CSV file, and reads its records. */
+#include "cli/output/csv.h"
+
+#include "cli/job.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_RECORD_BYTES = 1 << 20 };
+
+void csv_put_text(FILE *stream, const char *text)
+{
+    const char first = text[strspn(text, " \t\r\n")];
+    const bool is_formula = first != '\0' && strchr("=+-@", first);
+    const bool quoted = is_formula || text[0] == ' ' || strpbrk(text, ",;\"\t\r\n");
+    fputs(quoted ? "\"" : "", stream);
+    fputs(is_formula ? "'" : "", stream);
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', stream);
+        fputc(*text, stream);
+    }
+    fputs(quoted ? "\"" : "", stream);
+}
+
+void csv_put_number(FILE *stream, double value, int digits)
+{
+    if (isfinite(value))
+        fprintf(stream, "%.*g", digits, value);
+}
+
+static bool cannot_read(const csv_reader *reader)
+{
+    return FAILURE("cannot read %s: %s", reader->path, strerror(errno));
+}
+
+bool csv_open(const char *path, csv_reader *reader)
+{
+    *reader =
+        (csv_reader){.path = path, .next_line = 1, .separator = ',', .stream = fopen(path, "rb")};
+    if (!reader->stream)
+        return cannot_read(reader);
+    reader->record = allocate_array(MAX_RECORD_BYTES, 1);
+    reader->text = allocate_array(MAX_RECORD_BYTES, 1);
+    return reader->record && reader->text;
+}
+
+/* Gives each line ending as one line feed. */
+static int next_character(csv_reader *reader)
+{
+    int character = getc(reader->stream);
+    if (reader->follows_return && character == '\n')
+        character = getc(reader->stream);
+    reader->follows_return = character == '\r';
+    character = reader->follows_return ? '\n' : character;
+    reader->next_line += character == '\n';
+    return character;
+}
+
+static bool is_blank(int character)
+{
+    return character == ' ' || character == '\t';
+}
+
+/* Up to the end of a line that is outside quotation marks, or of one that is a comment. */
+static bool read_record(csv_reader *reader, bool *is_last)
+{
+    size_t length = 0;
+    bool quoted = false, is_begun = false, is_comment = false;
+    const bool is_first = reader->line == 0;
+    reader->line = reader->next_line;
+    int c = next_character(reader);
+    for (; c != EOF && (quoted || c != '\n'); c = next_character(reader)) {
+        if (c == '\0')
+            return FAILURE("%s:%ld: this is not plain text", reader->path, reader->line);
+        is_comment |= !is_begun && c == '#';
+        if (is_comment)
+            continue;
+        if (length + 1 == MAX_RECORD_BYTES)
+            return FAILURE("%s:%ld: the record is longer than 1 MB", reader->path, reader->line);
+        reader->record[length++] = (char)c;
+        quoted ^= c == '"';
+        is_begun |= !is_blank(c);
+        if (is_first && length == 3 && memcmp(reader->record, "\xEF\xBB\xBF", 3) == 0) {
+            length = 0;
+            is_begun = false;
+        }
+    }
+    reader->record[length] = '\0';
+    *is_last = c == EOF;
+    if (ferror(reader->stream))
+        return cannot_read(reader);
+    return !quoted || FAILURE("%s:%ld: a quotation has no end", reader->path, reader->line);
+}
+
+/* Copies a cell without its quotes and blanks, and moves both pointers to its end. */
+static void copy_cell(const char **source, char separator, char **target)
+{
+    char *const start = *target, *next = start;
+    bool quoted = false;
+    for (char before = 0; **source && (quoted || **source != separator); before = *(*source)++) {
+        const char c = **source;
+        quoted ^= c == '"';
+        const bool is_mark = c == '"' && !(quoted && before == '"');
+        if (is_mark || (!quoted && is_blank(c) && next == start))
+            continue;
+        *next++ = c;
+        if (quoted || !is_blank(c))
+            *target = next;
+    }
+    **target = '\0';
+}
+
+void csv_split(csv_reader *reader, char separator)
+{
+    const char *source = reader->record;
+    char *target = reader->text;
+    reader->separator = separator;
+    reader->num_cells = 0;
+    do {
+        copy_cell(&source, separator, &target);
+        target++;
+        reader->num_cells++;
+    } while (*source++);
+}
+
+bool csv_next(csv_reader *reader)
+{
+    reader->num_cells = 0;
+    for (bool is_last = false; !is_last;) {
+        if (!read_record(reader, &is_last))
+            return false;
+        if (reader->record[strspn(reader->record, " \t,;\"")] != '\0') {
+            csv_split(reader, reader->separator);
+            break;
+        }
+    }
+    return true;
+}
+
+const char *csv_cell(const csv_reader *reader, int index)
+{
+    const char *cell = reader->text;
+    for (int i = 0; i < index; i++)
+        cell += strlen(cell) + 1;
+    return cell;
+}
+
+void csv_close(csv_reader *reader)
+{
+    free(reader->text);
+    free(reader->record);
+    if (reader->stream)
+        fclose(reader->stream);
+}

@@ -1,0 +1,41 @@
+/* Writes the cells of a CSV file, and reads its records. */
+#ifndef LEYDEN_CLI_OUTPUT_CSV_H
+#define LEYDEN_CLI_OUTPUT_CSV_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* One cell that stays text: quoted if it must be, and after an apostrophe if a spreadsheet would
+ * take it for a formula. */
+void csv_put_text(FILE *stream, const char *text);
+
+/* With so many significant digits; nothing if the value is not finite. */
+void csv_put_number(FILE *stream, double value, int digits);
+
+typedef struct {
+    FILE *stream;
+    const char *path;
+    long line; /* on which the present record starts, from 1 */
+    long next_line;
+    int num_cells; /* 0 at the end of the file */
+    char *text;    /* the cells, each with a null after it */
+    char *record;  /* as the file has it */
+    char separator;
+    bool follows_return;
+} csv_reader;
+
+/* Call csv_close() after failure too. */
+bool csv_open(const char *path, csv_reader *reader);
+
+/* Moves to the next record. Passes over lines of empty cells, and those that start with #. */
+bool csv_next(csv_reader *reader);
+
+/* Divides the present record anew, and those to come, at another separator than the comma. */
+void csv_split(csv_reader *reader, char separator);
+
+/* Of the present record, without quotes or the blanks around it. */
+const char *csv_cell(const csv_reader *reader, int index);
+
+void csv_close(csv_reader *reader);
+
+#endif

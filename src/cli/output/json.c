@@ -1,0 +1,91 @@
+/* Writes JSON to a stream. */
+#include "cli/output/json.h"
+
+#include "cli/output/utf8.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static void put_string(FILE *stream, const char *text)
+{
+    fputc('"', stream);
+    for (const unsigned char *next = (const unsigned char *)text; *next;) {
+        const int length = utf8_sequence_length(next);
+        if (length == 0)
+            fputs("\\ufffd", stream);
+        else if (*next == '"' || *next == '\\')
+            fprintf(stream, "\\%c", *next);
+        else if (*next < 0x20)
+            fprintf(stream, "\\u%04x", *next);
+        else
+            fwrite(next, 1, (size_t)length, stream);
+        next += length > 0 ? length : 1;
+    }
+    fputc('"', stream);
+}
+
+static void put_number(FILE *stream, double value)
+{
+    if (isfinite(value))
+        fprintf(stream, "%.17g", value);
+    else
+        fputs("null", stream);
+}
+
+static void start_value(json_writer *json, const char *key)
+{
+    if (json->depth > 0)
+        fprintf(json->stream, "%s\n%*s", json->after_value ? "," : "", json->depth, "");
+    if (key) {
+        put_string(json->stream, key);
+        fputs(": ", json->stream);
+    }
+    json->after_value = true;
+}
+
+void json_open(json_writer *json, const char *key, char bracket)
+{
+    start_value(json, key);
+    fputc(bracket, json->stream);
+    json->depth++;
+    json->after_value = false;
+}
+
+void json_close(json_writer *json, char bracket)
+{
+    json->depth--;
+    if (json->after_value)
+        fprintf(json->stream, "\n%*s", json->depth, "");
+    fprintf(json->stream, "%c%s", bracket, json->depth == 0 ? "\n" : "");
+    json->after_value = true;
+}
+
+void json_string(json_writer *json, const char *key, const char *text)
+{
+    start_value(json, key);
+    put_string(json->stream, text);
+}
+
+void json_integer(json_writer *json, const char *key, int64_t value)
+{
+    start_value(json, key);
+    fprintf(json->stream, "%" PRId64, value);
+}
+
+void json_number(json_writer *json, const char *key, double value)
+{
+    start_value(json, key);
+    put_number(json->stream, value);
+}
+
+void json_numbers(json_writer *json, const char *key, int count, const double *values)
+{
+    start_value(json, key);
+    fputc('[', json->stream);
+    for (int i = 0; i < count; i++) {
+        if (i > 0)
+            fputs(", ", json->stream);
+        put_number(json->stream, values[i]);
+    }
+    fputc(']', json->stream);
+}

@@ -1,0 +1,45 @@
+/* What the verbs all report, on rank 0: as a table for people and as JSON. */
+#ifndef LEYDEN_CLI_OUTPUT_REPORT_H
+#define LEYDEN_CLI_OUTPUT_REPORT_H
+
+#include "cli/host.h"
+#include "cli/output/file.h"
+#include "cli/output/json.h"
+
+/* The results of one evaluation that are not by atom. */
+typedef struct {
+    int num_electrodes;
+    int num_groups;
+    double *charges; /* e, of each electrode */
+    double *volts;
+    double *radii; /* nm, of each gyration group */
+} observables;
+
+/* Takes them from the latest evaluation. Call observables_free() after failure too. */
+bool observables_take(const host_program *host, observables *result);
+void observables_free(observables *result);
+
+/* The system, the backend and the solver and why they were chosen, and the forces that are left to
+ * the host. */
+void print_heading(const host_program *host);
+
+void print_observables(const host_program *host, const observables *result);
+
+/* Fails if the table could not be printed, so call it before the output file is touched. */
+bool finish_table(const host_program *host);
+
+typedef struct {
+    output_file file;
+    json_writer json;
+} json_report;
+
+/* Opens the output file and writes what ran where. The verb then adds its own keys. */
+bool report_begin(const host_program *host, json_report *report);
+
+/* Adds the results, with the gathered forces and charges, and commits the file. */
+bool report_end(const host_program *host, const observables *result, json_report *report);
+
+/* A statistic of the context; 0 if it has none. */
+int64_t statistic_of(const host_program *host, leyden_statistic statistic);
+
+#endif

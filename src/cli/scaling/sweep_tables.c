@@ -1,0 +1,152 @@
+/* A sweep as a table for people, and as two CSV files. */
+#include "cli/output/csv.h"
+#include "cli/scaling/sweep_report.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { DIGITS = 6 };
+
+static const char *kind_of(const sweep_run *run)
+{
+    return is_projected(run) ? "projected" : "measured";
+}
+
+static void print_stages(const sweep_run *run, FILE *table)
+{
+    fprintf(table, "\n%s on %d worker%s", kind_of(run), run->workers, run->workers == 1 ? "" : "s");
+    if (has_every_rank(run)) {
+        rank_stages_print(&run->stages, is_projected(run) ? "projected ms on rank" : "ms on rank",
+                          table);
+        return;
+    }
+    fputs("\nms on the rank that is slowest at the stage\n", table);
+    for (int stage = 0; stage < run->stages.num_stages; stage++)
+        if (run->stages.ms[stage] > 0)
+            fprintf(table, "  %-22s %9.4f\n", leyden_stage_name(stage), run->stages.ms[stage]);
+}
+
+static void print_series_heading(const sweep_run *run, FILE *table)
+{
+    if (is_projected(run))
+        print_link(&run->link, table);
+    else
+        fputs("\nmeasured\n", table);
+    fprintf(table, "%7s%11s%14s%10s%12s%11s  %s\n", "workers", "atoms",
+            is_projected(run) ? "projected ms" : "ms", "speed-up", "efficiency", "imbalance",
+            is_projected(run) ? "shared      from measured" : "shared");
+}
+
+static void print_run(const sweep_run *run, FILE *table)
+{
+    fprintf(table, "%7d%11d%14.4f%10.2f%11.0f%%", run->workers, run->atoms, run->ms, run->speed_up,
+            100 * run->efficiency);
+    if (has_every_rank(run))
+        fprintf(table, "%10.0f%%", 100 * imbalance_of_run(run));
+    else
+        fprintf(table, "%11s", "-");
+    const char *sharing = *run->sharing ? run->sharing : "-";
+    if (isnan(run->deviation))
+        fprintf(table, "  %s\n", sharing);
+    else
+        fprintf(table, "  %-10s%+14.1f%%\n", sharing, 100 * run->deviation);
+}
+
+static bool is_first_of_file(const scaling_sweep *sweep, const sweep_run *run)
+{
+    const sweep_run *first = sweep->runs;
+    while (first->file != run->file)
+        first++;
+    return first == run;
+}
+
+void print_sweep(const scaling_sweep *sweep, FILE *table)
+{
+    const sweep_run *base = sweep->runs, *end = base + sweep->num_runs;
+    fprintf(table, "system     %s\nbackend    %s (%s), %s precision\n", base->system, base->backend,
+            base->device, base->precision);
+    for (const sweep_run *run = base; run < end; run++)
+        if (strcmp(run->device, base->device) != 0 && is_first_of_file(sweep, run))
+            fprintf(table, "           but %s in %s\n", run->device, run->file);
+    fprintf(table, "sweep      %s scaling, against the measured time on %d worker%s\n",
+            sweep->is_weak ? "weak" : "strong", base->workers, base->workers == 1 ? "" : "s");
+    if (sweep->num_left_out > 0)
+        fprintf(table,
+                "left out   %d of the projections' runs, which have other atoms for each worker\n",
+                sweep->num_left_out);
+    for (const sweep_run *run = base; run < end; run++)
+        if (!repeats_stages(sweep, run))
+            print_stages(run, table);
+    for (const sweep_run *run = base; run < end; run++) {
+        if (starts_series(sweep, run))
+            print_series_heading(run, table);
+        print_run(run, table);
+    }
+}
+
+static void put_number(FILE *stream, double value)
+{
+    fputc(',', stream);
+    csv_put_number(stream, value, DIGITS);
+}
+
+static void put_text(FILE *stream, const char *text)
+{
+    fputc(',', stream);
+    csv_put_text(stream, text);
+}
+
+void write_sweep_csv(const scaling_sweep *sweep, FILE *stream)
+{
+    fputs(
+        "kind,workers,ranks,atoms,time (ms),speed-up,efficiency,imbalance,shared,link,latency (us),"
+        "bandwidth (GB/s),deviation from measured,scaling,system,backend,precision,device,file\n",
+        stream);
+    for (const sweep_run *run = sweep->runs; run < sweep->runs + sweep->num_runs; run++) {
+        fprintf(stream, "%s,%d,%d,%d", kind_of(run), run->workers, run->ranks, run->atoms);
+        put_number(stream, run->ms);
+        put_number(stream, run->speed_up);
+        put_number(stream, run->efficiency);
+        put_number(stream, imbalance_of_run(run));
+        put_text(stream, run->sharing);
+        put_text(stream, run->link.name);
+        put_number(stream, is_projected(run) ? run->link.latency_us : NAN);
+        put_number(stream, is_projected(run) ? run->link.gb_per_second : NAN);
+        put_number(stream, run->deviation);
+        const char *const texts[] = {sweep->is_weak ? "weak" : "strong",
+                                     run->system,
+                                     run->backend,
+                                     run->precision,
+                                     run->device,
+                                     run->file};
+        for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+            put_text(stream, texts[i]);
+        fputc('\n', stream);
+    }
+}
+
+static void write_rank(const sweep_run *run, int rank, FILE *stream)
+{
+    fprintf(stream, "%s,%d,", kind_of(run), run->workers);
+    if (has_every_rank(run))
+        fprintf(stream, "%d", rank);
+    else
+        fputs("slowest", stream);
+    put_number(stream, has_every_rank(run) ? work_of_rank(&run->stages, rank) : NAN);
+    put_number(stream, imbalance_of_run(run));
+    for (int stage = 0; stage < run->stages.num_stages; stage++)
+        put_number(stream, stages_of_rank(&run->stages, rank)[stage]);
+    put_text(stream, run->file);
+    fputc('\n', stream);
+}
+
+void write_stages_csv(const scaling_sweep *sweep, FILE *stream)
+{
+    fputs("kind,workers,rank,work (ms),imbalance", stream);
+    for (int stage = 0; leyden_stage_name(stage); stage++)
+        fprintf(stream, ",%s (ms)", leyden_stage_name(stage));
+    fputs(",file\n", stream);
+    for (const sweep_run *run = sweep->runs; run < sweep->runs + sweep->num_runs; run++)
+        for (int rank = 0; !repeats_stages(sweep, run) && rank < run->stages.num_ranks; rank++)
+            write_rank(run, rank, stream);
+}

@@ -1,0 +1,152 @@
+/* PME's parameters. A tolerance stands for the force error that OpenMM's parameters for it give
+ * random charges; of the parameters that are as accurate, the cheapest are taken. Nothing here
+ * depends on a clock, the backend or the ranks. docs/theory.md has the formulas. */
+#include "engine/forces/pme_choice.h"
+
+#include "physics/inline.h"
+#include "status.h"
+
+enum { WAVES = 64, REFERENCE_ORDER = 5 };
+
+#define WAVE_STEP 0.2        /* in units of the splitting */
+#define GRID_POINT_COST 10.0 /* of both transforms, in spline points spread and gathered */
+#define TYPICAL_DENSITY 100  /* atoms per nm^3, for the cost alone */
+
+#define SPACING_SLACK 1.02 /* keeps a fluctuating box on one grid */
+
+/* The squared Ewald kernel, and that times k^2, integrated over the planes of constant k_x. */
+typedef struct kernel_profile {
+    double plain[WAVES], weighted[WAVES];
+} kernel_profile;
+
+static kernel_profile integrate_kernel(void)
+{
+    kernel_profile profile = {{0}, {0}};
+    for (int i = 0; i < WAVES; i++) {
+        for (int j = 0; j < WAVES; j++) {
+            const double along = (i + 0.5) * WAVE_STEP, across = (j + 0.5) * WAVE_STEP;
+            const double k2 = along * along + across * across;
+            const double kernel = 4 * PI * exp(-k2 / 4) / k2;
+            const double ring = 2 * PI * across * WAVE_STEP * kernel * kernel;
+            profile.plain[i] += ring;
+            profile.weighted[i] += ring * k2;
+        }
+    }
+    return profile;
+}
+
+/* The squared error of the pair force, integrated over space, from the nearest aliases along each
+ * axis. `mesh` is the splitting times the spacing. */
+static double reciprocal_error(const kernel_profile *profile, double splitting, double mesh,
+                               int order)
+{
+    double sum = 0;
+    for (int i = 0; i < WAVES; i++) {
+        const double wave = (i + 0.5) * WAVE_STEP;
+        for (int side = -1; side <= 1; side += 2) {
+            const double alias = wave + side * 2 * PI / mesh;
+            const double share = fmin(pow(wave / alias, 2 * order), 1);
+            sum += share * (2 * profile->weighted[i] +
+                            fmax(alias * alias - wave * wave, 0) * profile->plain[i]);
+        }
+    }
+    return splitting * 3 * 2 * sum * WAVE_STEP / pow(2 * PI, 3);
+}
+
+/* The same measure for the pairs beyond the cutoff (Kolafa and Perram). */
+static double real_space_error(double splitting, double cutoff)
+{
+    return 4 * exp(-2 * pow(splitting * cutoff, 2)) / cutoff;
+}
+
+static double widest_mesh(const kernel_profile *profile, double splitting, int order, double budget)
+{
+    double fine = 1e-4, coarse = 1;
+    for (int i = 0; i < 16; i++) {
+        const double mesh = sqrt(fine * coarse);
+        *(reciprocal_error(profile, splitting, mesh, order) <= budget ? &fine : &coarse) = mesh;
+    }
+    return fine;
+}
+
+pme_choice fixed_pme(const leyden_model *model)
+{
+    return (pme_choice){model->pme_splitting, 0, REFERENCE_ORDER};
+}
+
+pme_choice choose_pme(const leyden_model *model, double tolerance)
+{
+    const kernel_profile profile = integrate_kernel();
+    const double cutoff = model->cutoff, reference = sqrt(-log(2 * tolerance)) / cutoff;
+    const double allowed =
+        real_space_error(reference, cutoff) +
+        reciprocal_error(&profile, reference, 1.5 * pow(tolerance, 0.2), REFERENCE_ORDER);
+    const int transforms = model->num_electrodes > 0 ? 2 : 1;
+    pme_choice best = {0};
+    double least_cost = INFINITY;
+    for (int order = MIN_SPLINE_ORDER; order <= MAX_SPLINE_ORDER; order++) {
+        for (int step = 0; step <= 6; step++) {
+            const double splitting = reference * (1 + 0.01 * step);
+            const double budget = allowed - real_space_error(splitting, cutoff);
+            const double spacing = widest_mesh(&profile, splitting, order, budget) / splitting;
+            const double cost =
+                TYPICAL_DENSITY * pow(order, 3) + transforms * GRID_POINT_COST / pow(spacing, 3);
+            if (cost < least_cost) {
+                least_cost = cost;
+                best = (pme_choice){splitting, spacing, order};
+            }
+        }
+    }
+    return best;
+}
+
+static double points_needed(const pme_choice *choice, const double_box *box, int axis)
+{
+    const double_vector vectors[3] = {
+        {box->ax, 0, 0}, {box->bx, box->by, 0}, {box->cx, box->cy, box->cz}};
+    return fmax(sqrt(squared_length(vectors[axis])) / choice->spacing, choice->order);
+}
+
+/* Even, with no prime factor above 7. */
+static int quick_size(int least)
+{
+    for (int size = least + least % 2;; size += 2) {
+        int rest = size;
+        for (int factor = 2; factor <= 7; factor++)
+            while (rest % factor == 0)
+                rest /= factor;
+        if (rest == 1)
+            return size;
+    }
+}
+
+leyden_status choose_pme_grid(const leyden_model *model, const pme_choice *choice,
+                              const double_box *box, pme_grid *grid)
+{
+    double sizes[3];
+    for (int axis = 0; axis < 3; axis++) {
+        sizes[axis] = choice->spacing > 0 ? ceil(points_needed(choice, box, axis))
+                                          : fmax(model->pme_grid[axis], choice->order);
+        if (sizes[axis] < 1e8)
+            sizes[axis] = quick_size((int)sizes[axis]);
+    }
+    if (!(sizes[0] * sizes[1] * sizes[2] < MAX_GRID_POINTS))
+        return FAIL(LEYDEN_ERROR_MEMORY,
+                    "PME needs a grid of %.0f x %.0f x %.0f points, and the limit is %g: raise the "
+                    "tolerance or the cutoff, or shrink the box",
+                    sizes[0], sizes[1], sizes[2], MAX_GRID_POINTS);
+    *grid = (pme_grid){{(int)sizes[0], (int)sizes[1], (int)sizes[2]}, choice->order};
+    return LEYDEN_SUCCESS;
+}
+
+bool pme_grid_suits(const pme_choice *choice, const double_box *box, const pme_grid *grid)
+{
+    if (grid->order == 0)
+        return false;
+    for (int axis = 0; axis < 3 && choice->spacing > 0; axis++) {
+        const double needed = points_needed(choice, box, axis);
+        if (needed > SPACING_SLACK * grid->size[axis] || 1.5 * needed < grid->size[axis])
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,55 @@
+/* What one rank did in one timed evaluation, in the order in which it was queued. */
+#ifndef LEYDEN_ENGINE_QUEUE_TRACE_H
+#define LEYDEN_ENGINE_QUEUE_TRACE_H
+
+#include "backend.h"
+#include "engine/exchange/balance.h"
+
+typedef enum stage {
+    NO_STAGE = -1,
+    STAGE_EXCHANGE,
+    STAGE_LOAD,
+    STAGE_SORT,
+    STAGE_NEIGHBOUR_LIST,
+    STAGE_TILES,
+    STAGE_EXCEPTIONS,
+    STAGE_PME_SPREAD,
+    STAGE_PME_TRANSFORMS,
+    STAGE_PME_GATHER,
+    STAGE_ELECTRODE_POTENTIALS,
+    STAGE_MATRIX,
+    STAGE_SOLVE,
+    STAGE_GYRATION,
+    STAGE_ALL_REDUCE,
+    STAGE_DELIVERY,
+    NUM_STAGES
+} stage;
+
+typedef enum step_kind { WORK_STEP, COLLECTIVE_STEP, ORDER_STEP } step_kind;
+
+typedef struct trace_step {
+    step_kind kind;
+    stage stage;
+    lane lane;
+    lane follows; /* of an order: the lane that `lane` waits for */
+    bool is_after_solve;
+    bool is_of_electrodes; /* of tiles: their rows */
+    collective_kind collective;
+    double bytes; /* of a collective: all of its data, or what this rank sends in an exchange */
+} trace_step;
+
+typedef struct trace {
+    int count;
+    trace_step steps[MAX_STAGES];
+    double seconds[MAX_STAGES];
+} trace;
+
+/* Returns the step's index. With `may_join`, and in a trace that is nearly full, an earlier step of
+ * the same kind takes its time; that keeps the sums right, and not the order. */
+int add_step(trace *record, trace_step step, bool may_join);
+
+/* Leaves out what is rare or the same on all ranks, and all waiting. The time of tiles counts
+ * `list_surcharge` times, to stand for that of their lists. */
+rank_load load_of(const trace *record, double list_surcharge);
+
+#endif
