@@ -426,6 +426,10 @@ leyden_status enter_results(worker_context *context, int request);
 double background_energy(const worker_context *context);
 /* Brings the electrodes' charges and potentials to `current`. */
 leyden_status fetch_electrodes(worker_context *context);
+leyden_status find_field(worker_context *context, double field[3]);
+
+/* virial.c */
+leyden_status find_virial(worker_context *context, double virial[9]);
 
 /* diagnosis.c: each returns the failure, with a message that names the atoms */
 leyden_status explain_bad_frame(worker_context *context, const motion *moved);

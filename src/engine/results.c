@@ -4,30 +4,12 @@
 #include "physics/electrodes.h"
 #include "physics/periodic.h"
 
-enum { NUM_TERMS = LEYDEN_TERM_PAIR_EXPRESSIONS + 1 };
+#include <string.h>
 
 leyden_status enter_results(worker_context *context, int request)
 {
     TRY(enter_context(context));
-    if (!context->current.has_results)
-        return FAIL(LEYDEN_ERROR_ARGUMENT,
-                    "there are no results: the latest evaluation failed, or there was none");
-    if (request & ~context->current.request)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "the latest evaluation was not asked for %s",
-                    request == LEYDEN_FORCES   ? "LEYDEN_FORCES"
-                    : request == LEYDEN_ENERGY ? "LEYDEN_ENERGY"
-                    : request == LEYDEN_VIRIAL ? "LEYDEN_VIRIAL"
-                                               : "LEYDEN_POTENTIALS");
-    return LEYDEN_SUCCESS;
-}
-
-const char *leyden_term_name(leyden_term term)
-{
-    static const char *const names[NUM_TERMS] = {
-        "total",        "lennard_jones",       "dispersion_correction", "coulomb",
-        "thomas_fermi", "electrode_potential", "external_field",        "gyration",
-        "hardness",     "pair_expressions"};
-    return (unsigned)term < NUM_TERMS ? names[term] : NULL;
+    return check_request(context->current.has_results, context->current.request, request);
 }
 
 static leyden_status fetch_groups(worker_context *context)
@@ -64,15 +46,12 @@ double background_energy(const worker_context *context)
     return charge * charge / 2 * around->background;
 }
 
-leyden_status worker_get_energy(worker_context *context, leyden_term term, double *energy)
+/* The gyration term, and with it the total, needs a download. */
+static leyden_status record_energies(worker_context *context, bool with_total,
+                                     result_record *record)
 {
-    REQUIRE(context);
-    REQUIRE(energy);
-    if (!leyden_term_name(term))
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no energy term %d", (int)term);
-    TRY(enter_results(context, LEYDEN_ENERGY));
     const exact_sum *sums = context->current.sums;
-    double terms[NUM_TERMS] = {
+    double terms[RECORDED_TERMS] = {
         [LEYDEN_TERM_LENNARD_JONES] = from_exact_sum(sums[SUM_LENNARD_JONES]),
         [LEYDEN_TERM_COULOMB] = from_exact_sum(sums[SUM_COULOMB]) + background_energy(context),
         [LEYDEN_TERM_PAIR_EXPRESSIONS] = from_exact_sum(sums[SUM_EXPRESSIONS]),
@@ -83,11 +62,11 @@ leyden_status worker_get_energy(worker_context *context, leyden_term term, doubl
     const double tail = context->dispersion_coefficient + context->expressions.tail_energy;
     if (tail != 0)
         terms[LEYDEN_TERM_DISPERSION_CORRECTION] = tail / box_volume(&context->current.frame.box);
-    if (term == LEYDEN_TERM_TOTAL || term == LEYDEN_TERM_GYRATION)
+    if (with_total)
         TRY(gyration_energy(context, &terms[LEYDEN_TERM_GYRATION]));
-    for (int part = NUM_TERMS - 1; part > LEYDEN_TERM_TOTAL; part--)
+    for (int part = RECORDED_TERMS - 1; part > LEYDEN_TERM_TOTAL; part--)
         terms[LEYDEN_TERM_TOTAL] += terms[part];
-    *energy = terms[term];
+    memcpy(record->energies, terms, sizeof terms);
     return LEYDEN_SUCCESS;
 }
 
@@ -126,25 +105,19 @@ leyden_status fetch_electrodes(worker_context *context)
     return LEYDEN_SUCCESS;
 }
 
-leyden_status worker_get_electrode(worker_context *context, int electrode, double *charge,
-                                   double *potential)
+static leyden_status record_electrodes(worker_context *context, result_record *record)
 {
-    REQUIRE(context);
-    TRY(check_electrode(context, electrode));
-    TRY(enter_results(context, 0));
+    if (record->num_electrodes == 0)
+        return LEYDEN_SUCCESS;
     TRY(fetch_electrodes(context));
-    if (charge)
-        *charge = context->current.charges[electrode];
-    if (potential)
-        *potential = context->current.potentials[electrode];
+    const size_t bytes = (size_t)record->num_electrodes * sizeof(double);
+    memcpy(record_numbers(record, LIST_CHARGES), context->current.charges, bytes);
+    memcpy(record_numbers(record, LIST_POTENTIALS), context->current.potentials, bytes);
     return LEYDEN_SUCCESS;
 }
 
-leyden_status worker_get_field(worker_context *context, double field[3])
+leyden_status find_field(worker_context *context, double field[3])
 {
-    REQUIRE(context);
-    REQUIRE(field);
-    TRY(enter_results(context, 0));
     const evaluation *current = &context->current;
     const surroundings *around = &current->frame.around;
     field[0] = around->field.x;
@@ -168,25 +141,39 @@ leyden_status worker_get_capacitances(worker_context *context, double *capacitan
                                               : LEYDEN_SUCCESS;
 }
 
-leyden_status worker_get_radius_of_gyration(worker_context *context, int group, double *radius)
+static leyden_status record_radii(worker_context *context, result_record *record)
 {
-    REQUIRE(context);
-    REQUIRE(radius);
-    if (group < 0 || group >= context->groups.num_groups)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no gyration group %d: the model has %d", group,
-                    context->groups.num_groups);
-    TRY(enter_results(context, 0));
     TRY(fetch_groups(context));
-    *radius = context->current.groups[group].radius;
+    double *radii = record_numbers(record, LIST_RADII);
+    for (int group = 0; group < record->num_groups; group++)
+        radii[group] = context->current.groups[group].radius;
     return LEYDEN_SUCCESS;
 }
 
-leyden_status worker_get_statistic(const worker_context *context, leyden_statistic statistic,
-                                   int64_t *value)
+leyden_status worker_record_results(worker_context *context, int parts, result_record *record)
 {
-    REQUIRE(context);
-    REQUIRE(value);
-    const int64_t values[] = {
+    const int energies = RECORD_TERMS | RECORD_TOTAL;
+    TRY(enter_results(context, parts & RECORD_VIRIAL ? LEYDEN_VIRIAL
+                               : parts & energies    ? LEYDEN_ENERGY
+                                                     : 0));
+    const int missing = (parts & RECORD_TOTAL ? parts | RECORD_TERMS : parts) & ~record->parts;
+    if (missing & energies)
+        TRY(record_energies(context, missing & RECORD_TOTAL, record));
+    if (missing & RECORD_VIRIAL)
+        TRY(find_virial(context, record->virial));
+    if (missing & RECORD_FIELD)
+        TRY(find_field(context, record->field));
+    if (missing & RECORD_ELECTRODES)
+        TRY(record_electrodes(context, record));
+    if (missing & RECORD_RADII)
+        TRY(record_radii(context, record));
+    record->parts |= missing;
+    return LEYDEN_SUCCESS;
+}
+
+void worker_record_state(const worker_context *context, result_record *record)
+{
+    const int64_t statistics[RECORDED_STATISTICS] = {
         [LEYDEN_STATISTIC_EVALUATIONS] = context->evaluations,
         [LEYDEN_STATISTIC_SORTS] = context->sorts,
         [LEYDEN_STATISTIC_LIST_BUILDS] = context->list_builds,
@@ -207,27 +194,22 @@ leyden_status worker_get_statistic(const worker_context *context, leyden_statist
             (context->sharing.shares_solve && context->electrodes.solver == LEYDEN_SOLVER_MATRIX
                  ? LEYDEN_SHARE_SOLVE
                  : 0)};
-    if ((size_t)statistic >= sizeof values / sizeof *values)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no statistic %d", (int)statistic);
-    *value = values[statistic];
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status worker_get_setting(const worker_context *context, leyden_setting setting,
-                                 double *value)
-{
-    REQUIRE(context);
-    REQUIRE(value);
-    const double values[] = {[LEYDEN_SETTING_CUTOFF] = context->past.cutoff,
-                             [LEYDEN_SETTING_PADDING] = context->past.padding,
-                             [LEYDEN_SETTING_SPLITTING] = context->pme.splitting,
-                             [LEYDEN_SETTING_SLAB_VACUUM] = context->current.frame.box.cz -
-                                                            context->current.frame.around.height,
-                             [LEYDEN_SETTING_CG_TOLERANCE] = context->cg.tolerance,
-                             [LEYDEN_SETTING_BOTTOM] =
-                                 context->current.frame.around.boundary.bottom};
-    if ((size_t)setting >= sizeof values / sizeof *values)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no setting %d", (int)setting);
-    *value = values[setting];
-    return LEYDEN_SUCCESS;
+    const double settings[RECORDED_SETTINGS] = {
+        [LEYDEN_SETTING_CUTOFF] = context->past.cutoff,
+        [LEYDEN_SETTING_PADDING] = context->past.padding,
+        [LEYDEN_SETTING_SPLITTING] = context->pme.splitting,
+        [LEYDEN_SETTING_SLAB_VACUUM] =
+            context->current.frame.box.cz - context->current.frame.around.height,
+        [LEYDEN_SETTING_CG_TOLERANCE] = context->cg.tolerance,
+        [LEYDEN_SETTING_BOTTOM] = context->current.frame.around.boundary.bottom};
+    memcpy(record->statistics, statistics, sizeof statistics);
+    memcpy(record->settings, settings, sizeof settings);
+    memcpy(record->stage_seconds, context->timing.stage_seconds, sizeof record->stage_seconds);
+    record->solver = context->electrodes.solver;
+    memcpy(record->solver_reason, context->electrodes.solver_reason, sizeof record->solver_reason);
+    record->has_results = context->current.has_results;
+    record->request = context->current.request;
+    double *parameters = record_numbers(record, LIST_PARAMETERS);
+    for (int i = 0; i < record->num_parameters; i++)
+        parameters[i] = context->model->parameters[i].value;
 }

@@ -40,7 +40,7 @@ static leyden_status correct_for_shapes(worker_context *context, memory_pool *sc
 {
     const leyden_model *model = context->model;
     double field[3];
-    TRY(worker_get_field(context, field));
+    TRY(find_field(context, field));
     atom_arrays copy = context->atoms;
     const size_t by_id = (size_t)copy.num_atoms, word = sizeof(int64_t);
     const double *positions = fetch_positions(context, scratch);
@@ -63,13 +63,10 @@ static leyden_status correct_for_shapes(worker_context *context, memory_pool *sc
     return LEYDEN_SUCCESS;
 }
 
-leyden_status worker_get_virial(worker_context *context, double virial[9])
+leyden_status find_virial(worker_context *context, double virial[9])
 {
     static const int layout[9] = {VIRIAL_XX, VIRIAL_XY, VIRIAL_XZ, VIRIAL_XY, VIRIAL_YY,
                                   VIRIAL_YZ, VIRIAL_XZ, VIRIAL_YZ, VIRIAL_ZZ};
-    REQUIRE(context);
-    REQUIRE(virial);
-    TRY(enter_results(context, LEYDEN_VIRIAL));
     virial_sum sum = total_virial(context);
     memory_pool scratch = {.device = context->device};
     const leyden_status status = context->atoms.sites.has_shapes

@@ -3,7 +3,7 @@
 #ifndef LEYDEN_ENGINE_WORKER_H
 #define LEYDEN_ENGINE_WORKER_H
 
-#include "leyden.h"
+#include "engine/record.h"
 
 typedef struct worker_context worker_context;
 
@@ -20,9 +20,9 @@ leyden_status worker_describe_array(worker_context *context, leyden_array array,
 leyden_status worker_set_array_unit(worker_context *context, leyden_array array, double unit);
 leyden_status worker_set_force_mode(worker_context *context, leyden_write_mode mode);
 leyden_status worker_bind_forces(worker_context *context, void *forces);
+leyden_status worker_set_stream(worker_context *context, void *stream);
 leyden_status worker_set_potential(worker_context *context, int electrode, double potential);
 leyden_status worker_set_electrode_charge(worker_context *context, int electrode, double charge);
-leyden_status worker_get_parameter(const worker_context *context, const char *name, double *value);
 leyden_status worker_set_parameter(worker_context *context, const char *name, double value);
 leyden_status worker_set_origin(worker_context *context, const double origin[3]);
 leyden_status worker_advance(worker_context *context, int64_t step, double length);
@@ -39,20 +39,8 @@ leyden_status worker_get_forces(worker_context *context, void *forces);
 leyden_status worker_get_charges(worker_context *context, void *charges);
 leyden_status worker_get_potentials(worker_context *context, void *potentials);
 leyden_status worker_get_charge_positions(worker_context *context, double *positions);
-leyden_status worker_get_energy(worker_context *context, leyden_term term, double *energy);
-leyden_status worker_get_electrode(worker_context *context, int electrode, double *charge,
-                                   double *potential);
 leyden_status worker_get_capacitances(worker_context *context, double *capacitances);
-leyden_status worker_get_field(worker_context *context, double field[3]);
-leyden_status worker_get_radius_of_gyration(worker_context *context, int group, double *radius);
-leyden_status worker_get_statistic(const worker_context *context, leyden_statistic statistic,
-                                   int64_t *value);
-leyden_status worker_get_setting(const worker_context *context, leyden_setting setting,
-                                 double *value);
-leyden_solver worker_solver(const worker_context *context);
-const char *worker_solver_reason(const worker_context *context);
 leyden_status worker_set_stage_timing(worker_context *context, int enabled);
-leyden_status worker_get_stage_time(const worker_context *context, int index, double *seconds);
 leyden_status worker_get_stage_bytes(worker_context *context, int index, int64_t *bytes);
 leyden_status worker_count_pairs(worker_context *context, int64_t *computed,
                                  int64_t *within_cutoff);
@@ -60,6 +48,13 @@ leyden_status worker_count_pairs(worker_context *context, int64_t *computed,
 leyden_status worker_rehearse(worker_context *context, int num_ranks, int rank);
 leyden_status worker_get_projection(worker_context *context, double latency, double bandwidth,
                                     double *seconds);
+
+/* Fills the record's state. This needs nothing of the device, and may be called at any time. */
+void worker_record_state(const worker_context *context, result_record *record);
+
+/* Fills those of the results' `parts` that the record does not have yet, which may wait for a
+ * download. Refuses unless the latest evaluation succeeded and was asked for them. */
+leyden_status worker_record_results(worker_context *context, int parts, result_record *record);
 
 /* Guests are the atoms of hosts without a device, for which this worker stands in. */
 
@@ -81,8 +76,5 @@ typedef enum guest_result {
  * points to CPU memory that is valid until the atoms change or this result is asked for again. */
 leyden_status worker_get_guest_results(worker_context *context, guest_result which,
                                        const double **values);
-
-leyden_status worker_get_virial(worker_context *context, double virial[9]);
-leyden_status worker_set_stream(worker_context *context, void *stream);
 
 #endif

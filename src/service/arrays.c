@@ -12,7 +12,7 @@ leyden_status leyden_set_images(leyden_context *context, const int *images)
     TRY(check_idle(context));
     if (images && !context->has_atoms)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "call leyden_set_local_atoms() before giving images");
-    if (images && !context->outline.is_periodic)
+    if (images && !context->record->is_periodic)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "image flags need a periodic model");
     guest_set_images(&context->guest, images);
     return LEYDEN_SUCCESS;

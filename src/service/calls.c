@@ -104,7 +104,7 @@ leyden_status leyden_get_capacitances(leyden_context *context, double *capacitan
     if (!context->is_relayed)
         return worker_get_capacitances(context->worker, capacitances);
     leyden_status status = LEYDEN_SUCCESS;
-    if (!capacitances && context->outline.num_electrodes > 0)
+    if (!capacitances && context->record->num_electrodes > 0)
         status = FAIL(LEYDEN_ERROR_ARGUMENT, "%s: capacitances is NULL", __func__);
     return relay_call(context, &(call){.kind = CALL_GET_CAPACITANCES},
                       &(host_part){.output = capacitances}, status);
@@ -115,7 +115,7 @@ static leyden_status prepare_frame(leyden_context *context, const double box[9],
 {
     if (request < 0)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no request %d", request);
-    if (context->outline.is_periodic && !box)
+    if (context->record->is_periodic && !box)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "the model is periodic, and the box is NULL");
     if (!context->has_atoms)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "call leyden_set_local_atoms() before evaluating");
@@ -129,7 +129,7 @@ static leyden_status relay_frame(leyden_context *context, call_kind kind, const 
                                  const void *positions, int request)
 {
     const call record =
-        call_with_values(kind, request, 9, context->outline.is_periodic ? box : NULL);
+        call_with_values(kind, request, 9, context->record->is_periodic ? box : NULL);
     return relay_call(context, &record, &(host_part){.input = positions},
                       prepare_frame(context, box, positions, request));
 }
@@ -141,6 +141,7 @@ leyden_status leyden_evaluate(leyden_context *context, const double box[9], cons
     REQUIRE(context);
     if (context->is_relayed)
         return relay_frame(context, CALL_EVALUATE, box, positions, request);
+    context->record->parts = 0;
     return worker_evaluate(context->worker, box, positions, request & ~LEYDEN_CHARGE_POSITIONS);
 }
 
@@ -151,6 +152,7 @@ leyden_status leyden_evaluate_begin(leyden_context *context, const double box[9]
     REQUIRE(context);
     if (context->is_relayed)
         return relay_frame(context, CALL_BEGIN, box, positions, request);
+    context->record->parts = 0;
     return worker_evaluate_begin(context->worker, box, positions,
                                  request & ~LEYDEN_CHARGE_POSITIONS);
 }

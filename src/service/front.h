@@ -8,7 +8,6 @@
 #include "mpi/roles.h"
 #include "service/guest.h"
 #include "service/link.h"
-#include "service/summary.h"
 
 typedef struct workforce {
     int count;
@@ -25,6 +24,7 @@ typedef struct team_shares {
 struct leyden_context {
     worker_context *worker; /* NULL on a guest */
     workforce workers;
+    result_record *record;
     bool is_relayed;
 
     /* The rest is for a relayed context. */
@@ -33,7 +33,6 @@ struct leyden_context {
     ranks hosts;           /* not open on a service */
     ranks all;             /* its watch is that of the hosts, the teams and the workers too */
     roles own;
-    model_outline outline;
     MPI_Datatype vector;
 
     int count; /* of this rank's own atoms */
@@ -41,7 +40,7 @@ struct leyden_context {
     team_shares atoms, incoming;
     guest_state guest;
 
-    summary *latest;
+    bool has_guest_results;
     leyden_options options;   /* the host's */
     struct notice *notices;   /* on their way to host 0 */
     leyden_status begun;      /* on a worker, how the evaluation under way began, */
@@ -77,6 +76,8 @@ enum { REFUSED_REQUEST = -1 };
 /* outcome.c */
 /* Ends a call: gives a worker's status, message and summary to its guests. */
 leyden_status share_outcome(leyden_context *context, leyden_status status);
+/* On a worker, brings the record's state up to date as its guests are to see it. */
+void record_for_guests(leyden_context *context);
 /* Has the first worker's warnings and progress reach the handlers of host 0. */
 void redirect_handlers(leyden_context *context, leyden_options *options);
 void abandon_notices(leyden_context *context);

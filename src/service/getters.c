@@ -1,5 +1,4 @@
-/* The public calls that ask one rank for results, or for what a context chose and did. A worker
- * asks its engine, and a guest its summary. */
+/* The public calls that ask one rank for results, or for what a context chose and did. */
 #include "service/front.h"
 
 #include "engine/queue/callers_device.h"
@@ -10,17 +9,23 @@
 static leyden_status check_results(const leyden_context *context, int request)
 {
     TRY(check_idle(context));
-    if (!context->latest->has_results)
-        return FAIL(LEYDEN_ERROR_ARGUMENT,
-                    "there are no results: the latest evaluation failed, or there was none");
-    if (request & ~context->latest->request)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "the latest evaluation was not asked for %s",
-                    request == LEYDEN_FORCES       ? "LEYDEN_FORCES"
-                    : request == LEYDEN_ENERGY     ? "LEYDEN_ENERGY"
-                    : request == LEYDEN_POTENTIALS ? "LEYDEN_POTENTIALS"
-                    : request == LEYDEN_VIRIAL     ? "LEYDEN_VIRIAL"
-                                                   : "LEYDEN_CHARGE_POSITIONS");
-    return LEYDEN_SUCCESS;
+    return check_request(context->record->has_results, context->record->request, request);
+}
+
+/* Returns the record with its state up to date. A guest's always is. */
+static result_record *state_of(const leyden_context *context)
+{
+    if (context->worker)
+        worker_record_state(context->worker, context->record);
+    return context->record;
+}
+
+/* Sees to it that the record has a part of the results, which needs `request`. */
+static leyden_status fetch_part(leyden_context *context, int part, int request)
+{
+    KEEP_CALLERS_DEVICE;
+    return context->worker ? worker_record_results(context->worker, part, context->record)
+                           : check_results(context, request);
 }
 
 static leyden_status get_by_atom(const leyden_context *context, guest_result which, void *data)
@@ -73,73 +78,58 @@ leyden_status leyden_get_charge_positions(leyden_context *context, double *posit
 
 leyden_status leyden_get_energy(leyden_context *context, leyden_term term, double *energy)
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_energy(context->worker, term, energy);
     REQUIRE(energy);
     if (!leyden_term_name(term))
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no energy term %d", (int)term);
-    TRY(check_results(context, LEYDEN_ENERGY));
-    *energy = context->latest->energies[term];
+    const bool needs_total = term == LEYDEN_TERM_TOTAL || term == LEYDEN_TERM_GYRATION;
+    TRY(fetch_part(context, needs_total ? RECORD_TOTAL : RECORD_TERMS, LEYDEN_ENERGY));
+    *energy = context->record->energies[term];
     return LEYDEN_SUCCESS;
 }
 
 leyden_status leyden_get_virial(leyden_context *context, double virial[9])
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_virial(context->worker, virial);
     REQUIRE(virial);
-    TRY(check_results(context, LEYDEN_VIRIAL));
-    memcpy(virial, context->latest->virial, sizeof context->latest->virial);
+    TRY(fetch_part(context, RECORD_VIRIAL, LEYDEN_VIRIAL));
+    memcpy(virial, context->record->virial, sizeof context->record->virial);
     return LEYDEN_SUCCESS;
 }
 
 leyden_status leyden_get_electrode(leyden_context *context, int electrode, double *charge,
                                    double *potential)
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_electrode(context->worker, electrode, charge, potential);
-    if (electrode < 0 || electrode >= context->outline.num_electrodes)
+    if (electrode < 0 || electrode >= context->record->num_electrodes)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no electrode %d: the model has %d", electrode,
-                    context->outline.num_electrodes);
-    TRY(check_results(context, 0));
-    const double *numbers = context->latest->numbers + 2 * (size_t)electrode;
+                    context->record->num_electrodes);
+    TRY(fetch_part(context, RECORD_ELECTRODES, 0));
     if (charge)
-        *charge = numbers[0];
+        *charge = record_numbers(context->record, LIST_CHARGES)[electrode];
     if (potential)
-        *potential = numbers[1];
+        *potential = record_numbers(context->record, LIST_POTENTIALS)[electrode];
     return LEYDEN_SUCCESS;
 }
 
 leyden_status leyden_get_field(leyden_context *context, double field[3])
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_field(context->worker, field);
     REQUIRE(field);
-    TRY(check_results(context, 0));
-    memcpy(field, context->latest->field, sizeof context->latest->field);
+    TRY(fetch_part(context, RECORD_FIELD, 0));
+    memcpy(field, context->record->field, sizeof context->record->field);
     return LEYDEN_SUCCESS;
 }
 
 leyden_status leyden_get_radius_of_gyration(leyden_context *context, int group, double *radius)
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_radius_of_gyration(context->worker, group, radius);
     REQUIRE(radius);
-    if (group < 0 || group >= context->outline.num_groups)
+    if (group < 0 || group >= context->record->num_groups)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no gyration group %d: the model has %d", group,
-                    context->outline.num_groups);
-    TRY(check_results(context, 0));
-    *radius = context->latest->numbers[2 * (size_t)context->outline.num_electrodes + group];
+                    context->record->num_groups);
+    TRY(fetch_part(context, RECORD_RADII, 0));
+    *radius = record_numbers(context->record, LIST_RADII)[group];
     return LEYDEN_SUCCESS;
 }
 
@@ -148,27 +138,21 @@ leyden_status leyden_get_parameter(const leyden_context *context, const char *na
     REQUIRE(context);
     REQUIRE(name);
     REQUIRE(value);
-    if (context->worker)
-        return worker_get_parameter(context->worker, name, value);
-    const model_outline *outline = &context->outline;
-    for (int i = 0; i < outline->num_parameters; i++)
-        if (strcmp(outline->parameter_names[i], name) == 0) {
-            *value = context->latest->numbers[first_parameter(outline) + i];
-            return LEYDEN_SUCCESS;
-        }
-    return FAIL(LEYDEN_ERROR_ARGUMENT, "the model has no parameter \"%s\"", name);
+    const int index = record_find_parameter(context->record, name);
+    if (index < 0)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "the model has no parameter \"%s\"", name);
+    *value = record_numbers(state_of(context), LIST_PARAMETERS)[index];
+    return LEYDEN_SUCCESS;
 }
 
 leyden_status leyden_get_statistic(const leyden_context *context, leyden_statistic statistic,
                                    int64_t *value)
 {
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_statistic(context->worker, statistic, value);
     REQUIRE(value);
-    if ((unsigned)statistic >= (unsigned)context->latest->num_statistics)
+    if ((unsigned)statistic >= RECORDED_STATISTICS)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no statistic %d", (int)statistic);
-    *value = context->latest->statistics[statistic];
+    *value = state_of(context)->statistics[statistic];
     return LEYDEN_SUCCESS;
 }
 
@@ -176,27 +160,21 @@ leyden_status leyden_get_setting(const leyden_context *context, leyden_setting s
                                  double *value)
 {
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_setting(context->worker, setting, value);
     REQUIRE(value);
-    if ((unsigned)setting >= (unsigned)context->latest->num_settings)
+    if ((unsigned)setting >= RECORDED_SETTINGS)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no setting %d", (int)setting);
-    *value = context->latest->settings[setting];
+    *value = state_of(context)->settings[setting];
     return LEYDEN_SUCCESS;
 }
 
 leyden_solver leyden_context_solver(const leyden_context *context)
 {
-    if (!context)
-        return worker_solver(NULL);
-    return context->worker ? worker_solver(context->worker) : context->latest->solver;
+    return context ? state_of(context)->solver : LEYDEN_SOLVER_AUTO;
 }
 
 const char *leyden_context_solver_reason(const leyden_context *context)
 {
-    if (!context)
-        return worker_solver_reason(NULL);
-    return context->worker ? worker_solver_reason(context->worker) : context->latest->solver_reason;
+    return context ? state_of(context)->solver_reason : "";
 }
 
 leyden_device *leyden_context_device(leyden_context *context)
@@ -255,11 +233,10 @@ leyden_status leyden_get_projection(leyden_context *context, double latency, dou
 leyden_status leyden_get_stage_time(const leyden_context *context, int index, double *seconds)
 {
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_stage_time(context->worker, index, seconds);
     REQUIRE(seconds);
-    *seconds = 0;
-    return check_stage(index);
+    TRY(check_stage(index));
+    *seconds = state_of(context)->stage_seconds[index];
+    return LEYDEN_SUCCESS;
 }
 
 leyden_status leyden_get_stage_bytes(leyden_context *context, int index, int64_t *bytes)

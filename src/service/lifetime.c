@@ -16,7 +16,10 @@
 static void release_parts(leyden_context *context)
 {
     worker_destroy(context->worker);
-    if (!context->is_relayed || is_broken(context->all.watch))
+    if (is_broken(context->all.watch))
+        return;
+    free(context->record);
+    if (!context->is_relayed)
         return;
     int finished = 0;
     MPI_Finalized(&finished);
@@ -24,8 +27,6 @@ static void release_parts(leyden_context *context)
         abandon_notices(context);
     if (!finished && context->vector != MPI_DATATYPE_NULL)
         MPI_Type_free(&context->vector);
-    free(context->latest);
-    free(context->outline.parameter_names);
     guest_release(&context->guest);
     free(context->incoming.counts);
     free(context->atoms.counts);
@@ -95,7 +96,9 @@ static leyden_status create_direct(const leyden_model *model, const leyden_optio
     leyden_context draft = {0};
     TRY(create_worker(model, options, comm, made ? &draft.worker : NULL));
     const ranks *group = &worker_device(draft.worker)->group;
-    const leyden_status status = introduce_workers(&draft, group, 0);
+    leyden_status status = introduce_workers(&draft, group, 0);
+    if (status == LEYDEN_SUCCESS)
+        status = record_create(model, &draft.record);
     return made ? move_to_heap(group, &draft, status, made) : status;
 }
 
@@ -115,32 +118,13 @@ static leyden_status allocate_shares(int team_size, team_shares *shares)
     return shares->counts ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 
-static leyden_status outline_model(const leyden_model *model, model_outline *outline)
-{
-    *outline = (model_outline){
-        model->num_atoms,
-        model->num_electrodes,
-        model->num_groups,
-        model->periodic,
-        model->num_parameters,
-        calloc((size_t)model->num_parameters + 1, sizeof *outline->parameter_names)};
-    if (!outline->parameter_names)
-        return OUT_OF_MEMORY;
-    for (int i = 0; i < model->num_parameters; i++)
-        (void)snprintf(outline->parameter_names[i], sizeof *outline->parameter_names, "%s",
-                       model->parameters[i].name);
-    return LEYDEN_SUCCESS;
-}
-
 static leyden_status equip(leyden_context *context, const leyden_model *model)
 {
-    TRY(outline_model(model, &context->outline));
+    TRY(record_create(model, &context->record));
     TRY(mpi_status(MPI_Type_contiguous(3, MPI_DOUBLE, &context->vector)));
     TRY(mpi_status(MPI_Type_commit(&context->vector)));
     TRY(allocate_shares(context->own.team_size, &context->atoms));
-    TRY(allocate_shares(context->own.team_size, &context->incoming));
-    context->latest = calloc(1, summary_size(&context->outline));
-    return context->latest ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
+    return allocate_shares(context->own.team_size, &context->incoming);
 }
 
 /* Collective over all ranks, which have their roles. Takes over the draft. */

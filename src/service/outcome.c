@@ -1,17 +1,18 @@
 /* What a worker tells its guests: warnings and progress on the way, then the cause of a failure,
- * and last the summary. MPI keeps them in that order. */
+ * and last the record. MPI keeps them in that order. */
 #include "service/front.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WARNING_TAG, PROGRESS_TAG, FAILURE_TAG, SUMMARY_TAG };
+enum { WARNING_TAG, PROGRESS_TAG, FAILURE_TAG, RECORD_TAG };
 
 /* If host 0 is a guest, it is the first worker's first. */
 enum { FIRST_GUEST = 1 };
 
 typedef struct notice_text {
+    leyden_status status;
     double fraction;
     char text[MESSAGE_SIZE];
 } notice_text;
@@ -83,13 +84,28 @@ void abandon_notices(leyden_context *context)
     }
 }
 
+void record_for_guests(leyden_context *context)
+{
+    worker_record_state(context->worker, context->record);
+    context->record->has_results &= context->has_guest_results;
+    context->record->request |= context->request & LEYDEN_CHARGE_POSITIONS;
+}
+
+/* A guest has no slice, and does no stage. */
+static void clear_own_work(result_record *record)
+{
+    record->statistics[LEYDEN_STATISTIC_LIST_GROWTHS] = 0;
+    record->statistics[LEYDEN_STATISTIC_START_TILE_INDEX] = 0;
+    record->statistics[LEYDEN_STATISTIC_NUM_TILE_INDICES] = 0;
+    memset(record->stage_seconds, 0, sizeof record->stage_seconds);
+}
+
 static leyden_status tell_guests(leyden_context *context, leyden_status status)
 {
-    summary *brief = context->latest;
-    brief->status = status;
     if (context->worker)
-        summarise_state(context->worker, &context->outline, brief);
+        record_for_guests(context);
     notice_text failure;
+    failure.status = status;
     if (status != LEYDEN_SUCCESS)
         (void)strncpy(failure.text, leyden_error_message(), sizeof failure.text - 1);
     failure.fraction = failure.text[sizeof failure.text - 1] = 0;
@@ -97,8 +113,8 @@ static leyden_status tell_guests(leyden_context *context, leyden_status status)
         if (status != LEYDEN_SUCCESS)
             TRY(WATCHED(context->all.watch, MPI_Send, MPI_Isend, &failure, sizeof failure, MPI_BYTE,
                         guest, FAILURE_TAG, context->own.team));
-        TRY(WATCHED(context->all.watch, MPI_Send, MPI_Isend, brief,
-                    (int)summary_size(&context->outline), MPI_BYTE, guest, SUMMARY_TAG,
+        TRY(WATCHED(context->all.watch, MPI_Send, MPI_Isend, context->record,
+                    (int)record_size(context->record), MPI_BYTE, guest, RECORD_TAG,
                     context->own.team));
     }
     TRY(finish_notices(context));
@@ -110,15 +126,16 @@ static leyden_status hear_worker(leyden_context *context)
     const leyden_options *handlers = &context->options;
     const patience wait = patience_for(context->workers.backend, context->all.watch);
     MPI_Comm team = context->own.team;
+    leyden_status status = LEYDEN_SUCCESS;
     for (;;) {
         int tag = MPI_ANY_TAG;
         TRY(await_message(team, 0, &tag, wait, NULL));
-        if (tag == SUMMARY_TAG)
+        if (tag == RECORD_TAG)
             break;
         notice_text heard;
         TRY(mpi_status(MPI_Recv(&heard, sizeof heard, MPI_BYTE, 0, tag, team, MPI_STATUS_IGNORE)));
         if (tag == FAILURE_TAG)
-            set_error_message("%s", heard.text);
+            status = FAIL(heard.status, "%s", heard.text);
         if (tag == WARNING_TAG && handlers->warning_handler)
             handlers->warning_handler(heard.text, handlers->warning_data);
         if (tag == PROGRESS_TAG && handlers->progress_handler)
@@ -126,10 +143,11 @@ static leyden_status hear_worker(leyden_context *context)
     }
     MPI_Request request = MPI_REQUEST_NULL;
     /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): the next line waits */
-    TRY(mpi_status(MPI_Irecv(context->latest, (int)summary_size(&context->outline), MPI_BYTE, 0,
-                             SUMMARY_TAG, team, &request)));
+    TRY(mpi_status(MPI_Irecv(context->record, (int)record_size(context->record), MPI_BYTE, 0,
+                             RECORD_TAG, team, &request)));
     TRY(await_requests(context->all.watch, 1, &request));
-    return context->latest->status;
+    clear_own_work(context->record);
+    return status;
 }
 
 leyden_status share_outcome(leyden_context *context, leyden_status status)

@@ -55,15 +55,16 @@ static leyden_status collect(leyden_context *context, const void *items, int cou
     return status;
 }
 
-static bool is_given(const summary *brief, guest_result which)
+static bool is_given(const result_record *record, guest_result which)
 {
-    return brief->has_results && (request_for(which) & ~brief->request) == 0;
+    return record->has_results && (request_for(which) & ~record->request) == 0;
 }
 
 static leyden_status fetch_guest_results(leyden_context *context, const double **values)
 {
+    record_for_guests(context);
     for (guest_result which = 0; (int)which < NUM_GUEST_RESULTS; which++)
-        if (context->atoms.total > 0 && is_given(context->latest, which))
+        if (context->atoms.total > 0 && is_given(context->record, which))
             TRY(worker_get_guest_results(context->worker, which, &values[which]));
     return LEYDEN_SUCCESS;
 }
@@ -77,12 +78,12 @@ static leyden_status share_results(leyden_context *context, leyden_status status
             status = fetch_guest_results(context, values);
         status = ranks_agree(&worker_device(context->worker)->group, status);
         if (status != LEYDEN_SUCCESS)
-            context->latest->has_results = false;
+            context->has_guest_results = context->record->has_results = false;
     }
     TRY(share_outcome(context, status));
     for (guest_result which = 0; (int)which < NUM_GUEST_RESULTS; which++) {
         MPI_Datatype type = result_components(which) == 3 ? context->vector : MPI_DOUBLE;
-        if (is_given(context->latest, which))
+        if (is_given(context->record, which))
             TRY(WATCHED(context->all.watch, MPI_Scatterv, MPI_Iscatterv, values[which],
                         context->atoms.counts, context->atoms.starts, type,
                         context->worker ? MPI_IN_PLACE : context->guest.results[which],
@@ -98,7 +99,7 @@ static leyden_status blame_hosts(leyden_context *context, const host_part *part,
     if (status != LEYDEN_ERROR_ARGUMENT || context->hosts.size == 0)
         return status;
     ownership owners;
-    TRY(ownership_create(&context->hosts, context->outline.num_atoms, part->count, part->ids,
+    TRY(ownership_create(&context->hosts, context->record->num_atoms, part->count, part->ids,
                          &owners));
     ownership_destroy(&owners);
     return status;
@@ -159,7 +160,8 @@ leyden_status relay_begin(leyden_context *context, const call *record, const hos
                     context->atoms.counts, context->atoms.starts, context->vector, 0,
                     context->own.team));
     context->is_under_way = true;
-    context->latest->has_results = false;
+    context->has_guest_results = false;
+    context->record->parts = 0;
     if (worker)
         context->begun = worker_evaluate_begin(worker, values_of(record), part->input,
                                                context->request & ~LEYDEN_CHARGE_POSITIONS);
@@ -175,7 +177,12 @@ static leyden_status end_on_worker(leyden_context *context)
     TRY(worker_evaluate_end(context->worker));
     if (context->own.team_size == 1)
         return LEYDEN_SUCCESS;
-    return summarise_results(context->worker, &context->outline, context->request, context->latest);
+    const int parts = RECORD_FIELD | RECORD_ELECTRODES | RECORD_RADII |
+                      (context->request & (LEYDEN_ENERGY | LEYDEN_VIRIAL) ? RECORD_TOTAL : 0) |
+                      (context->request & LEYDEN_VIRIAL ? RECORD_VIRIAL : 0);
+    TRY(worker_record_results(context->worker, parts, context->record));
+    context->has_guest_results = true;
+    return LEYDEN_SUCCESS;
 }
 
 leyden_status relay_end(leyden_context *context)
@@ -190,7 +197,7 @@ leyden_status relay_end(leyden_context *context)
 
 leyden_status relay_capacitances(leyden_context *context, const host_part *part)
 {
-    const size_t count = (size_t)context->outline.num_electrodes * context->outline.num_electrodes;
+    const size_t count = (size_t)context->record->num_electrodes * context->record->num_electrodes;
     double *scratch = part->output ? NULL : calloc(count + 1, sizeof *scratch);
     double *capacitances = part->output ? part->output : scratch;
     leyden_status status =

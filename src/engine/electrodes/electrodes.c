@@ -138,16 +138,6 @@ leyden_status choose_solver(worker_context *context)
     return LEYDEN_SUCCESS;
 }
 
-leyden_solver worker_solver(const worker_context *context)
-{
-    return context ? context->electrodes.solver : LEYDEN_SOLVER_AUTO;
-}
-
-const char *worker_solver_reason(const worker_context *context)
-{
-    return context ? context->electrodes.solver_reason : "";
-}
-
 /* Whether `auto` has left the matrix, and it is time to see if things have come to rest. */
 static bool may_return_to_matrix(const worker_context *context)
 {

@@ -187,15 +187,6 @@ static leyden_status check_parameter(worker_context *context, const char *name, 
     return LEYDEN_SUCCESS;
 }
 
-leyden_status worker_get_parameter(const worker_context *context, const char *name, double *value)
-{
-    const int index = model_find_parameter(context->model, name);
-    if (index < 0)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "the model has no parameter \"%s\"", name);
-    *value = context->model->parameters[index].value;
-    return LEYDEN_SUCCESS;
-}
-
 leyden_status worker_set_parameter(worker_context *context, const char *name, double value)
 {
     REQUIRE(context);

@@ -117,13 +117,3 @@ const char *leyden_stage_name(int index)
         "matrix",     "solve",      "gyration",       "all_reduce",     "delivery"};
     return index >= 0 && index < NUM_STAGES ? names[index] : NULL;
 }
-
-leyden_status worker_get_stage_time(const worker_context *context, int index, double *seconds)
-{
-    REQUIRE(context);
-    REQUIRE(seconds);
-    if (!leyden_stage_name(index))
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no stage %d", index);
-    *seconds = context->timing.stage_seconds[index];
-    return LEYDEN_SUCCESS;
-}
