@@ -1,4 +1,4 @@
-! The constants of leyden.h. A test compares them with that file.
+! Generated from leyden.h and bridge.h by tests/hosts/bindings/generate.py. Do not edit.
 module leyden_constants
     use, intrinsic :: iso_c_binding, only: c_double
     implicit none
@@ -18,6 +18,10 @@ module leyden_constants
     integer, parameter :: LEYDEN_ERROR_DEVICE = 8
     integer, parameter :: LEYDEN_ERROR_COMMUNICATION = 9
     integer, parameter :: LEYDEN_ERROR_CONVERGENCE = 10
+
+    integer, parameter :: LEYDEN_INTACT = 0
+    integer, parameter :: LEYDEN_BROKEN = 1
+    integer, parameter :: LEYDEN_BROKEN_REPORTING = 2
 
     integer, parameter :: LEYDEN_METHOD_NONE = 0
     integer, parameter :: LEYDEN_METHOD_NO_CUTOFF = 1

@@ -1,28 +1,14 @@
-! A context: its options, atoms and arrays, evaluation, controls and checkpoints.
+! A context: its options, atoms and arrays, and evaluation.
 module leyden_contexts
-    use leyden_c_context
-    use leyden_c_job
     use leyden_constants
-    use leyden_models
+    use leyden_handles
+    use leyden_interfaces
     use leyden_status
+    use leyden_wrappers
     implicit none
     private
-    public :: agree, check_local_array, leyden_evaluate, leyden_context_create
-    public :: leyden_context_destroy, leyden_set_local_atoms, leyden_set_images
-    public :: leyden_describe_array, leyden_set_array_unit, leyden_set_force_mode
-    public :: leyden_bind_forces, leyden_set_stream, leyden_evaluate_begin, leyden_evaluate_end
-    public :: leyden_set_potential, leyden_set_electrode_charge, leyden_set_charges
-    public :: leyden_set_parameter, leyden_get_parameter
-    public :: leyden_set_origin, leyden_advance, leyden_write_checkpoint, leyden_read_checkpoint
-
-    !> Only `handle`, C's leyden_context *, is for hosts to read.
-    type, public :: leyden_context
-        type(c_ptr) :: handle = c_null_ptr
-        integer(c_int) :: ranks = 0
-        integer :: num_atoms = 0, num_local_atoms = 0, num_electrodes = 0, num_groups = 0
-        logical :: is_described(LEYDEN_ARRAY_POSITIONS:LEYDEN_ARRAY_POTENTIALS) = .false.
-        integer(c_int), pointer :: warning_unit => null()
-    end type
+    public :: leyden_evaluate, leyden_context_create, leyden_context_destroy
+    public :: leyden_set_local_atoms, leyden_set_images, leyden_describe_array
 
     !> Collective. The box's columns are a, b and c; a model that is not periodic needs none.
     interface leyden_evaluate
@@ -130,28 +116,6 @@ contains
     end subroutine
 
     ! Collective. Shares the outcome of a check, so that no rank goes on alone and waits.
-    integer function agree(context, own) result(status)
-        type(leyden_context), intent(in) :: context
-        integer, intent(in) :: own
-        if (c_associated(context%handle)) then
-            status = c_bridge_agree(context%ranks, own)
-        else
-            status = refuse("the context has not been created, or has been destroyed")
-        end if
-    end function
-
-    integer function check_local_array(context, array, name, actual) result(status)
-        type(leyden_context), intent(in) :: context
-        integer, intent(in) :: array, actual(:)
-        character(*), intent(in) :: name
-        integer :: expected(size(actual))
-        expected = 3
-        expected(size(actual)) = context%num_local_atoms
-        status = check_shape(name, actual, expected, or_longer=.true.)
-        if (context%is_described(array)) &
-            status = refuse(name // " must be a c_ptr after leyden_describe_array")
-    end function
-
     !> Collective.
     integer function leyden_set_local_atoms(context, ids) result(status)
         type(leyden_context), intent(inout) :: context
@@ -183,31 +147,6 @@ contains
         if (status == 0) context%is_described(array) = .true.
     end function
 
-    integer function leyden_set_array_unit(context, array, unit) result(status)
-        type(leyden_context), intent(inout) :: context
-        integer, intent(in) :: array
-        real(c_double), intent(in) :: unit
-        status = from_library(c_set_array_unit(context%handle, array, unit))
-    end function
-
-    integer function leyden_set_force_mode(context, mode) result(status)
-        type(leyden_context), intent(inout) :: context
-        integer, intent(in) :: mode
-        status = from_library(c_set_force_mode(context%handle, mode))
-    end function
-
-    integer function leyden_bind_forces(context, forces) result(status)
-        type(leyden_context), intent(inout) :: context
-        type(c_ptr), intent(in) :: forces
-        status = from_library(c_bind_forces(context%handle, forces))
-    end function
-
-    integer function leyden_set_stream(context, stream) result(status)
-        type(leyden_context), intent(inout) :: context
-        type(c_ptr), intent(in) :: stream
-        status = from_library(c_set_stream(context%handle, stream))
-    end function
-
     integer function evaluate_array(context, box, positions, request) result(status)
         type(leyden_context), intent(inout) :: context
         real(c_double), intent(in), optional :: box(3, 3)
@@ -228,96 +167,5 @@ contains
         integer, intent(in) :: request
         status = agree(context, LEYDEN_SUCCESS) ! with ranks that give an array
         if (status == 0) status = from_library(c_evaluate(context%handle, box, positions, request))
-    end function
-
-    !> Collective. Takes an address, since a temporary copy of an array would not last to the end.
-    integer function leyden_evaluate_begin(context, box, positions, request) result(status)
-        type(leyden_context), intent(inout) :: context
-        real(c_double), intent(in), optional :: box(3, 3)
-        type(c_ptr), intent(in) :: positions
-        integer, intent(in) :: request
-        status = from_library(c_evaluate_begin(context%handle, box, positions, request))
-    end function
-
-    !> Collective.
-    integer function leyden_evaluate_end(context) result(status)
-        type(leyden_context), intent(inout) :: context
-        status = from_library(c_evaluate_end(context%handle))
-    end function
-
-    !> Collective.
-    integer function leyden_set_potential(context, electrode, potential) result(status)
-        type(leyden_context), intent(inout) :: context
-        integer, intent(in) :: electrode
-        real(c_double), intent(in) :: potential
-        status = agree(context, check_numbers("electrode", [electrode], context%num_electrodes))
-        if (status == 0) &
-            status = from_library(c_set_potential(context%handle, electrode - 1, potential))
-    end function
-
-    !> Collective.
-    integer function leyden_set_electrode_charge(context, electrode, charge) result(status)
-        type(leyden_context), intent(inout) :: context
-        integer, intent(in) :: electrode
-        real(c_double), intent(in) :: charge
-        status = agree(context, check_numbers("electrode", [electrode], context%num_electrodes))
-        if (status == 0) &
-            status = from_library(c_set_electrode_charge(context%handle, electrode - 1, charge))
-    end function
-
-    !> Collective.
-    integer function leyden_set_parameter(context, name, value) result(status)
-        type(leyden_context), intent(inout) :: context
-        character(*), intent(in) :: name
-        real(c_double), intent(in) :: value
-        status = from_library(c_set_parameter(context%handle, to_c(name), value))
-    end function
-
-    integer function leyden_get_parameter(context, name, value) result(status)
-        type(leyden_context), intent(in) :: context
-        character(*), intent(in) :: name
-        real(c_double), intent(out) :: value
-        status = from_library(c_get_parameter(context%handle, to_c(name), value))
-    end function
-
-    !> Collective.
-    integer function leyden_set_charges(context, ids, charges) result(status)
-        type(leyden_context), intent(inout) :: context
-        integer, intent(in) :: ids(:)
-        real(c_double), intent(in) :: charges(:)
-        status = check_numbers("atom", ids, context%num_atoms)
-        if (status == 0) status = check_shape("charges", shape(charges), shape(ids))
-        status = agree(context, status)
-        if (status == 0) &
-            status = from_library(c_set_charges(context%handle, size(ids), ids - 1, charges))
-    end function
-
-    !> Collective.
-    integer function leyden_set_origin(context, origin) result(status)
-        type(leyden_context), intent(inout) :: context
-        real(c_double), intent(in) :: origin(3)
-        status = from_library(c_set_origin(context%handle, origin))
-    end function
-
-    !> Collective.
-    integer function leyden_advance(context, step, length) result(status)
-        type(leyden_context), intent(inout) :: context
-        integer(c_int64_t), intent(in) :: step
-        real(c_double), intent(in) :: length
-        status = from_library(c_advance(context%handle, step, length))
-    end function
-
-    !> Collective.
-    integer function leyden_write_checkpoint(context, path) result(status)
-        type(leyden_context), intent(inout) :: context
-        character(*), intent(in) :: path
-        status = from_library(c_write_checkpoint(context%handle, to_c(path)))
-    end function
-
-    !> Collective.
-    integer function leyden_read_checkpoint(context, path) result(status)
-        type(leyden_context), intent(inout) :: context
-        character(*), intent(in) :: path
-        status = from_library(c_read_checkpoint(context%handle, to_c(path)))
     end function
 end module

@@ -5,10 +5,11 @@ module leyden
     use leyden_constants
     use leyden_contexts
     use leyden_expressions
+    use leyden_handles, only: leyden_context, leyden_model
     use leyden_models
     use leyden_results
     use leyden_service
-    use leyden_status, only: leyden_error_message, leyden_version
+    use leyden_status, only: leyden_error_message
+    use leyden_wrappers
     implicit none
-    private :: agree, check_local_array
 end module

@@ -1,17 +1,13 @@
-! The results of the latest evaluation, and what a context chose and did.
+! The results of the latest evaluation that come as arrays, or may be left out.
 module leyden_results
-    use leyden_c_context
     use leyden_constants
-    use leyden_contexts
+    use leyden_handles
+    use leyden_interfaces
     use leyden_status
     implicit none
     private
     public :: leyden_get_forces, leyden_get_charges, leyden_get_potentials
-    public :: leyden_get_charge_positions, leyden_get_energy, leyden_get_virial, leyden_get_field
-    public :: leyden_get_electrode, leyden_get_capacitances, leyden_get_radius_of_gyration
-    public :: leyden_get_statistic, leyden_get_setting, leyden_term_name
-    public :: leyden_context_num_workers, leyden_context_backend, leyden_context_solver
-    public :: leyden_context_device_name, leyden_context_solver_reason
+    public :: leyden_get_charge_positions, leyden_get_electrode, leyden_get_capacitances
 
     interface leyden_get_forces
         module procedure get_forces_array, get_forces_address
@@ -84,25 +80,6 @@ contains
         if (status == 0) status = from_library(c_get_charge_positions(context%handle, positions))
     end function
 
-    integer function leyden_get_energy(context, term, energy) result(status)
-        type(leyden_context), intent(in) :: context
-        integer, intent(in) :: term
-        real(c_double), intent(out) :: energy
-        status = from_library(c_get_energy(context%handle, term, energy))
-    end function
-
-    integer function leyden_get_virial(context, virial) result(status)
-        type(leyden_context), intent(in) :: context
-        real(c_double), intent(out) :: virial(3, 3)
-        status = from_library(c_get_virial(context%handle, virial))
-    end function
-
-    integer function leyden_get_field(context, field) result(status)
-        type(leyden_context), intent(in) :: context
-        real(c_double), intent(out) :: field(3)
-        status = from_library(c_get_field(context%handle, field))
-    end function
-
     integer function leyden_get_electrode(context, electrode, charge, potential) result(status)
         type(leyden_context), intent(in) :: context
         integer, intent(in) :: electrode
@@ -122,65 +99,5 @@ contains
         status = agree(context, check_shape("capacitances", shape(capacitances), [n, n]))
         if (status == 0) status = from_library(c_get_capacitances(context%handle, capacitances))
         if (status == 0) capacitances = transpose(capacitances)
-    end function
-
-    integer function leyden_get_radius_of_gyration(context, group, radius) result(status)
-        type(leyden_context), intent(in) :: context
-        integer, intent(in) :: group
-        real(c_double), intent(out) :: radius
-        status = check_numbers("group", [group], context%num_groups)
-        if (status == 0) &
-            status = from_library(c_get_radius_of_gyration(context%handle, group - 1, radius))
-    end function
-
-    integer function leyden_get_statistic(context, statistic, value) result(status)
-        type(leyden_context), intent(in) :: context
-        integer, intent(in) :: statistic
-        integer(c_int64_t), intent(out) :: value
-        status = from_library(c_get_statistic(context%handle, statistic, value))
-    end function
-
-    integer function leyden_get_setting(context, setting, value) result(status)
-        type(leyden_context), intent(in) :: context
-        integer, intent(in) :: setting
-        real(c_double), intent(out) :: value
-        status = from_library(c_get_setting(context%handle, setting, value))
-    end function
-
-    !> Empty past the last term.
-    function leyden_term_name(term) result(text)
-        integer, intent(in) :: term
-        character(:), allocatable :: text
-        text = from_c(c_term_name(term))
-    end function
-
-    function leyden_context_num_workers(context) result(answer)
-        type(leyden_context), intent(in) :: context
-        integer :: answer
-        answer = c_context_num_workers(context%handle)
-    end function
-
-    function leyden_context_backend(context) result(answer)
-        type(leyden_context), intent(in) :: context
-        integer :: answer
-        answer = c_context_backend(context%handle)
-    end function
-
-    function leyden_context_solver(context) result(answer)
-        type(leyden_context), intent(in) :: context
-        integer :: answer
-        answer = c_context_solver(context%handle)
-    end function
-
-    function leyden_context_device_name(context) result(text)
-        type(leyden_context), intent(in) :: context
-        character(:), allocatable :: text
-        text = from_c(c_context_device_name(context%handle))
-    end function
-
-    function leyden_context_solver_reason(context) result(text)
-        type(leyden_context), intent(in) :: context
-        character(:), allocatable :: text
-        text = from_c(c_context_solver_reason(context%handle))
     end function
 end module

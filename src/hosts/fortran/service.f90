@@ -1,9 +1,9 @@
 ! A host's side of `leyden serve`. Communicators are integer handles.
 module leyden_service
-    use leyden_c_job
+    use leyden_interfaces
     implicit none
     private
-    public :: leyden_join, leyden_connect, leyden_disconnect, leyden_service_size
+    public :: leyden_join, leyden_connect
 
 contains
 
@@ -18,14 +18,5 @@ contains
         integer, intent(in) :: hosts
         real(c_double), intent(in) :: timeout
         status = c_bridge_connect(hosts, timeout)
-    end function
-
-    subroutine leyden_disconnect()
-        call c_disconnect()
-    end subroutine
-
-    function leyden_service_size() result(answer)
-        integer :: answer
-        answer = c_service_size()
     end function
 end module

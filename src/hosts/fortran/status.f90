@@ -1,11 +1,11 @@
 ! Failures and their messages, the checks that C cannot make, and text on its way to C and back.
 module leyden_status
-    use leyden_c_job
     use leyden_constants
+    use leyden_interfaces
     implicit none
     private
-    public :: leyden_error_message, leyden_version
-    public :: from_library, refuse, check_shape, check_numbers, to_c, from_c, decimal
+    public :: leyden_error_message, from_library, refuse, check_shape, check_numbers, to_c, from_c
+    public :: decimal
 
     interface
         integer(c_size_t) function strlen(text) bind(c)
@@ -20,11 +20,6 @@ contains
     function leyden_error_message() result(message)
         character(:), allocatable :: message
         message = from_c(c_bridge_message())
-    end function
-
-    function leyden_version() result(version)
-        character(:), allocatable :: version
-        version = from_c(c_version())
     end function
 
     ! Every status of leyden.h passes through here, so that all messages are kept in one place.

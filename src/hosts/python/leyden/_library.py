@@ -22,7 +22,7 @@ _INTEGERS: dict[str, Any] = {
     "int64_t": ctypes.c_int64,
     "uint64_t": ctypes.c_uint64,
     "status": ctypes.c_int,
-    "term": ctypes.c_int,
+    "size_t": ctypes.c_size_t,
 }
 _TYPES: dict[str, Any] = {
     **_INTEGERS,

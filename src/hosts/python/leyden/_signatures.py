@@ -1,13 +1,16 @@
-"""The part of leyden.h and bridge.h that the package uses. A test compares it with those files.
+# Generated from leyden.h and bridge.h by tests/hosts/bindings/generate.py. Do not edit.
+"""The C functions and constants. Names and types lack `leyden_` and `const`."""
 
-Names and types are the headers', without `leyden_` and `const`.
-"""
+# ruff: noqa: E501
 
 FUNCTIONS = {
     "error_message": "char*()",
+    "last_breakdown": "int()",
     "version": "char*()",
+    "dependency": "char*(int)",
     "model_create": "status(int, model**)",
     "model_read": "status(char*, model**)",
+    "model_read_with_groups": "status(char*, int, char**, int*, int64_t*, model**)",
     "model_read_state": "status(model*, char*)",
     "model_destroy": "void(model*)",
     "model_set_method": "status(model*, method, double)",
@@ -49,6 +52,7 @@ FUNCTIONS = {
     "model_set_origin": "status(model*, double*)",
     "model_replicate": "status(model*, int*, model**)",
     "model_num_atoms": "int(model*)",
+    "model_num_electrodes": "int(model*)",
     "model_num_gyration_groups": "int(model*)",
     "model_is_periodic": "int(model*)",
     "model_electrode_name": "char*(model*, int)",
@@ -61,8 +65,12 @@ FUNCTIONS = {
     "model_boundary_is_stated": "int(model*)",
     "model_electrode_charge_is_fixed": "int(model*, int)",
     "model_electrode_width": "double(model*, int)",
+    "model_has_thermopotentiostat": "int(model*)",
+    "model_thermopotentiostat_temperature": "double(model*)",
     "model_species": "char*(model*, int)",
     "model_file_id": "int64_t(model*, int)",
+    "model_file_type": "int(model*, int)",
+    "model_charges": "double*(model*)",
     "model_source": "char*(model*, int)",
     "model_axes": "double*(model*)",
     "model_warning": "char*(model*, int)",
@@ -105,6 +113,8 @@ FUNCTIONS = {
     "options_set_sharing": "status(options*, int)",
     "options_set_balancing": "status(options*, int)",
     "options_set_timeout": "status(options*, double)",
+    "watch_destroy": "void(watch*)",
+    "options_set_watch": "status(options*, watch*)",
     "options_set_padding": "status(options*, double)",
     "options_set_list_capacity": "status(options*, int64_t)",
     "options_set_electrode_tolerance": "status(options*, double)",
@@ -113,12 +123,32 @@ FUNCTIONS = {
     "options_set_matrix_memory": "status(options*, int64_t)",
     "options_set_warning_handler": "status(options*, warning_handler, void*)",
     "options_set_progress_handler": "status(options*, progress_handler, void*)",
+    "device_destroy": "void(device*)",
+    "device_backend": "backend(device*)",
+    "device_gpu": "int(device*)",
+    "device_name": "char*(device*)",
+    "device_fallback_reason": "char*(device*)",
+    "allocate": "status(device*, memory, size_t, void**)",
+    "free": "void(device*, memory, void*)",
+    "copy": "status(device*, void*, void*, size_t)",
+    "sum_rows": "status(device*, memory, int, int, int, int, void*, void*)",
+    "restriction_create": "status(device*, int, int, int, int64_t, int64_t, int64_t*, restriction**)",
+    "restriction_create_strided": "status(device*, int, int, int, int64_t, int64_t*, restriction**)",
+    "restriction_apply": "status(restriction*, memory, int, void*, void*)",
+    "restriction_add_transpose": "status(restriction*, memory, int, void*, void*)",
+    "restriction_destroy": "void(restriction*)",
     "context_destroy": "void(context*)",
+    "context_device": "device*(context*)",
     "context_num_workers": "int(context*)",
     "context_backend": "backend(context*)",
     "context_device_name": "char*(context*)",
     "set_local_atoms": "status(context*, int, int*)",
     "set_images": "status(context*, int*)",
+    "describe_array": "status(context*, array, int, memory, int64_t, int64_t)",
+    "set_array_unit": "status(context*, array, double)",
+    "set_force_mode": "status(context*, int)",
+    "bind_forces": "status(context*, void*)",
+    "set_stream": "status(context*, void*)",
     "set_potential": "status(context*, int, double)",
     "set_electrode_charge": "status(context*, int, double)",
     "set_parameter": "status(context*, char*, double)",
@@ -129,6 +159,8 @@ FUNCTIONS = {
     "read_checkpoint": "status(context*, char*)",
     "set_charges": "status(context*, int, int*, double*)",
     "evaluate": "status(context*, double*, void*, int)",
+    "evaluate_begin": "status(context*, double*, void*, int)",
+    "evaluate_end": "status(context*)",
     "get_forces": "status(context*, void*)",
     "get_charges": "status(context*, void*)",
     "get_potentials": "status(context*, void*)",
@@ -142,9 +174,19 @@ FUNCTIONS = {
     "get_radius_of_gyration": "status(context*, int, double*)",
     "disconnect": "void()",
     "service_size": "int()",
+    "service_open": "status(service**)",
+    "service_run": "status(service*, options*)",
     "get_statistic": "status(context*, statistic, int64_t*)",
     "get_setting": "status(context*, setting, double*)",
     "context_solver": "solver(context*)",
+    "context_solver_reason": "char*(context*)",
+    "set_stage_timing": "status(context*, int)",
+    "stage_name": "char*(int)",
+    "get_stage_time": "status(context*, int, double*)",
+    "get_stage_bytes": "status(context*, int, int64_t*)",
+    "count_pairs": "status(context*, int64_t*, int64_t*)",
+    "rehearse": "status(context*, int, int)",
+    "get_projection": "status(context*, double, double, double*)",
     "bridge_message": "char*()",
     "bridge_fail": "status(status, char*)",
     "bridge_open_ranks": "status(int, int*, int*, int*)",
@@ -157,19 +199,64 @@ FUNCTIONS = {
     "bridge_connect": "status(int, double)",
     "bridge_start_mpi": "status(int*, int*, int*)",
     "bridge_stop_mpi": "void()",
-    "bridge_rank_is_lost": "int()",
     "bridge_mpi_is_running": "int()",
+    "bridge_rank_is_lost": "int()",
 }
 
 # The members of each enumeration, from 0.
-ENUMERATIONS = {
-    "method": ("none", "no_cutoff", "reaction_field", "pme"),
-    "mixing": ("arithmetic", "geometric"),
-    "boundary": ("periodic", "slab", "finite_field"),
-    "backend": ("auto", "cpu", "cuda"),
-    "precision": ("mixed", "double"),
-    "solver": ("auto", "matrix", "cg"),
-    "setting": ("cutoff", "padding", "splitting", "slab_vacuum", "cg_tolerance", "bottom"),
+ENUMERATIONS: dict[str, tuple[str, ...]] = {
+    "method": (
+        "none",
+        "no_cutoff",
+        "reaction_field",
+        "pme",
+    ),
+    "mixing": (
+        "arithmetic",
+        "geometric",
+    ),
+    "boundary": (
+        "periodic",
+        "slab",
+        "finite_field",
+    ),
+    "backend": (
+        "auto",
+        "cpu",
+        "cuda",
+    ),
+    "precision": (
+        "mixed",
+        "double",
+    ),
+    "solver": (
+        "auto",
+        "matrix",
+        "cg",
+    ),
+    "memory": (
+        "host",
+        "device",
+        "pinned",
+    ),
+    "array": (
+        "positions",
+        "forces",
+        "charges",
+        "potentials",
+    ),
+    "term": (
+        "total",
+        "lennard_jones",
+        "dispersion_correction",
+        "coulomb",
+        "thomas_fermi",
+        "electrode_potential",
+        "external_field",
+        "gyration",
+        "hardness",
+        "pair_expressions",
+    ),
     "statistic": (
         "evaluations",
         "sorts",
@@ -188,10 +275,34 @@ ENUMERATIONS = {
         "rebalancings",
         "sharing",
     ),
+    "setting": (
+        "cutoff",
+        "padding",
+        "splitting",
+        "slab_vacuum",
+        "cg_tolerance",
+        "bottom",
+    ),
 }
 
 VOLT = 96.48533212331002
 COULOMB_CONSTANT = 138.93545764438198
+
+SUCCESS = 0
+ERROR_ARGUMENT = 1
+ERROR_MODEL = 2
+ERROR_FILE = 3
+ERROR_UNSUPPORTED = 4
+ERROR_GEOMETRY = 5
+ERROR_SINGULAR = 6
+ERROR_MEMORY = 7
+ERROR_DEVICE = 8
+ERROR_COMMUNICATION = 9
+ERROR_CONVERGENCE = 10
+
+INTACT = 0
+BROKEN = 1
+BROKEN_REPORTING = 2
 
 PAIR_COULOMB = 1
 PAIR_LENNARD_JONES = 2
@@ -203,6 +314,12 @@ SHARE_NOTHING = 0
 SHARE_SOLVE = 1
 SHARE_GRID = 2
 SHARE_AUTO = 4
+
+DOUBLE = 0
+FLOAT = 1
+
+OVERWRITE = 0
+ADD = 1
 
 FORCES = 1
 ENERGY = 2

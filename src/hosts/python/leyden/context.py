@@ -10,14 +10,12 @@ from numpy.typing import ArrayLike
 
 from . import _signatures as c
 from ._arrays import Reals, integers, reals
-from ._library import call, fetch, prepare, texts
+from ._library import call, fetch, prepare
 from ._options import Handlers, Options, create_options
 from .errors import ArgumentError
 from .model import FilePath, Model, electrode_index
 from .ranks import Communicator, Ranks, handle_of, job
 from .result import ElectrodeState, Result
-
-_TERMS = texts("term_name")
 
 
 def _destroy(handle: int, ranks: Ranks, handlers: Handlers) -> None:
@@ -163,7 +161,7 @@ class Context:
         return result
 
     def _energies(self) -> dict[str, float]:
-        return {name: fetch("get_energy", self._handle, term) for term, name in enumerate(_TERMS)}
+        return {term: fetch("get_energy", self._handle, term) for term in c.ENUMERATIONS["term"]}
 
     def _array(self, getter: str, *shape: int) -> Reals:
         values = np.zeros(shape)

@@ -3,6 +3,8 @@
 import inspect
 import warnings
 
+from . import _signatures as c
+
 
 class Error(Exception):
     """Any failure of leyden's. The object that raised it stays usable."""
@@ -53,16 +55,16 @@ class LeydenWarning(UserWarning):
 
 
 BY_STATUS: dict[int, type[Error]] = {
-    1: ArgumentError,
-    2: ModelError,
-    3: FileError,
-    4: UnsupportedError,
-    5: GeometryError,
-    6: SingularError,
-    7: OutOfMemoryError,
-    8: DeviceError,
-    9: CommunicationError,
-    10: ConvergenceError,
+    c.ERROR_ARGUMENT: ArgumentError,
+    c.ERROR_MODEL: ModelError,
+    c.ERROR_FILE: FileError,
+    c.ERROR_UNSUPPORTED: UnsupportedError,
+    c.ERROR_GEOMETRY: GeometryError,
+    c.ERROR_SINGULAR: SingularError,
+    c.ERROR_MEMORY: OutOfMemoryError,
+    c.ERROR_DEVICE: DeviceError,
+    c.ERROR_COMMUNICATION: CommunicationError,
+    c.ERROR_CONVERGENCE: ConvergenceError,
 }
 
 
