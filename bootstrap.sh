@@ -41,6 +41,7 @@ missing_packages() {
     has_header lapacke.h || echo liblapacke-dev
     has_header expat.h || echo libexpat1-dev
     has_module yaml-0.1 || echo libyaml-dev
+    has_module jansson || echo libjansson-dev
     has_header zlib.h || echo zlib1g-dev
     [ "$verb" = demo ] || has_module check || echo check
 }

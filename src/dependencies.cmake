@@ -6,6 +6,7 @@ find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson) # for the program alone
 
 pkg_check_modules(FFTW_PC QUIET fftw3 fftw3f)
 set(fftw_hints ${FFTW_ROOT} $ENV{FFTW_ROOT} ${FFTW_PC_INCLUDE_DIRS} ${FFTW_PC_LIBRARY_DIRS})

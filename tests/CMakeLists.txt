@@ -31,7 +31,8 @@ set_target_properties(leyden_test_support PROPERTIES LEYDEN_TEST ON)
 file(GLOB cli_support_sources CONFIGURE_DEPENDS cli/*.c)
 list(FILTER cli_support_sources EXCLUDE REGEX "/test_[^/]*$")
 add_library(leyden_cli_test_support STATIC ${cli_support_sources})
-target_link_libraries(leyden_cli_test_support PRIVATE leyden_build_settings PkgConfig::CHECK)
+target_link_libraries(leyden_cli_test_support
+    PUBLIC PkgConfig::JANSSON PRIVATE leyden_build_settings PkgConfig::CHECK)
 target_compile_definitions(leyden_cli_test_support PRIVATE
     "MPIEXEC=\"${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}\"")
 set_target_properties(leyden_cli_test_support PROPERTIES LEYDEN_TEST ON)

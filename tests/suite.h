@@ -4,7 +4,7 @@
 
 #include <check.h>
 
-/** Each tests/test_NAME.c defines this. MPI is initialised when it is called. */
+/** Each test_NAME.c under tests/ defines this. MPI is initialised when it is called. */
 Suite *test_suite(void);
 
 #endif

@@ -282,23 +282,24 @@ static bool report_times(const benchmark *bench)
     json_writer *json = &report.json;
     if (!report_begin(host, &report))
         return false;
-    json_number(json, "ms_per_evaluation", bench->ms_per_evaluation);
-    json_number(json, "setup_seconds", bench->setup_seconds);
-    json_string(json, "motion", bench->motion ? "thermal" : "trajectory");
-    json_integer(json, "num_frames", bench->playlist.num_frames);
-    json_integer(json, "evaluations", bench->evaluations);
+    json_put_number(json, "ms_per_evaluation", bench->ms_per_evaluation);
+    json_put_number(json, "setup_seconds", bench->setup_seconds);
+    json_put_string(json, "motion", bench->motion ? "thermal" : "trajectory");
+    json_put_integer(json, "num_frames", bench->playlist.num_frames);
+    json_put_integer(json, "evaluations", bench->evaluations);
     for (int i = 0; i < NUM_COUNTERS; i++)
-        json_integer(json, counters[i].key, bench->counts[i]);
+        json_put_integer(json, counters[i].key, bench->counts[i]);
     json_open(json, "stage_ms", '{');
     for (int i = 0; i < bench->workers.num_stages; i++)
-        json_number(json, leyden_stage_name(i), bench->stage_ms[i]);
+        json_put_number(json, leyden_stage_name(i), bench->stage_ms[i]);
     json_close(json, '}');
     rank_stages_write(&bench->workers, "rank_stage_ms", json);
-    json_number(json, "imbalance", imbalance_of(&bench->workers));
-    json_string(json, "sharing", sharing_name((int)statistic_of(host, LEYDEN_STATISTIC_SHARING)));
-    json_integer(json, "rebalancings", statistic_of(host, LEYDEN_STATISTIC_REBALANCINGS));
+    json_put_number(json, "imbalance", imbalance_of(&bench->workers));
+    json_put_string(json, "sharing",
+                    sharing_name((int)statistic_of(host, LEYDEN_STATISTIC_SHARING)));
+    json_put_integer(json, "rebalancings", statistic_of(host, LEYDEN_STATISTIC_REBALANCINGS));
     const int *copies = host->arguments->copies;
-    json_numbers(json, "replicate", 3, (double[]){copies[0], copies[1], copies[2]});
+    json_put_numbers(json, "replicate", 3, (double[]){copies[0], copies[1], copies[2]});
     throughput_write(&bench->rates, json);
     if (bench->projected.num_runs > 0)
         projection_write(&bench->projected, json);

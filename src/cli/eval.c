@@ -120,7 +120,7 @@ static void write_virial(const evaluation *run, json_writer *json)
 {
     json_open(json, "virial", '[');
     for (size_t row = 0; row < 3; row++)
-        json_numbers(json, NULL, 3, &run->virial[3 * row]);
+        json_put_numbers(json, NULL, 3, &run->virial[3 * row]);
     json_close(json, ']');
 }
 
@@ -150,10 +150,10 @@ static bool write_frames(const evaluation *run, json_writer *json)
     json_open(json, "frames", '[');
     while (rewound && fread(row, sizeof *row, length, run->history) == length) {
         json_open(json, NULL, '{');
-        json_number(json, "energy", row[0]);
-        json_numbers(json, "electrode_charges", electrodes, row + 1);
-        json_numbers(json, "electrode_volts", electrodes, row + 1 + electrodes);
-        json_numbers(json, "radii_of_gyration", groups, row + length - groups);
+        json_put_number(json, "energy", row[0]);
+        json_put_numbers(json, "electrode_charges", electrodes, row + 1);
+        json_put_numbers(json, "electrode_volts", electrodes, row + 1 + electrodes);
+        json_put_numbers(json, "radii_of_gyration", groups, row + length - groups);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -164,15 +164,15 @@ static bool write_frames(const evaluation *run, json_writer *json)
 static void write_electrostatics(const evaluation *run, json_writer *json)
 {
     const int count = run->replay.observed.num_electrodes;
-    json_string(json, "capacitance_unit", "e/V");
+    json_put_string(json, "capacitance_unit", "e/V");
     json_open(json, "capacitance_matrix", '[');
     for (int i = 0; i < count; i++)
-        json_numbers(json, NULL, count, run->capacitances + (size_t)i * count);
+        json_put_numbers(json, NULL, count, run->capacitances + (size_t)i * count);
     json_close(json, ']');
-    json_string(json, "potential_unit", "V");
+    json_put_string(json, "potential_unit", "V");
     json_open(json, "potentials", '[');
     for (int i = 0; i < leyden_model_num_atoms(run->replay.host.inputs.model); i++)
-        json_number(json, NULL, run->replay.volts[i]);
+        json_put_number(json, NULL, run->replay.volts[i]);
     json_close(json, ']');
 }
 
@@ -192,10 +192,10 @@ static bool report_results(const evaluation *run)
     json_report report;
     if (!report_begin(host, &report))
         return false;
-    json_number(&report.json, "energy", run->replay.energy);
+    json_put_number(&report.json, "energy", run->replay.energy);
     json_open(&report.json, "energy_terms", '{');
     for (leyden_term term = LEYDEN_TERM_TOTAL + 1; leyden_term_name(term); term++)
-        json_number(&report.json, leyden_term_name(term), energy_of(host, term));
+        json_put_number(&report.json, leyden_term_name(term), energy_of(host, term));
     json_close(&report.json, '}');
     if (host->arguments->virial)
         write_virial(run, &report.json);

@@ -146,9 +146,9 @@ static bool describe_results(const host_program *host, char **extras)
               ((json.stream = open_memstream(extras, &length)) || FAILURE("out of memory"));
     if (ok) {
         json_open(&json, NULL, '{');
-        json_numbers(&json, "electrode_charges", observed.num_electrodes, observed.charges);
-        json_numbers(&json, "electrode_volts", observed.num_electrodes, observed.volts);
-        json_numbers(&json, "radii_of_gyration", observed.num_groups, observed.radii);
+        json_put_numbers(&json, "electrode_charges", observed.num_electrodes, observed.charges);
+        json_put_numbers(&json, "electrode_volts", observed.num_electrodes, observed.volts);
+        json_put_numbers(&json, "radii_of_gyration", observed.num_groups, observed.radii);
         json_close(&json, '}');
         ok = fclose(json.stream) == 0 || FAILURE("out of memory");
     }

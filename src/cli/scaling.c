@@ -12,7 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Mapped, as nearly all of a large file is forces, which are only passed over. */
 static bool add_open_file(const char *path, int descriptor, scaling_sweep *sweep)
 {
     struct stat status;
@@ -20,7 +19,7 @@ static bool add_open_file(const char *path, int descriptor, scaling_sweep *sweep
         return FAILURE("cannot read %s: it is no regular file", path);
     const size_t size = (size_t)status.st_size;
     if (size == 0)
-        return add_bench_result(path, "", 0, sweep);
+        return FAILURE("%s is empty", path);
     char *text = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (text == MAP_FAILED)
         return FAILURE("cannot read %s: %s", path, strerror(errno));

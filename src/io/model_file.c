@@ -14,12 +14,9 @@ typedef enum model_format { FORMAT_OPENMM, FORMAT_RUN_FILE, FORMAT_STRUCTURE } m
 static model_format format_of_start(const unsigned char *bytes, size_t count)
 {
     char text[MAX_PEEK_SIZE + 1] = "";
-    size_t length = 0;
-    /* Leaves out byte-order marks, and the zeros of UTF-16. */
-    for (size_t i = 0; i < count; i++)
-        if (bytes[i] > 0 && bytes[i] < 0x80)
-            text[length++] = (char)bytes[i];
-    const char *start = text + strspn(text, " \t\r\n");
+    memcpy(text, bytes, count);
+    const char *start =
+        text + strspn(text, "\xef\xbb\xbf \t\r\n"); /* a byte-order mark, and blanks */
     if (*start == '<')
         return FORMAT_OPENMM;
     const bool is_structure = strstr(text, " atom types") || strstr(text, "Lattice=");

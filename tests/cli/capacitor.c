@@ -3,7 +3,7 @@
 
 #include "../support/allocation.h"
 #include "../support/assertions.h"
-#include "json_reader.h"
+#include "json_values.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,9 +64,9 @@ void write_capacitor_frames(const char *path, frame_motion motion, int first, in
 static double *read_values(const char *path, const char *key, int count)
 {
     double *values = allocate_zeros(count, sizeof *values);
-    char *json = read_json_file(path);
-    json_reals(json_member(json, key), count, values);
-    free(json);
+    json_t *json = read_json_file(path);
+    numbers_of(json, key, count, values);
+    json_decref(json);
     return values;
 }
 

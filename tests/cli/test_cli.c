@@ -1,6 +1,6 @@
 /* The program from end to end: what eval, bench and info print and write. */
 #include "cli/capacitor.h"
-#include "cli/json_reader.h"
+#include "cli/json_values.h"
 #include "cli/shell.h"
 #include "suite.h"
 #include "support/assertions.h"
@@ -15,30 +15,25 @@
 static const double OPENMM_ENERGY = -78876.417;
 static const double OPENMM_CHARGE = 1.315097;
 
-static const char *quoted_backend(void)
-{
-    return test_backend() == LEYDEN_BACKEND_CUDA ? "\"cuda\"" : "\"cpu\"";
-}
-
 static double energy_in(const char *path)
 {
-    char *json = read_json_file(path);
-    const double energy = json_real(json, "energy");
-    free(json);
+    json_t *json = read_json_file(path);
+    const double energy = number_of(json, "energy");
+    json_decref(json);
     return energy;
 }
 
-static void assert_electrode(const char *json, int index, double charge, double volts)
+static void assert_electrode(const json_t *json, int index, double charge, double volts)
 {
     double charges[CAPACITOR_ATOMS];
-    json_reals(json_member(json, "charges"), CAPACITOR_ATOMS, charges);
+    numbers_of(json, "charges", CAPACITOR_ATOMS, charges);
     double sum = 0;
     for (int i = 0; i < CAPACITOR_PLATE_ATOMS; i++)
         sum += charges[index * CAPACITOR_PLATE_ATOMS + i];
-    const char *electrode = json_element(json_member(json, "electrodes"), index);
-    assert_near(json_real(electrode, "charge"), charge, 1e-4);
-    assert_near(json_real(electrode, "charge"), sum, 1e-7);
-    assert_near(json_real(electrode, "volts"), volts, 1e-12);
+    const json_t *electrode = json_array_get(member_of(json, "electrodes"), index);
+    assert_near(number_of(electrode, "charge"), charge, 1e-4);
+    assert_near(number_of(electrode, "charge"), sum, 1e-7);
+    assert_near(number_of(electrode, "volts"), volts, 1e-12);
 }
 
 START_TEST(the_capacitor_has_the_energy_and_charges_that_openmm_gives)
@@ -50,18 +45,19 @@ START_TEST(the_capacitor_has_the_energy_and_charges_that_openmm_gives)
     assert_contains(run.output, "lennard_jones");
     assert_contains(run.output, "-0.500000");
 
-    char *json = read_json_file("out.json");
-    ck_assert(json_is(json_member(json, "format_version"), "1"));
-    ck_assert(json_is(json_member(json, "backend"), quoted_backend()));
-    ck_assert(json_is(json_member(json, "precision"), "\"double\""));
-    assert_near(json_real(json, "energy"), OPENMM_ENERGY, 0.5);
+    json_t *json = read_json_file("out.json");
+    assert_near(number_of(json, "format_version"), 1, 0);
+    ck_assert_str_eq(text_of(json, "backend"),
+                     test_backend() == LEYDEN_BACKEND_CUDA ? "cuda" : "cpu");
+    ck_assert_str_eq(text_of(json, "precision"), "double");
+    assert_near(number_of(json, "energy"), OPENMM_ENERGY, 0.5);
     assert_electrode(json, 0, -OPENMM_CHARGE, -0.5);
     assert_electrode(json, 1, OPENMM_CHARGE, 0.5);
     double sum = 0;
     for (leyden_term term = LEYDEN_TERM_TOTAL + 1; leyden_term_name(term); term++)
-        sum += json_real(json_member(json, "energy_terms"), leyden_term_name(term));
-    assert_near(sum, json_real(json, "energy"), 1e-6);
-    free(json);
+        sum += number_of(member_of(json, "energy_terms"), leyden_term_name(term));
+    assert_near(sum, number_of(json, "energy"), 1e-6);
+    json_decref(json);
 }
 END_TEST
 
@@ -73,9 +69,9 @@ START_TEST(three_ranks_write_the_digits_of_one)
                                    "--threads 2 --output three.json");
     assert_ran(run);
     ck_assert_int_eq(count_occurrences(run.output, "total"), 1);
-    char *json = read_json_file("three.json");
-    ck_assert(json_is(json_member(json, "ranks"), "3"));
-    free(json);
+    json_t *json = read_json_file("three.json");
+    assert_near(number_of(json, "ranks"), 3, 0);
+    json_decref(json);
     assert_near(energy_in("three.json"), energy_in("one.json"), 0);
     assert_near(results_differ_by("three.json", 1, "one.json", "forces"), 0, 0);
     assert_near(results_differ_by("three.json", 1, "one.json", "charges"), 0, 0);
@@ -113,18 +109,18 @@ START_TEST(more_ranks_than_atoms_give_coulombs_law_and_the_radius)
         shell("$MPIEXEC 3 leyden %s" CAPACITOR TIGHT "--output out.json", verb);
     assert_ran(run);
     assert_contains(run.output, "left to the host: HarmonicBondForce\n");
-    char *json = read_json_file("out.json");
+    json_t *json = read_json_file("out.json");
     double radius = 0;
     double forces[6];
-    json_reals(json_member(json, "radii_of_gyration"), 1, &radius);
-    json_reals(json_member(json, "forces"), 6, forces);
+    numbers_of(json, "radii_of_gyration", 1, &radius);
+    numbers_of(json, "forces", 6, forces);
     const double attraction = LEYDEN_COULOMB_CONSTANT / (4 * radius * radius) + 0.5;
     assert_near(radius, 0.25, _i == 0 ? 1e-12 : 0.05);
     assert_near(hypot(hypot(forces[0], forces[1]), forces[2]), attraction, 1e-6);
     assert_near(forces[1] + forces[4], 0, 1e-6);
     ck_assert(forces[1] > 0);
-    ck_assert_ptr_null(json_element(json_member(json, "electrodes"), 0));
-    free(json);
+    ck_assert_ptr_null(json_array_get(member_of(json, "electrodes"), 0));
+    json_decref(json);
 }
 END_TEST
 
@@ -141,15 +137,15 @@ START_TEST(a_trajectory_gives_a_row_a_frame_and_writes_the_last)
     assert_near(results_differ_by("all.json", 1, "last.json", "forces"), 0, 1e-8);
     ck_assert(results_differ_by("all.json", 1, "state.json", "forces") > 1e-2);
 
-    char *json = read_json_file("all.json");
-    const char *frames = json_member(json, "frames");
-    ck_assert_ptr_null(json_element(frames, 4));
-    assert_near(json_real(json_element(frames, 0), "energy"), energy_in("state.json"), 0.05);
-    assert_near(json_real(json_element(frames, 3), "energy"), json_real(json, "energy"), 0);
+    json_t *json = read_json_file("all.json");
+    const json_t *frames = member_of(json, "frames");
+    ck_assert_ptr_null(json_array_get(frames, 4));
+    assert_near(number_of(json_array_get(frames, 0), "energy"), energy_in("state.json"), 0.05);
+    assert_near(number_of(json_array_get(frames, 3), "energy"), number_of(json, "energy"), 0);
     double charges[2];
-    json_reals(json_member(json_element(frames, 0), "electrode_charges"), 2, charges);
+    numbers_of(json_array_get(frames, 0), "electrode_charges", 2, charges);
     assert_near(charges[1], OPENMM_CHARGE, 1e-4);
-    free(json);
+    json_decref(json);
 }
 END_TEST
 
@@ -198,25 +194,25 @@ START_TEST(bench_plays_whole_passes_and_ends_on_the_last_frame)
     assert_near(results_differ_by("bench.json", 1, "eval.json", "forces"), 0, 1e-8);
     assert_near(results_differ_by("bench.json", 1, "eval.json", "charges"), 0, 1e-8);
 
-    char *json = read_json_file("bench.json");
-    ck_assert(json_real(json, "ms_per_evaluation") > 0 && json_real(json, "setup_seconds") > 0);
-    ck_assert_int_eq((int)json_real(json, "evaluations") % 10, 6);
-    ck_assert(json_real(json, "list_builds") > 0);
-    assert_near(json_real(json, "padding"), 0.1, 0);
+    json_t *json = read_json_file("bench.json");
+    ck_assert(number_of(json, "ms_per_evaluation") > 0 && number_of(json, "setup_seconds") > 0);
+    ck_assert_int_eq((int)number_of(json, "evaluations") % 10, 6);
+    ck_assert(number_of(json, "list_builds") > 0);
+    assert_near(number_of(json, "padding"), 0.1, 0);
     for (int stage = 0; leyden_stage_name(stage); stage++)
-        ck_assert(json_real(json_member(json, "stage_ms"), leyden_stage_name(stage)) >= 0);
-    ck_assert(json_real(json, "repeats") >= 0);
+        ck_assert(number_of(member_of(json, "stage_ms"), leyden_stage_name(stage)) >= 0);
+    ck_assert(number_of(json, "repeats") >= 0);
 
     assert_contains(run.output, "within the cutoff");
-    const char *rates = json_member(json, "throughput"), *solve = json_member(rates, "solve");
-    const double solve_seconds = json_real(json_member(json, "stage_ms"), "solve") / 1e3;
-    const double rate = json_real(solve, "bytes_per_second");
+    const json_t *rates = member_of(json, "throughput"), *solve = member_of(rates, "solve");
+    const double solve_seconds = number_of(member_of(json, "stage_ms"), "solve") / 1e3;
+    const double rate = number_of(solve, "bytes_per_second");
     assert_near(rate * solve_seconds, 200.0 * 201 * sizeof(double), 1e-3);
-    assert_near(json_real(solve, "share_of_copy") * json_real(rates, "copy_bytes_per_second"), rate,
+    assert_near(number_of(solve, "share_of_copy") * number_of(rates, "copy_bytes_per_second"), rate,
                 1e-9 * rate);
-    const double useful = json_real(json_member(rates, "tiles"), "share_within_cutoff");
+    const double useful = number_of(member_of(rates, "tiles"), "share_within_cutoff");
     ck_assert(useful > 0 && useful < 1);
-    free(json);
+    json_decref(json);
 }
 END_TEST
 
@@ -228,11 +224,11 @@ START_TEST(bench_makes_the_same_motion_on_any_number_of_ranks)
     assert_contains(run.errors, "timing: done\n");
     assert_ran(shell("$MPIEXEC 2 leyden bench" CAPACITOR "--seconds 0 --output two.json"));
     assert_near(results_differ_by("two.json", 1, "one.json", "forces"), 0, 0);
-    char *json = read_json_file("two.json");
-    assert_near(json_real(json, "evaluations"), json_real(json, "num_frames"), 0);
-    assert_near(json_real(json, "matrix_builds"), 0, 0);
-    ck_assert(json_real(json, "list_builds") > 0);
-    free(json);
+    json_t *json = read_json_file("two.json");
+    assert_near(number_of(json, "evaluations"), number_of(json, "num_frames"), 0);
+    assert_near(number_of(json, "matrix_builds"), 0, 0);
+    ck_assert(number_of(json, "list_builds") > 0);
+    json_decref(json);
 }
 END_TEST
 
@@ -261,12 +257,17 @@ END_TEST
 
 START_TEST(any_file_name_gives_valid_json)
 {
-    assert_ran(
-        shell("name=$(printf 'a\"b\\\\c\\t\\303\\251\\377.xml') && mv system.xml \"$name\" &&"
-              "leyden eval \"$name\" --state state.xml --backend $BACKEND --output o.json"));
-    char *json = read_json_file("o.json");
-    ck_assert(json_is(json_member(json, "system"), "\"a\\\"b\\\\c\\u0009\xc3\xa9\\ufffd.xml\""));
-    free(json);
+    /* A name in UTF-8 comes back whole, and one in Latin-1 loses its accented letter. */
+    static const char *const names[][2] = {{"a\"b\\c\t\xc3\xa9.xml", "a\"b\\c\t\xc3\xa9.xml"},
+                                           {"caf\xe9.xml", "caf\xef\xbf\xbd.xml"}};
+    for (int i = 0; i < 2; i++) {
+        assert_ran(shell("cp system.xml '%s' && leyden eval '%s' --state state.xml --backend "
+                         "$BACKEND --output o.json",
+                         names[i][0], names[i][0]));
+        json_t *json = read_json_file("o.json");
+        ck_assert_str_eq(text_of(json, "system"), names[i][1]);
+        json_decref(json);
+    }
 }
 END_TEST
 

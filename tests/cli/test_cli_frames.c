@@ -1,5 +1,5 @@
 /* eval on a run file and its trajectory: series, XYZ frames, solvers and restarts. */
-#include "cli/json_reader.h"
+#include "cli/json_values.h"
 #include "cli/salt.h"
 #include "cli/shell.h"
 #include "suite.h"
@@ -26,13 +26,13 @@ START_TEST(series_frames_and_json_tell_the_same_charges_and_potentials)
         shell("tail -n %d q.xyz | awk '$8 == 2 {q += $5} END {printf \"%%.9f\", q}'", SALT_ATOMS);
     assert_near(strtod(sum.output, NULL), charge, 1e-6);
 
-    char *json = read_json_file("out.json");
+    json_t *json = read_json_file("out.json");
     double volts[SALT_ATOMS], matrix[4];
-    json_reals(json_member(json, "potentials"), SALT_ATOMS, volts);
-    json_reals(json_member(json, "capacitance_matrix"), 4, matrix);
-    assert_near(json_real(json_element(json_member(json, "electrodes"), 1), "charge"), charge, 0);
-    ck_assert(json_is(json_member(json, "solver"), "\"matrix\""));
-    free(json);
+    numbers_of(json, "potentials", SALT_ATOMS, volts);
+    numbers_of(json, "capacitance_matrix", 4, matrix);
+    assert_near(number_of(json_array_get(member_of(json, "electrodes"), 1), "charge"), charge, 0);
+    ck_assert_str_eq(text_of(json, "solver"), "matrix");
+    json_decref(json);
     for (int i = 0; i < SALT_PLATE_ATOMS; i++)
         assert_near(volts[SALT_PLATE_ATOMS + i] - volts[0], 2, 1e-3);
 
@@ -62,10 +62,10 @@ START_TEST(bench_counts_iterations)
 {
     assert_ran(shell("leyden bench salt.yaml" SALT_FRAMES_OPTIONS
                      "--solver cg --seconds 0 --output out.json"));
-    char *json = read_json_file("out.json");
-    ck_assert(json_is(json_member(json, "solver"), "\"cg\""));
-    ck_assert(json_real(json, "iterations") > SALT_FRAMES);
-    free(json);
+    json_t *json = read_json_file("out.json");
+    ck_assert_str_eq(text_of(json, "solver"), "cg");
+    ck_assert(number_of(json, "iterations") > SALT_FRAMES);
+    json_decref(json);
 }
 END_TEST
 

@@ -1,6 +1,6 @@
 /* The program reads its inputs as people have them, and loses none. */
 #include "cli/arguments.h"
-#include "cli/json_reader.h"
+#include "cli/json_values.h"
 #include "cli/salt.h"
 #include "cli/shell.h"
 #include "engine/queue/options.h"
@@ -49,7 +49,9 @@ START_TEST(each_of_several_trajectories_is_tiled_and_must_be_there)
         shell("head -n 361 salt.dump >a.dump && leyden bench" SALT "--trajectory a.dump "
               "--trajectory a.dump --replicate 2x1x1 --seconds 0 --output -");
     assert_ran(run);
-    assert_near(json_real(run.output, "num_frames"), 2, 0);
+    json_t *json = json_loads(run.output, 0, NULL);
+    assert_near(number_of(json, "num_frames"), 2, 0);
+    json_decref(json);
     assert_contains(shell("leyden eval" SALT "--trajectory a.dump --trajectory c.dump").errors,
                     "cannot read c.dump");
 }
@@ -84,10 +86,10 @@ END_TEST
 
 static void read_vectors(const char *path, double forces[6], double virial[9])
 {
-    char *json = read_json_file(path);
-    json_reals(json_member(json, "forces"), 6, forces);
-    json_reals(json_member(json, "virial"), 9, virial);
-    free(json);
+    json_t *json = read_json_file(path);
+    numbers_of(json, "forces", 6, forces);
+    numbers_of(json, "virial", 9, virial);
+    json_decref(json);
 }
 
 /* The turned file's x, y and z are the plain one's z, x and y. */

@@ -1,5 +1,5 @@
 /* An OpenMM System whose field is its voltage over the box's height is a finite field. */
-#include "cli/json_reader.h"
+#include "cli/json_values.h"
 #include "cli/shell.h"
 #include "suite.h"
 #include "support/assertions.h"
@@ -20,10 +20,10 @@ typedef struct answer {
 static answer evaluate(const char *edit, const char *options)
 {
     assert_ran(shell("sed -i '%s' system.xml && " EVAL "%s", edit, options));
-    char *text = read_json_file("result.json");
-    answer found = {json_real(json_element(json_member(text, "electrodes"), 1), "charge"), {0}};
-    json_reals(json_member(text, "capacitance_matrix"), 4, found.capacitances);
-    free(text);
+    json_t *text = read_json_file("result.json");
+    answer found = {number_of(json_array_get(member_of(text, "electrodes"), 1), "charge"), {0}};
+    numbers_of(text, "capacitance_matrix", 4, found.capacitances);
+    json_decref(text);
     return found;
 }
 

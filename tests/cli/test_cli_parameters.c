@@ -1,7 +1,7 @@
 /* Global parameters on the command line. */
 #include "suite.h"
 
-#include "cli/json_reader.h"
+#include "cli/json_values.h"
 #include "cli/shell.h"
 #include "support/assertions.h"
 
@@ -40,10 +40,10 @@ START_TEST(a_setting_overrides_the_state_and_the_default)
     assert_ran(run);
     assert_contains(run.output, "kb = 3, k = 8, length = -1.5\n");
     assert_contains(run.output, "pair_expressions");
-    char *result = read_json_file("out.json");
-    assert_near(json_real(json_member(result, "parameters"), "k"), 8, 0);
-    assert_near(json_real(json_member(result, "energy_terms"), "pair_expressions"), 2 * 35, 1e-8);
-    free(result);
+    json_t *result = read_json_file("out.json");
+    assert_near(number_of(member_of(result, "parameters"), "k"), 8, 0);
+    assert_near(number_of(member_of(result, "energy_terms"), "pair_expressions"), 2 * 35, 1e-8);
+    json_decref(result);
 }
 END_TEST
 

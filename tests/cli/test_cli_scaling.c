@@ -2,9 +2,9 @@
 #include "suite.h"
 
 #include "cli/job.h"
+#include "cli/json_values.h"
 #include "cli/output/json.h"
 #include "cli/salt.h"
-#include "cli/scaling/json_parser.h"
 #include "cli/scaling/sweep_report.h"
 #include "cli/shell.h"
 #include "support/assertions.h"
@@ -15,8 +15,9 @@
 
 enum { TIME = 4, SPEED_UP, EFFICIENCY, IMBALANCE, DEVIATION = 12 };
 
-/* As release 0.1.0 wrote it, with room for later keys after the forces. */
-static void write_result(const char *path, int ranks, int atoms, double ms, const char *more)
+/* `stages` has an entry for each worker, and `more` holds further keys. */
+static void write_result(const char *path, int ranks, int workers, int atoms, double ms,
+                         const char *stages, const char *more)
 {
     FILE *file = fopen(path, "w");
     ck_assert_ptr_nonnull(file);
@@ -25,11 +26,15 @@ static void write_result(const char *path, int ranks, int atoms, double ms, cons
         "{\"format_version\": 1, \"leyden_version\": \"0.1.0\", \"system\": \"run%d/cell.yaml\",\n"
         "\"backend\": \"cuda\", \"device\": \"H100\", \"ranks\": %d, \"precision\": \"mixed\",\n"
         "\"atoms\": %d, \"cutoff\": 1, \"pme\": {\"grid\": [8, 8, 8], \"ranks\": 77},\n"
-        "\"ms_per_evaluation\": %g, \"stage_ms\": {\"tiles\": 1.5, \"all_reduce\": 0.25},\n"
+        "\"ms_per_evaluation\": %g, \"workers\": %d, \"sharing\": \"grid\", \"rank_stage_ms\": "
+        "%s,\n"
         "\"electrodes\": [], \"forces\": [[1e-3, -0.5, null], [0, 1E+2, 2]]%s}\n",
-        ranks, ranks, atoms, ms, more);
+        ranks, ranks, atoms, ms, workers, stages, more);
     ck_assert_int_eq(fclose(file), 0);
 }
+
+#define ONE_RANK "[{\"tiles\": 1.5, \"all_reduce\": 0.25}]"
+#define FOUR_RANKS "[{\"tiles\": 1.5}, {\"tiles\": 1.5}, {\"tiles\": 1.5}, {\"tiles\": 1.5}]"
 
 /* They work for 3 and 5 ms. */
 #define TWO_RANKS                                                                                  \
@@ -38,10 +43,9 @@ static void write_result(const char *path, int ranks, int atoms, double ms, cons
 static void write_results(void)
 {
     enter_scratch_folder();
-    write_result("1.json", 1, 1000, 8, "");
-    write_result("2.json", 3, 1000, 5,
-                 ", \"workers\": 2, \"sharing\": \"grid\", \"rank_stage_ms\": " TWO_RANKS);
-    write_result("4.json", 4, 1000, 4, "");
+    write_result("1.json", 1, 1, 1000, 8, ONE_RANK, "");
+    write_result("2.json", 3, 2, 1000, 5, TWO_RANKS, "");
+    write_result("4.json", 4, 4, 1000, 4, FOUR_RANKS, "");
     const char *projections =
         ", \"projections\": [{\"projected_ranks\": 2, \"projected_sharing\": \"none\", "
         "\"projected_rank_stage_ms\": " TWO_RANKS ", \"projection_links\": ["
@@ -49,8 +53,8 @@ static void write_results(void)
         "\"projected_ms_per_evaluation\": 4},"
         "{\"link\": \"slow\", \"latency_us\": 2, \"gb_per_second\": 3, "
         "\"projected_ms_per_evaluation\": 10}]}]";
-    write_result("p.json", 1, 1000, 7, projections);
-    write_result("p-double.json", 1, 2000, 15, projections);
+    write_result("p.json", 1, 1, 1000, 7, ONE_RANK, projections);
+    write_result("p-double.json", 1, 1, 2000, 15, ONE_RANK, projections);
 }
 
 START_TEST(a_strong_sweep_has_the_speed_ups_of_its_times)
@@ -64,13 +68,13 @@ START_TEST(a_strong_sweep_has_the_speed_ups_of_its_times)
     assert_near(csv_number("scaling.csv", "measured,2,", EFFICIENCY), 0.8, 0);
     assert_near(csv_number("scaling.csv", "measured,2,", IMBALANCE), 0.25, 0);
     assert_near(csv_number("scaling.csv", "measured,4,", EFFICIENCY), 0.5, 0);
-    ck_assert(isnan(csv_number("scaling.csv", "measured,4,", IMBALANCE)));
+    assert_near(csv_number("scaling.csv", "measured,4,", IMBALANCE), 0, 0);
     assert_near(csv_number("scaling.csv", "projected,2,2,1000,4,", SPEED_UP), 2, 0);
     assert_near(csv_number("scaling.csv", "projected,2,2,1000,4,", DEVIATION), -0.2, 0);
     assert_near(csv_number("scaling.csv", "projected,2,2,1000,10,", EFFICIENCY), 0.4, 0);
     assert_near(csv_number("scaling-stages.csv", "measured,2,0,", 3), 3, 0);
     assert_near(csv_number("scaling-stages.csv", "projected,2,1,", 5), 0.5, 0);
-    assert_near(csv_number("scaling-stages.csv", "measured,4,slowest,", 9), 1.5, 0);
+    assert_near(csv_number("scaling-stages.csv", "measured,4,3,", 9), 1.5, 0);
 
     char *figure = read_text_file("scaling.svg");
     assert_contains(figure, "projection for the link fast");
@@ -94,7 +98,7 @@ END_TEST
 
 START_TEST(a_weak_sweep_is_told_by_its_atoms)
 {
-    write_result("4-weak.json", 4, 4000, 10, "");
+    write_result("4-weak.json", 4, 4, 4000, 10, FOUR_RANKS, "");
     const shell_result run = shell("leyden scaling 1.json 4-weak.json p-double.json");
     assert_ran(run);
     assert_contains(run.output, "weak scaling");
@@ -111,7 +115,7 @@ START_TEST(names_stay_text)
         shell("sed -i 's/cell.yaml/=1,<b>\\\\u001b/; s/H100/\\&<i>/; s/fast/@<u>/' p.json && "
               "mv p.json +p.json && leyden scaling +p.json"));
     char *table = read_text_file("scaling.csv"), *figure = read_text_file("scaling.svg");
-    assert_contains(table, ",\"'=1,<b>\xEF\xBF\xBD\",");
+    assert_contains(table, ",\"'=1,<b>?\",");
     assert_contains(table, ",\"'@<u>\",");
     assert_contains(table, ",\"'+p.json\"\n");
     assert_contains(figure, "&#38;&#60;i&#62;");
@@ -142,7 +146,9 @@ static const struct {
     {"sed -i 's/evaluation\": 5/evaluation\": 0/' 2.json", "2.json",
      "\"ms_per_evaluation\" must be"},
     {"sed -i 's/workers\": 2/workers\": 3/' 2.json", "2.json", "each of 3 workers"},
-    {"printf '[%.0s' $(seq 65) >2.json", "2.json", "nested more than 64 deep"},
+    {"printf '[%.0s' $(seq 3000) >2.json", "2.json", "maximum parsing depth"},
+    {"sed -i 's/H100/\\xe9/' 2.json", "2.json", "2.json:2: this is not JSON"},
+    {"sed -i s/rank_stage_ms/stage_ms/ 2.json", "2.json", "\"rank_stage_ms\" must have"},
     {":", "missing.json", "cannot read missing.json"},
     {"mkfifo pipe", "pipe", "no regular file"},
     {"mv 1.json 1.csv", "1.csv --prefix 1", "would overwrite the input 1.csv"},
@@ -159,51 +165,21 @@ START_TEST(a_bad_sweep_is_explained_and_replaces_nothing)
 }
 END_TEST
 
-static bool parses(const char *text, json_span *root)
-{
-    return json_parse("text", text, strlen(text), root);
-}
-
-START_TEST(the_parser_keeps_to_the_grammar)
-{
-    static const char *const good[] = {
-        "0", " -0.5e+3 ", "[ ]", "{ }", "[true,false , null]", "{\"\" : {\"a\":[\"\\/\\u00e9\"]}}"};
-    static const char *const bad[] = {" ",         "01",      "1.",    ".5",         "+1",
-                                      "1e",        "NaN",     "[1,]",  "[,1]",       "[1 2]",
-                                      "[1}",       "{\"a\"}", "{a:1}", "{\"a\":1,}", "\"\\x\"",
-                                      "\"\\u12\"", "\"\n\"",  "{} {}", "tru"};
-    json_span root;
-    for (size_t i = 0; i < sizeof good / sizeof *good; i++)
-        ck_assert_msg(parses(good[i], &root), "%s", good[i]);
-    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
-        ck_assert_msg(!parses(bad[i], &root), "%s", bad[i]);
-    char text[14];
-    ck_assert(parses("{\"\\u0061\": \"\\u00e9\\u20ac\\ud83d\\ude00\\ud800x\"}", &root));
-    ck_assert(!json_to_text(json_find(root, "a"), text, sizeof text - 1));
-    ck_assert(json_to_text(json_find(root, "a"), text, sizeof text));
-    ck_assert_str_eq(text, "\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80\xEF\xBF\xBDx");
-}
-END_TEST
-
 START_TEST(written_numbers_come_back_exactly)
 {
     enum { COUNT = 500 };
     random_stream random = {1};
-    double values[COUNT], value = 0;
+    double values[COUNT];
     for (int i = 0; i < COUNT; i++)
         values[i] = random_between(&random, -1, 1) * pow(10, random_between(&random, -300, 300));
     json_writer json = {.stream = fopen("numbers.json", "w")};
-    json_numbers(&json, NULL, COUNT, values);
+    json_put_numbers(&json, NULL, COUNT, values);
     ck_assert_int_eq(fclose(json.stream), 0);
-    char *text = read_text_file("numbers.json");
-    json_span array, element = {0};
-    ck_assert(parses(text, &array));
-    for (int i = 0; i < COUNT; i++) {
-        element = json_next(array, element);
-        ck_assert(json_to_number(element, &value) && value == values[i]);
-    }
-    ck_assert_ptr_null(json_next(array, element).start);
-    free(text);
+    json_t *array = read_json_file("numbers.json");
+    ck_assert_uint_eq(json_array_size(array), COUNT);
+    for (int i = 0; i < COUNT; i++)
+        ck_assert(json_number_value(json_array_get(array, i)) == values[i]);
+    json_decref(array);
 }
 END_TEST
 
@@ -258,7 +234,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, names_stay_text);
     tcase_add_loop_test(tests, a_bad_sweep_is_explained_and_replaces_nothing, 0,
                         sizeof bad_sweeps / sizeof *bad_sweeps);
-    tcase_add_test(tests, the_parser_keeps_to_the_grammar);
     tcase_add_test(tests, written_numbers_come_back_exactly);
     tcase_add_test(tests, a_damaged_result_is_read_or_refused);
     Suite *suite = suite_create("command line scaling");

@@ -4,7 +4,7 @@
 #include "cli/arguments.h"
 #include "cli/capacitor.h"
 #include "cli/job.h"
-#include "cli/json_reader.h"
+#include "cli/json_values.h"
 #include "cli/salt.h"
 #include "cli/shell.h"
 #include "support/assertions.h"
@@ -20,11 +20,11 @@ static void enter_folder_with_frames(void)
     write_capacitor_frames("drift.dcd", DRIFT, 0, 5);
 }
 
-static double work_of(const char *rank)
+static double work_of(const json_t *rank)
 {
-    double work = -json_real(rank, "exchange") - json_real(rank, "all_reduce");
+    double work = -number_of(rank, "exchange") - number_of(rank, "all_reduce");
     for (int stage = 0; leyden_stage_name(stage); stage++)
-        work += json_real(rank, leyden_stage_name(stage));
+        work += number_of(rank, leyden_stage_name(stage));
     return work;
 }
 
@@ -35,20 +35,20 @@ START_TEST(bench_gives_each_workers_stages)
               "--timeout 600 --output 2.json");
     assert_ran(run);
     assert_contains(run.output, "ms on rank");
-    char *result = read_json_file("2.json");
-    ck_assert(json_is(json_member(result, "sharing"), "\"solve\""));
-    ck_assert(json_real(result, "rebalancings") >= 0);
-    const char *ranks = json_member(result, "rank_stage_ms");
-    const char *first = json_element(ranks, 0), *second = json_element(ranks, 1);
-    ck_assert_ptr_null(json_element(ranks, 2));
-    ck_assert(json_real(first, "pme_spread") == 0 && json_real(second, "pme_spread") > 0);
-    assert_near(json_real(json_member(result, "stage_ms"), "tiles"),
-                fmax(json_real(first, "tiles"), json_real(second, "tiles")), 0);
+    json_t *result = read_json_file("2.json");
+    ck_assert_str_eq(text_of(result, "sharing"), "solve");
+    ck_assert(number_of(result, "rebalancings") >= 0);
+    const json_t *ranks = member_of(result, "rank_stage_ms");
+    const json_t *first = json_array_get(ranks, 0), *second = json_array_get(ranks, 1);
+    ck_assert_ptr_null(json_array_get(ranks, 2));
+    ck_assert(number_of(first, "pme_spread") == 0 && number_of(second, "pme_spread") > 0);
+    assert_near(number_of(member_of(result, "stage_ms"), "tiles"),
+                fmax(number_of(first, "tiles"), number_of(second, "tiles")), 0);
     const double a = work_of(first), b = work_of(second);
-    assert_near(json_real(result, "imbalance"), fabs(a - b) / (a + b), 1e-9);
+    assert_near(number_of(result, "imbalance"), fabs(a - b) / (a + b), 1e-9);
     assert_ran(shell("leyden scaling 2.json"));
     assert_near(csv_number("scaling-stages.csv", "measured,2,1,", 3), b, 1e-5 * b);
-    free(result);
+    json_decref(result);
 }
 END_TEST
 
@@ -57,27 +57,27 @@ START_TEST(a_projection_is_labelled_and_pays_for_its_link)
     const shell_result run = shell(BENCH "--project 2,3 --link 1e7:1 --share none --output p.json");
     assert_ran(run);
     assert_contains(run.output, "projection for the link 1e+07:1");
-    char *result = read_json_file("p.json");
-    const char *projections = json_member(result, "projections");
-    ck_assert_ptr_null(json_element(projections, 3));
+    json_t *result = read_json_file("p.json");
+    const json_t *projections = member_of(result, "projections");
+    ck_assert_ptr_null(json_array_get(projections, 3));
     for (int ranks = 1; ranks <= 3; ranks++) {
-        const char *one = json_element(projections, ranks - 1);
-        const char *stages = json_member(one, "projected_rank_stage_ms");
-        const char *link = json_element(json_member(one, "projection_links"), 0);
-        const double ms = json_real(link, "projected_ms_per_evaluation");
-        const double speed_up = json_real(result, "ms_per_evaluation") / ms;
-        assert_near(json_real(one, "projected_ranks"), ranks, 0);
-        assert_near(json_real(link, "projected_speed_up"), speed_up, 1e-12 * speed_up);
-        assert_near(json_real(link, "projected_efficiency"), speed_up / ranks, 1e-12 * speed_up);
-        ck_assert_ptr_null(json_element(stages, ranks));
+        const json_t *one = json_array_get(projections, ranks - 1);
+        const json_t *stages = member_of(one, "projected_rank_stage_ms");
+        const json_t *link = json_array_get(member_of(one, "projection_links"), 0);
+        const double ms = number_of(link, "projected_ms_per_evaluation");
+        const double speed_up = number_of(result, "ms_per_evaluation") / ms;
+        assert_near(number_of(one, "projected_ranks"), ranks, 0);
+        assert_near(number_of(link, "projected_speed_up"), speed_up, 1e-12 * speed_up);
+        assert_near(number_of(link, "projected_efficiency"), speed_up / ranks, 1e-12 * speed_up);
+        ck_assert_ptr_null(json_array_get(stages, ranks));
         for (int rank = 0; rank < ranks; rank++) {
-            const char *own = json_element(stages, rank);
-            ck_assert_int_eq(json_real(own, "pme_spread") > 0, rank == 0);
+            const json_t *own = json_array_get(stages, rank);
+            ck_assert_int_eq(number_of(own, "pme_spread") > 0, rank == 0);
             /* Several ranks also wait for at least three steps of 10 s. */
             ck_assert(ms >= (1 - 1e-9) * work_of(own) && (ranks == 1 || ms > 3e4));
         }
     }
-    free(result);
+    json_decref(result);
     assert_ran(shell("leyden scaling p.json"));
     ck_assert(csv_number("scaling.csv", "projected,3,", 4) > 3e4);
     /* The rehearsals leave the results alone. */

@@ -1,7 +1,7 @@
 /* leyden eval with fewer workers than ranks, and with the virial. */
 #include "suite.h"
 
-#include "cli/json_reader.h"
+#include "cli/json_values.h"
 #include "cli/shell.h"
 #include "support/assertions.h"
 
@@ -15,18 +15,19 @@ START_TEST(two_workers_among_three_ranks_write_the_digits_of_one)
     assert_ran(run);
     assert_contains(run.output, "3 ranks, 2 workers");
     assert_contains(run.output, "virial (kJ/mol)");
-    char *one = read_json_file("one.json"), *three = read_json_file("three.json");
-    ck_assert(json_is(json_member(one, "workers"), "1"));
-    ck_assert(json_is(json_member(three, "workers"), "2"));
-    ck_assert(json_is(json_member(three, "ranks"), "3"));
+    json_t *one = read_json_file("one.json"), *three = read_json_file("three.json");
+    assert_near(number_of(one, "workers"), 1, 0);
+    assert_near(number_of(three, "workers"), 2, 0);
+    assert_near(number_of(three, "ranks"), 3, 0);
     /* All results come after the energy. */
-    ck_assert(strcmp(json_member(one, "energy"), json_member(three, "energy")) == 0);
+    assert_ran(shell("sed -n '/^ \"energy\":/,$p' one.json >results && test -s results && "
+                     "sed -n '/^ \"energy\":/,$p' three.json | cmp - results"));
     double virial[3][3];
-    json_reals(json_member(three, "virial"), 9, virial[0]);
+    numbers_of(three, "virial", 9, virial[0]);
     ck_assert(virial[0][0] != 0 && virial[0][1] != 0);
     assert_near(virial[1][0], virial[0][1], 0);
-    free(three);
-    free(one);
+    json_decref(three);
+    json_decref(one);
     assert_ran(shell("cmp one.xyz three.xyz"));
 }
 END_TEST

@@ -3,6 +3,7 @@
 #include "suite.h"
 #include "support/allocation.h"
 #include "support/assertions.h"
+#include "support/fixture_file.h"
 #include "support/random.h"
 #include "support/run_fixture.h"
 
@@ -265,18 +266,11 @@ END_TEST
 
 static const char *const dialects[][2] = {
     {"structure", "\xef\xbb\xbfstructure"},
-    {"structure", "---\n# in \xc5ngstr\xf6ms\nstructure"},
-    {"real\n", "REAL\r\n\t\r\n"},
-    {"cutoff: 9", "Cutoff:\t9.0e0\t# \xc5"},
+    {"structure", "---\n# in \xc3\x85ngstr\xc3\xb6ms\nstructure"},
+    {"real\n", "REAL\r\n \r\n"},
+    {"cutoff: 9", "Cutoff:\t9.0e0\t# \xc2\xa0"},
     {"geometric", "\"Geometric\" # it's LAMMPS's"},
-    {"  - {name", "  -\t{name"},
-    {"    ids: ", "\xc2\xa0\xc2\xa0  ids:\xc2\xa0"},
-    {"  - {name: anode, molecules: [1], eta: 2, potential: 1}\n  - name: cathode\n    ids: [3-4]\n"
-     "    width: 0.4\n    ",
-     "\t- {name: anode, molecules: [1], eta: 2, potential: 1}\n\t- name: cathode\n\t  ids: [3-4]\n"
-     "\t  width: 0.4\n\t  "},
-    {"    ids", "\tids"},
-    {"    ids", "\t\tids"},
+    {"structure", "\xef\xbb\xbf---\rstructure"},
     {"{name: anode, molecules: [1], eta: 2, potential: 1}\n  - name",
      "{<<: &both {potential: 1}, name: anode, molecules: 1, eta: 2}\n  - <<: *both\n    name"},
     {"-1\n", "-1\ngyration:\nboundary: Periodic\n---\n"},
@@ -287,6 +281,27 @@ START_TEST(every_dialect_gives_the_same_model)
     const uint64_t hash = model_hash(accepted_run(run, data));
     ck_assert(model_hash(accepted_run(edited(run, dialects[_i][0], dialects[_i][1]), data)) ==
               hash);
+}
+END_TEST
+
+START_TEST(a_block_scalar_keeps_its_hash_sign)
+{
+    const char *text = edited(run, "name: cathode", "name: >-\n      plate #2");
+    ck_assert_str_eq(leyden_model_electrode_name(accepted_run(text, data), 1), "plate #2");
+}
+END_TEST
+
+START_TEST(a_quoted_path_keeps_its_no_break_space)
+{
+    char path[1024];
+    snprintf(path, sizeof path, "%s\xc2\xa0one.data", fixture_path());
+    ck_assert_int_eq(rename(write_fixture(data, sizeof data - 1), path), 0);
+    const leyden_model *model = NULL;
+    const leyden_status status = read_run(edited(run, "cell.data", "\"fixture\xc2\xa0one.data\""),
+                                          "not this file\n", &model);
+    ck_assert_int_eq(remove(path), 0);
+    assert_success(status);
+    ck_assert_int_eq(leyden_model_num_atoms(model), 8);
 }
 END_TEST
 
@@ -319,6 +334,16 @@ static const char *const faults[][3] = {
     {"eta: 2", "eta: 0.1", "fixture:5: the Gaussian width"},
     {"potential: 1}", "potential: 1", "not valid YAML"},
     {"anode", "an\xf6\x64", "fixture:6: not valid YAML"},
+    {"cutoff: 9", "cutoff: 9 # \xc5", "save the file as text in UTF-8"},
+    {"    ids", "\tids", "line 8 holds a tab"},
+    {"  - {name", "\t- {name", "line 6 holds a tab"},
+    {"real\n", "real\r\n\t\r\n", "line 3 holds a tab"},
+    {"structure: ", "structure:\xc2\xa0", "line 1 holds a no-break space"},
+    {"cutoff: ", "cutoff:\xc2\xa0", "line 3 holds a no-break space"},
+    {"    width", "\xc2\xa0\xc2\xa0  width", "line 9 holds a no-break space"},
+    {"    ids", "    \xc2\xa0ids", "this text holds a no-break space"},
+    {"cutoff: 9", "cutoff: 9\xc2\xa0", "this text holds a no-break space"},
+    {"cell.data", "cell.data\xc2\xa0", "this text holds a no-break space"},
 };
 
 static const char *const bad_additions[][2] = {
@@ -341,7 +366,6 @@ static const char *const bad_additions[][2] = {
     {"tip4p: {oxygen: OW, hydrogen: HW, distance: 0.1, angle: 1.8}\n", "degrees"},
     {"groups: &loop {a: *loop}\n", "fixture:11: this alias names no anchor"},
     {"---\ncutoff: 8\n", "fixture:12: a second YAML document"},
-    {"groups:\n    a:\n\tb: 1\n", "fixture:13: the file's meaning depends on the width of a tab"},
 };
 
 START_TEST(a_fault_is_named_with_its_line)
@@ -417,6 +441,8 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("run_file");
     tcase_add_unchecked_fixture(tests, create_run_folder, remove_run_folder);
     tcase_add_test(tests, the_defaults_are_a_neutral_periodic_cell);
+    tcase_add_test(tests, a_block_scalar_keeps_its_hash_sign);
+    tcase_add_test(tests, a_quoted_path_keeps_its_no_break_space);
     tcase_add_loop_test(tests, every_quantity_is_in_the_files_units_and_potentials_in_volts, 0, 3);
     tcase_add_test(tests, charges_are_held_as_the_keys_say);
     tcase_add_test(tests, bonded_electrodes_move_unless_the_file_says_otherwise);

@@ -293,9 +293,6 @@ static const struct {
 } bad_files[] = {
     {"hello\n", ":1: the file is not a DCD trajectory, a LAMMPS dump"},
     {"\n \n", ": the file has no frames"},
-    {"\xff\xfe"
-     "2",
-     ": the file is in UTF-16"},
     {DUMP("1", "x y z") "1 2 3\n", ":9: the dump has no column id"},
     {DUMP("1", "id x y vz") "1 1 2 3\n", ":9: the dump has no column z, zu, zs or zsu"},
     {DUMP("0", "id x y z"), ":4: ITEM: NUMBER OF ATOMS is \"0\""},
@@ -331,6 +328,14 @@ START_TEST(a_bad_file_is_refused_with_its_line_and_cause)
     file.num_atoms = 1;
     ck_assert(read_all(bad_files[_i].text, strlen(bad_files[_i].text)).status != LEYDEN_SUCCESS);
     assert_message_has(message);
+}
+END_TEST
+
+START_TEST(text_in_utf16_is_refused)
+{
+    static const char text[] = "\xff\xfeI\0T\0E\0M\0:\0 \0T\0I\0M\0E\0";
+    ck_assert(read_all(text, sizeof text - 1).status != LEYDEN_SUCCESS);
+    assert_message_has("not text in ASCII or UTF-8");
 }
 END_TEST
 
@@ -424,6 +429,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_mangled_file_is_read_or_refused_with_a_place, 0, 2);
     tcase_add_loop_test(tests, a_bad_file_is_refused_with_its_line_and_cause, 0,
                         sizeof bad_files / sizeof *bad_files);
+    tcase_add_test(tests, text_in_utf16_is_refused);
     tcase_add_test(tests, a_model_gives_a_dump_its_ids_and_its_unit);
     tcase_add_test(tests, plain_xyz_has_any_comment_and_no_box);
     tcase_add_test(tests, an_xyz_frame_gives_the_columns_that_a_structure_needs);

@@ -123,23 +123,23 @@ void projection_print(const projection *result, FILE *table)
 static void write_run(const projection *result, const projected_run *run, json_writer *json)
 {
     json_open(json, NULL, '{');
-    json_integer(json, "projected_ranks", run->stages.num_ranks);
-    json_integer(json, "projection_evaluations", result->evaluations);
-    json_string(json, "projected_sharing", sharing_name(run->sharing));
+    json_put_integer(json, "projected_ranks", run->stages.num_ranks);
+    json_put_integer(json, "projection_evaluations", result->evaluations);
+    json_put_string(json, "projected_sharing", sharing_name(run->sharing));
     json_open(json, "projection_links", '[');
     for (int i = 0; i < result->num_links; i++) {
         const double speed_up = result->measured_ms / run->ms[i];
         json_open(json, NULL, '{');
-        json_string(json, "link", result->links[i].name);
-        json_number(json, "latency_us", result->links[i].latency_us);
-        json_number(json, "gb_per_second", result->links[i].gb_per_second);
-        json_number(json, "projected_ms_per_evaluation", run->ms[i]);
-        json_number(json, "projected_speed_up", speed_up);
-        json_number(json, "projected_efficiency", speed_up / run->stages.num_ranks);
+        json_put_string(json, "link", result->links[i].name);
+        json_put_number(json, "latency_us", result->links[i].latency_us);
+        json_put_number(json, "gb_per_second", result->links[i].gb_per_second);
+        json_put_number(json, "projected_ms_per_evaluation", run->ms[i]);
+        json_put_number(json, "projected_speed_up", speed_up);
+        json_put_number(json, "projected_efficiency", speed_up / run->stages.num_ranks);
         json_close(json, '}');
     }
     json_close(json, ']');
-    json_number(json, "projected_imbalance", imbalance_of(&run->stages));
+    json_put_number(json, "projected_imbalance", imbalance_of(&run->stages));
     rank_stages_write(&run->stages, "projected_rank_stage_ms", json);
     json_close(json, '}');
 }

@@ -98,7 +98,7 @@ void rank_stages_write(const rank_stages *times, const char *key, json_writer *j
     for (int rank = 0; rank < times->num_ranks; rank++) {
         json_open(json, NULL, '{');
         for (int stage = 0; stage < times->num_stages; stage++)
-            json_number(json, leyden_stage_name(stage), stages_of_rank(times, rank)[stage]);
+            json_put_number(json, leyden_stage_name(stage), stages_of_rank(times, rank)[stage]);
         json_close(json, '}');
     }
     json_close(json, ']');

@@ -115,22 +115,22 @@ void throughput_print(const throughput *rates, FILE *table)
 void throughput_write(const throughput *rates, json_writer *json)
 {
     json_open(json, "throughput", '{');
-    json_number(json, "copy_bytes_per_second", rates->copy_bytes_per_second);
+    json_put_number(json, "copy_bytes_per_second", rates->copy_bytes_per_second);
     for (int i = 0; i < NUM_STREAMING_STAGES; i++) {
         const work_rate *bytes = &rates->bytes[i];
         if (bytes->amount == 0)
             continue;
         json_open(json, streaming_stages[i], '{');
-        json_integer(json, "bytes", bytes->amount);
-        json_number(json, "bytes_per_second", bytes->per_second);
-        json_number(json, "share_of_copy", bytes->per_second / rates->copy_bytes_per_second);
+        json_put_integer(json, "bytes", bytes->amount);
+        json_put_number(json, "bytes_per_second", bytes->per_second);
+        json_put_number(json, "share_of_copy", bytes->per_second / rates->copy_bytes_per_second);
         json_close(json, '}');
     }
     if (rates->pairs.amount > 0) {
         json_open(json, "tiles", '{');
-        json_integer(json, "pairs", rates->pairs.amount);
-        json_number(json, "pairs_per_second", rates->pairs.per_second);
-        json_number(json, "share_within_cutoff", share_within_cutoff(rates));
+        json_put_integer(json, "pairs", rates->pairs.amount);
+        json_put_number(json, "pairs_per_second", rates->pairs.per_second);
+        json_put_number(json, "share_within_cutoff", share_within_cutoff(rates));
         json_close(json, '}');
     }
     json_close(json, '}');

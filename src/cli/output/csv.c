@@ -40,7 +40,9 @@ bool csv_open(const char *path, csv_reader *reader)
 {
     *reader =
         (csv_reader){.path = path, .next_line = 1, .separator = ',', .stream = fopen(path, "rb")};
-    if (!reader->stream)
+    /* Spreadsheets start a file with a byte-order mark. */
+    if (!reader->stream ||
+        (fscanf(reader->stream, "\xEF\xBB\xBF") == EOF && ferror(reader->stream)))
         return cannot_read(reader);
     reader->record = allocate_array(MAX_RECORD_BYTES, 1);
     reader->text = allocate_array(MAX_RECORD_BYTES, 1);
@@ -69,7 +71,6 @@ static bool read_record(csv_reader *reader, bool *is_last)
 {
     size_t length = 0;
     bool quoted = false, is_begun = false, is_comment = false;
-    const bool is_first = reader->line == 0;
     reader->line = reader->next_line;
     int c = next_character(reader);
     for (; c != EOF && (quoted || c != '\n'); c = next_character(reader)) {
@@ -83,10 +84,6 @@ static bool read_record(csv_reader *reader, bool *is_last)
         reader->record[length++] = (char)c;
         quoted ^= c == '"';
         is_begun |= !is_blank(c);
-        if (is_first && length == 3 && memcmp(reader->record, "\xEF\xBB\xBF", 3) == 0) {
-            length = 0;
-            is_begun = false;
-        }
     }
     reader->record[length] = '\0';
     *is_last = c == EOF;

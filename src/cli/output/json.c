@@ -1,25 +1,26 @@
-/* Writes JSON to a stream. */
+/* Writes JSON to a stream. Jansson would hold all forces in memory once more, and lay them out in
+ * another way. */
 #include "cli/output/json.h"
 
-#include "cli/output/utf8.h"
-
 #include <inttypes.h>
+#include <jansson.h>
 #include <math.h>
 
 static void put_string(FILE *stream, const char *text)
 {
+    json_t *checked = json_string(text); /* NULL unless the text is UTF-8 */
+    const bool is_utf8 = checked != NULL;
+    json_decref(checked);
     fputc('"', stream);
-    for (const unsigned char *next = (const unsigned char *)text; *next;) {
-        const int length = utf8_sequence_length(next);
-        if (length == 0)
+    for (const unsigned char *next = (const unsigned char *)text; *next; next++) {
+        if (*next >= 0x80 && !is_utf8)
             fputs("\\ufffd", stream);
         else if (*next == '"' || *next == '\\')
             fprintf(stream, "\\%c", *next);
         else if (*next < 0x20)
             fprintf(stream, "\\u%04x", *next);
         else
-            fwrite(next, 1, (size_t)length, stream);
-        next += length > 0 ? length : 1;
+            fputc(*next, stream);
     }
     fputc('"', stream);
 }
@@ -60,25 +61,25 @@ void json_close(json_writer *json, char bracket)
     json->after_value = true;
 }
 
-void json_string(json_writer *json, const char *key, const char *text)
+void json_put_string(json_writer *json, const char *key, const char *text)
 {
     start_value(json, key);
     put_string(json->stream, text);
 }
 
-void json_integer(json_writer *json, const char *key, int64_t value)
+void json_put_integer(json_writer *json, const char *key, int64_t value)
 {
     start_value(json, key);
     fprintf(json->stream, "%" PRId64, value);
 }
 
-void json_number(json_writer *json, const char *key, double value)
+void json_put_number(json_writer *json, const char *key, double value)
 {
     start_value(json, key);
     put_number(json->stream, value);
 }
 
-void json_numbers(json_writer *json, const char *key, int count, const double *values)
+void json_put_numbers(json_writer *json, const char *key, int count, const double *values)
 {
     start_value(json, key);
     fputc('[', json->stream);

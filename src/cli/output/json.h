@@ -19,15 +19,15 @@ typedef struct {
 void json_open(json_writer *json, const char *key, char bracket);
 void json_close(json_writer *json, char bracket);
 
-/* Bytes that are not UTF-8 become U+FFFD. */
-void json_string(json_writer *json, const char *key, const char *text);
+/* If the text is not UTF-8, as a file name may not be, each byte outside ASCII becomes U+FFFD. */
+void json_put_string(json_writer *json, const char *key, const char *text);
 
-void json_integer(json_writer *json, const char *key, int64_t value);
+void json_put_integer(json_writer *json, const char *key, int64_t value);
 
 /* With the 17 digits that give the same double back; null if it is not finite. */
-void json_number(json_writer *json, const char *key, double value);
+void json_put_number(json_writer *json, const char *key, double value);
 
 /* An array on one line. */
-void json_numbers(json_writer *json, const char *key, int count, const double *values);
+void json_put_numbers(json_writer *json, const char *key, int count, const double *values);
 
 #endif

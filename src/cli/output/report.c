@@ -145,9 +145,9 @@ static void write_pme(const host_program *host, json_writer *json)
     if (grid[0] == 0)
         return;
     json_open(json, "pme", '{');
-    json_number(json, "splitting", setting_of(host, LEYDEN_SETTING_SPLITTING));
-    json_numbers(json, "grid", 3, grid);
-    json_integer(json, "order", statistic_of(host, LEYDEN_STATISTIC_PME_ORDER));
+    json_put_number(json, "splitting", setting_of(host, LEYDEN_SETTING_SPLITTING));
+    json_put_numbers(json, "grid", 3, grid);
+    json_put_integer(json, "order", statistic_of(host, LEYDEN_STATISTIC_PME_ORDER));
     json_close(json, '}');
 }
 
@@ -161,7 +161,7 @@ static void write_parameters(const host_program *host, json_writer *json)
     for (int i = 0; (name = leyden_model_parameter_name(model, i)); i++) {
         double value = 0;
         if (leyden_get_parameter(host->context, name, &value) == LEYDEN_SUCCESS)
-            json_number(json, name, value);
+            json_put_number(json, name, value);
     }
     json_close(json, '}');
 }
@@ -174,26 +174,26 @@ bool report_begin(const host_program *host, json_report *report)
     json_writer *json = &report->json;
     *json = (json_writer){.stream = report->file.stream};
     json_open(json, NULL, '{');
-    json_integer(json, "format_version", FORMAT_VERSION);
-    json_string(json, "leyden_version", leyden_version());
-    json_string(json, "system", host->arguments->system);
-    json_string(json, "backend", backend_name(leyden_context_backend(host->context)));
-    json_string(json, "device", leyden_context_device_name(host->context));
-    json_integer(json, "ranks", job_size());
-    json_integer(json, "workers", leyden_context_num_workers(host->context));
-    json_string(json, "precision", precision_name(host->arguments->precision));
-    json_integer(json, "atoms", leyden_model_num_atoms(model));
-    json_number(json, "cutoff", setting_of(host, LEYDEN_SETTING_CUTOFF));
-    json_number(json, "padding", setting_of(host, LEYDEN_SETTING_PADDING));
+    json_put_integer(json, "format_version", FORMAT_VERSION);
+    json_put_string(json, "leyden_version", leyden_version());
+    json_put_string(json, "system", host->arguments->system);
+    json_put_string(json, "backend", backend_name(leyden_context_backend(host->context)));
+    json_put_string(json, "device", leyden_context_device_name(host->context));
+    json_put_integer(json, "ranks", job_size());
+    json_put_integer(json, "workers", leyden_context_num_workers(host->context));
+    json_put_string(json, "precision", precision_name(host->arguments->precision));
+    json_put_integer(json, "atoms", leyden_model_num_atoms(model));
+    json_put_number(json, "cutoff", setting_of(host, LEYDEN_SETTING_CUTOFF));
+    json_put_number(json, "padding", setting_of(host, LEYDEN_SETTING_PADDING));
     write_pme(host, json);
     write_parameters(host, json);
     if (leyden_model_num_electrodes(model) > 0) {
-        json_string(json, "solver", solver_name(leyden_context_solver(host->context)));
-        json_string(json, "solver_reason", leyden_context_solver_reason(host->context));
+        json_put_string(json, "solver", solver_name(leyden_context_solver(host->context)));
+        json_put_string(json, "solver_reason", leyden_context_solver_reason(host->context));
     }
     json_open(json, "left_to_host", '[');
     for (int i = 0; leyden_model_host_force(model, i); i++)
-        json_string(json, NULL, leyden_model_host_force(model, i));
+        json_put_string(json, NULL, leyden_model_host_force(model, i));
     json_close(json, ']');
     return true;
 }
@@ -206,21 +206,21 @@ bool report_end(const host_program *host, const observables *result, json_report
     json_open(json, "electrodes", '[');
     for (int i = 0; i < result->num_electrodes; i++) {
         json_open(json, NULL, '{');
-        json_string(json, "name", leyden_model_electrode_name(model, i));
-        json_number(json, "charge", result->charges[i]);
-        json_number(json, "volts", result->volts[i]);
+        json_put_string(json, "name", leyden_model_electrode_name(model, i));
+        json_put_number(json, "charge", result->charges[i]);
+        json_put_number(json, "volts", result->volts[i]);
         json_close(json, '}');
     }
     json_close(json, ']');
-    json_numbers(json, "radii_of_gyration", result->num_groups, result->radii);
+    json_put_numbers(json, "radii_of_gyration", result->num_groups, result->radii);
 
     json_open(json, "charges", '[');
     for (int i = 0; i < num_atoms; i++)
-        json_number(json, NULL, host->charges[i]);
+        json_put_number(json, NULL, host->charges[i]);
     json_close(json, ']');
     json_open(json, "forces", '[');
     for (int i = 0; i < num_atoms; i++)
-        json_numbers(json, NULL, 3, &host->forces[3 * (size_t)i]);
+        json_put_numbers(json, NULL, 3, &host->forces[3 * (size_t)i]);
     json_close(json, ']');
     json_close(json, '}');
     return output_file_commit(&report->file);

@@ -1,8 +1,6 @@
 /* The parts of a line plot in SVG: scales, axes with ticks, and text. Lengths are in points. */
 #include "cli/output/svg_plot.h"
 
-#include "cli/output/utf8.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -157,28 +155,29 @@ void plot_axes_with(FILE *stream, const plot_panel *panel, plot_ticks x_ticks, p
             (y->start + y->end) / 2, y_title);
 }
 
-static void put_character(FILE *stream, const char *character, int length)
+static void put_character(FILE *stream, const char *character, size_t length)
 {
     /* XML has no control characters, and neither U+FFFE nor U+FFFF. */
-    if (length == 0 || (unsigned char)*character < 0x20 ||
-        strncmp(character, "\xEF\xBF\xBE", 3) == 0 || strncmp(character, "\xEF\xBF\xBF", 3) == 0)
+    if ((unsigned char)*character < 0x20 || strncmp(character, "\xEF\xBF\xBE", 3) == 0 ||
+        strncmp(character, "\xEF\xBF\xBF", 3) == 0)
         fputs("&#xFFFD;", stream);
     else if (strchr("<>&\"'", *character))
         fprintf(stream, "&#%d;", *character);
     else
-        fwrite(character, 1, (size_t)length, stream);
+        fwrite(character, 1, length, stream);
 }
 
 int plot_put_text(FILE *stream, const char *text, int max_characters)
 {
     int count = 0;
     for (; *text && count < max_characters; count++) {
-        const int length = utf8_sequence_length((const unsigned char *)text);
-        const char *next = text + (length > 0 ? length : 1);
+        const char *next = text + 1;
+        while (((unsigned char)*next & 0xC0) == 0x80) /* the later bytes of a character */
+            next++;
         if (stream && count + 1 == max_characters && *next)
             fputs("&#x2026;", stream);
         else if (stream)
-            put_character(stream, text, length);
+            put_character(stream, text, (size_t)(next - text));
         text = next;
     }
     return count;

@@ -31,8 +31,8 @@ void plot_axes(FILE *stream, const plot_panel *panel, const char *x_title, const
 void plot_axes_with(FILE *stream, const plot_panel *panel, plot_ticks x_ticks, plot_ticks y_ticks,
                     const char *x_title, const char *y_title);
 
-/* At most so many characters of any text, so that it stays text. Returns how many it wrote; a NULL
- * stream only counts. */
+/* Writes at most so many characters, escaped so that they stay text, and returns their number. A
+ * NULL stream only counts. The text must be UTF-8, as all text from libyaml and Jansson is. */
 int plot_put_text(FILE *stream, const char *text, int max_characters);
 
 /* "1.23 ± 0.04", with the digits that the error leaves. */

@@ -1,8 +1,9 @@
-/* Takes a sweep's runs from the JSON that bench writes, or that any earlier release wrote. */
+/* Takes a sweep's runs from the JSON that bench writes. */
 #include "cli/job.h"
-#include "cli/scaling/json_parser.h"
 #include "cli/scaling/sweep.h"
 
+#include <ctype.h>
+#include <jansson.h>
 #include <limits.h>
 #include <math.h>
 #include <string.h>
@@ -12,18 +13,18 @@ static const double SHORTEST_MS = 1e-9, LONGEST_MS = 1e12;
 /* An object of a file. */
 typedef struct {
     const char *file;
-    json_span span;
+    const json_t *object;
 } result_part;
 
-static bool has(result_part part, const char *key)
+static const json_t *member(result_part part, const char *key)
 {
-    return json_find(part.span, key).start != NULL;
+    return json_object_get(part.object, key);
 }
 
 static bool read_real(result_part part, const char *key, double least, double most, double *value)
 {
-    return (json_to_number(json_find(part.span, key), value) && *value >= least &&
-            *value <= most) ||
+    *value = json_number_value(member(part, key));
+    return (json_is_number(member(part, key)) && *value >= least && *value <= most) ||
            FAILURE("%s: \"%s\" must be a number from %g to %g", part.file, key, least, most);
 }
 
@@ -36,20 +37,26 @@ static bool read_count(result_part part, const char *key, int most, int *count)
     return true;
 }
 
+/* Control characters become question marks, since the text is printed on a terminal. */
 static bool read_text(result_part part, const char *key, char *text, size_t capacity)
 {
-    return (json_to_text(json_find(part.span, key), text, capacity) && *text) ||
-           FAILURE("%s: \"%s\" must be a text of 1 to %zu bytes", part.file, key, capacity - 1);
+    const char *value = json_string_value(member(part, key));
+    if (!value || !*value || strlen(value) >= capacity)
+        return FAILURE("%s: \"%s\" must be a text of 1 to %zu bytes", part.file, key, capacity - 1);
+    for (; *value; value++)
+        *text++ = iscntrl((unsigned char)*value) ? '?' : *value;
+    *text = '\0';
+    return true;
 }
 
-/* A stage that the release did not have yet stays at 0. */
+/* A stage that the file does not name stays at 0. */
 static bool read_stages(result_part part, int rank, rank_stages *times)
 {
-    if (!part.span.start || *part.span.start != '{')
+    if (!json_is_object(part.object))
         return FAILURE("%s: the times by stage are missing or no object", part.file);
     for (int stage = 0; stage < times->num_stages; stage++) {
         const char *name = leyden_stage_name(stage);
-        if (has(part, name) &&
+        if (member(part, name) &&
             !read_real(part, name, 0, LONGEST_MS, &stages_of_rank(times, rank)[stage]))
             return false;
     }
@@ -58,31 +65,23 @@ static bool read_stages(result_part part, int rank, rank_stages *times)
 
 static bool read_rank_stages(result_part part, const char *key, sweep_run *run)
 {
-    const json_span ranks = json_find(part.span, key);
-    size_t count = 0;
-    for (json_span rank = json_next(ranks, (json_span){0}); rank.start;
-         rank = json_next(ranks, rank))
-        count++;
-    if (count != (size_t)run->workers)
+    const json_t *ranks = member(part, key);
+    if (json_array_size(ranks) != (size_t)run->workers)
         return FAILURE("%s: \"%s\" must have an entry for each of %d workers", part.file, key,
                        run->workers);
     bool ok = rank_stages_allocate(run->workers, &run->stages);
-    result_part rank = {.file = part.file};
-    for (int i = 0; ok && i < run->workers; i++) {
-        rank.span = json_next(ranks, rank.span);
-        ok = read_stages(rank, i, &run->stages);
-    }
+    for (int i = 0; ok && i < run->workers; i++)
+        ok = read_stages((result_part){part.file, json_array_get(ranks, i)}, i, &run->stages);
     return ok;
 }
 
 /* What all runs of a file have in common. */
 static bool read_heading(result_part root, sweep_run *run)
 {
-    double version = 0;
     char system[PATH_MAX];
-    if (!has(root, "leyden_version") || !has(root, "ms_per_evaluation"))
+    if (!member(root, "leyden_version") || !member(root, "ms_per_evaluation"))
         return FAILURE("%s is not a result of leyden bench --output", root.file);
-    if (!json_to_number(json_find(root.span, "format_version"), &version) || version != 1)
+    if (json_number_value(member(root, "format_version")) != 1)
         return FAILURE("%s is not in format 1, which is the one that leyden %s reads", root.file,
                        leyden_version());
     if (!read_text(root, "system", system, sizeof system))
@@ -113,16 +112,11 @@ static sweep_run *add_run(const sweep_run *heading, scaling_sweep *sweep)
 
 static bool read_measured(result_part root, sweep_run *run)
 {
-    if (!read_count(root, "ranks", INT_MAX, &run->ranks) ||
-        !read_count(root, has(root, "workers") ? "workers" : "ranks", MAX_SWEEP_RANKS,
-                    &run->workers) ||
-        !read_real(root, "ms_per_evaluation", SHORTEST_MS, LONGEST_MS, &run->ms))
-        return false;
-    if (has(root, "rank_stage_ms"))
-        return read_text(root, "sharing", run->sharing, sizeof run->sharing) &&
-               read_rank_stages(root, "rank_stage_ms", run);
-    return rank_stages_allocate(1, &run->stages) &&
-           read_stages((result_part){root.file, json_find(root.span, "stage_ms")}, 0, &run->stages);
+    return read_count(root, "ranks", INT_MAX, &run->ranks) &&
+           read_count(root, "workers", MAX_SWEEP_RANKS, &run->workers) &&
+           read_real(root, "ms_per_evaluation", SHORTEST_MS, LONGEST_MS, &run->ms) &&
+           read_text(root, "sharing", run->sharing, sizeof run->sharing) &&
+           read_rank_stages(root, "rank_stage_ms", run);
 }
 
 static bool read_projected(result_part part, result_part link, sweep_run *run)
@@ -142,34 +136,45 @@ static bool read_projected(result_part part, result_part link, sweep_run *run)
 /* A run for each link. */
 static bool add_projection(result_part part, const sweep_run *heading, scaling_sweep *sweep)
 {
-    const json_span links = json_find(part.span, "projection_links");
-    result_part link = {part.file, json_next(links, (json_span){0})};
-    if (!link.span.start)
+    const json_t *links = member(part, "projection_links");
+    if (json_array_size(links) == 0)
         return FAILURE("%s: a projection has no \"projection_links\"", part.file);
-    for (; link.span.start; link.span = json_next(links, link.span)) {
+    for (size_t i = 0; i < json_array_size(links); i++) {
         sweep_run *run = add_run(heading, sweep);
-        if (!run || !read_projected(part, link, run))
+        if (!run || !read_projected(part, (result_part){part.file, json_array_get(links, i)}, run))
             return false;
     }
     return true;
 }
 
-bool add_bench_result(const char *file, const char *text, size_t size, scaling_sweep *sweep)
+static bool add_runs(result_part root, scaling_sweep *sweep)
 {
-    result_part root = {.file = file};
-    sweep_run heading = {.file = file};
-    if (!json_parse(file, text, size, &root.span) || !read_heading(root, &heading))
+    sweep_run heading = {.file = root.file};
+    if (!read_heading(root, &heading))
         return false;
-    const json_span projections = json_find(root.span, "projections");
-    if (projections.start && !json_is_array(projections))
-        return FAILURE("%s: \"projections\" must be an array", file);
+    const json_t *projections = member(root, "projections");
+    if (projections && !json_is_array(projections))
+        return FAILURE("%s: \"projections\" must be an array", root.file);
     sweep_run *measured = add_run(&heading, sweep);
     if (!measured || !read_measured(root, measured))
         return false;
-    measured->is_byproduct = projections.start != NULL;
-    for (json_span one = json_next(projections, (json_span){0}); one.start;
-         one = json_next(projections, one))
-        if (!add_projection((result_part){file, one}, &heading, sweep))
+    measured->is_byproduct = projections != NULL;
+    for (size_t i = 0; i < json_array_size(projections); i++)
+        if (!add_projection((result_part){root.file, json_array_get(projections, i)}, &heading,
+                            sweep))
             return false;
     return true;
+}
+
+bool add_bench_result(const char *file, const char *text, size_t size, scaling_sweep *sweep)
+{
+    json_error_t error;
+    json_t *root = json_loadb(text, size, JSON_DECODE_INT_AS_REAL, &error);
+    if (!root && (size_t)error.position == size)
+        return FAILURE("%s:%d: the JSON is cut off", file, error.line);
+    if (!root)
+        return FAILURE("%s:%d: this is not JSON: %s", file, error.line, error.text);
+    const bool ok = add_runs((result_part){file, root}, sweep);
+    json_decref(root);
+    return ok;
 }

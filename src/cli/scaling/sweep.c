@@ -139,11 +139,6 @@ void sweep_free(scaling_sweep *sweep)
     *sweep = (scaling_sweep){0};
 }
 
-double imbalance_of_run(const sweep_run *run)
-{
-    return has_every_rank(run) ? imbalance_of(&run->stages) : NAN;
-}
-
 bool starts_series(const scaling_sweep *sweep, const sweep_run *run)
 {
     return run == sweep->runs || strcmp(run->link.name, run[-1].link.name) != 0;

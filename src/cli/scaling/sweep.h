@@ -12,13 +12,12 @@ typedef struct {
     char system[NAME_SIZE]; /* without its folders */
     char device[NAME_SIZE];
     char backend[WORD_SIZE], precision[WORD_SIZE];
-    char sharing[WORD_SIZE]; /* empty if not known */
+    char sharing[WORD_SIZE];
     double cutoff;
     int atoms, ranks, workers;
     double ms;
     rank_link link;    /* has a name if the run is projected */
     bool is_byproduct; /* a single rank that came with projections, and yields to a duplicate */
-    /* Release 0.1.0 has only the slowest rank's time at each stage, which stands as one rank. */
     rank_stages stages;
 
     /* From complete_sweep(): */
@@ -47,14 +46,6 @@ static inline bool is_projected(const sweep_run *run)
 {
     return *run->link.name != '\0';
 }
-
-static inline bool has_every_rank(const sweep_run *run)
-{
-    return run->stages.num_ranks == run->workers;
-}
-
-/* NaN if the run does not have every rank's times. */
-double imbalance_of_run(const sweep_run *run);
 
 /* Whether a run of a complete sweep is the first that is measured, or the first for its link. */
 bool starts_series(const scaling_sweep *sweep, const sweep_run *run);

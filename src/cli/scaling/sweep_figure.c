@@ -208,13 +208,10 @@ static void draw_ranks(const sweep_run *run, FILE *stream)
             is_projected(run) ? "projected" : "measured");
     fprintf(stream, "<text x=\"%.2f\" y=\"%d\" text-anchor=\"middle\" font-size=\"7\">", middle,
             BAR_TOP - 4);
-    if (has_every_rank(run))
-        fprintf(stream, "imbalance %.0f%%</text>\n", 100 * imbalance_of_run(run));
-    else
-        fputs("slowest rank at each stage</text>\n", stream);
+    fprintf(stream, "imbalance %.0f%%</text>\n", 100 * imbalance_of(times));
     for (int rank = 0; rank < times->num_ranks; rank++)
         draw_bar(&panel, times, rank, stream);
-    plot_axes_with(stream, &panel, TICKS_WHOLE, TICKS_LINEAR, has_every_rank(run) ? "rank" : NULL,
+    plot_axes_with(stream, &panel, TICKS_WHOLE, TICKS_LINEAR, "rank",
                    is_projected(run) ? "projected ms" : "ms");
 }
 

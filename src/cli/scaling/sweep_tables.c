@@ -15,15 +15,8 @@ static const char *kind_of(const sweep_run *run)
 static void print_stages(const sweep_run *run, FILE *table)
 {
     fprintf(table, "\n%s on %d worker%s", kind_of(run), run->workers, run->workers == 1 ? "" : "s");
-    if (has_every_rank(run)) {
-        rank_stages_print(&run->stages, is_projected(run) ? "projected ms on rank" : "ms on rank",
-                          table);
-        return;
-    }
-    fputs("\nms on the rank that is slowest at the stage\n", table);
-    for (int stage = 0; stage < run->stages.num_stages; stage++)
-        if (run->stages.ms[stage] > 0)
-            fprintf(table, "  %-22s %9.4f\n", leyden_stage_name(stage), run->stages.ms[stage]);
+    rank_stages_print(&run->stages, is_projected(run) ? "projected ms on rank" : "ms on rank",
+                      table);
 }
 
 static void print_series_heading(const sweep_run *run, FILE *table)
@@ -39,17 +32,12 @@ static void print_series_heading(const sweep_run *run, FILE *table)
 
 static void print_run(const sweep_run *run, FILE *table)
 {
-    fprintf(table, "%7d%11d%14.4f%10.2f%11.0f%%", run->workers, run->atoms, run->ms, run->speed_up,
-            100 * run->efficiency);
-    if (has_every_rank(run))
-        fprintf(table, "%10.0f%%", 100 * imbalance_of_run(run));
-    else
-        fprintf(table, "%11s", "-");
-    const char *sharing = *run->sharing ? run->sharing : "-";
+    fprintf(table, "%7d%11d%14.4f%10.2f%11.0f%%%10.0f%%", run->workers, run->atoms, run->ms,
+            run->speed_up, 100 * run->efficiency, 100 * imbalance_of(&run->stages));
     if (isnan(run->deviation))
-        fprintf(table, "  %s\n", sharing);
+        fprintf(table, "  %s\n", run->sharing);
     else
-        fprintf(table, "  %-10s%+14.1f%%\n", sharing, 100 * run->deviation);
+        fprintf(table, "  %-10s%+14.1f%%\n", run->sharing, 100 * run->deviation);
 }
 
 static bool is_first_of_file(const scaling_sweep *sweep, const sweep_run *run)
@@ -107,7 +95,7 @@ void write_sweep_csv(const scaling_sweep *sweep, FILE *stream)
         put_number(stream, run->ms);
         put_number(stream, run->speed_up);
         put_number(stream, run->efficiency);
-        put_number(stream, imbalance_of_run(run));
+        put_number(stream, imbalance_of(&run->stages));
         put_text(stream, run->sharing);
         put_text(stream, run->link.name);
         put_number(stream, is_projected(run) ? run->link.latency_us : NAN);
@@ -127,13 +115,9 @@ void write_sweep_csv(const scaling_sweep *sweep, FILE *stream)
 
 static void write_rank(const sweep_run *run, int rank, FILE *stream)
 {
-    fprintf(stream, "%s,%d,", kind_of(run), run->workers);
-    if (has_every_rank(run))
-        fprintf(stream, "%d", rank);
-    else
-        fputs("slowest", stream);
-    put_number(stream, has_every_rank(run) ? work_of_rank(&run->stages, rank) : NAN);
-    put_number(stream, imbalance_of_run(run));
+    fprintf(stream, "%s,%d,%d", kind_of(run), run->workers, rank);
+    put_number(stream, work_of_rank(&run->stages, rank));
+    put_number(stream, imbalance_of(&run->stages));
     for (int stage = 0; stage < run->stages.num_stages; stage++)
         put_number(stream, stages_of_rank(&run->stages, rank)[stage]);
     put_text(stream, run->file);

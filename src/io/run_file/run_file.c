@@ -102,7 +102,7 @@ static leyden_status read_structure(run_reader *reader)
     const leyden_status status = structure_read(path, reader->units, atom_style, &reader->cell);
     struct stat file;
     if (status != LEYDEN_SUCCESS && (stat(path, &file) != 0 || S_ISDIR(file.st_mode)))
-        return run_blame(run_key(root, "structure"), status);
+        return run_blame(run_value(root, "structure"), status);
     return status;
 }
 

@@ -1,23 +1,18 @@
-/* Decimal numbers in text, read the same in every locale. */
+/* Decimal numbers in text, read the same in every locale. With strtod alone, a LAMMPS dump in its
+ * default format takes twice as long to read, so numbers with few digits are converted here. */
 #include "io/text/decimal.h"
 
 #include <limits.h>
+#include <locale.h>
 #include <math.h>
-#include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    MAX_DIGITS = 800,  /* the exact expansion of a double has at most 767 that are significant */
-    EXACT_DIGITS = 15, /* so many digits, and ten to this power, are exact in a double */
-    EXACT_POWER = 22
-};
+/* A number of so many digits, and ten to this power, are exact in a double. */
+enum { EXACT_DIGITS = 15, EXACT_POWER = 22 };
 
-/* The value is digits x 10^exponent. The text has room to append the exponent. */
+/* The value is mantissa x 10^exponent, provided that it has at most EXACT_DIGITS digits. */
 typedef struct decimal {
-    char digits[MAX_DIGITS + 24];
-    int count;
-    long long exponent;
+    int64_t mantissa, exponent, num_digits;
 } decimal;
 
 static bool is_digit(char character)
@@ -59,8 +54,6 @@ static const char *scan_integer(const char *text, int64_t limit, int64_t *value)
 static const char *scan_digits(const char *text, decimal *number)
 {
     bool has_digit = false, past_point = false;
-    number->count = 0;
-    number->exponent = 0;
     for (;; text++) {
         if (*text == '.' && !past_point) {
             past_point = true;
@@ -68,50 +61,48 @@ static const char *scan_digits(const char *text, decimal *number)
         }
         if (!is_digit(*text))
             return has_digit ? text : NULL;
-        if (number->count == MAX_DIGITS)
-            return NULL;
         has_digit = true;
         number->exponent -= past_point;
-        if (number->count > 0 || *text != '0')
-            number->digits[number->count++] = *text;
+        if ((number->num_digits > 0 || *text != '0') && ++number->num_digits <= EXACT_DIGITS)
+            number->mantissa = 10 * number->mantissa + (*text - '0');
     }
 }
 
-/* Short numbers take one correctly rounded operation on two exact operands. The others go to
- * strtod without a decimal point, the only part of a number that a locale changes. */
-static double convert(decimal *number)
+/* The host may have chosen a locale with a decimal comma. */
+static double strtod_in_c_locale(const char *text)
 {
-    static const double powers[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (number->count == 0)
-        return 0;
-    if (number->count <= EXACT_DIGITS && llabs(number->exponent) <= EXACT_POWER) {
-        int64_t mantissa = 0;
-        for (int i = 0; i < number->count; i++)
-            mantissa = 10 * mantissa + (number->digits[i] - '0');
-        return number->exponent < 0 ? (double)mantissa / powers[-number->exponent]
-                                    : (double)mantissa * powers[number->exponent];
-    }
-    (void)snprintf(number->digits + number->count, sizeof number->digits - number->count, "e%lld",
-                   number->exponent);
-    return strtod(number->digits, NULL);
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return NAN;
+    locale_t previous = uselocale(plain);
+    const double value = strtod(text, NULL);
+    uselocale(previous);
+    freelocale(plain);
+    return value;
 }
 
 bool parse_real(const char *text, double *value)
 {
+    static const double powers[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     bool negative;
-    decimal number;
+    decimal number = {0};
     int64_t exponent = 0;
-    text = scan_digits(scan_sign(skip_blanks(text), &negative), &number);
-    if (text && (*text == 'e' || *text == 'E'))
-        text = scan_integer(text + 1, INT_MAX, &exponent);
-    if (!text || *skip_blanks(text) != '\0')
+    const char *end = scan_digits(scan_sign(skip_blanks(text), &negative), &number);
+    if (end && (*end == 'e' || *end == 'E'))
+        end = scan_integer(end + 1, INT_MAX, &exponent);
+    if (!end || *skip_blanks(end) != '\0')
         return false;
-    number.exponent += exponent;
-    const double magnitude = convert(&number);
-    *value = negative ? -magnitude : magnitude;
-    return isfinite(magnitude);
+    exponent += number.exponent;
+    if (number.num_digits > EXACT_DIGITS || llabs(exponent) > EXACT_POWER) {
+        *value = strtod_in_c_locale(text);
+        return isfinite(*value);
+    }
+    /* One operation on two exact operands is rounded correctly. */
+    const double mantissa = negative ? -(double)number.mantissa : (double)number.mantissa;
+    *value = exponent < 0 ? mantissa / powers[-exponent] : mantissa * powers[exponent];
+    return true;
 }
 
 bool parse_integer(const char *text, int *value)

@@ -1,6 +1,6 @@
 /* The lines of a text file, gzipped or not, with their numbers, and the words of a line.
  * A byte-order mark is passed over, and a line may end in LF, CRLF or CR.
- * io/decimal.h reads the numbers. */
+ * decimal.h reads the numbers. */
 #ifndef LEYDEN_IO_TEXT_TEXT_LINES_H
 #define LEYDEN_IO_TEXT_TEXT_LINES_H
 

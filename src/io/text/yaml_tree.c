@@ -1,24 +1,29 @@
 /* Builds a tree from libyaml's events, within limits on its depth and its expanded size. */
 #include "io/text/yaml_tree.h"
 
-#include "io/text/yaml_text.h"
+#include "io/text/input_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
 enum {
+    MAX_FILE_MEBIBYTES = 16,
     MAX_DEPTH = 32,
     MAX_EXPANDED_SIZE = 1000000,
     MAX_EXPANDED_MEBIBYTES = 64,
     MAX_ANCHORS = 1000
 };
 
+/* Text that is copied from a web page or a paper has them, and they look like spaces. */
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 #define TOO_DEEP "lists and maps are nested too deeply: the limit is 32 levels"
 
 typedef struct tree_builder {
     const char *path;
-    const yaml_text *text;
+    const char *text; /* the whole file, with a zero after it */
+    size_t size;
     yaml_parser_t parser;
     yaml_event_t event;
     yaml_tree *tree;
@@ -28,13 +33,36 @@ typedef struct tree_builder {
 
 void locate_error(const tree_node *node)
 {
-    set_error_message("%s:%d: %s", node->path, node->line, leyden_error_message());
+    set_error_message("%s:%d: %s%s", node->path, node->line, leyden_error_message(),
+                      strstr(node->text, NO_BREAK_SPACE) ? "; this text holds a no-break space"
+                                                         : "");
 }
 
 static leyden_status fail_here(const tree_builder *builder, const char *cause)
 {
     return FAIL(LEYDEN_ERROR_FILE, "%s:%zu: %s", builder->path, builder->event.start_mark.line + 1,
                 cause);
+}
+
+static bool ends_line(const char *at)
+{
+    return at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
+}
+
+/* Adds the likely cause of a syntax error to its message, if that is a character which cannot be
+ * seen. libyaml takes a no-break space for a letter, and so may fail only on a later line. */
+static void name_hidden_character(const tree_builder *builder, size_t error_line)
+{
+    const char *name = NULL;
+    size_t line = 1, found_line = 0;
+    for (const char *at = builder->text; *at && line <= error_line; line += ends_line(at++))
+        if ((*at == '\t' && line == error_line) || strncmp(at, NO_BREAK_SPACE, 2) == 0) {
+            name = *at == '\t' ? "tab" : "no-break space";
+            found_line = line;
+        }
+    if (name)
+        set_error_message("%s; line %zu holds a %s: replace it with spaces", leyden_error_message(),
+                          found_line, name);
 }
 
 static leyden_status next_event(tree_builder *builder)
@@ -46,15 +74,18 @@ static leyden_status next_event(tree_builder *builder)
     if (parser->error == YAML_MEMORY_ERROR)
         return OUT_OF_MEMORY;
     size_t line = parser->problem_mark.line + 1;
-    if (parser->error == YAML_READER_ERROR)
-        for (size_t i = 0; i < parser->problem_offset && i < builder->text->size; i++)
-            line += builder->text->bytes[i] == '\n';
+    if (parser->error == YAML_READER_ERROR) {
+        for (size_t i = 0; i < parser->problem_offset && i < builder->size; i++)
+            line += ends_line(builder->text + i);
+        return FAIL(LEYDEN_ERROR_FILE, "%s:%zu: not valid YAML: %s; save the file as text in UTF-8",
+                    builder->path, line, parser->problem);
+    }
+    set_error_message("%s:%zu: not valid YAML: %s", builder->path, line, parser->problem);
     if (parser->context)
-        return FAIL(LEYDEN_ERROR_FILE, "%s:%zu: not valid YAML: %s (%s that starts on line %zu)",
-                    builder->path, line, parser->problem, parser->context,
-                    parser->context_mark.line + 1);
-    return FAIL(LEYDEN_ERROR_FILE, "%s:%zu: not valid YAML: %s", builder->path, line,
-                parser->problem);
+        set_error_message("%s (%s that starts on line %zu)", leyden_error_message(),
+                          parser->context, parser->context_mark.line + 1);
+    name_hidden_character(builder, line);
+    return LEYDEN_ERROR_FILE;
 }
 
 static leyden_status create_node(tree_builder *builder, node_kind kind, const yaml_char_t *text,
@@ -232,70 +263,36 @@ static leyden_status build_document(tree_builder *builder)
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status parse(const char *path, const yaml_text *text, int tab_width, yaml_tree *tree,
-                           int *first_tab_line)
+static leyden_status parse(tree_builder *builder)
 {
-    yaml_text clean;
-    tree_builder builder = {.path = path, .text = &clean, .tree = tree};
-    leyden_status status = yaml_text_clean(text, tab_width, &clean);
-    if (status == LEYDEN_SUCCESS && !yaml_parser_initialize(&builder.parser))
-        status = OUT_OF_MEMORY;
-    if (status == LEYDEN_SUCCESS) {
-        yaml_parser_set_input_string(&builder.parser, (unsigned char *)clean.bytes, clean.size);
-        status = build_document(&builder);
-        yaml_event_delete(&builder.event);
-        yaml_parser_delete(&builder.parser);
-    }
-    *first_tab_line = clean.first_tab_line;
-    free(clean.bytes);
-    return status;
-}
-
-static bool same_content(const tree_node *left, const tree_node *right)
-{
-    if (left->kind != right->kind || left->count != right->count ||
-        strcmp(left->text, right->text) != 0)
-        return false;
-    for (int i = 0; i < left->count; i++)
-        if (!same_content(left->items[i], right->items[i]) ||
-            (left->kind == NODE_MAP && !same_content(left->keys[i], right->keys[i])))
-            return false;
-    return true;
-}
-
-/* YAML forbids tabs that indent. They pass if all usual widths that parse give one tree. */
-static leyden_status parse_with_any_tab_width(const char *path, const yaml_text *text,
-                                              yaml_tree *tree)
-{
-    int tab_line = 0;
-    leyden_status status = parse(path, text, 8, tree, &tab_line);
-    for (int width = 4; tab_line > 0 && width >= 2; width /= 2) {
-        if (status != LEYDEN_SUCCESS) {
-            yaml_tree_free(tree);
-            status = parse(path, text, width, tree, &tab_line);
-            continue;
-        }
-        yaml_tree other = {0};
-        const bool differs = parse(path, text, width, &other, &tab_line) == LEYDEN_SUCCESS &&
-                             !same_content(tree->root, other.root);
-        yaml_tree_free(&other);
-        if (differs)
-            return FAIL(LEYDEN_ERROR_FILE,
-                        "%s:%d: the file's meaning depends on the width of a tab: indent with "
-                        "spaces",
-                        path, tab_line);
-    }
+    if (builder->size > (size_t)MAX_FILE_MEBIBYTES << 20)
+        return FAIL(LEYDEN_ERROR_FILE, "%s: a run file holds at most %d MB", builder->path,
+                    MAX_FILE_MEBIBYTES);
+    if (!yaml_parser_initialize(&builder->parser))
+        return OUT_OF_MEMORY;
+    yaml_parser_set_input_string(&builder->parser, (const unsigned char *)builder->text,
+                                 builder->size);
+    const leyden_status status = build_document(builder);
+    yaml_event_delete(&builder->event);
+    yaml_parser_delete(&builder->parser);
     return status;
 }
 
 leyden_status yaml_tree_read(const char *path, yaml_tree *tree)
 {
     *tree = (yaml_tree){0};
-    yaml_text text;
-    leyden_status status = yaml_text_read(path, &text);
+    input_file *file = NULL;
+    TRY(input_file_open(path, &file));
+    /* Reading one byte more than the limit shows whether the file exceeds it. */
+    const size_t capacity = ((size_t)MAX_FILE_MEBIBYTES << 20) + 1;
+    char *text = calloc(capacity + 1, 1);
+    tree_builder builder = {.path = path, .text = text, .tree = tree};
+    leyden_status status =
+        text ? input_file_read(file, text, capacity, &builder.size) : OUT_OF_MEMORY;
+    input_file_close(file);
     if (status == LEYDEN_SUCCESS)
-        status = parse_with_any_tab_width(path, &text, tree);
-    free(text.bytes);
+        status = parse(&builder);
+    free(text);
     return status;
 }
 

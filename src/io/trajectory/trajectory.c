@@ -191,9 +191,6 @@ static leyden_status count_atoms(leyden_trajectory *trajectory)
     const unsigned char *bytes;
     size_t count;
     TRY(input_file_peek(trajectory->file, &bytes, &count));
-    if (count >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0))
-        return FAIL(LEYDEN_ERROR_FILE, "%s: the file is in UTF-16: save it as UTF-8",
-                    path_of(trajectory));
     if (memchr(bytes, 0, count < 8 ? count : 8))
         return dcd_open(trajectory->file, &trajectory->dcd, &trajectory->num_atoms);
 
