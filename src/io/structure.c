@@ -1,6 +1,7 @@
 /* Holds a structure, and hands its file to the reader of its format. */
 #include "io/structure.h"
 
+#include "io/growing_array.h"
 #include "io/lammps/data.h"
 #include "io/run_file/xyz_structure.h"
 #include "io/text/spelling.h"
@@ -68,14 +69,6 @@ leyden_status structure_create_types(type_list *types, int count)
     types->labels = (char **)calloc((size_t)count + 1, sizeof *types->labels);
     types->values = calloc((size_t)count + 1, sizeof *types->values);
     return types->labels && types->values ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
-}
-
-/* Doubles an array whenever its count is a power of two. NULL if it cannot. */
-static void *with_room_for_one_more(void *array, int count, size_t size)
-{
-    if (count == INT_MAX)
-        return NULL;
-    return (count & (count - 1)) ? array : realloc(array, (count ? 2 * (size_t)count : 1) * size);
 }
 
 leyden_status structure_add_atom(structure *cell, const structure_atom *atom)

@@ -63,7 +63,8 @@ bool playlist_read_forces(const frame_playlist *playlist, double *forces)
     return copy_frame(playlist, forces, playlist->forces);
 }
 
-int frame_at_step(int num_frames, int64_t step)
+/* The frame at a step of playing forwards and backwards: 0, 1, 2, 1, 0, 1 for three frames. */
+static int frame_at_step(int num_frames, int64_t step)
 {
     const int64_t period = 2 * ((int64_t)num_frames - 1);
     if (period == 0)

@@ -26,9 +26,6 @@ bool playlist_add(const host_program *host, frame_playlist *playlist);
 
 bool playlist_read_forces(const frame_playlist *playlist, double *forces);
 
-/* The frame at a step of playing forwards and backwards: 0, 1, 2, 1, 0, 1 for three frames. */
-int frame_at_step(int num_frames, int64_t step);
-
 /* Collective. Evaluates `count` steps of playing the first `num_frames` frames. A task shows its
  * progress. */
 bool playlist_play(host_program *host, const frame_playlist *playlist, int num_frames,

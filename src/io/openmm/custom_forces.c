@@ -2,6 +2,7 @@
 #include "io/openmm/custom_forces.h"
 
 #include "expression/parser.h"
+#include "io/growing_array.h"
 #include "io/openmm/elements.h"
 #include "io/openmm/forces.h"
 #include "model/arguments.h"
@@ -26,7 +27,7 @@ static model_expression *open_expression(const system_reader *system)
 static leyden_status start_force(const xml_reader *xml, custom_reader *custom)
 {
     custom_force *forces =
-        openmm_grow(custom->forces, sizeof *forces, custom->num_forces, &custom->force_capacity);
+        with_room_for_one_more(custom->forces, custom->num_forces, sizeof *forces);
     if (!forces)
         return OUT_OF_MEMORY;
     custom->forces = forces;
@@ -208,7 +209,7 @@ static leyden_status read_exclusion(xml_reader *xml, void *data)
     TRY(model_check_ids(system->model, 2, atoms));
     if (atoms[0] == atoms[1])
         return FAIL(LEYDEN_ERROR_FILE, "atom %d cannot be excluded from itself", atoms[0]);
-    excluded_pair *pairs = openmm_grow(list->pairs, sizeof *pairs, list->count, &list->capacity);
+    excluded_pair *pairs = with_room_for_one_more(list->pairs, list->count, sizeof *pairs);
     if (!pairs)
         return OUT_OF_MEMORY;
     list->pairs = pairs;

@@ -20,13 +20,13 @@ typedef struct excluded_pair {
 } excluded_pair;
 
 typedef struct exclusion_list {
-    int count, capacity;
+    int count;
     excluded_pair *pairs; /* sorted, once the list has ended */
     long long force_line; /* 0 until a force has given it */
 } exclusion_list;
 
 typedef struct custom_reader {
-    int num_forces, force_capacity;
+    int num_forces;
     custom_force *forces;      /* by expression */
     exclusion_list exclusions; /* the first pair force's, which all must share */
     long long default_lines[MAX_EXPRESSION_NAMES]; /* by global parameter */
@@ -44,7 +44,7 @@ typedef struct custom_reader {
     /* The function being read. */
     tabulated_function function;
     long long function_line;
-    int num_values, value_capacity;
+    int num_values;
 } custom_reader;
 
 /* These are handlers, whose data is a system_reader. */

@@ -3,8 +3,6 @@
 
 #include "status.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 leyden_status openmm_check_version(const xml_reader *xml, const char *type, int oldest, int newest)
@@ -52,17 +50,6 @@ leyden_status openmm_read_switching(const xml_reader *xml, double cutoff, double
                     "the switching distance, %g nm, must lie between 0 and the cutoff, %g nm",
                     *distance, cutoff);
     return LEYDEN_SUCCESS;
-}
-
-void *openmm_grow(void *array, size_t element_size, int count, int *capacity)
-{
-    if (count < *capacity)
-        return array;
-    const int larger = count < INT_MAX / 4 ? 2 * count + 64 : INT_MAX;
-    void *grown = larger > count ? realloc(array, larger * element_size) : NULL;
-    if (grown)
-        *capacity = larger;
-    return grown;
 }
 
 static leyden_status read_box_vector(xml_reader *xml, void *data)

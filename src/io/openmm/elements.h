@@ -19,8 +19,4 @@ leyden_status openmm_read_vector(const xml_reader *xml, double vector[3]);
 /* Gives -1 if the force has no switch. */
 leyden_status openmm_read_switching(const xml_reader *xml, double cutoff, double *distance);
 
-/* Makes room for one more element after `count`. NULL, with the array as it was, if there is none.
- */
-void *openmm_grow(void *array, size_t element_size, int count, int *capacity);
-
 #endif

@@ -41,7 +41,7 @@ typedef struct system_particle {
 typedef struct system_reader {
     double box[9]; /* first, for openmm_box_rules */
     long long box_line;
-    int num_particles, particle_capacity;
+    int num_particles;
     system_particle *particles;
     leyden_model *model; /* NULL until the System's particles are counted */
 

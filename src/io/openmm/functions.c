@@ -1,4 +1,5 @@
 /* Reads the tabulated functions of OpenMM's custom forces. */
+#include "io/growing_array.h"
 #include "io/openmm/elements.h"
 #include "io/openmm/forces.h"
 
@@ -62,8 +63,8 @@ static leyden_status read_value(xml_reader *xml, void *data)
         return FAIL(LEYDEN_ERROR_FILE, "\"%.80s\" has more values than the limit, %d",
                     custom->function.name, MAX_TABLE_ENTRIES);
     xml_count_entries(xml, 1);
-    double *values = openmm_grow(custom->function.values, sizeof *values, custom->num_values,
-                                 &custom->value_capacity);
+    double *values =
+        with_room_for_one_more(custom->function.values, custom->num_values, sizeof *values);
     if (!values)
         return OUT_OF_MEMORY;
     custom->function.values = values;

@@ -1,6 +1,7 @@
 /* Reads an OpenMM System in XML, and joins its pair forces into the model's one pair law. */
 #include "io/openmm/system.h"
 
+#include "io/growing_array.h"
 #include "io/openmm/elements.h"
 #include "io/openmm/forces.h"
 #include "model/arguments.h"
@@ -140,8 +141,8 @@ static leyden_status start_particle(xml_reader *xml, void *data)
         TRY(check_machine_memory(count * (sizeof(system_particle) + MODEL_BYTES_PER_ATOM), count,
                                  "atoms"));
     xml_count_entries(xml, 1);
-    system_particle *particles = openmm_grow(system->particles, sizeof *particles,
-                                             system->num_particles, &system->particle_capacity);
+    system_particle *particles =
+        with_room_for_one_more(system->particles, system->num_particles, sizeof *particles);
     if (!particles)
         return FAIL(LEYDEN_ERROR_MEMORY, "no memory for %d atoms", system->num_particles + 1);
     system->particles = particles;

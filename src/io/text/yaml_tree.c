@@ -1,6 +1,7 @@
 /* Builds a tree from libyaml's events, within limits on its depth and its expanded size. */
 #include "io/text/yaml_tree.h"
 
+#include "io/growing_array.h"
 #include "io/text/input_file.h"
 
 #include <stdlib.h>
@@ -106,26 +107,23 @@ static leyden_status create_node(tree_builder *builder, node_kind kind, const ya
     return node->text && (node->anchor || !anchor) ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 
-static bool grow(const tree_node ***nodes, int capacity)
+static bool add_node(const tree_node ***nodes, int count, const tree_node *node)
 {
-    const tree_node **grown =
-        (const tree_node **)realloc((void *)*nodes, capacity * sizeof(const tree_node *));
-    if (grown)
-        *nodes = grown;
-    return grown != NULL;
+    const tree_node **grown = (const tree_node **)with_room_for_one_more((void *)*nodes, count,
+                                                                         sizeof(const tree_node *));
+    if (!grown)
+        return false;
+    grown[count] = node;
+    *nodes = grown;
+    return true;
 }
 
 static leyden_status append(tree_node *parent, const tree_node *key, const tree_node *item)
 {
-    if (parent->count == parent->capacity) {
-        parent->capacity = 2 * parent->capacity + 4;
-        if (!grow(&parent->items, parent->capacity) ||
-            (key && !grow(&parent->keys, parent->capacity)))
-            return OUT_OF_MEMORY;
-    }
-    if (key)
-        parent->keys[parent->count] = key;
-    parent->items[parent->count++] = item;
+    if (!add_node(&parent->items, parent->count, item) ||
+        (key && !add_node(&parent->keys, parent->count, key)))
+        return OUT_OF_MEMORY;
+    parent->count++;
     parent->expanded_size += item->expanded_size;
     parent->expanded_bytes += item->expanded_bytes + (key ? key->expanded_bytes : 0);
     if (item->height >= parent->height)

@@ -17,7 +17,7 @@ typedef struct tree_node {
     int count;
     const struct tree_node **keys, **items;
 
-    int capacity, height, expanded_size;
+    int height, expanded_size;
     size_t expanded_bytes;
     char *anchor;
     struct tree_node *older; /* the tree owns its nodes through this chain */

@@ -3,6 +3,7 @@
  * species, x, y and z first in each line. */
 #include "io/trajectory/extended_xyz.h"
 
+#include "io/growing_array.h"
 #include "model/model.h"
 #include "status.h"
 
@@ -215,28 +216,24 @@ static leyden_status read_comment(char *text, xyz_frame *frame, xyz_layout *layo
 
 /* ---- The atoms ---- */
 
-/* Keeps the array, and clears `fits`, if there is no memory. */
-static void *resize(void *array, bool is_wanted, size_t size, bool *fits)
-{
-    void *resized = is_wanted ? realloc(array, size) : array;
-    *fits &= resized || !is_wanted;
-    return resized ? resized : array;
-}
-
 static leyden_status make_room(xyz_frame *frame, const xyz_layout *layout, size_t count)
 {
     const int *columns = layout->columns;
     bool fits = true;
-    frame->positions = resize(frame->positions, true, count * 3 * sizeof(double), &fits);
-    frame->species_text =
-        resize(frame->species_text, columns[SPECIES] >= 0, count * SPECIES_SIZE, &fits);
-    frame->species = (const char **)resize((void *)frame->species, columns[SPECIES] >= 0,
-                                           count * sizeof(char *), &fits);
-    frame->charges = resize(frame->charges, columns[CHARGE] >= 0, count * sizeof(double), &fits);
-    frame->types = resize(frame->types, columns[TYPE] >= 0, count * sizeof(int), &fits);
-    frame->molecules =
-        resize(frame->molecules, columns[MOLECULE] >= 0, count * sizeof(int64_t), &fits);
-    frame->ids = resize(frame->ids, columns[ID] >= 0, count * sizeof(int64_t), &fits);
+    frame->positions = resized(frame->positions, count * 3 * sizeof(double), &fits);
+    if (columns[SPECIES] >= 0) {
+        frame->species_text = resized(frame->species_text, count * SPECIES_SIZE, &fits);
+        frame->species =
+            (const char **)resized((void *)frame->species, count * sizeof(char *), &fits);
+    }
+    if (columns[CHARGE] >= 0)
+        frame->charges = resized(frame->charges, count * sizeof(double), &fits);
+    if (columns[TYPE] >= 0)
+        frame->types = resized(frame->types, count * sizeof(int), &fits);
+    if (columns[MOLECULE] >= 0)
+        frame->molecules = resized(frame->molecules, count * sizeof(int64_t), &fits);
+    if (columns[ID] >= 0)
+        frame->ids = resized(frame->ids, count * sizeof(int64_t), &fits);
     return fits ? LEYDEN_SUCCESS
                 : FAIL(LEYDEN_ERROR_MEMORY, "no memory for %d atoms", frame->num_atoms);
 }

@@ -2,6 +2,7 @@
  * UNITS and TIME if they were asked for, TIMESTEP, NUMBER OF ATOMS, BOX BOUNDS, and ATOMS last. */
 #include "io/trajectory/lammps_dump.h"
 
+#include "io/growing_array.h"
 #include "model/model.h"
 #include "status.h"
 
@@ -301,22 +302,13 @@ static leyden_status make_room(lammps_dump *dump, const text_lines *lines, int n
 {
     const int doubled = 2 * dump->capacity + FIRST_CAPACITY;
     const size_t capacity = doubled < num_atoms ? doubled : num_atoms;
-    double *positions = realloc(dump->positions, capacity * 3 * sizeof *positions);
-    if (positions)
-        dump->positions = positions;
-    int64_t *ids = realloc(dump->ids, capacity * sizeof *ids);
-    if (ids)
-        dump->ids = ids;
-    int *types = realloc(dump->types, capacity * sizeof *types);
-    if (types)
-        dump->types = types;
-    double *charges = realloc(dump->charges, capacity * sizeof *charges);
-    if (charges)
-        dump->charges = charges;
-    char *species = realloc(dump->species, capacity * SPECIES_SIZE);
-    if (species)
-        dump->species = species;
-    if (!positions || !ids || !types || !charges || !species)
+    bool fits = true;
+    dump->positions = resized(dump->positions, capacity * 3 * sizeof *dump->positions, &fits);
+    dump->ids = resized(dump->ids, capacity * sizeof *dump->ids, &fits);
+    dump->types = resized(dump->types, capacity * sizeof *dump->types, &fits);
+    dump->charges = resized(dump->charges, capacity * sizeof *dump->charges, &fits);
+    dump->species = resized(dump->species, capacity * SPECIES_SIZE, &fits);
+    if (!fits)
         return FAIL_AT_LINE(lines, LEYDEN_ERROR_MEMORY, "no memory for %d atoms", num_atoms);
     dump->capacity = (int)capacity;
     return LEYDEN_SUCCESS;
