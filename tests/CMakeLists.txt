@@ -90,6 +90,9 @@ target_link_libraries(example_plot_charging PRIVATE leyden_cli)
 # hosts/example tests the others.
 add_leyden_test(example_evaluate cpu 2 $<TARGET_FILE:example_evaluate>)
 
+add_leyden_test(functions_are_documented cpu 1 ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/api/functions_are_documented.cmake)
+
 add_leyden_test(install cpu 1 ${CMAKE_COMMAND}
     -DBUILD=${PROJECT_BINARY_DIR} -DLIBDIR=${CMAKE_INSTALL_LIBDIR} -DVERSION=${PROJECT_VERSION}
     -DGENERATOR=${CMAKE_GENERATOR} -DCC=${CMAKE_C_COMPILER} -DMPICC=${MPI_C_COMPILER}
