@@ -1,8 +1,6 @@
 /* How a model is computed. */
 #include "api/options.h"
 
-#include "engine/queue/callers_device.h"
-#include "engine/queue/device.h"
 #include "mpi/placement.h"
 #include "mpi/ranks.h"
 
@@ -245,12 +243,4 @@ leyden_status leyden_options_set_progress_handler(leyden_options *options,
     options->progress_handler = handler;
     options->progress_data = user_data;
     return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_device_create(const leyden_options *options, MPI_Comm comm,
-                                   leyden_device **device)
-{
-    KEEP_CALLERS_DEVICE;
-    const leyden_options chosen = options_or_defaults(options);
-    return device_open(&chosen, options_fingerprint(&chosen), comm, device);
 }

@@ -92,20 +92,10 @@ static leyden_status connect_hosts(MPI_Comm hosts, double timeout)
     return start_watch(&connection.finalize, MPI_COMM_SELF, on_finalize);
 }
 
-leyden_status check_mpi_is_running(void)
-{
-    int started = 0, finished = 0;
-    MPI_Initialized(&started);
-    MPI_Finalized(&finished);
-    if (!started || finished)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "MPI is not running: call MPI_Init() first");
-    return LEYDEN_SUCCESS;
-}
-
 leyden_status leyden_join(MPI_Comm *hosts)
 {
     REQUIRE(hosts);
-    TRY(check_mpi_is_running());
+    TRY(check_communicator(MPI_COMM_WORLD));
     if (connection.has_joined || connection.had_service)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "this host has joined or connected before");
     connection.has_joined = true;

@@ -13,7 +13,4 @@ bool service_covers(MPI_Comm comm);
 /* A name for a new context, the same on all hosts. */
 int next_context_number(void);
 
-/* Refuses unless MPI is between MPI_Init() and MPI_Finalize(). */
-leyden_status check_mpi_is_running(void);
-
 #endif

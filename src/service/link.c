@@ -15,7 +15,7 @@ enum { CALL_TAG = 1 };
 /* It travels up to the end of its path. */
 typedef struct call_message {
     int context;
-    call record;
+    call asked;
     char path[PATH_SIZE];
 } call_message;
 
@@ -124,13 +124,13 @@ void link_close(service_link *link)
     *link = (service_link){.comm = MPI_COMM_NULL};
 }
 
-leyden_status link_send(const service_link *link, int context, const call *record,
+leyden_status link_send(const service_link *link, int context, const call *asked,
                         leyden_watch *watch)
 {
     if (link->rank != 0)
         return LEYDEN_SUCCESS;
-    call_message message = {context, *record, ""};
-    (void)snprintf(message.path, sizeof message.path, "%s", record->path ? record->path : "");
+    call_message message = {context, *asked, ""};
+    (void)snprintf(message.path, sizeof message.path, "%s", asked->path ? asked->path : "");
     const int size = (int)(offsetof(call_message, path) + strlen(message.path) + 1);
     for (int worker = 0; worker < link->num_workers; worker++)
         TRY(WATCHED(watch, MPI_Send, MPI_Isend, &message, size, MPI_BYTE, link->num_hosts + worker,
@@ -143,7 +143,7 @@ leyden_status link_await(const service_link *link, patience wait, bool *has_come
     return await_message(link->comm, 0, &(int){CALL_TAG}, wait, has_come);
 }
 
-leyden_status link_receive(const service_link *link, int *context, call *record,
+leyden_status link_receive(const service_link *link, int *context, call *asked,
                            char path[PATH_SIZE])
 {
     call_message message;
@@ -151,9 +151,9 @@ leyden_status link_receive(const service_link *link, int *context, call *record,
     TRY(mpi_status(
         MPI_Recv(&message, sizeof message, MPI_BYTE, 0, CALL_TAG, link->comm, MPI_STATUS_IGNORE)));
     *context = message.context;
-    *record = message.record;
-    if (record->path)
-        record->path = memcpy(path, message.path, strlen(message.path) + 1);
+    *asked = message.asked;
+    if (asked->path)
+        asked->path = memcpy(path, message.path, strlen(message.path) + 1);
     return LEYDEN_SUCCESS;
 }
 

@@ -28,13 +28,13 @@ leyden_status link_open(MPI_Comm side, bool is_host, double timeout, service_lin
 void link_close(service_link *link);
 
 /* Sends a call on the context of that number from the first host; does nothing on the others. */
-leyden_status link_send(const service_link *link, int context, const call *record,
+leyden_status link_send(const service_link *link, int context, const call *asked,
                         leyden_watch *watch);
 
 /* On the service, as await_message(). */
 leyden_status link_await(const service_link *link, patience wait, bool *has_come);
 /* The call's path is kept in `path`. */
-leyden_status link_receive(const service_link *link, int *context, call *record,
+leyden_status link_receive(const service_link *link, int *context, call *asked,
                            char path[PATH_SIZE]);
 
 /* A path that names the same file in a process with another working directory. */

@@ -1,6 +1,6 @@
 /* What a worker tells its guests: warnings and progress on the way, then the cause of a failure,
  * and last the record. MPI keeps them in that order. */
-#include "service/front.h"
+#include "service/steps.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,7 +24,7 @@ typedef struct notice {
 } notice;
 
 /* Does not wait, since the host may be at its own work, or sending to another context. */
-static void post_notice(leyden_context *context, int tag, const char *text, double fraction)
+static void post_notice(relay *self, int tag, const char *text, double fraction)
 {
     notice *posted = calloc(1, sizeof *posted);
     if (!posted)
@@ -32,49 +32,49 @@ static void post_notice(leyden_context *context, int tag, const char *text, doub
     posted->content.fraction = fraction;
     (void)snprintf(posted->content.text, sizeof posted->content.text, "%s", text);
     const int size = (int)(offsetof(notice_text, text) + strlen(posted->content.text) + 1);
-    if (MPI_Isend(&posted->content, size, MPI_BYTE, FIRST_GUEST, tag, context->own.team,
+    if (MPI_Isend(&posted->content, size, MPI_BYTE, FIRST_GUEST, tag, self->own.team,
                   &posted->request) != MPI_SUCCESS)
         posted->request = MPI_REQUEST_NULL;
-    posted->earlier = context->notices;
-    context->notices = posted;
+    posted->earlier = self->notices;
+    self->notices = posted;
 }
 
-static void post_warning(const char *message, void *context)
+static void post_warning(const char *message, void *self)
 {
-    post_notice(context, WARNING_TAG, message, 0);
+    post_notice(self, WARNING_TAG, message, 0);
 }
 
-static void post_progress(const char *task, double fraction, void *context)
+static void post_progress(const char *task, double fraction, void *self)
 {
-    post_notice(context, PROGRESS_TAG, task, fraction);
+    post_notice(self, PROGRESS_TAG, task, fraction);
 }
 
-void redirect_handlers(leyden_context *context, leyden_options *options)
+void redirect_handlers(relay *self, leyden_options *options)
 {
-    if (context->own.first_worker == 0)
+    if (self->own.first_worker == 0)
         return;
     options->warning_handler = post_warning;
     options->progress_handler = post_progress;
-    options->warning_data = options->progress_data = context;
+    options->warning_data = options->progress_data = self;
 }
 
-static leyden_status finish_notices(leyden_context *context)
+static leyden_status finish_notices(relay *self)
 {
-    while (context->notices) {
-        notice *latest = context->notices;
-        TRY(await_requests(context->all.watch, 1, &latest->request));
-        context->notices = latest->earlier;
+    while (self->notices) {
+        notice *latest = self->notices;
+        TRY(await_requests(self->all.watch, 1, &latest->request));
+        self->notices = latest->earlier;
         free(latest);
     }
     return LEYDEN_SUCCESS;
 }
 
 /* A send that no host will take cannot be called back, so its memory stays with MPI. */
-void abandon_notices(leyden_context *context)
+void abandon_notices(relay *self)
 {
-    while (context->notices) {
-        notice *latest = context->notices;
-        context->notices = latest->earlier;
+    while (self->notices) {
+        notice *latest = self->notices;
+        self->notices = latest->earlier;
         int is_sent = 0;
         MPI_Test(&latest->request, &is_sent, MPI_STATUS_IGNORE);
         if (is_sent)
@@ -84,11 +84,11 @@ void abandon_notices(leyden_context *context)
     }
 }
 
-void record_for_guests(leyden_context *context)
+void record_for_guests(relay *self)
 {
-    worker_record_state(context->worker, context->record);
-    context->record->has_results &= context->has_guest_results;
-    context->record->request |= context->request & LEYDEN_CHARGE_POSITIONS;
+    worker_record_state(self->worker, self->record);
+    self->record->has_results &= self->has_guest_results;
+    self->record->request |= self->request & LEYDEN_CHARGE_POSITIONS;
 }
 
 /* A guest has no slice, and does no stage. */
@@ -100,32 +100,31 @@ static void clear_own_work(result_record *record)
     memset(record->stage_seconds, 0, sizeof record->stage_seconds);
 }
 
-static leyden_status tell_guests(leyden_context *context, leyden_status status)
+static leyden_status tell_guests(relay *self, leyden_status status)
 {
-    if (context->worker)
-        record_for_guests(context);
+    if (self->worker)
+        record_for_guests(self);
     notice_text failure;
     failure.status = status;
     if (status != LEYDEN_SUCCESS)
         (void)strncpy(failure.text, leyden_error_message(), sizeof failure.text - 1);
     failure.fraction = failure.text[sizeof failure.text - 1] = 0;
-    for (int guest = FIRST_GUEST; guest < context->own.team_size; guest++) {
+    for (int guest = FIRST_GUEST; guest < self->own.team_size; guest++) {
         if (status != LEYDEN_SUCCESS)
-            TRY(WATCHED(context->all.watch, MPI_Send, MPI_Isend, &failure, sizeof failure, MPI_BYTE,
-                        guest, FAILURE_TAG, context->own.team));
-        TRY(WATCHED(context->all.watch, MPI_Send, MPI_Isend, context->record,
-                    (int)record_size(context->record), MPI_BYTE, guest, RECORD_TAG,
-                    context->own.team));
+            TRY(WATCHED(self->all.watch, MPI_Send, MPI_Isend, &failure, sizeof failure, MPI_BYTE,
+                        guest, FAILURE_TAG, self->own.team));
+        TRY(WATCHED(self->all.watch, MPI_Send, MPI_Isend, self->record,
+                    (int)record_size(self->record), MPI_BYTE, guest, RECORD_TAG, self->own.team));
     }
-    TRY(finish_notices(context));
+    TRY(finish_notices(self));
     return status;
 }
 
-static leyden_status hear_worker(leyden_context *context)
+static leyden_status hear_worker(relay *self)
 {
-    const leyden_options *handlers = &context->options;
-    const patience wait = patience_for(context->workers.backend, context->all.watch);
-    MPI_Comm team = context->own.team;
+    const leyden_options *handlers = &self->options;
+    const patience wait = patience_for(self->workers.backend, self->all.watch);
+    MPI_Comm team = self->own.team;
     leyden_status status = LEYDEN_SUCCESS;
     for (;;) {
         int tag = MPI_ANY_TAG;
@@ -143,17 +142,17 @@ static leyden_status hear_worker(leyden_context *context)
     }
     MPI_Request request = MPI_REQUEST_NULL;
     /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): the next line waits */
-    TRY(mpi_status(MPI_Irecv(context->record, (int)record_size(context->record), MPI_BYTE, 0,
-                             RECORD_TAG, team, &request)));
-    TRY(await_requests(context->all.watch, 1, &request));
-    clear_own_work(context->record);
+    TRY(mpi_status(MPI_Irecv(self->record, (int)record_size(self->record), MPI_BYTE, 0, RECORD_TAG,
+                             team, &request)));
+    TRY(await_requests(self->all.watch, 1, &request));
+    clear_own_work(self->record);
     return status;
 }
 
-leyden_status share_outcome(leyden_context *context, leyden_status status)
+leyden_status share_outcome(relay *self, leyden_status status)
 {
-    TRY(watch_status(context->all.watch));
-    if (context->own.team_size == 1)
+    TRY(watch_status(self->all.watch));
+    if (self->own.team_size == 1)
         return status;
-    return context->own.is_worker ? tell_guests(context, status) : hear_worker(context);
+    return self->own.is_worker ? tell_guests(self, status) : hear_worker(self);
 }

@@ -1,7 +1,6 @@
 /* The service: workers that perform the calls of a host in another program. */
-#include "engine/queue/callers_device.h"
 #include "service/connection.h"
-#include "service/front.h"
+#include "service/steps.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,14 +10,16 @@
 
 struct leyden_service {
     service_link link;
-    leyden_context *contexts; /* the newest first */
+    relay *contexts; /* the newest first */
+    const leyden_options *overrides;
+    const worker_calls *calls;
 };
 
 leyden_status leyden_service_open(leyden_service **service)
 {
     REQUIRE(service);
     *service = NULL;
-    TRY(check_mpi_is_running());
+    TRY(check_communicator(MPI_COMM_WORLD));
     leyden_service *made = calloc(1, sizeof *made);
     if (!made)
         return OUT_OF_MEMORY;
@@ -39,34 +40,34 @@ leyden_status leyden_service_open(leyden_service **service)
     return status;
 }
 
-static void remove_context(leyden_context **entry)
+static void remove_context(relay **entry)
 {
-    leyden_context *context = *entry;
-    *entry = context->older;
-    release_context(context);
+    relay *served = *entry;
+    *entry = served->older;
+    relay_release(served);
 }
 
 /* A call that fails is the host's to hear of, and the service goes on. */
-static leyden_status answer(leyden_service *service, int number, const call *record,
-                            const leyden_options *options)
+static leyden_status answer(leyden_service *service, int number, const call *asked)
 {
-    if (record->kind == CALL_CREATE) {
-        leyden_context *context = NULL;
-        const leyden_status status = create_in_service(&service->link, record, options, &context);
+    if (asked->kind == CALL_CREATE) {
+        relay *served = NULL;
+        const leyden_status status =
+            create_in_service(&service->link, asked, service->overrides, service->calls, &served);
         if (status == LEYDEN_SUCCESS) {
-            context->number = number;
-            context->older = service->contexts;
-            service->contexts = context;
+            served->number = number;
+            served->older = service->contexts;
+            service->contexts = served;
         }
         return leyden_last_breakdown() == LEYDEN_INTACT ? LEYDEN_SUCCESS : status;
     }
-    leyden_context **entry = &service->contexts;
+    relay **entry = &service->contexts;
     while (*entry && (*entry)->number != number)
         entry = &(*entry)->older;
     if (!*entry)
         return FAIL(LEYDEN_ERROR_COMMUNICATION, "the host calls a context that the service lacks");
-    const leyden_status status = perform_call(*entry, record, &(host_part){0});
-    if (record->kind == CALL_DESTROY)
+    const leyden_status status = perform_call(*entry, asked, &(host_part){0});
+    if (asked->kind == CALL_DESTROY)
         remove_context(entry);
     return status == LEYDEN_ERROR_COMMUNICATION ? status : LEYDEN_SUCCESS;
 }
@@ -74,7 +75,8 @@ static leyden_status answer(leyden_service *service, int number, const call *rec
 /* A host may take any time between calls. */
 static leyden_status await_call(const leyden_service *service)
 {
-    patience wait = patience_for(leyden_context_backend(service->contexts), NULL);
+    patience wait = patience_for(
+        service->contexts ? service->contexts->workers.backend : LEYDEN_BACKEND_AUTO, NULL);
     wait.limit = IDLE_ROUND;
     for (;;) {
         bool has_come = false;
@@ -82,30 +84,31 @@ static leyden_status await_call(const leyden_service *service)
         if (has_come)
             return LEYDEN_SUCCESS;
         wait.spin = 0;
-        for (const leyden_context *context = service->contexts; context; context = context->older)
-            TRY(keep_watch(context->all.watch, RANK_IS_IDLE, IDLE_ROUND));
+        for (const relay *served = service->contexts; served; served = served->older)
+            TRY(keep_watch(served->all.watch, RANK_IS_IDLE, IDLE_ROUND));
     }
 }
 
-static leyden_status answer_calls(leyden_service *service, const leyden_options *options)
+static leyden_status answer_calls(leyden_service *service)
 {
     for (;;) {
         TRY(await_call(service));
         int number = 0;
-        call record;
+        call asked;
         char path[PATH_SIZE];
-        TRY(link_receive(&service->link, &number, &record, path));
-        if (record.kind == CALL_GOODBYE)
+        TRY(link_receive(&service->link, &number, &asked, path));
+        if (asked.kind == CALL_GOODBYE)
             return LEYDEN_SUCCESS;
-        TRY(answer(service, number, &record, options));
+        TRY(answer(service, number, &asked));
     }
 }
 
-leyden_status leyden_service_run(leyden_service *service, const leyden_options *options)
+leyden_status service_run(leyden_service *service, const leyden_options *overrides,
+                          const worker_calls *calls)
 {
-    KEEP_CALLERS_DEVICE;
-    REQUIRE(service);
-    const leyden_status status = answer_calls(service, options);
+    service->overrides = overrides;
+    service->calls = calls;
+    const leyden_status status = answer_calls(service);
     while (service->contexts)
         remove_context(&service->contexts);
     link_close(&service->link);

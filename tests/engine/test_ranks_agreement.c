@@ -1,8 +1,8 @@
 /* What ranks must decide alike: the boundary, the accuracy, the width of forces, and the order. */
 #include "suite.h"
 
+#include "api/context.h"
 #include "engine/context.h"
-#include "service/front.h"
 #include "support/assertions.h"
 #include "support/builders.h"
 #include "support/host.h"

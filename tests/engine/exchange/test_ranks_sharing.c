@@ -1,8 +1,8 @@
 /* Whichever rank does what, and however the slices move, the bits are those of one rank. */
 #include "suite.h"
 
+#include "api/context.h"
 #include "engine/context.h"
-#include "service/front.h"
 
 #include "support/assertions.h"
 #include "support/builders.h"

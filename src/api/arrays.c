@@ -1,7 +1,5 @@
 /* The public calls with which one rank describes its arrays. */
-#include "service/front.h"
-
-#include "engine/queue/callers_device.h"
+#include "api/context.h"
 
 leyden_status leyden_set_images(leyden_context *context, const int *images)
 {
@@ -9,12 +7,12 @@ leyden_status leyden_set_images(leyden_context *context, const int *images)
     REQUIRE(context);
     if (context->worker)
         return worker_set_images(context->worker, images);
-    TRY(check_idle(context));
-    if (images && !context->has_atoms)
+    TRY(relay_check_idle(context->relay));
+    if (images && !context->relay->has_atoms)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "call leyden_set_local_atoms() before giving images");
     if (images && !context->record->is_periodic)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "image flags need a periodic model");
-    guest_set_images(&context->guest, images);
+    guest_set_images(&context->relay->guest, images);
     return LEYDEN_SUCCESS;
 }
 
@@ -27,12 +25,12 @@ leyden_status leyden_describe_array(leyden_context *context, leyden_array array,
     if (context->worker)
         return worker_describe_array(context->worker, array, type, memory, atom_stride,
                                      component_stride);
-    TRY(check_idle(context));
+    TRY(relay_check_idle(context->relay));
     if (memory == LEYDEN_MEMORY_DEVICE && context->workers.backend != LEYDEN_BACKEND_CPU)
         return FAIL(LEYDEN_ERROR_ARGUMENT,
                     "rank %d is no worker and has no GPU, so its arrays must be in CPU memory",
-                    context->hosts.rank);
-    return describe_array(&context->guest.layouts, array, type, memory, atom_stride,
+                    context->relay->hosts.rank);
+    return describe_array(&context->relay->guest.layouts, array, type, memory, atom_stride,
                           component_stride);
 }
 
@@ -42,8 +40,8 @@ leyden_status leyden_set_array_unit(leyden_context *context, leyden_array array,
     REQUIRE(context);
     if (context->worker)
         return worker_set_array_unit(context->worker, array, unit);
-    TRY(check_idle(context));
-    return set_array_unit(&context->guest.layouts, array, unit);
+    TRY(relay_check_idle(context->relay));
+    return set_array_unit(&context->relay->guest.layouts, array, unit);
 }
 
 leyden_status leyden_set_force_mode(leyden_context *context, leyden_write_mode mode)
@@ -52,8 +50,8 @@ leyden_status leyden_set_force_mode(leyden_context *context, leyden_write_mode m
     REQUIRE(context);
     if (context->worker)
         return worker_set_force_mode(context->worker, mode);
-    TRY(check_idle(context));
-    return set_force_mode(&context->guest.layouts, mode);
+    TRY(relay_check_idle(context->relay));
+    return set_force_mode(&context->relay->guest.layouts, mode);
 }
 
 leyden_status leyden_bind_forces(leyden_context *context, void *forces)
@@ -62,8 +60,8 @@ leyden_status leyden_bind_forces(leyden_context *context, void *forces)
     REQUIRE(context);
     if (context->worker)
         return worker_bind_forces(context->worker, forces);
-    TRY(check_idle(context));
-    context->guest.bound_forces = forces;
+    TRY(relay_check_idle(context->relay));
+    context->relay->guest.bound_forces = forces;
     return LEYDEN_SUCCESS;
 }
 
@@ -73,5 +71,5 @@ leyden_status leyden_set_stream(leyden_context *context, void *stream)
     REQUIRE(context);
     if (context->worker)
         return worker_set_stream(context->worker, stream);
-    return check_idle(context);
+    return relay_check_idle(context->relay);
 }

@@ -1,14 +1,12 @@
 /* The public calls that ask one rank for results, or for what a context chose and did. */
-#include "service/front.h"
-
-#include "engine/queue/callers_device.h"
+#include "api/context.h"
 
 #include <string.h>
 
 /* `request` is one flag, or 0. */
 static leyden_status check_results(const leyden_context *context, int request)
 {
-    TRY(check_idle(context));
+    TRY(relay_check_idle(context->relay));
     return check_request(context->record->has_results, context->record->request, request);
 }
 
@@ -31,7 +29,7 @@ static leyden_status fetch_part(leyden_context *context, int part, int request)
 static leyden_status get_by_atom(const leyden_context *context, guest_result which, void *data)
 {
     TRY(check_results(context, request_for(which)));
-    return guest_deliver(&context->guest, which, data);
+    return guest_deliver(&context->relay->guest, which, data);
 }
 
 static leyden_status check_stage(int index)
@@ -203,14 +201,13 @@ leyden_status leyden_set_stage_timing(leyden_context *context, int enabled)
     REQUIRE(context);
     if (context->worker)
         return worker_set_stage_timing(context->worker, enabled);
-    return check_idle(context);
+    return relay_check_idle(context->relay);
 }
 
 static leyden_status check_alone(const leyden_context *context)
 {
-    return context->is_relayed
-               ? FAIL(LEYDEN_ERROR_ARGUMENT, "a rehearsal needs a context of one rank")
-               : LEYDEN_SUCCESS;
+    return context->relay ? FAIL(LEYDEN_ERROR_ARGUMENT, "a rehearsal needs a context of one rank")
+                          : LEYDEN_SUCCESS;
 }
 
 leyden_status leyden_rehearse(leyden_context *context, int num_ranks, int rank)

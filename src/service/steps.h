@@ -1,0 +1,36 @@
+/* The steps of a relayed call, which the files of this folder share. */
+#ifndef LEYDEN_SERVICE_STEPS_H
+#define LEYDEN_SERVICE_STEPS_H
+
+#include "service/relay.h"
+
+/* What one host adds to a call. It goes no further than that host's worker. */
+typedef struct host_part {
+    int count;
+    const int *ids;
+    const void *input;
+    void *output;
+    const char *subject; /* as for relay_submit() */
+} host_part;
+
+/* A request that workers refuse, with which hosts pass on that they have refused an evaluation. */
+enum { REFUSED_REQUEST = -1 };
+
+/* lifetime.c: the service's part in relay_create() */
+leyden_status create_in_service(const service_link *link, const call *asked,
+                                const leyden_options *overrides, const worker_calls *calls,
+                                relay **made);
+
+/* team.c: what all ranks do once they know the call. A service's part is empty. */
+leyden_status perform_call(relay *self, const call *asked, const host_part *part);
+
+/* outcome.c */
+/* Ends a call: gives a worker's status, message and record to its guests. */
+leyden_status share_outcome(relay *self, leyden_status status);
+/* On a worker, brings the record's state up to date as its guests are to see it. */
+void record_for_guests(relay *self);
+/* Has the first worker's warnings and progress reach the handlers of host 0. */
+void redirect_handlers(relay *self, leyden_options *options);
+void abandon_notices(relay *self);
+
+#endif
