@@ -323,7 +323,7 @@ typedef struct electrode_equations {
 
 /* At most RUN_SIZE consecutive rows of one electrode. */
 typedef struct row_run {
-    int electrode, first_row, count;
+    int first_row, count;
 } row_run;
 
 /* physics/conjugate_gradients.h says what each step does. */

@@ -28,14 +28,8 @@ __global__ static void __launch_bounds__(WARP)
 {
     __shared__ staged_unit<false> staged;
     tile_unit<false> unit = {work, staged};
-    if (work.is_listed) {
-        if (!unit.read_header() || (unit.header.has_electrode_atoms && work.skip_electrode_pairs))
-            return;
-        unit.read_entries();
-    } else {
-        unit.walk_triangle();
-    }
-    unit.stage();
+    if (!unit.open_for_forces())
+        return;
 
     pair_counts own = {0, 0};
     for (int cluster = 0; cluster < CLUSTERS; cluster++) {

@@ -177,14 +177,8 @@ __device__ __forceinline__ void add_unit_forces(const tile_work &work,
 {
     __shared__ staged_unit<Gaussian, Law> staged;
     tile_unit<Gaussian, Law> unit = {work, staged};
-    if (Gaussian || work.is_listed) {
-        if (!unit.read_header() || (unit.header.has_electrode_atoms && work.skip_electrode_pairs))
-            return;
-        unit.read_entries();
-    } else {
-        unit.walk_triangle();
-    }
-    unit.stage();
+    if (!unit.open_for_forces())
+        return;
 
     real3 own = {0, 0, 0};
     double coulomb = 0, lennard_jones = 0, expressions = 0;

@@ -53,15 +53,11 @@ __global__ static void __launch_bounds__(WARP)
 {
     __shared__ staged_unit<true> staged;
     tile_unit<true> unit = {work, staged};
-    if (!Mutual || work.is_listed) {
-        if (!unit.read_header() ||
-            (pairs != AMONG_ALL && unit.header.has_electrode_atoms != (pairs == AMONG_ELECTRODES)))
-            return;
-        unit.read_entries();
-    } else {
-        unit.walk_triangle();
-    }
-    unit.stage();
+    const auto is_skipped = [=](int has_electrode_atoms) {
+        return pairs != AMONG_ALL && has_electrode_atoms != (pairs == AMONG_ELECTRODES);
+    };
+    if (!unit.open(!Mutual || work.is_listed, is_skipped))
+        return;
     real own = 0;
 #pragma unroll 1
     for (int cluster = 0; cluster < CLUSTERS; cluster++) {

@@ -71,6 +71,29 @@ template <bool Gaussian, typename Law = built_in_law> struct tile_unit {
         return header.row * BLOCK_SIZE + lane_index();
     }
 
+    // Finds this block's unit, in the list or else in the triangle, and stages it. Returns false if
+    // there is none, or if `is_skipped` rejects a listed unit by whether it has electrode atoms.
+    template <typename Test> __device__ __forceinline__ bool open(bool is_listed, Test is_skipped)
+    {
+        if (is_listed) {
+            if (!read_header() || is_skipped(header.has_electrode_atoms))
+                return false;
+            read_entries();
+        } else {
+            walk_triangle();
+        }
+        stage();
+        return true;
+    }
+
+    // Gaussian charges need PME, so their units are always listed.
+    __device__ __forceinline__ bool open_for_forces()
+    {
+        return open(Gaussian || work.is_listed, [this](int has_electrode_atoms) {
+            return has_electrode_atoms && work.skip_electrode_pairs;
+        });
+    }
+
     // Returns false if the block has no unit.
     __device__ bool read_header()
     {

@@ -41,7 +41,7 @@ leyden_status set_up_cg(worker_context *context, memory_pool *scratch)
         context->electrodes.table[electrode].runs.begin = num_runs;
         for (const int end = row + model->electrodes[electrode].count; row < end;
              row += runs[num_runs++].count)
-            runs[num_runs] = (row_run){electrode, row, end - row < RUN_SIZE ? end - row : RUN_SIZE};
+            runs[num_runs] = (row_run){row, end - row < RUN_SIZE ? end - row : RUN_SIZE};
         context->electrodes.table[electrode].runs.end = num_runs;
     }
 
