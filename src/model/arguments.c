@@ -35,6 +35,14 @@ leyden_status model_check_atom_values(const leyden_model *model, const char *nam
     return LEYDEN_SUCCESS;
 }
 
+leyden_status model_check_num_atoms(int num_atoms)
+{
+    if (num_atoms < 1 || num_atoms > MAX_ATOMS)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "a model holds from 1 to %d atoms, not %d", MAX_ATOMS,
+                    num_atoms);
+    return LEYDEN_SUCCESS;
+}
+
 leyden_status model_check_ids(const leyden_model *model, int count, const int *atoms)
 {
     for (int i = 0; i < count; i++)

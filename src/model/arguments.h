@@ -14,6 +14,8 @@ leyden_status model_check_value(const char *name, double value, value_range rang
 leyden_status model_check_atom_values(const leyden_model *model, const char *name,
                                       const double *values, value_range range);
 
+leyden_status model_check_num_atoms(int num_atoms);
+
 leyden_status model_check_ids(const leyden_model *model, int count, const int *atoms);
 
 #endif

@@ -110,9 +110,7 @@ static leyden_status weigh_tail(const leyden_model *model, double repulsion, dou
         return OUT_OF_MEMORY;
     for (int atom = 0; model->num_types > 0 && atom < model->num_atoms; atom++)
         populations[model->types[atom]]++;
-    double count = model->num_atoms;
-    for (int i = 0; i < model->num_sites; i++)
-        count -= model->sites[i].is_hidden && model->sites[i].atom >= 0;
+    const double count = model_num_host_atoms(model);
     const double value = 8 * pi * count / (count + 1) *
                          (repulsion * missing_energy(model, populations, REPULSION) -
                           attraction * missing_energy(model, populations, ATTRACTION));

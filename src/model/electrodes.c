@@ -160,6 +160,11 @@ leyden_status leyden_model_set_thermopotentiostat(leyden_model *model, double te
     return LEYDEN_SUCCESS;
 }
 
+int leyden_model_has_thermopotentiostat(const leyden_model *model)
+{
+    return model && model->thermopotentiostat.time_constant > 0;
+}
+
 double leyden_model_thermopotentiostat_temperature(const leyden_model *model)
 {
     return model ? model->thermopotentiostat.temperature : 0;
@@ -206,4 +211,10 @@ int leyden_model_electrode_charge_is_fixed(const leyden_model *model, int electr
 {
     const model_electrode *found = find_electrode(model, electrode);
     return found && found->charge_is_fixed;
+}
+
+double leyden_model_electrode_width(const leyden_model *model, int electrode)
+{
+    const model_electrode *found = find_electrode(model, electrode);
+    return found ? found->gaussian_width : 0;
 }

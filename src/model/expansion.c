@@ -1,8 +1,9 @@
 /* Turns the hidden sites of four-site water into atoms. As in LAMMPS's TIP4P pair styles, a site
  * stands in for its oxygen in all that is Coulomb, with the oxygen's exclusions and weights. */
+#include "model/boundary.h"
 #include "model/configuration.h"
 #include "model/exceptions.h"
-#include "model/replicate.h"
+#include "model/fields.h"
 #include "status.h"
 
 #include <stdlib.h>
@@ -102,7 +103,13 @@ leyden_status model_expand(const leyden_model *model, leyden_model **expanded)
     int num_hidden = 0;
     for (int i = 0; i < model->num_sites; i++)
         num_hidden += lacks_atom(&model->sites[i]);
-    TRY(model_copy_with_extra_atoms(model, num_hidden, expanded));
+    TRY(model_repeat(model, &(copy_plan){model->num_atoms, 1, num_hidden}, expanded));
+    for (int atom = model->num_atoms; atom < model->num_atoms + num_hidden; atom++) {
+        (*expanded)->electrode_of[atom] = -1;
+        if (model->species_of)
+            (*expanded)->species_of[atom] = -1;
+    }
+    model_infer_boundary(*expanded);
     if (num_hidden == 0)
         return LEYDEN_SUCCESS;
 

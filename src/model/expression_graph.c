@@ -7,9 +7,7 @@
 
 leyden_status model_graph_open(const leyden_model *model, model_graph *all)
 {
-    *all = (model_graph){.model = model, .num_real_atoms = model->num_atoms};
-    for (int i = 0; i < model->num_sites; i++)
-        all->num_real_atoms -= model->sites[i].is_hidden && model->sites[i].atom >= 0;
+    *all = (model_graph){.model = model, .num_real_atoms = model_num_host_atoms(model)};
     return graph_open(&all->graph);
 }
 

@@ -3,38 +3,11 @@
 
 #include "expression/parser.h"
 #include "model/arguments.h"
+#include "model/fields.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void release_expression(model_expression *own)
-{
-    for (int i = 0; i < own->num_functions; i++) {
-        free(own->functions[i].values);
-        free(own->functions[i].name);
-    }
-    free(own->functions);
-    for (int i = 0; i < own->num_variables; i++) {
-        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): realloc kept the earlier entries */
-        free(own->variables[i].values);
-        free(own->variables[i].name);
-    }
-    free(own->variables);
-    for (int axis = 0; axis < 3; axis++)
-        free(own->force[axis]);
-    free(own->energy);
-}
-
-void model_release_expressions(leyden_model *model)
-{
-    for (int i = 0; i < model->num_parameters; i++)
-        free(model->parameters[i].name);
-    free(model->parameters);
-    for (int i = 0; i < model->num_expressions; i++)
-        release_expression(&model->expressions[i]);
-    free(model->expressions);
-}
 
 static leyden_status check_room(const char *things, int count)
 {
@@ -170,7 +143,7 @@ leyden_status leyden_model_add_gyration_expression(leyden_model *model, const ch
     for (int i = 0; i < count && status == LEYDEN_SUCCESS; i++)
         status = add_variable(own, names[i], groups[i], 0);
     if (status != LEYDEN_SUCCESS)
-        release_expression(&model->expressions[--model->num_expressions]);
+        record_release(expression_fields, &model->expressions[--model->num_expressions]);
     return status;
 }
 
@@ -346,47 +319,4 @@ leyden_status leyden_model_set_expression_force(leyden_model *model, int express
             own[axis] = copies[axis];
     }
     return is_whole ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
-}
-
-static leyden_status copy_expression(const leyden_model *model, const model_expression *original,
-                                     int num_copies, int first_group, leyden_model *replica)
-{
-    const int index = replica->num_expressions;
-    TRY(add_expression(replica, original->energy, original->is_of_gyration));
-    model_expression *own = &replica->expressions[index];
-    own->cutoff = original->cutoff;
-    own->switching_distance = original->switching_distance;
-    own->is_shifted = original->is_shifted;
-    own->has_correction = original->has_correction;
-    own->length_unit = original->length_unit;
-    own->energy_unit = original->energy_unit;
-    if (original->force[0])
-        TRY(leyden_model_set_expression_force(replica, index,
-                                              (const char *const *)original->force));
-    for (int i = 0; i < original->num_functions; i++)
-        TRY(add_function(own, original->functions[i], original->functions[i].name,
-                         original->functions[i].values));
-    for (int i = 0; i < original->num_variables; i++) {
-        const model_variable *variable = &original->variables[i];
-        TRY(add_variable(own, variable->name, variable->group + first_group,
-                         variable->values ? replica->num_atoms : 0));
-        for (size_t copy = 0; variable->values && copy < (size_t)num_copies; copy++)
-            memcpy(own->variables[i].values + copy * model->num_atoms, variable->values,
-                   model->num_atoms * sizeof(double));
-    }
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status model_copy_expressions(const leyden_model *model, int num_copies,
-                                     leyden_model *replica)
-{
-    for (int i = 0; i < model->num_parameters; i++)
-        TRY(leyden_model_set_parameter(replica, model->parameters[i].name,
-                                       model->parameters[i].value));
-    for (int copy = 0; copy < num_copies && model->num_expressions > 0; copy++)
-        for (int i = 0; i < model->num_expressions; i++)
-            if (copy == 0 || model->expressions[i].is_of_gyration)
-                TRY(copy_expression(model, &model->expressions[i], num_copies,
-                                    copy * model->num_groups, replica));
-    return LEYDEN_SUCCESS;
 }

@@ -4,15 +4,8 @@
 
 #include "model/model.h"
 
-enum {
-    MAX_EXPRESSION_NAMES = 256
-}; /* parameters of a model; variables and functions of one expression */
-
-void model_release_expressions(leyden_model *model);
-
-/* Each copy gets its own functions of radii of gyration. Further atoms get parameters of zero. */
-leyden_status model_copy_expressions(const leyden_model *model, int num_copies,
-                                     leyden_model *replica);
+/* The most parameters of a model, and the most variables or functions of one expression. */
+enum { MAX_EXPRESSION_NAMES = 256 };
 
 /* The index of a global parameter, or -1. */
 int model_find_parameter(const leyden_model *model, const char *name);

@@ -20,14 +20,14 @@ static leyden_status append_text(int *count, char ***texts, const char *text)
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status find_species(leyden_model *model, const char *name, int *species)
+static leyden_status find_or_append(int *count, char ***texts, const char *text, int *found)
 {
     int index = 0;
-    while (index < model->num_species && strcmp(model->species_names[index], name) != 0)
+    while (index < *count && strcmp((*texts)[index], text) != 0)
         index++;
-    if (index == model->num_species)
-        TRY(append_text(&model->num_species, &model->species_names, name));
-    *species = index;
+    if (index == *count)
+        TRY(append_text(count, texts, text));
+    *found = index;
     return LEYDEN_SUCCESS;
 }
 
@@ -41,7 +41,8 @@ leyden_status model_set_species(leyden_model *model, const char *const *by_atom)
         model->species_of[atom] = -1;
     for (int atom = 0; atom < model->num_atoms; atom++)
         if (by_atom[atom])
-            TRY(find_species(model, by_atom[atom], &model->species_of[atom]));
+            TRY(find_or_append(&model->num_species, &model->species_names, by_atom[atom],
+                               &model->species_of[atom]));
     return LEYDEN_SUCCESS;
 }
 
@@ -120,4 +121,15 @@ leyden_status model_add_warning(leyden_model *model, const char *format, ...)
 const char *leyden_model_warning(const leyden_model *model, int index)
 {
     return model && index >= 0 && index < model->num_warnings ? model->warnings[index] : NULL;
+}
+
+leyden_status model_add_host_force(leyden_model *model, const char *kind)
+{
+    int index = 0;
+    return find_or_append(&model->num_host_forces, &model->host_forces, kind, &index);
+}
+
+const char *leyden_model_host_force(const leyden_model *model, int index)
+{
+    return model && index >= 0 && index < model->num_host_forces ? model->host_forces[index] : NULL;
 }

@@ -1,7 +1,7 @@
 /* A hash of all that an evaluation depends on. It leaves out names, what the files said of the
  * atoms, and the stored configuration with its origin. Checkpoints store it, so the hash of a model
  * that a release could express must never change: mix a new field in only where it is in use. */
-#include "model/model.h"
+#include "model/fields.h"
 
 #include <string.h>
 
@@ -28,43 +28,6 @@ static void mix_reals(uint64_t *hash, size_t count, const double *values)
     }
 }
 
-static void mix_settings(uint64_t *hash, const leyden_model *model)
-{
-    const int integers[] = {model->num_atoms,
-                            model->num_exceptions,
-                            model->num_electrodes,
-                            model->num_groups,
-                            (int)model->method,
-                            model->periodic,
-                            model->periodic_exceptions,
-                            model->dispersion_correction,
-                            (int)model->total_rule,
-                            model->num_types,
-                            model->num_sites,
-                            (int)model->mixing,
-                            model->shifts_lennard_jones,
-                            (int)model->boundary,
-                            model->electrodes_move,
-                            (int)model->solver};
-    const double reals[] = {model->cutoff,
-                            model_lennard_jones_cutoff(model),
-                            model->switching_distance,
-                            model->dielectric,
-                            model->tolerance,
-                            model->pme_splitting,
-                            model->total_charge,
-                            model->slab_vacuum,
-                            model->site_slack,
-                            model->cg_tolerance,
-                            model->thermopotentiostat.temperature,
-                            model->thermopotentiostat.time_constant};
-    mix_integers(hash, sizeof integers / sizeof *integers, integers);
-    mix_reals(hash, sizeof reals / sizeof *reals, reals);
-    mix(hash, model->thermopotentiostat.seed);
-    mix_integers(hash, 3, model->pme_grid);
-    mix_reals(hash, 3, model->external_field);
-}
-
 static void mix_atoms(uint64_t *hash, const leyden_model *model)
 {
     for (int atom = 0; atom < model->num_atoms; atom++) {
@@ -76,12 +39,10 @@ static void mix_atoms(uint64_t *hash, const leyden_model *model)
         if (model_is_in_wall(model, atom))
             mix(hash, (uint64_t)atom);
     }
-    if (model->num_types > 0) {
-        const size_t num_entries = (size_t)model->num_types * model->num_types;
-        mix_integers(hash, model->num_atoms, model->types);
-        mix_reals(hash, num_entries, model->pair_sigmas);
-        mix_reals(hash, num_entries, model->pair_epsilons);
-    }
+}
+
+static void mix_sites(uint64_t *hash, const leyden_model *model)
+{
     for (int i = 0; i < model->num_sites; i++) {
         const model_site *site = &model->sites[i];
         mix_integers(hash, 3, (const int[]){site->atom, site->is_hidden, site->num_parents});
@@ -121,68 +82,55 @@ static void mix_text(uint64_t *hash, const char *text)
     mix(hash, 0);
 }
 
-static void mix_expression(uint64_t *hash, const leyden_model *model, const model_expression *own)
+static void mix_by_hand(uint64_t *hash, const leyden_model *model, const model_field *field)
 {
-    mix_text(hash, own->energy);
-    for (int axis = 0; axis < 3; axis++)
-        mix_text(hash, own->force[axis]);
-    mix_integers(hash, 5,
-                 (const int[]){own->is_of_gyration, own->num_variables, own->num_functions,
-                               own->is_shifted, own->has_correction});
-    mix_reals(
-        hash, 4,
-        (const double[]){own->cutoff, own->switching_distance, own->length_unit, own->energy_unit});
-    for (int i = 0; i < own->num_variables; i++) {
-        const model_variable *variable = &own->variables[i];
-        mix_text(hash, variable->name);
-        mix(hash, variable->group);
-        mix_reals(hash, variable->values ? model->num_atoms : 0, variable->values);
-    }
-    for (int i = 0; i < own->num_functions; i++) {
-        const tabulated_function *function = &own->functions[i];
-        mix_text(hash, function->name);
-        mix_integers(hash, 4,
-                     (const int[]){function->sizes[0], function->sizes[1], function->is_spline,
-                                   function->is_periodic});
-        mix_reals(hash, 2, (const double[]){function->low, function->high});
-        mix_reals(hash, count_values(function), function->values);
+    if (field->offset == offsetof(leyden_model, lennard_jones_cutoff))
+        mix_reals(hash, 1, (const double[]){model_lennard_jones_cutoff(model)});
+    else if (field->offset == offsetof(leyden_model, charges))
+        mix_atoms(hash, model);
+    else if (field->offset == offsetof(leyden_model, sites))
+        mix_sites(hash, model);
+    else if (field->offset == offsetof(leyden_model, exceptions))
+        mix(hash, hash_exceptions(model));
+}
+
+/* Takes the fields that have one of the `rules`. */
+static void mix_record(uint64_t *hash, const leyden_model *model, unsigned rules,
+                       const model_field *fields, const void *record)
+{
+    for (const model_field *field = fields; field->size > 0; field++) {
+        if (field->rules & FIELD_HASHED_BY_HAND)
+            mix_by_hand(hash, model, field);
+        const char *values = field->rules & rules ? field_values(field, record) : NULL;
+        const size_t length = values ? field_length(field, record, model->num_atoms) : 0;
+        for (size_t i = 0; i < length; i++) {
+            const void *value = values + i * field->size;
+            if (field->type == FIELD_FLAG)
+                mix(hash, *(const bool *)value);
+            else if (field->type == FIELD_INTEGER)
+                mix_integers(hash, 1, value);
+            else if (field->type == FIELD_WORD)
+                mix(hash, *(const uint64_t *)value);
+            else if (field->type == FIELD_REAL)
+                mix_reals(hash, 1, value);
+            else if (field->type == FIELD_TEXT)
+                mix_text(hash, *(char *const *)value);
+            else
+                mix_record(hash, model, rules, field->members, value);
+        }
     }
 }
 
 uint64_t model_hash(const leyden_model *model)
 {
     uint64_t hash = 0;
-    mix_settings(&hash, model);
-    mix_atoms(&hash, model);
-    mix(&hash, hash_exceptions(model));
-    for (int i = 0; i < model->num_electrodes; i++) {
-        const model_electrode *electrode = &model->electrodes[i];
-        mix(&hash, electrode->count);
-        mix_integers(&hash, electrode->count, electrode->atoms);
-        mix(&hash, electrode->charge_is_fixed);
-        mix_reals(&hash, 4,
-                  (const double[]){electrode->potential, electrode->charge,
-                                   electrode->gaussian_width, electrode->thomas_fermi_scale});
-    }
-    for (int i = 0; i < model->num_groups; i++) {
-        const model_group *group = &model->groups[i];
-        mix(&hash, group->count);
-        mix_integers(&hash, group->count, group->atoms);
-        mix_reals(&hash, 1, &group->strength);
-    }
-    for (int i = 0; i < model->num_expressions; i++)
-        mix_expression(&hash, model, &model->expressions[i]);
-    for (int i = 0; i < model->num_parameters; i++) {
-        mix_text(&hash, model->parameters[i].name);
-        mix_reals(&hash, 1, &model->parameters[i].value);
-    }
+    mix_record(&hash, model, FIELD_HASHED, model_fields, model);
     return hash;
 }
 
 uint64_t model_fingerprint(const leyden_model *model)
 {
-    uint64_t hash = model_hash(model);
-    mix_reals(&hash, 3, model->origin);
-    mix_integers(&hash, 2, (const int[]){model->boundary_at_origin, (int)model->boundary_source});
+    uint64_t hash = 0;
+    mix_record(&hash, model, FIELD_HASHED | FIELD_COMPARED, model_fields, model);
     return hash;
 }

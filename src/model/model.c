@@ -2,7 +2,7 @@
 #include "model/model.h"
 
 #include "model/arguments.h"
-#include "model/expressions.h"
+#include "model/fields.h"
 #include "status.h"
 
 #include <stdlib.h>
@@ -12,9 +12,7 @@ leyden_status leyden_model_create(int num_atoms, leyden_model **model)
 {
     REQUIRE(model);
     *model = NULL;
-    if (num_atoms < 1 || num_atoms > MAX_ATOMS)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "a model holds from 1 to %d atoms, not %d", MAX_ATOMS,
-                    num_atoms);
+    TRY(model_check_num_atoms(num_atoms));
 
     leyden_model *created = malloc(sizeof *created);
     if (created)
@@ -43,45 +41,10 @@ leyden_status leyden_model_create(int num_atoms, leyden_model **model)
     return LEYDEN_SUCCESS;
 }
 
-static void free_texts(int count, char **texts)
-{
-    for (int i = 0; i < count; i++)
-        free(texts[i]);
-    free((void *)texts);
-}
-
 void leyden_model_destroy(leyden_model *model)
 {
-    if (!model)
-        return;
-    free_texts(model->num_sources, model->sources);
-    free_texts(model->num_warnings, model->warnings);
-    free(model->file_types);
-    free(model->file_ids);
-    free(model->species_of);
-    free_texts(model->num_species, model->species_names);
-    free_texts(model->num_host_forces, model->host_forces);
-    free(model->positions);
-    model_release_expressions(model);
-    for (int i = 0; i < model->num_groups; i++)
-        free(model->groups[i].atoms);
-    free(model->groups);
-    for (int i = 0; i < model->num_electrodes; i++) {
-        free(model->electrodes[i].atoms);
-        free(model->electrodes[i].name);
-    }
-    free(model->electrodes);
-    free(model->exceptions);
-    free(model->sites);
-    free(model->pair_epsilons);
-    free(model->pair_sigmas);
-    free(model->types);
-    free(model->named_as_wall);
-    free(model->hardnesses);
-    free(model->electrode_of);
-    free(model->epsilons);
-    free(model->sigmas);
-    free(model->charges);
+    if (model)
+        record_release(model_fields, model);
     free(model);
 }
 

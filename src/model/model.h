@@ -78,6 +78,9 @@ typedef struct model_site {
 
 bool site_is_shaped(const model_site *site);
 
+/* Counts the atoms without the hidden sites that model_expand() has added. */
+int model_num_host_atoms(const leyden_model *model);
+
 typedef enum total_charge_rule {
     TOTAL_BY_DEFAULT, /* the cell is neutral, unless every electrode's charge is fixed */
     TOTAL_OF_CELL,
@@ -109,6 +112,7 @@ typedef struct model_statements {
     double axes[9];         /* for leyden_model_axes(); zeros unless the structure was turned */
 } model_statements;
 
+/* Each member but the two capacities has a row in fields.c. */
 struct leyden_model {
     int num_atoms;
     double *charges, *sigmas, *epsilons;
@@ -188,6 +192,9 @@ leyden_status model_set_file_ids(leyden_model *model, const int64_t *ids);
 
 leyden_status model_set_file_types(leyden_model *model, const int *types);
 
+/* Records a kind of force that is left to the host, unless the model has it already. */
+leyden_status model_add_host_force(leyden_model *model, const char *kind);
+
 leyden_status model_add_source(leyden_model *model, const char *path);
 
 leyden_status model_add_warning(leyden_model *model, const char *format, ...)
@@ -213,8 +220,6 @@ leyden_status model_validate(const leyden_model *model);
 
 /* The part of that which a later change of charges can upset. */
 leyden_status model_check_total_charge(const leyden_model *model);
-
-leyden_status model_copy(const leyden_model *model, leyden_model **copy);
 
 /* A copy in which hidden sites are atoms, with ids after all others in the order of `sites`. Each
  * takes its oxygen's charge and the Coulomb parts of its exceptions, has no Lennard-Jones, and does

@@ -14,6 +14,14 @@ bool site_is_shaped(const model_site *site)
     return site->shape.cross_weight != 0 || offset[0] != 0 || offset[1] != 0 || offset[2] != 0;
 }
 
+int model_num_host_atoms(const leyden_model *model)
+{
+    int count = model->num_atoms;
+    for (int i = 0; i < model->num_sites; i++)
+        count -= model->sites[i].is_hidden && model->sites[i].atom >= 0;
+    return count;
+}
+
 static leyden_status check_site(const leyden_model *model, const model_site *site)
 {
     TRY(model_check_ids(model, site->num_parents, site->parents));

@@ -357,7 +357,7 @@ START_TEST(a_packed_model_with_any_byte_changed_is_refused_or_can_be_copied)
         leyden_model *arrived = NULL, *copy = NULL;
         bytes[i / 8] ^= 1 << i % 8;
         if (model_unpack(bytes, size, &arrived) == LEYDEN_SUCCESS) {
-            assert_success(model_copy(arrived, &copy));
+            assert_success(model_expand(arrived, &copy));
             ck_assert(model_hash(copy) == model_hash(model));
         }
         bytes[i / 8] ^= 1 << i % 8;

@@ -1,12 +1,14 @@
 /* The model: setters, validation, exceptions, the dispersion correction, hashing and replication;
  * boundaries, control and sites. */
-#include "model/model.h"
+#include "model/fields.h"
+#include "model/packing.h"
 #include "suite.h"
 #include "support/assertions.h"
 #include "support/random.h"
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { NUM_ATOMS = 12, COULOMB = LEYDEN_PAIR_COULOMB, LENNARD_JONES = LEYDEN_PAIR_LENNARD_JONES };
 
@@ -453,11 +455,113 @@ START_TEST(every_change_alters_the_hash_and_survives_a_copy)
     for (uint64_t hash = model_hash(model); change(model, which); which++) {
         ck_assert_msg(model_hash(model) != hash, "change %d is not hashed", which);
         hash = model_hash(model);
-        assert_success(model_copy(model, &copy));
+        assert_success(leyden_model_replicate(model, (const int[]){1, 1, 1}, &copy));
         ck_assert_msg(model_hash(copy) == hash, "change %d is not copied", which);
         leyden_model_destroy(copy);
     }
     ck_assert_int_eq(which, 37);
+    leyden_model_destroy(model);
+}
+END_TEST
+
+/* A gap of eight bytes is more than padding: it holds a member that has no row. */
+static void assert_rows_cover(const model_field *fields, size_t size)
+{
+    char covered[sizeof(leyden_model)] = {
+        [offsetof(leyden_model, site_capacity)] = fields == model_fields,
+        [offsetof(leyden_model, exception_capacity)] = fields == model_fields};
+    for (const model_field *field = fields; field->size > 0; field++) {
+        memset(covered + field->offset, 1,
+               field->extent == EXTENT_IN_PLACE ? field->count * field->size : sizeof(void *));
+        if (field->members)
+            assert_rows_cover(field->members, field->size);
+    }
+    for (size_t byte = 0; byte < size; byte += 8)
+        ck_assert_msg(memchr(covered + byte, 1, 8), "no row describes byte %zu of %zu", byte, size);
+}
+
+START_TEST(the_tables_of_fields_leave_no_gap_in_their_structs)
+{
+    assert_rows_cover(model_fields, sizeof(leyden_model));
+}
+END_TEST
+
+static void add_expressions(leyden_model *model)
+{
+    const double values[NUM_ATOMS] = {1, -0.0, 3, 4, 5, 1, 7};
+    assert_success(leyden_model_add_gyration_group(model, 2, (const int[]){7, 1}, 3));
+    assert_success(leyden_model_add_gyration_group(model, 2, (const int[]){4, 8}, 0));
+    assert_success(leyden_model_add_gyration_expression(
+        model, "k * (u - v)^2", 2, (const char *const[]){"u", "v"}, (const int[]){1, 0}));
+    assert_success(leyden_model_add_pair_expression(model, "k * t(a1, a2) * s(r)"));
+    assert_success(leyden_model_set_parameter(model, "k", 2.5));
+    assert_success(leyden_model_set_atom_parameter(model, 1, "a", values));
+    assert_success(leyden_model_add_table(model, 1, "t", 3, 2, values));
+    assert_success(leyden_model_add_spline(model, 1, "s", 6, values, 0.25, 2, 1));
+    assert_success(leyden_model_set_expression_cutoff(model, 1, 1, 0.75));
+    assert_success(leyden_model_set_expression_shift(model, 1, 1));
+    assert_success(leyden_model_set_expression_units(model, 1, 0.1, 4.184));
+    assert_success(leyden_model_add_pair_expression(model, "dz^2"));
+    assert_success(leyden_model_set_expression_correction(model, 2, 1));
+    assert_success(
+        leyden_model_set_expression_force(model, 2, (const char *const[]){"0", "1", "dz"}));
+    assert_success(leyden_model_add_expression_weight(model, 3, 8, 0.5));
+}
+
+/* Its numbers are exact, so that no compiler rounds them in its own way. */
+static leyden_model *model_of_kind(int kind)
+{
+    double values[3 * NUM_ATOMS];
+    for (int i = 0; i < 3 * NUM_ATOMS; i++)
+        values[i] = i * i % 37 / 8.0;
+    leyden_model *model;
+    assert_success(leyden_model_create(NUM_ATOMS, &model));
+    assert_success(leyden_model_set_lennard_jones(model, values, values + 1));
+    assert_success(leyden_model_set_charges(model, values + 2));
+    assert_success(leyden_model_set_configuration(model, tilted_box, values));
+    for (int which = 0; which < (const int[]){0, 19, 36, 15, 3}[kind]; which++)
+        ck_assert(change(model, which));
+    assert_success(leyden_model_set_periodic(model, 1));
+    if (kind == 3) {
+        const int parents[3] = {1, 2, 3};
+        assert_success(leyden_model_set_wall(model, 3, (const int[]){6, 7, 9}));
+        assert_success(leyden_model_add_out_of_plane_site(model, 0, parents, values + 1));
+        assert_success(leyden_model_add_local_site(model, 4, 3, parents, (const double[]){1, 0, 0},
+                                                   (const double[]){-1, 1, 0},
+                                                   (const double[]){-1, 0, 1}, values));
+    }
+    if (kind == 4)
+        add_expressions(model);
+    return model;
+}
+
+/* Checkpoints hold these hashes, so they must never change. Each row is for one kind of model, and
+ * for its replica with hidden sites expanded. */
+static const uint64_t stored_hashes[][2] = {
+    {0xfbee8b23e2d65e99, 0x8be85e478f13277e}, /* point charges */
+    {0x32a699263d8b8b31, 0xe88c441a6e9e669c}, /* PME, an electrode, a scaled pair and a group */
+    {0x4c90402530ccfb66,
+     0xfcbb8fa9147db51d}, /* a slab with a table of pairs, a potentiostat and sites */
+    {0x5f74e9f3edc84a06, 0xf023a5cc978692c5}, /* a wall and shaped sites */
+    {0x8a9997c7faff960d, 0xf7f3e59ded4f5663}, /* expressions */
+};
+
+START_TEST(a_models_hash_is_the_one_that_stored_files_hold)
+{
+    leyden_model *model = model_of_kind(_i), *replica, *expanded, *arrived;
+    assert_success(leyden_model_replicate(model, (const int[]){3, 2, 1}, &replica));
+    assert_success(model_expand(replica, &expanded));
+    ck_assert_uint_eq(model_hash(model), stored_hashes[_i][0]);
+    ck_assert_uint_eq(model_hash(expanded), stored_hashes[_i][1]);
+    void *bytes = NULL;
+    size_t size = 0;
+    assert_success(model_pack(model, &bytes, &size));
+    assert_success(model_unpack(bytes, size, &arrived));
+    ck_assert_uint_eq(model_hash(arrived), stored_hashes[_i][0]);
+    free(bytes);
+    leyden_model_destroy(arrived);
+    leyden_model_destroy(expanded);
+    leyden_model_destroy(replica);
     leyden_model_destroy(model);
 }
 END_TEST
@@ -895,6 +999,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, the_dispersion_correction_is_the_integral_over_every_pair, 0,
                         4 * NUM_RULES);
     tcase_add_test(tests, every_change_alters_the_hash_and_survives_a_copy);
+    tcase_add_loop_test(tests, a_models_hash_is_the_one_that_stored_files_hold, 0, 5);
+    tcase_add_test(tests, the_tables_of_fields_leave_no_gap_in_their_structs);
     tcase_add_test(tests, a_replica_holds_shifted_copies_in_order);
     tcase_add_loop_test(tests, a_replicated_exception_keeps_its_length, 0, 16);
     tcase_add_test(tests, replication_refuses_what_it_cannot_do);

@@ -6,7 +6,6 @@
 #include "io/openmm/elements.h"
 #include "io/openmm/forces.h"
 #include "model/arguments.h"
-#include "model/host_forces.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,6 @@
 
 #include "io/openmm/elements.h"
 #include "model/arguments.h"
-#include "model/host_forces.h"
 #include "status.h"
 
 #include <string.h>

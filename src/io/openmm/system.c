@@ -6,7 +6,6 @@
 #include "io/openmm/forces.h"
 #include "model/arguments.h"
 #include "model/boundary.h"
-#include "model/host_forces.h"
 #include "model/machine_memory.h"
 #include "status.h"
 

@@ -5,7 +5,6 @@
 #include "io/lammps/data.h"
 #include "io/run_file/reader.h"
 #include "io/text/spelling.h"
-#include "model/host_forces.h"
 
 #include <stdio.h>
 #include <string.h>
