@@ -507,6 +507,33 @@ typedef void (*leyden_progress_handler)(const char *task, double fraction, void 
 leyden_status leyden_options_create(leyden_options **options);
 void leyden_options_destroy(leyden_options *options);
 
+/** The texts that describe an option. */
+typedef enum leyden_option_field {
+    LEYDEN_OPTION_NAME = 0,        /**< as Python and Fortran spell it: "sharing" */
+    LEYDEN_OPTION_KEYWORD = 1,     /**< as LAMMPS and, with hyphens, the program do: "share" */
+    LEYDEN_OPTION_PLACEHOLDER = 2, /**< stands for the value in a line of help: "N" */
+    LEYDEN_OPTION_VALUES = 3,      /**< what it accepts as text: "mixed or double" */
+    LEYDEN_OPTION_UNIT = 4,        /**< "nm", "kJ/mol/e", "s", or empty */
+    LEYDEN_OPTION_HELP = 5
+} leyden_option_field;
+
+/** Lists the options that can be set by name, by index from 0. NULL past the last. */
+const char *leyden_option_text(int index, leyden_option_field field);
+
+/** The usual word for a value of an option: "cg" for "solver" and LEYDEN_SOLVER_CG. NULL if the
+ *  value has none. */
+const char *leyden_option_word(const char *name, int value);
+
+/** Sets an option from text, as a user would write it.
+ *  @param name  the option's name or its keyword
+ *  @param text  one of its words, a number in its unit, or a path
+ *  @return LEYDEN_ERROR_ARGUMENT, with a message that says which names or values there are */
+leyden_status leyden_options_set(leyden_options *options, const char *name, const char *text);
+
+/** Set and get any option but a path, as the number that its own function below would take. */
+leyden_status leyden_options_set_number(leyden_options *options, const char *name, double value);
+leyden_status leyden_options_get(const leyden_options *options, const char *name, double *value);
+
 leyden_status leyden_options_set_backend(leyden_options *options, leyden_backend backend);
 leyden_status leyden_options_set_precision(leyden_options *options, leyden_precision precision);
 leyden_status leyden_options_set_solver(leyden_options *options, leyden_solver solver);

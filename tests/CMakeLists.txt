@@ -44,7 +44,7 @@ foreach(file config/salt.data config/salt.dump.gz config/salt.yaml docs/tutorial
     configure_file(../${file} ${file} COPYONLY)
 endforeach()
 
-set(suites_without_a_backend test_model test_openmm_xml test_dcd test_cli_motion)
+set(suites_without_a_backend test_model test_options test_openmm_xml test_dcd test_cli_motion)
 list(APPEND suites_without_a_backend test_run_file test_lammps_data test_trajectories)
 list(APPEND suites_without_a_backend test_analysis_formulas test_tutorial)
 list(APPEND suites_without_a_backend test_run_statements test_trajectories_of_models)

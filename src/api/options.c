@@ -1,246 +1,177 @@
-/* How a model is computed. */
+/* Lists, sets and compares options by their rows in the table. */
 #include "api/options.h"
 
-#include "mpi/placement.h"
+#include "api/option_table.h"
 #include "mpi/ranks.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_THREADS = 4096 };
+static double load(const leyden_options *options, const option_row *row)
+{
+    const void *member = (const char *)options + row->offset;
+    switch (row->type) {
+    case OPTION_INT:
+        return *(const int *)member;
+    case OPTION_INT64:
+        return (double)*(const int64_t *)member;
+    case OPTION_DOUBLE:
+        return *(const double *)member;
+    case OPTION_BOOL:
+        return *(const bool *)member;
+    case OPTION_PATH:
+        break;
+    }
+    return 0;
+}
+
+static void store(leyden_options *options, const option_row *row, double value)
+{
+    void *member = (char *)options + row->offset;
+    if (row->type == OPTION_INT)
+        *(int *)member = (int)value;
+    else if (row->type == OPTION_INT64)
+        *(int64_t *)member = value < 0x1p63 ? (int64_t)value : INT64_MAX;
+    else if (row->type == OPTION_DOUBLE)
+        *(double *)member = value;
+    else if (row->type == OPTION_BOOL)
+        *(bool *)member = value != 0;
+}
 
 leyden_options options_or_defaults(const leyden_options *options)
 {
-    return options ? *options
-                   : (leyden_options){.gpu = NO_GPU,
-                                      .padding = -1,
-                                      .electrode_tolerance = 1e-5,
-                                      .sharing = LEYDEN_SHARE_AUTO,
-                                      .balances = true};
+    if (options)
+        return *options;
+    leyden_options defaults = {0};
+    for (const option_row *row = option_table; row->name; row++)
+        store(&defaults, row, row->initial);
+    return defaults;
 }
 
 uint64_t options_fingerprint(const leyden_options *options)
 {
-    const double shared[] = {options->backend,
-                             options->precision,
-                             options->solver,
-                             options->padding,
-                             options->electrode_tolerance,
-                             options->cg_tolerance,
-                             options->max_iterations,
-                             options->workers,
-                             options->solver_rank,
-                             options->reciprocal_rank,
-                             options->has_reciprocal_rank,
-                             options->sharing,
-                             options->balances};
-    return extend_fingerprint(0, shared, sizeof shared);
+    uint64_t fingerprint = 0;
+    for (const option_row *row = option_table; row->name; row++) {
+        const double value = row->may_differ ? 0 : load(options, row);
+        fingerprint = extend_fingerprint(fingerprint, &value, sizeof value);
+        if (row->given_offset && !row->may_differ)
+            fingerprint = extend_fingerprint(fingerprint, (const char *)options + row->given_offset,
+                                             sizeof(bool));
+    }
+    return fingerprint;
 }
 
-leyden_status leyden_options_create(leyden_options **options)
+static const char *keyword_of(const option_row *row)
+{
+    return row->keyword ? row->keyword : row->name;
+}
+
+const char *leyden_option_text(int index, leyden_option_field field)
+{
+    const option_row *row = option_table;
+    while (row->name && row - option_table != index)
+        row++;
+    const char *const texts[] = {
+        row->name, keyword_of(row), row->placeholder, row->values, row->unit ? row->unit : "",
+        row->help};
+    return row->name && (size_t)field < sizeof texts / sizeof *texts ? texts[field] : NULL;
+}
+
+/* Returns NULL if there is no such option. */
+static const option_row *row_named(const char *name)
+{
+    for (const option_row *row = option_table; name && row->name; row++)
+        if (strcmp(name, row->name) == 0 || strcmp(name, keyword_of(row)) == 0)
+            return row;
+    return NULL;
+}
+
+static leyden_status refuse_name(const char *name)
+{
+    set_error_message("there is no option \"%.200s\": use %s", name, option_table->name);
+    for (const option_row *row = option_table + 1; row->name; row++)
+        set_error_message("%s, %s", leyden_error_message(), row->name);
+    return LEYDEN_ERROR_ARGUMENT;
+}
+
+const char *leyden_option_word(const char *name, int value)
+{
+    const option_row *row = row_named(name);
+    for (int i = 0; row && i < MAX_OPTION_WORDS && row->words[i].word; i++)
+        if (row->words[i].value == value)
+            return row->words[i].word;
+    return NULL;
+}
+
+leyden_status leyden_options_get(const leyden_options *options, const char *name, double *value)
 {
     REQUIRE(options);
-    *options = malloc(sizeof **options);
-    if (!*options)
-        return OUT_OF_MEMORY;
-    **options = options_or_defaults(NULL);
+    REQUIRE(name);
+    REQUIRE(value);
+    const option_row *row = row_named(name);
+    if (!row)
+        return refuse_name(name);
+    if (row->type == OPTION_PATH)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "%s is a path, and has no number", name);
+    *value = load(options, row);
     return LEYDEN_SUCCESS;
 }
 
-void leyden_options_destroy(leyden_options *options)
+static bool is_in_range(const option_row *row, double value)
 {
-    free(options);
+    return value >= row->least && value <= row->most && row->type != OPTION_PATH &&
+           (row->type == OPTION_DOUBLE || value == floor(value));
 }
 
-static leyden_status check_choice(const char *what, int choice, int last)
-{
-    if (choice < 0 || choice > last)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no %s %d", what, choice);
-    return LEYDEN_SUCCESS;
-}
-
-static leyden_status check_range(const char *what, double value, double least, double most)
-{
-    if (!(value >= least && value <= most))
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "%s is %g, and must be from %g to %g", what, value,
-                    least, most);
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_backend(leyden_options *options, leyden_backend backend)
+leyden_status leyden_options_set_number(leyden_options *options, const char *name, double value)
 {
     REQUIRE(options);
-    TRY(check_choice("backend", (int)backend, LEYDEN_BACKEND_CUDA));
-    options->backend = backend;
+    REQUIRE(name);
+    const option_row *row = row_named(name);
+    if (!row)
+        return refuse_name(name);
+    if (value < 0 && row->initial < 0)
+        value = row->initial;
+    else if (!is_in_range(row, value))
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "%s takes %s, not %.12g", name, row->values, value);
+    store(options, row, value);
+    if (row->given_offset)
+        *(bool *)((char *)options + row->given_offset) = true;
     return LEYDEN_SUCCESS;
 }
 
-leyden_status leyden_options_set_precision(leyden_options *options, leyden_precision precision)
+/* Returns whether the text is one of the option's words or numbers. */
+static bool read_value(const option_row *row, const char *text, double *value)
+{
+    for (int i = 0; i < MAX_OPTION_WORDS && row->words[i].word; i++)
+        if (strcmp(text, row->words[i].word) == 0) {
+            *value = row->words[i].value;
+            return true;
+        }
+    char *end = NULL;
+    *value = strtod(text, &end);
+    return row->numbers != NO_NUMBERS && end != text && *end == '\0' && isfinite(*value) &&
+           (row->numbers == FROM_ZERO ? *value >= 0 : *value > 0) && is_in_range(row, *value);
+}
+
+leyden_status leyden_options_set(leyden_options *options, const char *name, const char *text)
 {
     REQUIRE(options);
-    TRY(check_choice("precision", (int)precision, LEYDEN_PRECISION_DOUBLE));
-    options->precision = precision;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_solver(leyden_options *options, leyden_solver solver)
-{
-    REQUIRE(options);
-    TRY(check_choice("solver", (int)solver, LEYDEN_SOLVER_CG));
-    options->solver = solver;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_threads(leyden_options *options, int count)
-{
-    REQUIRE(options);
-    TRY(check_range("the number of threads", count, 0, MAX_THREADS));
-    options->threads = count;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_gpu(leyden_options *options, int gpu)
-{
-    REQUIRE(options);
-    options->gpu = gpu < 0 ? NO_GPU : gpu;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_workers(leyden_options *options, int count)
-{
-    REQUIRE(options);
-    if (count != LEYDEN_ONE_PER_GPU)
-        TRY(check_range("the number of workers", count, 0, 1e9));
-    options->workers = count;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_solver_rank(leyden_options *options, int rank)
-{
-    REQUIRE(options);
-    TRY(check_range("the solver rank", rank, 0, 1e9));
-    options->solver_rank = rank;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_reciprocal_rank(leyden_options *options, int rank)
-{
-    REQUIRE(options);
-    TRY(check_range("the reciprocal rank", rank, 0, 1e9));
-    options->reciprocal_rank = rank;
-    options->has_reciprocal_rank = true;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_sharing(leyden_options *options, int sharing)
-{
-    REQUIRE(options);
-    TRY(check_choice("way of sharing", sharing,
-                     LEYDEN_SHARE_SOLVE | LEYDEN_SHARE_GRID | LEYDEN_SHARE_AUTO));
-    options->sharing = sharing;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_balancing(leyden_options *options, int enabled)
-{
-    REQUIRE(options);
-    options->balances = enabled != 0;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_timeout(leyden_options *options, double seconds)
-{
-    REQUIRE(options);
-    TRY(check_range("the timeout in seconds", seconds, 0, INFINITY));
-    options->timeout = seconds;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_watch(leyden_options *options, leyden_watch *watch)
-{
-    REQUIRE(options);
-    options->watch = watch;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_watch_create(const leyden_options *options, MPI_Comm comm,
-                                  leyden_watch **watch)
-{
-    REQUIRE(watch);
-    *watch = NULL;
-    TRY(check_communicator(comm));
-    return watch_open(comm, NULL, options ? options->timeout : 0, watch);
-}
-
-leyden_status leyden_options_set_padding(leyden_options *options, double padding)
-{
-    REQUIRE(options);
-    if (!(padding < 0))
-        TRY(check_range("the padding in nm", padding, 0, 100));
-    options->padding = padding < 0 ? -1 : padding;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_list_capacity(leyden_options *options, int64_t entries)
-{
-    REQUIRE(options);
-    TRY(check_range("the list capacity", (double)entries, 0, 1e11));
-    options->list_capacity = entries;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_electrode_tolerance(leyden_options *options, double distance)
-{
-    REQUIRE(options);
-    TRY(check_range("the electrode tolerance in nm", distance, 0, 1));
-    options->electrode_tolerance = distance;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_convergence(leyden_options *options, double tolerance,
-                                             int max_iterations)
-{
-    REQUIRE(options);
-    TRY(check_range("the tolerance of conjugate gradients in kJ/mol/e", tolerance, 0, 100));
-    TRY(check_range("the number of iterations", max_iterations, 0, 1e9));
-    options->cg_tolerance = tolerance;
-    options->max_iterations = max_iterations;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_matrix_file(leyden_options *options, const char *path)
-{
-    REQUIRE(options);
-    path = path ? path : "";
-    TRY(check_range("the length of the matrix file's path", (double)strlen(path), 0,
-                    PATH_SIZE - 1));
-    memcpy(options->matrix_file, path, strlen(path) + 1);
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_matrix_memory(leyden_options *options, int64_t bytes)
-{
-    REQUIRE(options);
-    TRY(check_range("the matrix memory", (double)bytes, 0, INFINITY));
-    options->matrix_memory = bytes;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_warning_handler(leyden_options *options,
-                                                 leyden_warning_handler handler, void *user_data)
-{
-    REQUIRE(options);
-    options->warning_handler = handler;
-    options->warning_data = user_data;
-    return LEYDEN_SUCCESS;
-}
-
-leyden_status leyden_options_set_progress_handler(leyden_options *options,
-                                                  leyden_progress_handler handler, void *user_data)
-{
-    REQUIRE(options);
-    options->progress_handler = handler;
-    options->progress_data = user_data;
-    return LEYDEN_SUCCESS;
+    REQUIRE(name);
+    REQUIRE(text);
+    const option_row *row = row_named(name);
+    if (!row)
+        return refuse_name(name);
+    if (row->type == OPTION_PATH) {
+        if (strlen(text) >= PATH_SIZE)
+            return FAIL(LEYDEN_ERROR_ARGUMENT, "the path for %s has %zu bytes, and may have %d",
+                        name, strlen(text), PATH_SIZE - 1);
+        memcpy((char *)options + row->offset, text, strlen(text) + 1);
+        return LEYDEN_SUCCESS;
+    }
+    double value = 0;
+    if (!read_value(row, text, &value))
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "%s takes %s, not \"%s\"", name, row->values, text);
+    return leyden_options_set_number(options, name, value);
 }

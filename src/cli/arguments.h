@@ -1,4 +1,4 @@
-/* The command line: its verbs and options, their parser and their help. */
+/* What the command line asks for, and its parser. */
 #ifndef LEYDEN_CLI_ARGUMENTS_H
 #define LEYDEN_CLI_ARGUMENTS_H
 
@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 typedef enum {
+    NO_VERB = 0,
     VERB_EVAL = 1,
     VERB_BENCH = 2,
     VERB_INFO = 4,
@@ -21,7 +22,7 @@ typedef enum {
 enum { PROFILE_FILE, SUMMARY_FILE, FIGURE_FILE, NUM_PREFIXED_FILES };
 
 enum { MAX_SETTINGS = 256, MAX_PROJECTED_COUNTS = 16, MAX_RESULTS = 256 };
-enum { MAX_TRAJECTORIES = 1024, MAX_GPUS = 64 };
+enum { MAX_TRAJECTORIES = 1024, MAX_GPUS = 64, MAX_OPTIONS = 128 };
 
 /* One --set. Its name ends at the equals sign. */
 typedef struct {
@@ -40,31 +41,29 @@ typedef struct {
     const char *csv;
     const char *xyz;
     const char *checkpoint;
-    const char *matrix_file;
     const char *ipi; /* the address of an i-PI server */
     bool has_boundary;
     leyden_boundary boundary;
-    leyden_backend backend;
-    leyden_precision precision;
-    leyden_solver solver;
-    double tolerance;    /* 0 keeps the system's */
-    double cg_tolerance; /* V; 0 keeps the system's */
-    double timestep;     /* ps from one frame to the next; 0 if not given */
-    double padding;      /* nm; negative lets the library choose */
-    double seconds;      /* that bench aims to time */
-    double timeout;      /* seconds that serve waits for its host */
-    bool has_timeout;    /* whether it was given, and so limits the waits for other ranks too */
-    int solver_rank;
-    int reciprocal_rank;  /* negative if not given */
-    int sharing;          /* as leyden_options_set_sharing() takes it */
-    int threads;          /* 0 lets the library choose */
-    int workers;          /* as leyden_options_set_workers() takes them */
+    double tolerance;     /* 0 keeps the system's */
+    double cg_tolerance;  /* V; 0 keeps the system's */
+    double timestep;      /* ps from one frame to the next; 0 if not given */
+    double seconds;       /* that bench aims to time */
     leyden_memory memory; /* of the arrays that bench gives */
     int skip;             /* frames at the trajectory's start */
     int copies[3];
-    bool progress, virial, balance;
+    bool progress, virial;
     int num_settings;
     parameter_setting settings[MAX_SETTINGS];
+
+    /* The texts of the library's options, by their index there; NULL for one that is not given. */
+    const char *library_values[MAX_OPTIONS];
+
+    /* Those of their values that the program needs too. */
+    const char *matrix_file;
+    leyden_precision precision;
+    bool balance;
+    double timeout;   /* seconds that serve waits for its host */
+    bool has_timeout; /* whether it was given, and so limits the waits for other ranks too */
 
     int num_trajectories;
     const char *trajectories[MAX_TRAJECTORIES];
@@ -87,8 +86,6 @@ typedef struct {
 
 /* The strings stay those of argv. */
 bool parse_arguments(int argc, char **argv, command_line *arguments);
-
-void print_help(void);
 
 /* The library's options that the arguments ask for; the caller destroys them, after failure too. */
 bool options_from_arguments(const command_line *arguments, leyden_options **options);

@@ -1,5 +1,6 @@
 /* The leyden program: starts MPI, runs one verb, and prints one message if that fails. */
 #include "cli/job.h"
+#include "cli/known_options.h"
 #include "cli/output/file.h"
 #include "cli/output/progress.h"
 #include "cli/serve.h"
@@ -15,7 +16,7 @@ static bool answer_help_or_version(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
-            print_help();
+            print_help(verb_named(argv[1]));
             return true;
         }
         if (strcmp(argv[i], "--version") == 0) {
@@ -67,6 +68,7 @@ static int run(int argc, char **argv)
         ok = run_info(&arguments);
         break;
     case VERB_SCALING: /* has run before MPI would start */
+    case NO_VERB:
         break;
     }
     return all_ranks(ok) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -1,6 +1,8 @@
 /* The program from end to end: what eval, bench and info print and write. */
 #include "cli/capacitor.h"
+#include "cli/job.h"
 #include "cli/json_values.h"
+#include "cli/known_options.h"
 #include "cli/shell.h"
 #include "suite.h"
 #include "support/assertions.h"
@@ -300,6 +302,47 @@ START_TEST(help_wins_over_other_arguments)
 }
 END_TEST
 
+static const struct {
+    const char *verb, *listed, *foreign;
+} helps[] = {{"eval", "--virial ", "--seconds"},     {"analyze", "--bins N", "--workers"},
+             {"bench", "--project N", "--csv"},      {"scaling", "--prefix PATH", "--backend"},
+             {"serve", "--ipi ADDRESS", "--output"}, {"info", "--threads N", "--precision"}};
+
+START_TEST(each_verb_has_its_own_help)
+{
+    assert_contains(shell("leyden --help").output, helps[_i].verb);
+    const shell_result run = shell("leyden %s --help", helps[_i].verb);
+    assert_ran(run);
+    assert_contains(run.output, helps[_i].listed);
+    ck_assert_ptr_null(strstr(run.output, helps[_i].foreign));
+}
+END_TEST
+
+START_TEST(a_verb_takes_the_options_that_its_help_lists_and_no_others)
+{
+    const shell_result run = shell("leyden %s -h", helps[_i].verb);
+    static command_line arguments;
+    program_option options[MAX_OPTIONS];
+    const int count = list_options(options);
+    for (int i = 0; i < count; i++) {
+        char line[64], *words[] = {"leyden", (char *)helps[_i].verb, options[i].name};
+        snprintf(line, sizeof line, "\n  %.31s ", options[i].name);
+        const bool is_taken =
+            parse_arguments(3, words, &arguments) || !strstr(failure_message(), "is not an option");
+        ck_assert_msg(is_taken == (strstr(run.output, line) != NULL), "%s", options[i].name);
+    }
+}
+END_TEST
+
+START_TEST(every_option_of_the_library_is_one_of_bench)
+{
+    const shell_result run = shell("leyden bench --help | tr - _");
+    for (int i = 0; leyden_option_text(i, LEYDEN_OPTION_KEYWORD); i++)
+        assert_contains(run.output, leyden_option_text(i, LEYDEN_OPTION_KEYWORD));
+    assert_contains(run.output, "__max_iterations N");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("program");
@@ -319,6 +362,11 @@ Suite *test_suite(void)
     tcase_add_test(tests, info_lists_the_libraries_and_each_rank);
     tcase_add_test(tests, without_a_gpu_the_program_says_why_it_takes_the_cpu);
     tcase_add_test(tests, help_wins_over_other_arguments);
+    const int num_verbs = sizeof helps / sizeof *helps;
+    tcase_add_loop_test(tests, each_verb_has_its_own_help, 0, num_verbs);
+    tcase_add_loop_test(tests, a_verb_takes_the_options_that_its_help_lists_and_no_others, 0,
+                        num_verbs);
+    tcase_add_test(tests, every_option_of_the_library_is_one_of_bench);
     Suite *suite = suite_create("command line");
     suite_add_tcase(suite, tests);
     return suite;

@@ -106,17 +106,27 @@ static bool parses(char *option, char *value, command_line *arguments)
     return parse_arguments(5, argv, arguments);
 }
 
+static int sharing_of(const command_line *arguments)
+{
+    leyden_options *options = NULL;
+    double sharing = -1;
+    ck_assert(options_from_arguments(arguments, &options));
+    ck_assert(leyden_options_get(options, "sharing", &sharing) == LEYDEN_SUCCESS);
+    leyden_options_destroy(options);
+    return (int)sharing;
+}
+
 START_TEST(options_mean_what_the_manual_says)
 {
     command_line arguments;
     ck_assert(parses("--balance", "off", &arguments) && !arguments.balance);
-    ck_assert(arguments.sharing == LEYDEN_SHARE_AUTO && !arguments.has_timeout);
+    ck_assert(sharing_of(&arguments) == LEYDEN_SHARE_AUTO && !arguments.has_timeout);
     ck_assert(parses("--share", "solve", &arguments) && arguments.balance);
-    ck_assert_int_eq(arguments.sharing, LEYDEN_SHARE_SOLVE | LEYDEN_SHARE_AUTO);
+    ck_assert_int_eq(sharing_of(&arguments), LEYDEN_SHARE_SOLVE | LEYDEN_SHARE_AUTO);
     ck_assert(parses("--share", "solve,no-grid", &arguments));
-    ck_assert_int_eq(arguments.sharing, LEYDEN_SHARE_SOLVE);
+    ck_assert_int_eq(sharing_of(&arguments), LEYDEN_SHARE_SOLVE);
     ck_assert(parses("--share", "grid,solve", &arguments));
-    ck_assert_int_eq(arguments.sharing, LEYDEN_SHARE_SOLVE | LEYDEN_SHARE_GRID);
+    ck_assert_int_eq(sharing_of(&arguments), LEYDEN_SHARE_SOLVE | LEYDEN_SHARE_GRID);
 
     static char *const bad[][2] = {
         {"--share", "none,grid"}, {"--balance", "1"},

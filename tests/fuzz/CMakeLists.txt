@@ -23,7 +23,7 @@ file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS ${src}/expression/*.c ${src}/
      ${PROJECT_SOURCE_DIR}/mpi/*.c)
 list(FILTER reader_sources EXCLUDE REGEX "/mpi/nccl_[^/]*$")
 add_library(leyden_readers STATIC ${reader_sources} ${src}/status.c ${src}/engine/forces/kernel_cache.c
-            ${src}/api/options.c)
+            ${src}/api/option_table.c ${src}/api/options.c ${src}/api/typed_options.c)
 target_link_libraries(leyden_readers PUBLIC leyden_build_settings)
 
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -49,6 +49,13 @@ module leyden_constants
     integer, parameter :: LEYDEN_SOLVER_MATRIX = 1
     integer, parameter :: LEYDEN_SOLVER_CG = 2
 
+    integer, parameter :: LEYDEN_OPTION_NAME = 0
+    integer, parameter :: LEYDEN_OPTION_KEYWORD = 1
+    integer, parameter :: LEYDEN_OPTION_PLACEHOLDER = 2
+    integer, parameter :: LEYDEN_OPTION_VALUES = 3
+    integer, parameter :: LEYDEN_OPTION_UNIT = 4
+    integer, parameter :: LEYDEN_OPTION_HELP = 5
+
     integer, parameter :: LEYDEN_EVERY_RANK = 0
     integer, parameter :: LEYDEN_ONE_PER_GPU = -1
 

@@ -18,11 +18,12 @@ module leyden_contexts
 contains
 
     !> Collective. `comm` is an integer handle: comm%MPI_VAL with mpi_f08. The keywords are
-    !> leyden.h's options. Rank 0 writes warnings to `warning_unit`; without one they are dropped.
+    !> leyden.h's options, and `options` sets any of them as "name=value". Rank 0 writes warnings
+    !> to `warning_unit`; without one they are dropped.
     integer function leyden_context_create(model, comm, context, backend, precision, solver, &
             threads, workers, padding, list_capacity, electrode_tolerance, matrix_file, &
             matrix_memory, cg_tolerance, max_iterations, warning_unit, solver_rank, &
-            reciprocal_rank, sharing, balancing, timeout, gpu) result(status)
+            reciprocal_rank, sharing, balancing, timeout, gpu, options) result(status)
         type(leyden_model), intent(in) :: model
         integer, intent(in) :: comm
         type(leyden_context), intent(out) :: context
@@ -31,66 +32,70 @@ contains
         logical, intent(in), optional :: balancing
         real(c_double), intent(in), optional :: padding, electrode_tolerance, cg_tolerance, timeout
         integer(c_int64_t), intent(in), optional :: list_capacity, matrix_memory
-        character(*), intent(in), optional :: matrix_file
-        type(c_ptr) :: options
-        integer(c_int) :: rank, num_ranks, iterations
-        real(c_double) :: tolerance
+        character(*), intent(in), optional :: matrix_file, options(:)
+        type(c_ptr) :: chosen
+        integer(c_int) :: rank, num_ranks
+        integer :: i, equals
         status = c_bridge_open_ranks(comm, context%ranks, rank, num_ranks)
         if (status /= 0) return
-        tolerance = 0
-        iterations = 0
-        if (present(cg_tolerance)) tolerance = cg_tolerance
-        if (present(max_iterations)) iterations = max_iterations
-        options = c_null_ptr
-        status = from_library(c_options_create(options))
-        if (status == 0) &
-            status = from_library(c_options_set_convergence(options, tolerance, iterations))
-        if (status == 0 .and. present(backend)) &
-            status = from_library(c_options_set_backend(options, backend))
-        if (status == 0 .and. present(precision)) &
-            status = from_library(c_options_set_precision(options, precision))
-        if (status == 0 .and. present(solver)) &
-            status = from_library(c_options_set_solver(options, solver))
-        if (status == 0 .and. present(threads)) &
-            status = from_library(c_options_set_threads(options, threads))
-        if (status == 0 .and. present(gpu)) &
-            status = from_library(c_options_set_gpu(options, gpu))
-        if (status == 0 .and. present(workers)) &
-            status = from_library(c_options_set_workers(options, workers))
-        if (status == 0 .and. present(solver_rank)) &
-            status = from_library(c_options_set_solver_rank(options, solver_rank))
-        if (status == 0 .and. present(reciprocal_rank)) &
-            status = from_library(c_options_set_reciprocal_rank(options, reciprocal_rank))
-        if (status == 0 .and. present(sharing)) &
-            status = from_library(c_options_set_sharing(options, sharing))
-        if (status == 0 .and. present(balancing)) &
-            status = from_library(c_options_set_balancing(options, merge(1, 0, balancing)))
-        if (status == 0 .and. present(timeout)) &
-            status = from_library(c_options_set_timeout(options, timeout))
-        if (status == 0 .and. present(padding)) &
-            status = from_library(c_options_set_padding(options, padding))
-        if (status == 0 .and. present(list_capacity)) &
-            status = from_library(c_options_set_list_capacity(options, list_capacity))
-        if (status == 0 .and. present(electrode_tolerance)) &
-            status = from_library(c_options_set_electrode_tolerance(options, electrode_tolerance))
-        if (status == 0 .and. present(matrix_file)) &
-            status = from_library(c_options_set_matrix_file(options, to_c(matrix_file)))
-        if (status == 0 .and. present(matrix_memory)) &
-            status = from_library(c_options_set_matrix_memory(options, matrix_memory))
+        chosen = c_null_ptr
+        status = from_library(c_options_create(chosen))
+        call set_integer("backend", backend)
+        call set_integer("precision", precision)
+        call set_integer("solver", solver)
+        call set_integer("threads", threads)
+        call set_integer("gpu", gpu)
+        call set_integer("workers", workers)
+        call set_integer("solver_rank", solver_rank)
+        call set_integer("reciprocal_rank", reciprocal_rank)
+        call set_integer("sharing", sharing)
+        call set_integer("max_iterations", max_iterations)
+        call set_real("timeout", timeout)
+        call set_real("padding", padding)
+        call set_real("electrode_tolerance", electrode_tolerance)
+        call set_real("cg_tolerance", cg_tolerance)
+        if (present(balancing)) call set_integer("balancing", merge(1, 0, balancing))
+        if (present(list_capacity)) call set_real("list_capacity", real(list_capacity, c_double))
+        if (present(matrix_memory)) call set_real("matrix_memory", real(matrix_memory, c_double))
+        if (present(matrix_file)) call set_text("matrix_file", matrix_file)
+        if (present(options)) then
+            do i = 1, size(options)
+                equals = index(options(i)//"=", "=")
+                call set_text(adjustl(options(i)(:equals - 1)), adjustl(options(i)(equals + 1:)))
+            end do
+        end if
         if (status == 0 .and. present(warning_unit)) then
             allocate (context%warning_unit, source=warning_unit)
-            status = from_library(c_options_set_warning_handler(options, c_funloc(write_warning), &
+            status = from_library(c_options_set_warning_handler(chosen, c_funloc(write_warning), &
                     c_loc(context%warning_unit)))
         end if
         status = c_bridge_agree(context%ranks, status)
-        if (status == 0) status = c_bridge_watch(context%ranks, options)
+        if (status == 0) status = c_bridge_watch(context%ranks, chosen)
         if (status == 0) &
-            status = c_bridge_context_create(model%handle, options, comm, context%handle)
-        call c_options_destroy(options)
+            status = c_bridge_context_create(model%handle, chosen, comm, context%handle)
+        call c_options_destroy(chosen)
         context%num_atoms = leyden_model_num_atoms(model)
         context%num_electrodes = leyden_model_num_electrodes(model)
         context%num_groups = leyden_model_num_gyration_groups(model)
         if (status /= 0) call release(context)
+    contains
+        subroutine set_integer(name, value)
+            character(*), intent(in) :: name
+            integer, intent(in), optional :: value
+            if (present(value)) call set_real(name, real(value, c_double))
+        end subroutine
+
+        subroutine set_real(name, value)
+            character(*), intent(in) :: name
+            real(c_double), intent(in), optional :: value
+            if (status == 0 .and. present(value)) &
+                status = from_library(c_options_set_number(chosen, to_c(name), value))
+        end subroutine
+
+        subroutine set_text(name, text)
+            character(*), intent(in) :: name, text
+            if (status == 0) status = from_library(c_options_set(chosen, to_c(name), to_c(text)))
+        end subroutine
     end function
 
     subroutine write_warning(message, unit) bind(c, name="")

@@ -683,6 +683,40 @@ module leyden_interfaces
             import
             type(c_ptr), value :: options
         end subroutine
+        function c_option_text(index, field) bind(c,name="leyden_option_text")
+            import
+            integer(c_int), value :: index
+            integer(c_int), value :: field
+            type(c_ptr) :: c_option_text
+        end function
+        function c_option_word(name, value) bind(c,name="leyden_option_word")
+            import
+            character(kind=c_char), intent(in) :: name(*)
+            integer(c_int), value :: value
+            type(c_ptr) :: c_option_word
+        end function
+        function c_options_set(options, name, text) bind(c,name="leyden_options_set")
+            import
+            type(c_ptr), value :: options
+            character(kind=c_char), intent(in) :: name(*)
+            character(kind=c_char), intent(in) :: text(*)
+            integer(c_int) :: c_options_set
+        end function
+        function c_options_set_number(options, name, value) &
+                bind(c,name="leyden_options_set_number")
+            import
+            type(c_ptr), value :: options
+            character(kind=c_char), intent(in) :: name(*)
+            real(c_double), value :: value
+            integer(c_int) :: c_options_set_number
+        end function
+        function c_options_get(options, name, value) bind(c,name="leyden_options_get")
+            import
+            type(c_ptr), value :: options
+            character(kind=c_char), intent(in) :: name(*)
+            real(c_double), intent(inout), optional :: value
+            integer(c_int) :: c_options_get
+        end function
         function c_options_set_backend(options, backend) bind(c,name="leyden_options_set_backend")
             import
             type(c_ptr), value :: options

@@ -84,6 +84,7 @@ module leyden_wrappers
     public :: leyden_context_solver_reason
     public :: leyden_disconnect
     public :: leyden_service_size
+    public :: leyden_option_text
 
 contains
 
@@ -739,5 +740,12 @@ contains
     function leyden_service_size() result(answer)
         integer :: answer
         answer = c_service_size()
+    end function
+
+    function leyden_option_text(index, field) result(answer)
+        integer, intent(in) :: index
+        integer, intent(in) :: field
+        character(:), allocatable :: answer
+        answer = from_c(c_option_text(index - 1, field))
     end function
 end module

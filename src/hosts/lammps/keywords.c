@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,17 +44,13 @@ static double next_positive(parser *at)
     return value;
 }
 
-static int to_count(const parser *at, const char *word, const char *wanted)
+static int next_count(parser *at)
 {
+    const char *word = next_word(at), *wanted = "a whole number from 1";
     const double value = to_number(at, word, wanted);
     if (value < 1 || value > INT_MAX || value != floor(value))
         stop(at->lammps, "%s takes %s, not \"%s\"", at->keyword, wanted, word);
     return (int)value;
-}
-
-static int next_count(parser *at)
-{
-    return to_count(at, next_word(at), "a whole number from 1");
 }
 
 /* The index of the next word in a list such as "no|yes". */
@@ -67,22 +64,6 @@ static int next_choice(parser *at, const char *choices)
         choice += length + (choice[length] == '|');
     }
     stop(at->lammps, "%s takes %s, not \"%s\"", at->keyword, choices, word);
-}
-
-static int next_workers(parser *at)
-{
-    const char *word = next_word(at);
-    if (strcmp(word, "auto") == 0)
-        return LEYDEN_ONE_PER_GPU;
-    if (strcmp(word, "all") == 0)
-        return LEYDEN_EVERY_RANK;
-    return to_count(at, word, "auto, all or a whole number from 1");
-}
-
-static int next_rank(parser *at)
-{
-    const char *word = next_word(at);
-    return strcmp(word, "0") == 0 ? 0 : to_count(at, word, "a whole number from 0");
 }
 
 /* Numbers from 0, with commas between them. */
@@ -129,38 +110,37 @@ static bool is(const parser *at, const char *keyword)
     return strcmp(at->keyword, keyword) == 0;
 }
 
-/* The lists of choices follow leyden.h's enumerations. */
-static bool read_option(parser *at)
+/* Returns the index of the keyword among the library's options, or stops. */
+static int find_option(const parser *at)
 {
-    leyden_options *options = at->given->options;
-    leyden_status status;
-    if (is(at, "backend"))
-        status = leyden_options_set_backend(options, next_choice(at, "auto|cpu|cuda"));
-    else if (is(at, "precision"))
-        status = leyden_options_set_precision(options, next_choice(at, "mixed|double"));
-    else if (is(at, "solver"))
-        status = leyden_options_set_solver(options, next_choice(at, "auto|matrix|cg"));
-    else if (is(at, "threads"))
-        status = leyden_options_set_threads(options, next_count(at));
-    else if (is(at, "workers"))
-        status = leyden_options_set_workers(options, next_workers(at));
-    else if (is(at, "solver_rank"))
-        status = leyden_options_set_solver_rank(options, next_rank(at));
-    else if (is(at, "reciprocal_rank"))
-        status = leyden_options_set_reciprocal_rank(options, next_rank(at));
-    else if (is(at, "share"))
-        status = leyden_options_set_sharing(
-            options, next_choice(at, "none|solve,no-grid|grid|solve,grid|auto|solve"));
-    else if (is(at, "balance"))
-        status = leyden_options_set_balancing(options, next_choice(at, "no|yes"));
-    else if (is(at, "padding"))
-        status = leyden_options_set_padding(options, next_positive(at) * ANGSTROM);
-    else if (is(at, "matrix_file"))
-        status = leyden_options_set_matrix_file(options, at->given->matrix_file = next_word(at));
+    char known[1024] = "potential, charge, parameter, electrode_forces, energy, allow_pair, "
+                       "checkpoint, restart, tolerance, service";
+    const char *keyword = NULL;
+    for (int i = 0; (keyword = leyden_option_text(i, LEYDEN_OPTION_KEYWORD)); i++) {
+        if (is(at, keyword))
+            return i;
+        (void)snprintf(known + strlen(known), sizeof known - strlen(known), ", %s", keyword);
+    }
+    stop(at->lammps, "unknown keyword \"%s\"; there are %s", at->keyword, known);
+}
+
+/* A script gives lengths in angstroms and potentials in volts. */
+static void read_option(parser *at)
+{
+    keywords *given = at->given;
+    const char *unit = leyden_option_text(find_option(at), LEYDEN_OPTION_UNIT);
+    const double factor = strcmp(unit, "nm") == 0         ? ANGSTROM
+                          : strcmp(unit, "kJ/mol/e") == 0 ? LEYDEN_VOLT
+                                                          : 0;
+    if (factor != 0)
+        check(at->lammps,
+              leyden_options_set_number(given->options, at->keyword, next_positive(at) * factor));
     else
-        return false;
-    check(at->lammps, status);
-    return true;
+        check(at->lammps, leyden_options_set(given->options, at->keyword, next_word(at)));
+    if (is(at, "matrix_file"))
+        given->matrix_file = given->words[at->next - 1];
+    if (is(at, "timeout"))
+        check(at->lammps, leyden_options_get(given->options, "timeout", &given->timeout));
 }
 
 static void read_keyword(parser *at)
@@ -189,16 +169,8 @@ static void read_keyword(parser *at)
         next_gpus(at);
     } else if (is(at, "service")) {
         given->seeks_service = next_choice(at, "no|auto");
-    } else if (is(at, "timeout")) {
-        given->timeout = next_positive(at);
-        check(at->lammps, leyden_options_set_timeout(given->options, given->timeout));
-    } else if (!read_option(at)) {
-        stop(at->lammps,
-             "unknown keyword \"%s\"; there are potential, charge, parameter, electrode_forces, "
-             "energy, allow_pair, checkpoint, restart, tolerance, backend, gpu, precision, solver, "
-             "threads, workers, solver_rank, reciprocal_rank, share, balance, "
-             "padding, matrix_file, service and timeout",
-             at->keyword);
+    } else {
+        read_option(at);
     }
 }
 

@@ -29,7 +29,7 @@ WRAPPED = """
 
     term_name get_energy get_virial get_field get_radius_of_gyration get_statistic get_setting
     context_num_workers context_backend context_device_name context_solver context_solver_reason
-    disconnect service_size
+    disconnect service_size option_text
 """.split()
 
 # The meaning of an integer parameter is known from its name.

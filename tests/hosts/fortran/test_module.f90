@@ -222,6 +222,11 @@ contains
         call expect(leyden_model_parameter_name(model, 1) == "k", "a parameter's name")
         call near([leyden_model_parameter(model, 1)], [2.0_dp], 0.0_dp, "a parameter")
         call refused(leyden_context_create(model, MPI_COMM_SELF, alone, timeout=-1.0_dp), "timeout")
+        call refused(leyden_context_create(model, MPI_COMM_SELF, alone, &
+                options=[character(20) :: "workers = gpus", "precision=half"]), "mixed or double")
+        call refused(leyden_context_create(model, MPI_COMM_SELF, alone, options=["solver"]), &
+                "solver takes")
+        call expect(leyden_option_text(1, LEYDEN_OPTION_NAME) == "backend", "the first option")
         call ok(leyden_context_create(model, MPI_COMM_SELF, alone, solver_rank=0, &
                 reciprocal_rank=0, sharing=LEYDEN_SHARE_GRID, balancing=.false., timeout=200.0_dp))
         call ok(leyden_set_local_atoms(alone, [1, 2]))

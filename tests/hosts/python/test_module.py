@@ -149,8 +149,9 @@ BAD_CALLS = [
     (lambda m, c: c.write_checkpoint("a\0b"), "not a name or a path"),
     (lambda m, c: m.set_lennard_jones([[1, 1]], [[1, 1]], types=[0] * 352), r"\(1, 1\)"),
     (lambda m, c: m.configure(cutof=1), "no setting 'cutof'"),
-    (lambda m, c: Context(m, precision="half"), "use mixed, double"),
-    (lambda m, c: Context(m, thread=1), "no option 'thread'"),
+    (lambda m, c: Context(m, precision="half"), "precision takes mixed or double"),
+    (lambda m, c: Context(m, thread=1), 'no option "thread": use backend'),
+    (lambda m, c: Context(m, threads=1.5), "threads takes a positive count"),
     (lambda m, c: Context(m, comm=0), "not an mpi4py communicator"),
     (lambda m, c: Context("salt.yaml"), "not a Model"),
 ]
@@ -176,6 +177,14 @@ def test_bad_input_is_named_and_leaves_the_context_usable(salt, tmp_path):
         context.evaluate(salt.positions)
 
 
+def test_options_and_their_help_come_from_the_library(salt: Model) -> None:
+    assert "precision (mixed or double): " in str(Context.__doc__)
+    options = leyden.Options(solver="cg", workers="gpus", matrix_file=None, gpu=-1)
+    with Context(salt, **options) as context:
+        context.evaluate(salt.positions)
+        assert context.statistics["iterations"] > 0
+
+
 def test_expressions_follow_closed_forms_and_their_parameters():
     positions = np.array([[0, 0, 0], [0.3, 0, 0], [0, 0.4, 0]])
     model = Model(3)
@@ -193,7 +202,7 @@ def test_expressions_follow_closed_forms_and_their_parameters():
     model.add_gyration_group([0, 1])
     model.add_gyration_expression("k * rg^2", {"rg": 0})
     assert model.parameters == {"k": 2} and model.num_expressions == 2
-    with pytest.raises(ArgumentError, match="no sharing 'all'"):
+    with pytest.raises(ArgumentError, match='sharing takes auto, .* not "all"'):
         Context(model, sharing="all")
     with pytest.raises(ArgumentError, match="solver rank"):
         Context(model, solver_rank=1)

@@ -102,6 +102,11 @@ FUNCTIONS = {
     "trajectory_close": "void(trajectory*)",
     "options_create": "status(options**)",
     "options_destroy": "void(options*)",
+    "option_text": "char*(int, int)",
+    "option_word": "char*(char*, int)",
+    "options_set": "status(options*, char*, char*)",
+    "options_set_number": "status(options*, char*, double)",
+    "options_get": "status(options*, char*, double*)",
     "options_set_backend": "status(options*, backend)",
     "options_set_precision": "status(options*, precision)",
     "options_set_solver": "status(options*, solver)",
@@ -306,6 +311,13 @@ BROKEN_REPORTING = 2
 
 PAIR_COULOMB = 1
 PAIR_LENNARD_JONES = 2
+
+OPTION_NAME = 0
+OPTION_KEYWORD = 1
+OPTION_PLACEHOLDER = 2
+OPTION_VALUES = 3
+OPTION_UNIT = 4
+OPTION_HELP = 5
 
 EVERY_RANK = 0
 ONE_PER_GPU = -1

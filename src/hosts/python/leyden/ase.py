@@ -1,7 +1,7 @@
 """An ASE calculator, in ASE's units: angstroms, eV, e and volts."""
 
 from collections.abc import Sequence
-from typing import Any, Self, Unpack
+from typing import Any, Self
 
 import numpy as np
 from ase import Atoms, units
@@ -10,7 +10,7 @@ from ase.data import atomic_numbers, chemical_symbols
 from ase.stress import full_3x3_to_voigt_6_stress
 
 from ._cells import Unwrapper, standard_form
-from ._options import Options
+from ._options import OptionValue
 from ._signatures import VOLT
 from .context import Context
 from .errors import ArgumentError
@@ -60,7 +60,7 @@ class Leyden(BaseCalculator):
         *,
         check_elements: bool = True,
         comm: Communicator | None = None,
-        **options: Unpack[Options],
+        **options: OptionValue,
     ) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         if not isinstance(model, Model):

@@ -3,7 +3,7 @@
 import contextlib
 import weakref
 from collections.abc import Callable
-from typing import Any, NoReturn, Self, Unpack
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from . import _signatures as c
 from ._arrays import Reals, integers, reals
 from ._library import call, fetch, prepare
-from ._options import Handlers, Options, create_options
+from ._options import Handlers, OptionValue, create_options, describe_options
 from .errors import ArgumentError
 from .model import FilePath, Model, electrode_index
 from .ranks import Communicator, Ranks, handle_of, job
@@ -31,10 +31,12 @@ class Context:
     Each rank gives and gets all atoms, until set_local_atoms() divides them.
     """
 
+    __doc__ = "\n    ".join([f"{__doc__}\n    The options are:\n", *describe_options()])
+
     _num_changes = 0  # by which a calculator sees that its results are stale
 
     def __init__(
-        self, model: Model, *, comm: Communicator | None = None, **options: Unpack[Options]
+        self, model: Model, *, comm: Communicator | None = None, **options: OptionValue
     ) -> None:
         communicator = handle_of(comm)
         self._ranks = Ranks(communicator)

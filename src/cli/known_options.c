@@ -1,0 +1,179 @@
+/* The program's verbs and options, and their help. The options that say how a model is computed
+ * come from the library's table. */
+#include "cli/known_options.h"
+
+#include "cli/option_values.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    BY_FRAME = VERB_EVAL | VERB_ANALYZE,
+    WITH_FRAMES = BY_FRAME | VERB_BENCH,
+    WITH_SYSTEM = WITH_FRAMES | VERB_SERVE,
+    WITH_DEVICE = WITH_SYSTEM | VERB_INFO
+};
+
+static const struct {
+    program_verb verb;
+    const char *name, *purpose, *usage;
+} verbs[] = {
+    {VERB_EVAL, "eval", "energy, forces and charges",
+     "[mpirun -np N] leyden eval SYSTEM [options]"},
+    {VERB_ANALYZE, "analyze", "profiles and capacitance",
+     "[mpirun -np N] leyden analyze SYSTEM --trajectory FILE [options]"},
+    {VERB_BENCH, "bench", "the time of one evaluation",
+     "[mpirun -np N] leyden bench SYSTEM [options]"},
+    {VERB_SCALING, "scaling", "tables and a plot of bench results",
+     "leyden scaling FILE... [options]"},
+    {VERB_SERVE, "serve", "workers for a host program, or forces for i-PI or ASE",
+     "mpirun -np M HOST : -np N leyden serve [options]\n"
+     "       [mpirun -np N] leyden serve SYSTEM --ipi ADDRESS [options]\n\n"
+     "Without --ipi it takes only --backend, --gpu with one number, --threads and --timeout.\n"
+     "--timeout also limits the wait for the host or the server to appear; default: 60 s."},
+    {VERB_INFO, "info", "versions, ranks and devices", "[mpirun -np N] leyden info [options]"}};
+
+enum { NUM_VERBS = sizeof verbs / sizeof *verbs };
+
+#define INTO(member) offsetof(command_line, member)
+
+/* The offset for a reader that fills several members, and so takes the whole command_line. */
+enum { WHOLE = 0 };
+
+static const program_option own_options[] = {
+    {"--state", "FILE", WITH_SYSTEM, "a file", "OpenMM State with the positions and the box",
+     read_path, INTO(state)},
+    {"--trajectory", "FILE", WITH_FRAMES, "a file",
+     "DCD, LAMMPS dump or XYZ; several are read in turn", read_trajectory, WHOLE},
+    {"--output", "FILE", VERB_EVAL | VERB_BENCH, "a file",
+     "write the results as JSON; - for standard output", read_path, INTO(output)},
+    {"--set", "NAME=VALUE", WITH_SYSTEM, "a name and a number, like k=500",
+     "a global parameter of the expressions; repeatable", read_setting, WHOLE},
+    {"--boundary", "KIND", WITH_SYSTEM, "periodic, slab or finite-field",
+     "periodic, slab or finite-field; default: the system's", read_boundary, WHOLE},
+    {"--tolerance", "T", WITH_SYSTEM, "a positive number, like 1e-5",
+     "Ewald error tolerance; default: the system's", read_positive, INTO(tolerance)},
+    {"--replicate", "AxBxC", WITH_SYSTEM, "three positive counts, like 2x2x1",
+     "tile the system and its frames", read_copies, INTO(copies)},
+    {"--progress", "", WITH_SYSTEM, "no value", "show progress off a terminal, as under mpirun",
+     read_flag, INTO(progress)},
+    {"--skip", "N", BY_FRAME, "a number of frames", "leave out the first N frames", read_index,
+     INTO(skip)},
+    {"--csv", "FILE", BY_FRAME, "a file", "write the electrodes' Q and V by frame", read_path,
+     INTO(csv)},
+    {"--xyz", "FILE", BY_FRAME, "a file", "write atoms' charges as extended XYZ", read_path,
+     INTO(xyz)},
+    {"--series", "FILE", BY_FRAME, "a file", "recorded Q and V, in --csv's format", read_path,
+     INTO(series)},
+    {"--timestep", "PS", VERB_EVAL, "a positive time in ps",
+     "advance the thermopotentiostat by this after each frame", read_positive, INTO(timestep)},
+    {"--checkpoint", "FILE", VERB_EVAL, "a file", "write a checkpoint after the last frame",
+     read_path, INTO(checkpoint)},
+    {"--restart", "FILE", VERB_EVAL, "a file", "continue from a checkpoint", read_path,
+     INTO(restart)},
+    {"--virial", "", VERB_EVAL, "no value", "also give the virial tensor", read_flag, INTO(virial)},
+    {"--prefix", "PATH", VERB_ANALYZE | VERB_SCALING, "the start of a file name",
+     "of the three files; default: analysis or scaling", read_prefix, WHOLE},
+    {"--temperature", "K", VERB_ANALYZE, "a positive temperature in K",
+     "for the differential capacitance", read_positive, INTO(temperature)},
+    {"--bins", "N", VERB_ANALYZE, "a count from 2 to 10000", "along z; default: one every 0.02 nm",
+     read_bins, INTO(bins)},
+    {"--bulk", "LOW:HIGH", VERB_ANALYZE, "a range of z in nm, like 1.5:2.5",
+     "z in nm; default: the liquid's middle third", read_range, INTO(bulk)},
+    {"--seconds", "S", VERB_BENCH, "a time from 0 to 86400",
+     "how long to time; default: 1; 0 for one pass", read_seconds, INTO(seconds)},
+    {"--memory", "KIND", VERB_BENCH, "device, pinned or host",
+     "device (the default), pinned or host arrays", read_memory, INTO(memory)},
+    {"--project", "N,N,...", VERB_BENCH,
+     "up to 16 ascending counts of ranks up to 1024, like 2,4,8",
+     "project the time on these numbers of ranks", read_projected_counts, WHOLE},
+    {"--link", "LINK", VERB_BENCH,
+     "nvlink, infiniband, shared-memory or LATENCY_US:GB_PER_S, like 5:100",
+     "nvlink, infiniband, shared-memory or US:GB/S", read_rank_link, INTO(link)},
+    {"--ipi", "ADDRESS", VERB_SERVE, "unix:NAME or HOST:PORT",
+     "be a client of i-PI or ASE, for SYSTEM", read_path, INTO(ipi)}};
+
+enum { NUM_OWN_OPTIONS = sizeof own_options / sizeof *own_options };
+
+/* An option of the library belongs to each verb that takes a SYSTEM. These differ in their verbs,
+ * or in their values. */
+static const program_option adjustments[] = {
+    {"--backend", .verbs = WITH_DEVICE},
+    {"--threads", .verbs = WITH_DEVICE},
+    {"--workers", .verbs = VERB_EVAL | VERB_BENCH},
+    {"--gpu", "N,N,...", WITH_DEVICE, "up to 64 numbers of GPUs from 0, like 0 or 2,3",
+     "GPUs that a node's ranks take in turn; default: all", read_gpus, WHOLE},
+    {"--cg-tolerance", "VOLTS", WITH_SYSTEM, "a positive number of volts, like 1e-5", NULL,
+     read_positive, INTO(cg_tolerance)}};
+
+static program_option library_option(int index)
+{
+    program_option option = {.placeholder = leyden_option_text(index, LEYDEN_OPTION_PLACEHOLDER),
+                             .verbs = WITH_SYSTEM,
+                             .takes = leyden_option_text(index, LEYDEN_OPTION_VALUES)};
+    snprintf(option.name, sizeof option.name, "--%s",
+             leyden_option_text(index, LEYDEN_OPTION_KEYWORD));
+    for (char *underscore = option.name; (underscore = strchr(underscore, '_'));)
+        *underscore = '-';
+    for (size_t i = 0; i < sizeof adjustments / sizeof *adjustments; i++) {
+        if (strcmp(option.name, adjustments[i].name) != 0)
+            continue;
+        if (adjustments[i].read)
+            option = adjustments[i];
+        option.verbs = adjustments[i].verbs;
+    }
+    if (!option.help)
+        option.help = leyden_option_text(index, LEYDEN_OPTION_HELP);
+    if (!option.read)
+        option.offset = INTO(library_values) + (size_t)index * sizeof(const char *);
+    return option;
+}
+
+int list_options(program_option options[MAX_OPTIONS])
+{
+    memcpy(options, own_options, sizeof own_options);
+    int count = NUM_OWN_OPTIONS;
+    for (int i = 0; count < MAX_OPTIONS && leyden_option_text(i, LEYDEN_OPTION_NAME); i++)
+        options[count++] = library_option(i);
+    return count;
+}
+
+program_verb verb_named(const char *word)
+{
+    for (int i = 0; i < NUM_VERBS; i++)
+        if (strcmp(word, verbs[i].name) == 0)
+            return verbs[i].verb;
+    return NO_VERB;
+}
+
+static void print_verbs(void)
+{
+    puts("Nonbonded forces and constant-potential electrode charges.\n\n"
+         "usage: [mpirun -np N] leyden VERB [arguments]\n"
+         "       leyden VERB --help\n"
+         "       leyden --help | --version\n\n"
+         "verbs:");
+    for (int i = 0; i < NUM_VERBS; i++)
+        printf("  %-10s%s\n", verbs[i].name, verbs[i].purpose);
+}
+
+void print_help(program_verb verb)
+{
+    if (verb == NO_VERB) {
+        print_verbs();
+        return;
+    }
+    for (int i = 0; i < NUM_VERBS; i++)
+        if (verbs[i].verb == verb)
+            printf("leyden %s: %s\n\nusage: %s\n\n", verbs[i].name, verbs[i].purpose,
+                   verbs[i].usage);
+    if ((int)verb & WITH_SYSTEM)
+        puts("SYSTEM is a YAML run file or an OpenMM System in XML, and may be gzipped.\n");
+    puts("options:");
+    program_option options[MAX_OPTIONS];
+    const int count = list_options(options);
+    for (const program_option *option = options; option < options + count; option++)
+        if (option->verbs & (int)verb)
+            printf("  %s %-*s%s\n", option->name, 26 - (int)strlen(option->name),
+                   option->placeholder, option->help);
+}
