@@ -18,7 +18,7 @@ typedef struct word_range {
     int64_t begin, count;
 } word_range;
 
-/* On device memory, in the order of the work in the lane in use. */
+/* On device memory, in the order of the work in the stream in use. */
 typedef struct collective {
     collective_kind kind;
     void *data;
@@ -33,9 +33,9 @@ typedef struct worker_team {
     int rank, size;
     bool shares_grid; /* all ranks take part in PME's operations; else only the next calls them */
     int grid_rank;
-    /* Every rank must make the same calls. A failure sticks to the engine. */
-    void (*communicate)(void *engine, const collective *what);
-    void *engine;
+    /* Every rank must make the same calls. The queue keeps a failure for its next wait. */
+    void (*communicate)(void *queue, const collective *what);
+    void *queue;
 } worker_team;
 
 /* A GPU must size a message before it knows what goes into it. Both ends learn afterwards how many

@@ -8,15 +8,14 @@
 #include <string.h>
 
 static const struct {
-    const precision_table *mixed_pairs, *double_pairs;
-    inverse_product *apply_inverse;
+    const operation_table *mixed_pairs, *double_pairs;
 } variants[LEYDEN_NUM_INSTRUCTION_SETS] = {
-    {&cpu_table_mixed_0, &cpu_table_double_0, cpu_apply_inverse_mixed_0},
+    {&cpu_table_mixed_0, &cpu_table_double_0},
 #if LEYDEN_NUM_INSTRUCTION_SETS > 1
-    {&cpu_table_mixed_1, &cpu_table_double_1, cpu_apply_inverse_mixed_1},
+    {&cpu_table_mixed_1, &cpu_table_double_1},
 #endif
 #if LEYDEN_NUM_INSTRUCTION_SETS > 2
-    {&cpu_table_mixed_2, &cpu_table_double_2, cpu_apply_inverse_mixed_2},
+    {&cpu_table_mixed_2, &cpu_table_double_2},
 #endif
 };
 
@@ -121,17 +120,10 @@ static void close_state(void *opaque)
     free(state);
 }
 
-static const precision_table *precision(void *opaque, bool use_double)
+static const operation_table *precision(void *opaque, bool use_double)
 {
     const int set = ((const cpu_state *)opaque)->instruction_set;
     return use_double ? variants[set].double_pairs : variants[set].mixed_pairs;
-}
-
-static void apply_inverse(void *opaque, const atom_arrays *atoms, const float *tiles,
-                          index_range range, const electrode_equations *equations)
-{
-    const int set = ((const cpu_state *)opaque)->instruction_set;
-    variants[set].apply_inverse(opaque, atoms, tiles, range, equations);
 }
 
 static bool dependency(int index, char description[DESCRIPTION_SIZE])
@@ -248,27 +240,6 @@ const backend_table *cpu_backend(void)
         .clear = clear,
         .mark_stage = mark_stage,
         .collect_stages = collect_stages,
-        .pack_positions = cpu_pack_positions,
-        .route_forces = cpu_route_forces,
-        .drop_foreign_forces = cpu_drop_foreign_forces,
-        .check_headroom = cpu_check_headroom,
-        .deliver = cpu_deliver,
-        .atom_terms = cpu_atom_terms,
-        .sum_moments = cpu_sum_moments,
-        .sum_gyration = cpu_sum_gyration,
-        .finish_gyration = cpu_finish_gyration,
-        .gyration_function = cpu_gyration_function,
-        .gyration_forces = cpu_gyration_forces,
-        .factor = cpu_factor,
-        .invert = cpu_invert,
-        .inversion_scratch = cpu_inversion_scratch,
-        .read_diagonal = cpu_read_diagonal,
-        .pack_inverse = cpu_pack_inverse,
-        .assemble = cpu_assemble,
-        .apply_inverse = apply_inverse,
-        .substitute = cpu_substitute,
-        .round_solution = cpu_round_solution,
-        .sum_constraints = cpu_sum_constraints,
         .sum_rows = cpu_sum_rows,
         .restrict_nodes = cpu_restrict_nodes,
         .add_back = cpu_add_back,

@@ -60,7 +60,7 @@ static void fold_over_ranks(const worker_team *team, motion *moved)
     motion of_rank[team->size];
     memset(of_rank, 0, sizeof of_rank);
     of_rank[team->rank] = *moved;
-    team->communicate(team->engine,
+    team->communicate(team->queue,
                       &(collective){.kind = SUM_AT_ALL,
                                     .data = of_rank,
                                     .count = team->size * (int64_t)(sizeof(motion) / sizeof(int)),

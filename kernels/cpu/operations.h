@@ -1,4 +1,4 @@
-/* The operations of backend_table that backend.c takes from other files; see backend.h. */
+/* The operations that do not depend on the precision; backend.h describes them. */
 #ifndef LEYDEN_CPU_OPERATIONS_H
 #define LEYDEN_CPU_OPERATIONS_H
 
@@ -60,12 +60,8 @@ void cpu_restrict_nodes(void *opaque, const restriction_tables *tables, bool is_
 void cpu_add_back(void *opaque, const restriction_tables *tables, bool is_float,
                   const void *elements, void *nodes);
 
-/* precision.c and packed_inverse.c, for each instruction set */
-extern const precision_table cpu_table_mixed_0, cpu_table_mixed_1, cpu_table_mixed_2;
-extern const precision_table cpu_table_double_0, cpu_table_double_1, cpu_table_double_2;
-
-typedef void inverse_product(void *opaque, const atom_arrays *atoms, const float *tiles,
-                             index_range range, const electrode_equations *equations);
-inverse_product cpu_apply_inverse_mixed_0, cpu_apply_inverse_mixed_1, cpu_apply_inverse_mixed_2;
+/* precision.c, for each instruction set */
+extern const operation_table cpu_table_mixed_0, cpu_table_mixed_1, cpu_table_mixed_2;
+extern const operation_table cpu_table_double_0, cpu_table_double_1, cpu_table_double_2;
 
 #endif

@@ -81,12 +81,12 @@ void VARIANT(transpose_spectrum)(const cpu_state *state, bool to_sheets)
 #pragma omp parallel for num_threads(state->threads) schedule(static, 1)
     for (int rank = 0; rank < team->size; rank++)
         copy_part(pme, parts[0][rank], (real *)pme->sent + ranges[0][rank].begin, true);
-    team->communicate(team->engine, &(collective){.kind = EXCHANGE,
-                                                  .data = pme->sent,
-                                                  .word_size = sizeof(real),
-                                                  .sends = ranges[0],
-                                                  .receives = ranges[1],
-                                                  .received = pme->received});
+    team->communicate(team->queue, &(collective){.kind = EXCHANGE,
+                                                 .data = pme->sent,
+                                                 .word_size = sizeof(real),
+                                                 .sends = ranges[0],
+                                                 .receives = ranges[1],
+                                                 .received = pme->received});
 #pragma omp parallel for num_threads(state->threads) schedule(static, 1)
     for (int rank = 0; rank < team->size; rank++)
         copy_part(pme, parts[1][rank], (real *)pme->received + ranges[1][rank].begin, false);

@@ -74,12 +74,12 @@ void cpu_route_forces(void *opaque, const atom_arrays *atoms, const force_routes
     for (int rank = 0; rank < team->size; rank++)
         sends[rank].count =
             ROUTE_HEADER + ROUTE_WORDS * routes->sent[sends[rank].begin + TALLY_WORDS];
-    team->communicate(team->engine, &(collective){.kind = EXCHANGE,
-                                                  .data = routes->sent,
-                                                  .word_size = sizeof(int64_t),
-                                                  .sends = sends,
-                                                  .receives = receives,
-                                                  .received = routes->received});
+    team->communicate(team->queue, &(collective){.kind = EXCHANGE,
+                                                 .data = routes->sent,
+                                                 .word_size = sizeof(int64_t),
+                                                 .sends = sends,
+                                                 .receives = receives,
+                                                 .received = routes->received});
     for (int rank = 0; rank < team->size; rank++) {
         const int64_t *message = routes->received + receives[rank].begin;
         add_message(atoms, (const uint64_t *)message,

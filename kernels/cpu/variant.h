@@ -52,6 +52,8 @@ void VARIANT(build_matrix)(void *opaque, const atom_arrays *atoms, const double_
 void VARIANT(place_charges)(void *opaque, const atom_arrays *atoms,
                             const electrode_equations *equations);
 
+void VARIANT(apply_inverse)(void *opaque, const atom_arrays *atoms, const float *tiles,
+                            index_range range, const electrode_equations *equations);
 void VARIANT(cg_rows)(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
                       const cg_arrays *cg, cg_step step, index_range own_runs);
 void VARIANT(cg_totals)(void *opaque, const atom_arrays *atoms,

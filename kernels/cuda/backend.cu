@@ -69,7 +69,7 @@ static bool finish(state &s, cudaStream_t stream, const char *what)
     return check(s, result, what);
 }
 
-static bool finish_lane(void *opaque)
+static bool finish_stream(void *opaque)
 {
     state &s = state_of(opaque);
     return finish(s, s.stream, "running kernels");
@@ -78,8 +78,8 @@ static bool finish_lane(void *opaque)
 // Before a CUDA call that waits for all the device's work, out of the guard's sight.
 static bool may_block(state &s)
 {
-    for (cudaStream_t lane_stream : s.lanes)
-        if (s.guard.may_wait_on && !finish(s, lane_stream, "running kernels"))
+    for (cudaStream_t each : s.streams)
+        if (s.guard.may_wait_on && !finish(s, each, "running kernels"))
             return false;
     return true;
 }
@@ -145,7 +145,7 @@ static void copy(void *opaque, void *target, const void *source, size_t bytes)
 {
     state &s = state_of(opaque);
     // A copy to pageable memory returns only when it is done.
-    if (s.guard.may_wait_on && is_pageable(target) && !finish_lane(opaque))
+    if (s.guard.may_wait_on && is_pageable(target) && !finish_stream(opaque))
         return;
     check(s, cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, s.stream), "copying");
 }
@@ -159,7 +159,7 @@ static void clear(void *opaque, void *target, size_t bytes)
 static backend_status wait(void *opaque, char message[DESCRIPTION_SIZE])
 {
     state &s = state_of(opaque);
-    finish(s, s.lanes[MAIN_LANE], "running kernels");
+    finish(s, s.streams[MAIN_STREAM], "running kernels");
     const backend_status status = s.is_lost ? BACKEND_LOST : s.status;
     if (status != BACKEND_OK)
         memcpy(message, s.message, sizeof s.message);
@@ -206,7 +206,7 @@ static void close(void *opaque)
                             s.finished_blocks};
     for (void *array : arrays)
         (void)cudaFree(array);
-    close_lanes(s);
+    close_streams(s);
     unload_law(s);
     delete &s;
 }
@@ -222,7 +222,8 @@ static void *open(int device, int, int, char description[DESCRIPTION_SIZE])
     cudaDeviceProp properties = {};
     if (check(*s, select_device(device), "selecting the GPU") &&
         check(*s, cudaGetDeviceProperties(&properties, device), "querying the GPU") &&
-        open_lanes(*s) && reallocate(*s, s->finished_blocks, sizeof(unsigned), "opening the GPU")) {
+        open_streams(*s) &&
+        reallocate(*s, s->finished_blocks, sizeof(unsigned), "opening the GPU")) {
         snprintf(description, DESCRIPTION_SIZE, "GPU %d, %.200s", device, properties.name);
         return s;
     }
@@ -231,7 +232,7 @@ static void *open(int device, int, int, char description[DESCRIPTION_SIZE])
     return nullptr;
 }
 
-static const precision_table *precision(void *, bool use_double)
+static const operation_table *precision(void *, bool use_double)
 {
     return use_double ? table_double() : table_mixed();
 }
@@ -265,16 +266,10 @@ static backend_table make_table()
     SET(count_devices), SET(identify_device), SET(instruction_set), SET(open), SET(close);
     SET(precision), SET(dependency), SET(has_code_for), SET(activate), SET(deactivate), SET(wait);
     SET(allocate), SET(release), SET(free_memory), SET(copy), SET(clear);
-    SET(is_mapped), SET(follow_stream), SET(use_lane), SET(order_lanes), SET(stream);
+    SET(is_mapped), SET(follow_stream), SET(use_stream), SET(order_streams), SET(stream_handle);
     SET(replay), SET(finish_recording), SET(forget_recordings);
-    SET(guard_waits), SET(finish_lane), SET(name_work);
+    SET(guard_waits), SET(finish_stream), SET(name_work);
     SET(mark_stage), SET(collect_stages);
-    SET(route_forces), SET(drop_foreign_forces);
-    SET(pack_positions), SET(check_headroom), SET(deliver), SET(atom_terms), SET(sum_moments);
-    SET(sum_gyration), SET(finish_gyration), SET(gyration_function), SET(gyration_forces);
-    SET(write_law), SET(compile_law), SET(load_law);
-    SET(factor), SET(invert), SET(inversion_scratch), SET(read_diagonal), SET(pack_inverse);
-    SET(assemble), SET(apply_inverse), SET(substitute), SET(round_solution), SET(sum_constraints);
     SET(sum_rows), SET(restrict_nodes), SET(add_back);
 #undef SET
     return table;

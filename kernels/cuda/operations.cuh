@@ -20,45 +20,45 @@ bool has_code_for(int device, char reason[DESCRIPTION_SIZE]);
 #define DECLARE_OPERATION(table, name) std::remove_pointer_t<decltype(table::name)> name
 
 DECLARE_OPERATION(backend_table, follow_stream);
-DECLARE_OPERATION(backend_table, use_lane);
-DECLARE_OPERATION(backend_table, order_lanes);
-DECLARE_OPERATION(backend_table, stream);
+DECLARE_OPERATION(backend_table, use_stream);
+DECLARE_OPERATION(backend_table, order_streams);
+DECLARE_OPERATION(backend_table, stream_handle);
 DECLARE_OPERATION(backend_table, replay);
 DECLARE_OPERATION(backend_table, finish_recording);
 DECLARE_OPERATION(backend_table, forget_recordings);
 DECLARE_OPERATION(backend_table, name_work);
 DECLARE_OPERATION(backend_table, mark_stage);
 DECLARE_OPERATION(backend_table, collect_stages);
-DECLARE_OPERATION(backend_table, pack_positions);
-DECLARE_OPERATION(backend_table, route_forces);
-DECLARE_OPERATION(backend_table, drop_foreign_forces);
-DECLARE_OPERATION(backend_table, check_headroom);
-DECLARE_OPERATION(backend_table, deliver);
-DECLARE_OPERATION(backend_table, atom_terms);
-DECLARE_OPERATION(backend_table, sum_moments);
-DECLARE_OPERATION(backend_table, sum_gyration);
-DECLARE_OPERATION(backend_table, finish_gyration);
-DECLARE_OPERATION(backend_table, gyration_function);
-DECLARE_OPERATION(backend_table, gyration_forces);
-DECLARE_OPERATION(backend_table, write_law);
-DECLARE_OPERATION(backend_table, compile_law);
-DECLARE_OPERATION(backend_table, load_law);
-DECLARE_OPERATION(backend_table, factor);
-DECLARE_OPERATION(backend_table, invert);
-DECLARE_OPERATION(backend_table, inversion_scratch);
-DECLARE_OPERATION(backend_table, read_diagonal);
-DECLARE_OPERATION(backend_table, pack_inverse);
-DECLARE_OPERATION(backend_table, assemble);
-DECLARE_OPERATION(backend_table, apply_inverse);
-DECLARE_OPERATION(backend_table, substitute);
-DECLARE_OPERATION(backend_table, round_solution);
-DECLARE_OPERATION(backend_table, sum_constraints);
+DECLARE_OPERATION(exchange_operations, pack_positions);
+DECLARE_OPERATION(exchange_operations, route_forces);
+DECLARE_OPERATION(exchange_operations, drop_foreign_forces);
+DECLARE_OPERATION(exchange_operations, check_headroom);
+DECLARE_OPERATION(exchange_operations, deliver);
+DECLARE_OPERATION(force_operations, atom_terms);
+DECLARE_OPERATION(atom_operations, sum_moments);
+DECLARE_OPERATION(force_operations, sum_gyration);
+DECLARE_OPERATION(force_operations, finish_gyration);
+DECLARE_OPERATION(force_operations, gyration_function);
+DECLARE_OPERATION(force_operations, gyration_forces);
+DECLARE_OPERATION(force_operations, write_law);
+DECLARE_OPERATION(force_operations, compile_law);
+DECLARE_OPERATION(force_operations, load_law);
+DECLARE_OPERATION(electrode_operations, factor);
+DECLARE_OPERATION(electrode_operations, invert);
+DECLARE_OPERATION(electrode_operations, inversion_scratch);
+DECLARE_OPERATION(electrode_operations, read_diagonal);
+DECLARE_OPERATION(electrode_operations, pack_inverse);
+DECLARE_OPERATION(electrode_operations, assemble);
+DECLARE_OPERATION(electrode_operations, apply_inverse);
+DECLARE_OPERATION(electrode_operations, substitute);
+DECLARE_OPERATION(electrode_operations, round_solution);
+DECLARE_OPERATION(electrode_operations, sum_constraints);
 DECLARE_OPERATION(backend_table, sum_rows);
 DECLARE_OPERATION(backend_table, restrict_nodes);
 DECLARE_OPERATION(backend_table, add_back);
 
-bool open_lanes(state &s);
-void close_lanes(state &s);
+bool open_streams(state &s);
+void close_streams(state &s);
 
 // Queues a kernel of s.law with a warp a block.
 void launch_compiled(state &s, void *function, unsigned blocks, void **arguments);
@@ -68,8 +68,8 @@ void unload_law(state &s);
 void prepare_key_sort(state &s, int count);
 void sort_by_key(state &s, int count);
 
-const precision_table *table_mixed();
-const precision_table *table_double();
+const operation_table *table_mixed();
+const operation_table *table_double();
 
 } // namespace gpu
 

@@ -177,7 +177,7 @@ void share_grid(state &s, collective_kind kind, void *values, size_t word_size)
         kind,    values, num_points(s.pme.grid), word_size, s.team->grid_rank, nullptr,
         nullptr, nullptr};
     if (s.team->shares_grid)
-        s.team->communicate(s.team->engine, &what);
+        s.team->communicate(s.team->queue, &what);
 }
 
 template <typename Cell> static void take_cells_of(state &s, atom_set set, double unit, bool add)

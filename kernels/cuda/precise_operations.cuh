@@ -8,26 +8,26 @@
 namespace PRECISION_NAMESPACE
 {
 
-DECLARE_OPERATION(precision_table, load);
-DECLARE_OPERATION(precision_table, sort);
-DECLARE_OPERATION(precision_table, reserve_list);
-DECLARE_OPERATION(precision_table, build_list);
-DECLARE_OPERATION(precision_table, tile_potentials);
-DECLARE_OPERATION(precision_table, tile_forces);
-DECLARE_OPERATION(precision_table, count_pairs);
-DECLARE_OPERATION(precision_table, exception_potentials);
-DECLARE_OPERATION(precision_table, exception_forces);
-DECLARE_OPERATION(precision_table, weighted_pair_forces);
-DECLARE_OPERATION(precision_table, plan_pme);
-DECLARE_OPERATION(precision_table, set_pme_box);
-DECLARE_OPERATION(precision_table, spread_charges);
-DECLARE_OPERATION(precision_table, convolve);
-DECLARE_OPERATION(precision_table, gather_potentials);
-DECLARE_OPERATION(precision_table, gather_forces);
-DECLARE_OPERATION(precision_table, build_matrix);
-DECLARE_OPERATION(precision_table, place_charges);
-DECLARE_OPERATION(precision_table, cg_rows);
-DECLARE_OPERATION(precision_table, cg_totals);
+DECLARE_OPERATION(atom_operations, load);
+DECLARE_OPERATION(atom_operations, sort);
+DECLARE_OPERATION(force_operations, reserve_list);
+DECLARE_OPERATION(force_operations, build_list);
+DECLARE_OPERATION(force_operations, tile_potentials);
+DECLARE_OPERATION(force_operations, tile_forces);
+DECLARE_OPERATION(force_operations, count_pairs);
+DECLARE_OPERATION(force_operations, exception_potentials);
+DECLARE_OPERATION(force_operations, exception_forces);
+DECLARE_OPERATION(force_operations, weighted_pair_forces);
+DECLARE_OPERATION(force_operations, plan_pme);
+DECLARE_OPERATION(force_operations, set_pme_box);
+DECLARE_OPERATION(force_operations, spread_charges);
+DECLARE_OPERATION(force_operations, convolve);
+DECLARE_OPERATION(force_operations, gather_potentials);
+DECLARE_OPERATION(force_operations, gather_forces);
+DECLARE_OPERATION(electrode_operations, build_matrix);
+DECLARE_OPERATION(electrode_operations, place_charges);
+DECLARE_OPERATION(electrode_operations, cg_rows);
+DECLARE_OPERATION(electrode_operations, cg_totals);
 
 void prepare_list(state &s, const atom_arrays &atoms);
 

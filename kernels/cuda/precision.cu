@@ -16,26 +16,35 @@ static int64_t list_growths(void *opaque)
     return state_of(opaque).list.growths;
 }
 
-static precision_table make_table()
+static operation_table make_table()
 {
-    precision_table table = {};
+    operation_table table = {};
     table.real_size = sizeof(real);
-#define SET(name) table.name = name
-    SET(prepare), SET(load), SET(sort);
-    SET(reserve_list), SET(build_list), SET(list_growths), SET(tile_potentials), SET(tile_forces);
-    SET(count_pairs);
-    SET(exception_potentials), SET(exception_forces), SET(weighted_pair_forces);
-    SET(plan_pme), SET(set_pme_box), SET(spread_charges), SET(convolve);
-    SET(gather_potentials), SET(gather_forces);
-    SET(build_matrix), SET(place_charges), SET(cg_rows), SET(cg_totals);
+#define SET(part, name) table.part.name = name
+    SET(atoms, prepare), SET(atoms, load), SET(atoms, sort), SET(atoms, sum_moments);
+    SET(forces, reserve_list), SET(forces, build_list), SET(forces, list_growths);
+    SET(forces, tile_potentials), SET(forces, tile_forces), SET(forces, count_pairs);
+    SET(forces, exception_potentials), SET(forces, exception_forces);
+    SET(forces, weighted_pair_forces), SET(forces, plan_pme), SET(forces, set_pme_box);
+    SET(forces, spread_charges), SET(forces, convolve), SET(forces, gather_potentials);
+    SET(forces, gather_forces), SET(forces, atom_terms), SET(forces, sum_gyration);
+    SET(forces, finish_gyration), SET(forces, gyration_function), SET(forces, gyration_forces);
+    SET(forces, write_law), SET(forces, compile_law), SET(forces, load_law);
+    SET(electrodes, build_matrix), SET(electrodes, place_charges), SET(electrodes, cg_rows);
+    SET(electrodes, cg_totals), SET(electrodes, factor), SET(electrodes, invert);
+    SET(electrodes, inversion_scratch), SET(electrodes, read_diagonal);
+    SET(electrodes, pack_inverse), SET(electrodes, assemble), SET(electrodes, apply_inverse);
+    SET(electrodes, substitute), SET(electrodes, round_solution), SET(electrodes, sum_constraints);
+    SET(exchange, pack_positions), SET(exchange, route_forces), SET(exchange, drop_foreign_forces);
+    SET(exchange, check_headroom), SET(exchange, deliver);
 #undef SET
     return table;
 }
 
 } // namespace PRECISION_NAMESPACE
 
-const precision_table *gpu::PRECISE(table)()
+const operation_table *gpu::PRECISE(table)()
 {
-    static const precision_table table = PRECISION_NAMESPACE::make_table();
+    static const operation_table table = PRECISION_NAMESPACE::make_table();
     return &table;
 }

@@ -101,7 +101,7 @@ void route_forces(void *opaque, const atom_arrays *atoms, const force_routes *ro
     launch(s, seal_messages, 1, THREADS, atoms->totals, *routes, team.size);
     const collective what = {EXCHANGE, routes->sent, 0,        sizeof(int64_t),
                              0,        sends,        receives, routes->received};
-    team.communicate(team.engine, &what);
+    team.communicate(team.queue, &what);
     launch(s, add_messages, dim3(blocks_for(most), team.size), THREADS, *atoms, *routes, team.rank);
 }
 

@@ -50,7 +50,7 @@ struct compiled_kernels {
 struct state {
     int device;
     const worker_team *team;
-    cudaStream_t lanes[NUM_LANES], stream;
+    cudaStream_t streams[NUM_STREAMS], stream;
     cudaEvent_t order_event;
     cudaGraphExec_t recordings[MAX_RECORDINGS];
 
@@ -98,7 +98,7 @@ inline unsigned blocks_for(int64_t items, int per_block = THREADS)
     return static_cast<unsigned>((items + per_block - 1) / per_block);
 }
 
-// Queues a kernel in the lane in use, unless its grid is empty or the state has failed.
+// Queues a kernel in the stream in use, unless its grid is empty or the state has failed.
 template <typename... Parameters, typename... Arguments>
 void launch(state &s, void (*kernel)(Parameters...), dim3 grid, dim3 block,
             Arguments &&...arguments)

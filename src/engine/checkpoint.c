@@ -3,7 +3,6 @@
 
 #include "engine/atoms/box.h"
 #include "io/stored_file.h"
-#include "physics/host_arrays.h"
 #include "physics/slots.h"
 
 #include <string.h>
@@ -12,20 +11,23 @@ static const stored_kind checkpoint_kind = {"LEYDENCP", "checkpoint", 2};
 
 uint64_t method_identity(const worker_context *context)
 {
-    const double method[] = {context->device->bound.kind, context->use_double,
-                             context->past.padding,       context->pme.splitting,
-                             context->pme.spacing,        context->pme.order};
+    const double method[] = {context->queue.device->bound.kind,
+                             context->queue.use_double,
+                             context->atoms.past.padding,
+                             context->forces.reciprocal.choice.splitting,
+                             context->forces.reciprocal.choice.spacing,
+                             context->forces.reciprocal.choice.order};
     return extend_fingerprint(0, method, sizeof method);
 }
 
 static leyden_status checkpoint_create(const worker_context *context, memory_pool *pool,
                                        checkpoint *saved)
 {
-    const atom_arrays *atoms = &context->atoms;
+    const atom_arrays *atoms = &context->atoms.arrays;
     const size_t rows = (size_t)atoms->num_electrode_atoms, slots = (size_t)atoms->num_slots;
     saved->bytes = sizeof(saved_scalars) + (size_t)atoms->num_electrodes * sizeof(saved_electrode) +
                    ((size_t)atoms->num_atoms + (CG_HISTORY + 3) * rows + 7 * slots +
-                    (size_t)context->model->num_parameters) *
+                    (size_t)context->atoms.model->num_parameters) *
                        sizeof(double) +
                    sizeof(saved_choices);
     saved->scalars = pool_allocate(pool, LEYDEN_MEMORY_HOST, saved->bytes);
@@ -34,11 +36,11 @@ static leyden_status checkpoint_create(const worker_context *context, memory_poo
     saved->charges = (double *)(saved->electrodes + atoms->num_electrodes);
     saved->solutions = saved->charges + atoms->num_atoms;
     saved->matrix_positions = saved->solutions + CG_HISTORY * rows;
-    saved->atom_of = saved->matrix_positions + 3 * rows;
-    saved->listed_points = saved->atom_of + slots;
-    saved->sorted_points = saved->listed_points + 3 * slots;
-    saved->parameters = saved->sorted_points + 3 * slots;
-    saved->choices = (saved_choices *)(saved->parameters + context->model->num_parameters);
+    saved->order.atom_of = saved->matrix_positions + 3 * rows;
+    saved->order.listed_points = saved->order.atom_of + slots;
+    saved->order.sorted_points = saved->order.listed_points + 3 * slots;
+    saved->parameters = saved->order.sorted_points + 3 * slots;
+    saved->choices = (saved_choices *)(saved->parameters + context->atoms.model->num_parameters);
     return LEYDEN_SUCCESS;
 }
 
@@ -49,24 +51,25 @@ static saved_box save_box(const double_box *box)
 
 static saved_scalars save_scalars(const worker_context *context)
 {
-    const electrode_state *electrodes = &context->electrodes;
-    const schedule *past = &context->past;
-    const cg_memory *cg = &context->cg.past;
-    const int *grid = context->grid.size;
-    return (saved_scalars){.origin = {context->origin[0], context->origin[1], context->origin[2]},
+    const electrode_set *electrodes = &context->electrodes;
+    const schedule *past = &context->atoms.past;
+    const cg_memory *cg = &context->electrodes.cg.past;
+    const int *grid = context->forces.reciprocal.grid.size;
+    return (saved_scalars){.origin = {context->boundary.origin[0], context->boundary.origin[1],
+                                      context->boundary.origin[2]},
                            .empty_capacitance = electrodes->empty_capacitance,
                            .num_solutions = cg->num_solutions,
                            .newest_solution = cg->newest,
                            .field_guess = cg->guess,
                            .field_slope = cg->slope,
-                           .references = electrodes->references,
-                           .is_restless = electrodes->is_restless,
+                           .references = electrodes->history.references,
+                           .is_restless = electrodes->history.is_restless,
                            .has_reference = electrodes->has_reference,
                            .has_order = past->is_current,
                            .grid = {grid[0], grid[1], grid[2]},
-                           .spline_order = context->grid.order,
-                           .height = electrodes->matrix_height,
-                           .matrix_box = save_box(&electrodes->matrix_box),
+                           .spline_order = context->forces.reciprocal.grid.order,
+                           .height = electrodes->reference_height,
+                           .matrix_box = save_box(&electrodes->reference_box),
                            .list_box = save_box(&past->list_box),
                            .since_list = past->since_list,
                            .since_sort = past->since_sort,
@@ -82,44 +85,31 @@ static saved_choices save_choices(const worker_context *context)
                            .margin = place->margin,
                            .first_side = place->first_side,
                            .is_wrapped = place->is_wrapped,
-                           .amplification = context->accuracy.amplification,
-                           .needs_double = context->accuracy.needs_double,
-                           .age = context->electrodes.age,
-                           .patience = context->electrodes.patience};
+                           .amplification = context->forces.accuracy.amplification,
+                           .needs_double = context->forces.accuracy.needs_double,
+                           .age = context->electrodes.history.age,
+                           .patience = context->electrodes.history.patience};
 }
 
 static leyden_status save_arrays(worker_context *context, const checkpoint *saved,
                                  memory_pool *scratch)
 {
-    const atom_arrays *atoms = &context->atoms;
-    const size_t rows = (size_t)atoms->num_electrode_atoms, slots = (size_t)atoms->num_slots;
-    const size_t point_bytes = 4 * slots * context->kernels->real_size;
+    const atom_arrays *atoms = &context->atoms.arrays;
+    const size_t rows = (size_t)atoms->num_electrode_atoms;
     for (int electrode = 0; electrode < atoms->num_electrodes; electrode++) {
-        const model_electrode *own = &context->model->electrodes[electrode];
+        const model_electrode *own = &context->atoms.model->electrodes[electrode];
         saved->electrodes[electrode] =
             (saved_electrode){own->potential, own->charge, own->charge_is_fixed};
     }
-    model_parameter_values(context->model, saved->parameters);
-    memcpy(saved->charges, context->model->charges, (size_t)atoms->num_atoms * sizeof(double));
+    model_parameter_values(context->atoms.model, saved->parameters);
+    memcpy(saved->charges, context->atoms.model->charges,
+           (size_t)atoms->num_atoms * sizeof(double));
     for (size_t i = 0; i < CG_HISTORY; i++)
-        TRY(device_download(context->device, saved->solutions + i * rows, context->cg.solutions[i],
-                            rows * sizeof(double)));
-    TRY(device_download(context->device, saved->matrix_positions, atoms->matrix_positions,
+        TRY(device_download(context->queue.device, saved->solutions + i * rows,
+                            context->electrodes.cg.solutions[i], rows * sizeof(double)));
+    TRY(device_download(context->queue.device, saved->matrix_positions, atoms->matrix_positions,
                         3 * rows * sizeof(double)));
-    const int *atom_of = pool_download(scratch, atoms->atom_of, slots * sizeof(int));
-    const void *listed = pool_download(scratch, atoms->listed_points, point_bytes);
-    const void *sorted = pool_download(scratch, atoms->sorted_points, point_bytes);
-    TRY(pool_status(scratch));
-    for (int64_t slot = 0; slot < atoms->num_slots; slot++) {
-        saved->atom_of[slot] = atom_of[slot];
-        for (int axis = 0; axis < 3; axis++) {
-            saved->listed_points[3 * slot + axis] =
-                read_entry(listed, !context->use_double, 4 * slot + axis);
-            saved->sorted_points[3 * slot + axis] =
-                read_entry(sorted, !context->use_double, 4 * slot + axis);
-        }
-    }
-    return LEYDEN_SUCCESS;
+    return atoms_save_order(&context->atoms, &saved->order, scratch);
 }
 
 leyden_status checkpoint_take(worker_context *context, memory_pool *pool, checkpoint *saved)
@@ -145,23 +135,22 @@ static leyden_status write_file(worker_context *context, const char *path, store
 
 static leyden_status enter_with_path(worker_context *context, const char *path)
 {
-    return ranks_agree(&context->device->group,
+    return ranks_agree(context->queue.group,
                        path ? enter_context(context)
                             : FAIL(LEYDEN_ERROR_ARGUMENT, "the checkpoint's path is NULL"));
 }
 
 leyden_status worker_write_checkpoint(worker_context *context, const char *path)
 {
-    REQUIRE(context);
     TRY(enter_with_path(context, path));
     leyden_status status = LEYDEN_SUCCESS;
-    if (context->device->group.rank == 0) {
-        memory_pool scratch = {.device = context->device};
+    if (context->queue.group->rank == 0) {
+        memory_pool scratch = {.device = context->queue.device};
         stored_file file = {0};
         status = stored_close(&file, write_file(context, path, &file, &scratch));
         pool_release(&scratch);
     }
-    return ranks_agree(&context->device->group, status);
+    return ranks_agree(context->queue.group, status);
 }
 
 static bool is_count(double value, double most)
@@ -172,7 +161,7 @@ static bool is_count(double value, double most)
 /* Each slot has an atom of its own set, and no atom has two. */
 static bool is_an_order(const worker_context *context, const double *atom_of, bool *is_placed)
 {
-    const atom_arrays *atoms = &context->atoms;
+    const atom_arrays *atoms = &context->atoms.arrays;
     for (int slot = 0; slot < atoms->num_slots; slot++) {
         if (is_padding(atoms, slot))
             continue;
@@ -180,7 +169,7 @@ static bool is_an_order(const worker_context *context, const double *atom_of, bo
             return false;
         const int id = (int)atom_of[slot];
         if (is_placed[id] ||
-            (context->model->electrode_of[id] >= 0) != (slot >= atoms->first_electrode_slot))
+            (context->atoms.model->electrode_of[id] >= 0) != (slot >= atoms->first_electrode_slot))
             return false;
         is_placed[id] = true;
     }
@@ -220,12 +209,13 @@ static bool are_choices(const leyden_model *model, const saved_choices *choices)
 static bool is_sound(const worker_context *context, const checkpoint *saved, bool *is_placed)
 {
     const saved_scalars *scalars = saved->scalars;
-    const size_t rows = (size_t)context->atoms.num_electrode_atoms;
+    const size_t rows = (size_t)context->atoms.arrays.num_electrode_atoms;
     if (!are_below(1e30, (const double *)scalars, saved->bytes / sizeof(double)) ||
         !are_below(1e12, saved->matrix_positions, 3 * rows) ||
-        !is_a_box(context->model, scalars->list_box,
-                  scalars->has_order != 0 && context->past.cutoff > 0) ||
-        !is_a_box(context->model, scalars->matrix_box, scalars->has_reference != 0 && rows > 0))
+        !is_a_box(context->atoms.model, scalars->list_box,
+                  scalars->has_order != 0 && context->atoms.past.cutoff > 0) ||
+        !is_a_box(context->atoms.model, scalars->matrix_box,
+                  scalars->has_reference != 0 && rows > 0))
         return false;
     for (int axis = 0; axis < 3; axis++)
         if (!is_count(scalars->grid[axis] / 2, 1e8) || scalars->grid[axis] < scalars->spline_order)
@@ -235,8 +225,8 @@ static bool is_sound(const worker_context *context, const checkpoint *saved, boo
            is_count(scalars->references, 100) &&
            is_count(scalars->spline_order, MAX_SPLINE_ORDER) &&
            scalars->grid[0] * scalars->grid[1] * scalars->grid[2] < MAX_GRID_POINTS &&
-           are_choices(context->model, saved->choices) &&
-           is_an_order(context, saved->atom_of, is_placed);
+           are_choices(context->atoms.model, saved->choices) &&
+           is_an_order(context, saved->order.atom_of, is_placed);
 }
 
 static leyden_status read_body(const worker_context *context, const char *path, stored_file *file,
@@ -255,8 +245,8 @@ static leyden_status read_body(const worker_context *context, const char *path, 
 static leyden_status read_file(const worker_context *context, const char *path, checkpoint *saved,
                                memory_pool *scratch)
 {
-    bool *is_placed =
-        pool_allocate(scratch, LEYDEN_MEMORY_HOST, (size_t)context->atoms.num_atoms * sizeof(bool));
+    bool *is_placed = pool_allocate(scratch, LEYDEN_MEMORY_HOST,
+                                    (size_t)context->atoms.arrays.num_atoms * sizeof(bool));
     TRY(pool_status(scratch));
     stored_file file;
     TRY(stored_close(&file, read_body(context, path, &file, saved)));
@@ -269,7 +259,7 @@ static leyden_status read_file(const worker_context *context, const char *path, 
 leyden_status checkpoint_read(worker_context *context, const char *path, memory_pool *pool,
                               checkpoint *saved)
 {
-    const ranks *group = &context->device->group;
+    const ranks *group = context->queue.group;
     TRY(enter_with_path(context, path));
     leyden_status status = checkpoint_create(context, pool, saved);
     if (status == LEYDEN_SUCCESS && group->rank == 0)

@@ -35,11 +35,10 @@ typedef struct checkpoint {
     size_t bytes;
     saved_scalars *scalars; /* the start of the array */
     saved_electrode *electrodes;
-    double *charges;                       /* by id */
-    double *solutions, *matrix_positions;  /* CG_HISTORY and three for each row */
-    double *atom_of;                       /* by slot */
-    double *listed_points, *sorted_points; /* three for each slot */
-    double *parameters;                    /* of the expressions */
+    double *charges;                      /* by id */
+    double *solutions, *matrix_positions; /* CG_HISTORY and three for each row */
+    saved_order order;
+    double *parameters; /* of the expressions */
     saved_choices *choices;
 } checkpoint;
 

@@ -1,18 +1,13 @@
-/* A context's making and end. */
+/* Makes a context from its parts, and ends it. */
 #include "engine/context.h"
 
 #include "model/boundary.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-/* In nm. A GPU drops pairs beyond the cutoff as it goes, so padding costs it less. */
-#define CPU_PADDING 0.14
-#define GPU_PADDING 0.2
 
 leyden_status enter_context(worker_context *context)
 {
-    TRY(watch_status(context->device->group.watch));
+    TRY(watch_status(context->queue.group->watch));
     if (context->lasting_failure != LEYDEN_SUCCESS)
         return FAIL(context->lasting_failure,
                     "the context could not raise its accuracy, and is unusable: create it with "
@@ -20,53 +15,14 @@ leyden_status enter_context(worker_context *context)
     if (context->current.is_under_way)
         return FAIL(LEYDEN_ERROR_ARGUMENT,
                     "an evaluation is under way: call leyden_evaluate_end()");
-    context->backend->activate(context->state);
+    queue_activate(&context->queue);
     return LEYDEN_SUCCESS;
 }
 
-leyden_status settle(worker_context *context, leyden_status status)
+leyden_status enter_results(worker_context *context, int request)
 {
-    if (status == LEYDEN_SUCCESS)
-        status = take_link_status(context);
-    if (status == LEYDEN_SUCCESS)
-        status = device_wait(context->device);
-    else
-        device_drain(context->device);
-    return ranks_agree(&context->device->group, status);
-}
-
-/* Adds to a lack of memory what that was for. */
-static leyden_status making(const char *part, leyden_status status)
-{
-    return status == LEYDEN_ERROR_MEMORY ? FAIL(status, "%s (for %s)", leyden_error_message(), part)
-                                         : status;
-}
-
-static leyden_status set_up_parts(worker_context *context, memory_pool *scratch)
-{
-    const leyden_model *model = context->model;
-    const double padding = context->device->options.padding;
-    const double usual_padding = context->backend->is_cpu ? CPU_PADDING : GPU_PADDING;
-    context->past.cutoff = model->cutoff;
-    if (model->cutoff > 0)
-        context->past.padding = padding < 0 ? usual_padding : padding;
-    TRY(set_up_accuracy(context));
-    if (model->method == LEYDEN_METHOD_PME && pme_tolerance(context) > model->tolerance)
-        device_warn(context->device, "a tolerance of %g needs double precision: using %g",
-                    model->tolerance, pme_tolerance(context));
-    TRY(making("the table of pairs", set_up_pair_table(context, scratch)));
-    TRY(making("the atoms' arrays", set_up_atoms(context, scratch)));
-    TRY(making("virtual sites", set_up_sites(context, scratch)));
-    TRY(making("exclusions and exceptions", set_up_exceptions(context, scratch)));
-    TRY(making("the electrodes", set_up_electrodes(context, scratch)));
-    TRY(making("gyration groups", set_up_gyration(context, scratch)));
-    TRY(making("expressions", set_up_expressions(context, scratch)));
-    TRY(set_up_host(context));
-    context->report = pool_allocate(&context->pool, LEYDEN_MEMORY_PINNED, sizeof *context->report);
-    TRY(pool_status(&context->pool));
-    TRY(form_team(context, context->device->group.rank, context->device->group.size));
-    context->kernels->prepare(context->state, &context->atoms, &context->sharing.team);
-    return LEYDEN_SUCCESS;
+    TRY(enter_context(context));
+    return check_request(context->current.has_results, context->current.plan.request, request);
 }
 
 /* What a checkpoint must match: the model, however it is solved, and without what follows from the
@@ -82,40 +38,44 @@ static uint64_t identity_of(const leyden_model *model)
     return model_hash(&physics);
 }
 
+static leyden_status set_up_parts(worker_context *context, const leyden_model *model,
+                                  memory_pool *scratch)
+{
+    work_queue *queue = &context->queue;
+    atom_system *atoms = &context->atoms;
+    work_sharing *sharing = &context->sharing;
+    *atoms = (atom_system){.queue = queue, .num_host_atoms = model->num_atoms};
+    *sharing = (work_sharing){.queue = queue, .atoms = atoms};
+    context->rehearsal =
+        (team_rehearsal){.queue = queue, .sharing = sharing, .host = &context->host};
+    queue_set_precision(queue, queue->options->precision == LEYDEN_PRECISION_DOUBLE);
+    boundary_set_up(&context->boundary, atoms, model);
+    TRY(name_purpose("a copy of the model", model_expand(model, &atoms->model)));
+    TRY(name_purpose("the atoms' arrays", atoms_set_up(atoms, scratch)));
+    TRY(name_purpose("virtual sites", atoms_set_up_sites(atoms, scratch)));
+    TRY(forces_set_up(&context->forces, atoms, sharing, model, scratch));
+    TRY(name_purpose("the electrodes",
+                     electrodes_set_up(&context->electrodes, atoms, &context->forces, scratch)));
+    TRY(host_set_up(&context->host, queue, atoms));
+    TRY(sharing_form_team(sharing, queue->group->rank, queue->group->size));
+    ENQUEUE(queue, atoms.prepare, &atoms->arrays, &queue->team);
+    return LEYDEN_SUCCESS;
+}
+
 static leyden_status set_up(worker_context *context, const leyden_model *model)
 {
-    leyden_device *device = context->device;
-    context->backend = device->backend;
-    context->state = device->state;
-    context->pool.device = context->sharing.pool.device = context->electrodes.matrix_pool.device =
-        context->electrodes.response_pool.device = device;
+    work_queue *queue = &context->queue;
     context->model_identity = identity_of(model);
-    context->num_host_atoms = model->num_atoms;
-    memcpy(context->origin, model->origin, sizeof context->origin);
-    context->boundary.top_by_field = model_top_by_field(model);
-
-    memory_pool scratch = {.device = device};
-    leyden_status status = making("a copy of the model", model_expand(model, &context->model));
-    if (status == LEYDEN_SUCCESS)
-        status = model_dispersion_coefficient(model, &context->dispersion_coefficient);
-    if (status == LEYDEN_SUCCESS)
-        status = model_dispersion_virial(model, &context->dispersion_virial);
-    if (status == LEYDEN_SUCCESS)
-        status = set_up_parts(context, &scratch);
-    status = settle(context, status);
+    memory_pool scratch = {.device = queue->device};
+    const leyden_status status = queue_settle(queue, set_up_parts(context, model, &scratch));
     pool_release(&scratch);
     TRY(status);
-
-    if (device->bound.shares_gpus)
-        device_warn(device, "ranks share a GPU and take turns on it, which is right but slow: "
-                            "start one rank for each GPU");
-    if (device->options.sharing & LEYDEN_SHARE_SOLVE && context->use_double &&
+    TRY(queue_connect(queue));
+    if (queue->options->sharing & LEYDEN_SHARE_SOLVE && queue->use_double &&
         model->num_electrodes > 0)
-        device_warn(device, "the solve is not shared: in double precision it is two triangular "
-                            "solves, on one rank");
-    device->links = &context->links;
-    TRY(collectives_open(&device->group, &device->bound, &context->links));
-    return choose_solver(context);
+        device_warn(queue->device, "the solve is not shared: in double precision it is two "
+                                   "triangular solves, on one rank");
+    return electrodes_choose_solver(&context->electrodes);
 }
 
 static leyden_status check_arguments(const leyden_model *model, worker_context **context,
@@ -141,7 +101,7 @@ leyden_status worker_create(const leyden_model *model, leyden_device *device,
         leyden_device_destroy(device);
         return status;
     }
-    made->device = device;
+    queue_open(&made->queue, device);
     status = set_up(made, model);
     if (status == LEYDEN_SUCCESS)
         *context = made;
@@ -152,29 +112,54 @@ leyden_status worker_create(const leyden_model *model, leyden_device *device,
 
 void worker_destroy(worker_context *context)
 {
-    if (!context)
+    if (!context || !queue_disconnect(&context->queue))
         return;
-    context->backend->activate(context->state);
-    device_drain(context->device);
-    collectives_close(&context->links);
-    context->device->links = NULL;
-    if (is_broken(context->device->group.watch))
-        return; /* abandoned work may still write to its memory */
-    release_rehearsal(context);
-    release_host(context);
-    pool_release(&context->sharing.pool);
-    release_expressions(context);
-    leyden_restriction_destroy(context->group_restriction);
-    leyden_restriction_destroy(context->electrodes.restriction);
-    pool_release(&context->electrodes.response_pool);
-    pool_release(&context->electrodes.matrix_pool);
-    pool_release(&context->pool);
-    leyden_model_destroy(context->model);
-    leyden_device_destroy(context->device);
+    rehearsal_release(&context->rehearsal);
+    sharing_release(&context->sharing);
+    host_release(&context->host);
+    electrodes_release(&context->electrodes);
+    forces_release(&context->forces);
+    pool_release(&context->queue.pool);
+    leyden_model_destroy(context->atoms.model);
+    leyden_device_destroy(context->queue.device);
     free(context);
 }
 
 leyden_device *worker_device(worker_context *context)
 {
-    return context ? context->device : NULL;
+    return context ? context->queue.device : NULL;
+}
+
+static leyden_status change_arithmetic(worker_context *context, accuracy_choice choice,
+                                       memory_pool *scratch)
+{
+    work_queue *queue = &context->queue;
+    const bool was_double = queue->use_double;
+    queue_set_precision(queue, queue->options->precision == LEYDEN_PRECISION_DOUBLE ||
+                                   choice.needs_double);
+    if (queue->use_double != was_double) {
+        TRY(atoms_allocate_points(&context->atoms));
+        ENQUEUE(queue, atoms.prepare, &context->atoms.arrays, &queue->team);
+    }
+    return forces_adopt_accuracy(&context->forces, choice, scratch);
+}
+
+leyden_status adopt_accuracy(worker_context *context, accuracy_choice choice)
+{
+    if (forces_keep_accuracy(&context->forces, choice))
+        return LEYDEN_SUCCESS;
+    invalidate(context, ACCURACY_CHANGED);
+    memory_pool scratch = {.device = context->queue.device};
+    const leyden_status status =
+        queue_settle(&context->queue, change_arithmetic(context, choice, &scratch));
+    pool_release(&scratch);
+    if (status != LEYDEN_SUCCESS) /* the kernels no longer suit their arrays */
+        return context->lasting_failure = status;
+    return electrodes_choose_solver(&context->electrodes);
+}
+
+leyden_status adopt_grid(worker_context *context, pme_grid grid)
+{
+    invalidate(context, GRID_OUTGROWN);
+    return reciprocal_plan(&context->forces.reciprocal, grid);
 }

@@ -1,5 +1,5 @@
 /* The virial: what the kernels summed, and the terms that depend on the cell as a whole. */
-#include "engine/context.h"
+#include "engine/results.h"
 
 #include "physics/host_arrays.h"
 #include "physics/virial.h"
@@ -9,13 +9,13 @@ static virial_sum total_virial(const worker_context *context)
     const evaluation *current = &context->current;
     virial_sum sum;
     for (int which = 0; which < NUM_VIRIAL_COMPONENTS; which++)
-        sum.components[which] = from_exact_sum(current->virial[which]);
+        sum.components[which] = from_exact_sum(current->totals.virial[which]);
     add_isotropic_virial(&sum, background_energy(context));
-    const double tail = context->dispersion_virial + context->expressions.tail_virial;
+    const double tail = context->forces.dispersion_virial + context->forces.expressions.tail_virial;
     if (tail != 0)
-        add_isotropic_virial(&sum, tail / box_volume(&current->frame.box));
+        add_isotropic_virial(&sum, tail / box_volume(&context->atoms.frame.box));
     /* The slab correction goes as the height over the area. */
-    const double slab = from_exact_sum(current->sums[SUM_SLAB]);
+    const double slab = from_exact_sum(current->totals.sums[SUM_SLAB]);
     sum.components[VIRIAL_XX] += slab;
     sum.components[VIRIAL_YY] += slab;
     sum.components[VIRIAL_ZZ] -= slab;
@@ -38,12 +38,12 @@ static void take_outer_product(virial_sum *sum, double_vector d, double_vector f
 static leyden_status correct_for_shapes(worker_context *context, memory_pool *scratch,
                                         virial_sum *sum)
 {
-    const leyden_model *model = context->model;
+    const leyden_model *model = context->atoms.model;
     double field[3];
     TRY(find_field(context, field));
-    atom_arrays copy = context->atoms;
+    atom_arrays copy = context->atoms.arrays;
     const size_t by_id = (size_t)copy.num_atoms, word = sizeof(int64_t);
-    const double *positions = fetch_positions(context, scratch);
+    const double *positions = fetch_positions(&context->atoms, scratch);
     const double *charges = pool_download(scratch, copy.charges, by_id * sizeof(double));
     copy.slot_of = pool_download(scratch, copy.slot_of, by_id * sizeof(int));
     copy.forces = pool_download(scratch, copy.forces, 3 * word * (size_t)copy.num_slots);
@@ -54,7 +54,7 @@ static leyden_status correct_for_shapes(worker_context *context, memory_pool *sc
         const double_vector force = add_scaled(force_on(&copy, site->atom, false),
                                                -charges[site->atom], vector_at(field, 0));
         const site_arms arms =
-            arms_of(&context->current.frame.box, positions, site->num_parents, site->parents);
+            arms_of(&context->atoms.frame.box, positions, site->num_parents, site->parents);
         const site_arms on_parents = shape_forces(&site->shape, arms, force);
         take_outer_product(sum, shape_offset(&site->shape, arms), force);
         take_outer_product(sum, scaled(-1, arms.second), on_parents.second);
@@ -68,8 +68,8 @@ leyden_status find_virial(worker_context *context, double virial[9])
     static const int layout[9] = {VIRIAL_XX, VIRIAL_XY, VIRIAL_XZ, VIRIAL_XY, VIRIAL_YY,
                                   VIRIAL_YZ, VIRIAL_XZ, VIRIAL_YZ, VIRIAL_ZZ};
     virial_sum sum = total_virial(context);
-    memory_pool scratch = {.device = context->device};
-    const leyden_status status = context->atoms.sites.has_shapes
+    memory_pool scratch = {.device = context->queue.device};
+    const leyden_status status = context->atoms.arrays.sites.has_shapes
                                      ? correct_for_shapes(context, &scratch, &sum)
                                      : LEYDEN_SUCCESS;
     pool_release(&scratch);

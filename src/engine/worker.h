@@ -30,8 +30,6 @@ leyden_status worker_write_checkpoint(worker_context *context, const char *path)
 leyden_status worker_read_checkpoint(worker_context *context, const char *path);
 leyden_status worker_set_charges(worker_context *context, int count, const int *ids,
                                  const double *charges);
-leyden_status worker_evaluate(worker_context *context, const double box[9], const void *positions,
-                              int request);
 leyden_status worker_evaluate_begin(worker_context *context, const double box[9],
                                     const void *positions, int request);
 leyden_status worker_evaluate_end(worker_context *context);

@@ -130,6 +130,11 @@ bool model_has_only_fixed_charges(const leyden_model *model)
     return true;
 }
 
+bool model_holds_total_charge(const leyden_model *model)
+{
+    return model->total_rule != TOTAL_IS_FREE || model_has_only_fixed_charges(model);
+}
+
 leyden_status leyden_model_set_hardness(leyden_model *model, const double *hardnesses)
 {
     REQUIRE(model);

@@ -100,7 +100,7 @@ static leyden_status validate_boundary(const leyden_model *model)
         return FAIL(LEYDEN_ERROR_MODEL, "%s needs PME as the model's method",
                     model_boundary_name(model));
     if (model->boundary == LEYDEN_BOUNDARY_SLAB) {
-        if (model->total_rule == TOTAL_IS_FREE && !model_has_only_fixed_charges(model))
+        if (!model_holds_total_charge(model))
             return FAIL(LEYDEN_ERROR_MODEL,
                         "a slab's total charge cannot be free, because the energy of a charged "
                         "slab has no minimum: fix the total charge");
@@ -116,8 +116,7 @@ static leyden_status validate_boundary(const leyden_model *model)
                     model->num_electrodes);
     /* An OpenMM System defines its charges by the positions as they are, so it may leave it free.
      */
-    if (model->total_rule == TOTAL_IS_FREE && !model_has_only_fixed_charges(model) &&
-        model->boundary_source == BOUNDARY_AS_SET)
+    if (!model_holds_total_charge(model) && model->boundary_source == BOUNDARY_AS_SET)
         return FAIL(LEYDEN_ERROR_MODEL,
                     "a finite field's total charge cannot be free, because the charges would then "
                     "depend on where z is zero: fix the total charge");

@@ -76,14 +76,14 @@ START_TEST(a_change_to_double_precision_gives_the_bits_of_one_rank)
 }
 END_TEST
 
-static const precision_table *true_kernels;
+static const operation_table *true_kernels;
 static leyden_device *sorting_device;
 
 /* As a device might that rounds a sort key the other way. It needs slots that no exclusion names.
  */
 static void sort_otherwise(void *state, const atom_arrays *atoms, const double_box *box)
 {
-    true_kernels->sort(state, atoms, box);
+    true_kernels->atoms.sort(state, atoms, box);
     int ids[2], slots[2] = {1, 0};
     assert_success(leyden_copy(sorting_device, ids, atoms->atom_of, sizeof ids));
     for (int n = 0; n < 2; n++) {
@@ -102,13 +102,13 @@ START_TEST(ranks_that_sort_differently_all_fail)
     test_system *system = build_capacitor((capacitor_recipe){2, 4, 200, .triclinic = false});
     team *three = team_of_three(comm, system);
     worker_context *worker = three->context->worker;
-    precision_table kernels = *(true_kernels = worker->kernels);
-    kernels.sort = sort_otherwise;
-    sorting_device = worker->device;
-    worker->kernels = three->rank == 1 ? &kernels : true_kernels;
+    operation_table kernels = *(true_kernels = worker->queue.kernels);
+    kernels.atoms.sort = sort_otherwise;
+    sorting_device = worker->queue.device;
+    worker->queue.kernels = three->rank == 1 ? &kernels : true_kernels;
     assert_same_failure(comm, team_evaluate(three), LEYDEN_ERROR_ARGUMENT);
     assert_message_has("one kind of GPU");
-    worker->kernels = true_kernels;
+    worker->queue.kernels = true_kernels;
     assert_success(team_evaluate(three));
     team_destroy(three);
     system_destroy(system);
@@ -134,16 +134,16 @@ START_TEST(the_ranks_of_a_node_share_its_memory_for_the_grid)
     system->pme_grid[0] = system->pme_grid[1] = system->pme_grid[2] = 60;
     team *three = team_of_three(comm, system);
     worker_context *worker = three->context->worker;
-    const backend_table *true_backend = worker->backend;
+    const backend_table *true_backend = worker->queue.backend;
     backend_table backend = *true_backend;
     backend.free_memory = little_memory;
-    worker->backend = &backend;
+    worker->queue.backend = &backend;
     free_bytes = sizeof(float[3]) * 60 * 60 * 60 / 2;
     assert_same_failure(comm, team_evaluate(three), LEYDEN_ERROR_MEMORY);
     assert_message_has("PME grid");
     free_bytes *= 3;
     assert_success(team_evaluate(three));
-    worker->backend = true_backend;
+    worker->queue.backend = true_backend;
     team_destroy(three);
     system_destroy(system);
 }
@@ -159,14 +159,14 @@ START_TEST(auto_falls_back_when_the_matrix_no_longer_fits)
     team *three = team_of_three(comm, system);
     ck_assert_int_eq(leyden_context_solver(three->context), LEYDEN_SOLVER_MATRIX);
     worker_context *worker = three->context->worker;
-    const backend_table *true_backend = worker->backend;
+    const backend_table *true_backend = worker->queue.backend;
     backend_table backend = *true_backend;
     backend.free_memory = little_memory;
-    worker->backend = &backend;
+    worker->queue.backend = &backend;
     free_bytes = sizeof(double[288][288]) - 1;
     assert_success(team_evaluate(three));
     ck_assert_int_eq(leyden_context_solver(three->context), LEYDEN_SOLVER_CG);
-    worker->backend = true_backend;
+    worker->queue.backend = true_backend;
     team_destroy(three);
     system_destroy(system);
 }

@@ -74,4 +74,7 @@ void schedule_record(schedule *past, const double_box *box, rebuild_plan plan, c
         past->stride = 0;
     }
     past->is_current = true;
+    past->evaluations++;
+    past->sorts += plan.sort;
+    past->list_builds += plan.list;
 }

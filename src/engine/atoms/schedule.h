@@ -17,8 +17,9 @@ typedef struct schedule {
     double cutoff, padding; /* the cutoff is 0 if there is no list */
     bool is_current;        /* there is an order, and a list for it */
     double_box list_box;
-    double since_list, since_sort; /* the largest displacements at the latest frame */
-    double stride, earlier_stride; /* the most that since_list grew in a frame, by list */
+    double since_list, since_sort;           /* the largest displacements at the latest frame */
+    double stride, earlier_stride;           /* the most that since_list grew in a frame, by list */
+    int64_t evaluations, sorts, list_builds; /* that have succeeded */
 } schedule;
 
 /* The plan that is certain before the frame is seen, and with `predict` the one that is likely. */

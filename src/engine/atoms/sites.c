@@ -1,12 +1,12 @@
 /* Virtual sites: how each is placed, and the table that passes its force to its parents. */
-#include "engine/context.h"
+#include "engine/atoms/atoms.h"
 
-leyden_status set_up_sites(worker_context *context, memory_pool *scratch)
+leyden_status atoms_set_up_sites(atom_system *atoms, memory_pool *scratch)
 {
-    const leyden_model *model = context->model;
+    const leyden_model *model = atoms->model;
     if (model->num_sites == 0)
         return LEYDEN_SUCCESS;
-    memory_pool *pool = &context->pool;
+    memory_pool *pool = &atoms->queue->pool;
     const size_t by_id = (size_t)model->num_atoms * sizeof(int);
     const size_t recipe_bytes = (size_t)model->num_sites * sizeof(site_recipe);
     const size_t link_bytes = (size_t)3 * model->num_sites * sizeof(site_link);
@@ -14,7 +14,7 @@ leyden_status set_up_sites(worker_context *context, memory_pool *scratch)
     site_link *links = pool_allocate(scratch, LEYDEN_MEMORY_HOST, link_bytes);
     int *recipe_of = pool_allocate(scratch, LEYDEN_MEMORY_HOST, by_id);
     int *starts = pool_allocate(scratch, LEYDEN_MEMORY_HOST, by_id + sizeof(int));
-    int *charge_atom_of = context->charge_atom_of = pool_allocate(pool, LEYDEN_MEMORY_HOST, by_id);
+    int *charge_atom_of = atoms->charge_atom_of = pool_allocate(pool, LEYDEN_MEMORY_HOST, by_id);
     TRY(pool_status(scratch));
     TRY(pool_status(pool));
 
@@ -29,7 +29,7 @@ leyden_status set_up_sites(worker_context *context, memory_pool *scratch)
             charge_atom_of[site->parents[0]] = site->atom;
         recipes[index].num_parents = site->num_parents;
         recipes[index].shape = site->shape;
-        context->atoms.sites.has_shapes |= site_is_shaped(site);
+        atoms->arrays.sites.has_shapes |= site_is_shaped(site);
         recipes[index].slack = site->is_hidden ? 0 : model->site_slack;
         for (int i = 0; i < site->num_parents; i++) {
             recipes[index].parents[i] = site->parents[i];
@@ -43,7 +43,7 @@ leyden_status set_up_sites(worker_context *context, memory_pool *scratch)
         for (int i = 0; i < site->num_parents; i++)
             links[--starts[site->parents[i]]] = (site_link){site->atom, site->weights[i]};
 
-    site_arrays *sites = &context->atoms.sites;
+    site_arrays *sites = &atoms->arrays.sites;
     sites->recipes = pool_upload(pool, recipes, recipe_bytes);
     sites->recipe_of = pool_upload(pool, recipe_of, by_id);
     sites->charge_atom_of = pool_upload(pool, charge_atom_of, by_id);

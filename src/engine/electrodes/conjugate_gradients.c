@@ -1,36 +1,34 @@
-/* The solve without a matrix; physics/conjugate_gradients.h has the algorithm. Every rank holds the
- * vectors and adds its share of each product with A, which costs one PME pass over the electrodes.
- */
-#include "engine/context.h"
+/* Queues the steps of conjugate gradients, and predicts where they start. */
+#include "engine/electrodes/conjugate_gradients.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { DEFAULT_ITERATIONS = 1000, FIELD_ROUNDS = 30, ITERATION_RECORDING = MAX_RECORDINGS - 1 };
+enum { DEFAULT_ITERATIONS = 1000, FIELD_ROUNDS = 30 };
 
 /* The default tolerance in kJ/mol/e, over PME's. The charges' error is then well below PME's. */
 #define TOLERANCE_RATIO 40
 /* Frames whose atoms are further apart than this, in nm, are not consecutive steps. */
 #define SMOOTH_MOTION 0.05
 
-void choose_cg_tolerance(worker_context *context)
+void cg_choose_tolerance(cg_solver *cg)
 {
-    const double chosen = context->device->options.cg_tolerance;
-    context->cg.tolerance =
-        chosen > 0 ? chosen
-        : context->model->cg_tolerance > 0
-            ? context->model->cg_tolerance
-            : TOLERANCE_RATIO * fmax(pme_tolerance(context), context->use_double ? 1e-10 : 1e-6);
+    electrode_system *system = cg->system;
+    const double chosen = system->queue->options->cg_tolerance;
+    cg->tolerance = chosen > 0 ? chosen
+                    : system->atoms->model->cg_tolerance > 0
+                        ? system->atoms->model->cg_tolerance
+                        : TOLERANCE_RATIO *
+                              fmax(accuracy_pme_tolerance(system->atoms, system->forces->accuracy),
+                                   system->queue->use_double ? 1e-10 : 1e-6);
 }
 
-leyden_status set_up_cg(worker_context *context, memory_pool *scratch)
+leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *scratch)
 {
-    const leyden_model *model = context->model;
-    const leyden_options *options = &context->device->options;
-    const size_t size = (size_t)context->atoms.num_electrode_atoms,
-                 count = (size_t)model->num_electrodes;
-    cg_state *cg = &context->cg;
-    choose_cg_tolerance(context);
+    cg->system = system;
+    const leyden_model *model = system->atoms->model;
+    const leyden_options *options = system->queue->options;
+    const size_t size = (size_t)system->size, count = (size_t)model->num_electrodes;
     cg->max_iterations = options->max_iterations > 0 ? options->max_iterations : DEFAULT_ITERATIONS;
 
     row_run *runs =
@@ -38,14 +36,14 @@ leyden_status set_up_cg(worker_context *context, memory_pool *scratch)
     TRY(pool_status(scratch));
     int num_runs = 0;
     for (int electrode = 0, row = 0; electrode < model->num_electrodes; electrode++) {
-        context->electrodes.table[electrode].runs.begin = num_runs;
+        system->table[electrode].runs.begin = num_runs;
         for (const int end = row + model->electrodes[electrode].count; row < end;
              row += runs[num_runs++].count)
             runs[num_runs] = (row_run){row, end - row < RUN_SIZE ? end - row : RUN_SIZE};
-        context->electrodes.table[electrode].runs.end = num_runs;
+        system->table[electrode].runs.end = num_runs;
     }
 
-    memory_pool *pool = &context->pool;
+    memory_pool *pool = &system->queue->pool;
     const leyden_memory device = LEYDEN_MEMORY_DEVICE;
     cg_arrays *arrays = &cg->arrays;
     arrays->num_runs = num_runs;
@@ -64,78 +62,83 @@ leyden_status set_up_cg(worker_context *context, memory_pool *scratch)
     return pool_status(pool);
 }
 
-static void run_rows(worker_context *context, cg_step step)
+static void run_rows(cg_solver *cg, cg_step step)
 {
-    const cg_arrays *arrays = &context->cg.arrays;
-    begin_stage(context, STAGE_SOLVE);
-    context->kernels->cg_rows(context->state, &context->atoms, &context->electrodes.equations,
-                              arrays, step, slice_of_items(context->share, arrays->num_runs, 1));
+    electrode_system *system = cg->system;
+    const cg_arrays *arrays = &cg->arrays;
+    begin_stage(system->queue, STAGE_SOLVE);
+    ENQUEUE(system->queue, electrodes.cg_rows, &system->atoms->arrays, &system->equations, arrays,
+            step, slice_of_items(system->forces->tiles.sharing->share, arrays->num_runs, 1));
 }
 
-static void run_and_sum(worker_context *context, cg_step step)
+static void run_and_sum(cg_solver *cg, cg_step step)
 {
-    const cg_arrays *arrays = &context->cg.arrays;
-    run_rows(context, step);
-    sum_at_all(context, arrays->partial_sums, (int64_t)CG_SUMS * arrays->num_runs);
-    context->kernels->cg_totals(context->state, &context->atoms, &context->electrodes.equations,
-                                arrays, step);
+    electrode_system *system = cg->system;
+    const cg_arrays *arrays = &cg->arrays;
+    run_rows(cg, step);
+    sum_at_all(system->queue, arrays->partial_sums, (int64_t)CG_SUMS * arrays->num_runs);
+    ENQUEUE(system->queue, electrodes.cg_totals, &system->atoms->arrays, &system->equations, arrays,
+            step);
 }
 
 /* Adds the potentials of the charges on the electrode atoms at those atoms. */
-static void multiply(worker_context *context)
+static void multiply(const cg_solver *cg)
 {
-    const atom_arrays *atoms = &context->atoms;
-    const tile_pass pass = describe_pass(context);
-    order_lanes(context, MAIN_LANE, RECIPROCAL_LANE);
-    use_lane(context, RECIPROCAL_LANE);
-    spread_charges(context, ELECTRODE_ATOMS, false);
-    find_grid_potentials(context, ELECTRODE_ATOMS);
-    use_lane(context, MAIN_LANE);
-    begin_stage(context, STAGE_ELECTRODE_POTENTIALS);
-    context->kernels->tile_potentials(context->state, &pass, AMONG_ELECTRODES);
-    add_exception_potentials(context, &pass, AMONG_ELECTRODES);
-    sum_moments(context, ELECTRODE_ATOMS);
-    order_lanes(context, RECIPROCAL_LANE, MAIN_LANE);
-    communicate_for_solve(context, SUM_AT_ALL, atoms->potentials + atoms->first_electrode_slot,
-                          atoms->num_electrode_atoms);
+    electrode_system *system = cg->system;
+    work_queue *queue = system->queue;
+    const force_field *forces = system->forces;
+    const atom_arrays *atoms = &system->atoms->arrays;
+    order_streams(queue, MAIN_STREAM, RECIPROCAL_STREAM);
+    use_stream(queue, RECIPROCAL_STREAM);
+    reciprocal_spread(&forces->reciprocal, ELECTRODE_ATOMS, false);
+    reciprocal_find_potentials(&forces->reciprocal, ELECTRODE_ATOMS);
+    use_stream(queue, MAIN_STREAM);
+    forces_add_pair_potentials(forces, cg->pass, AMONG_ELECTRODES);
+    sum_moments(&forces->exceptions, ELECTRODE_ATOMS);
+    order_streams(queue, RECIPROCAL_STREAM, MAIN_STREAM);
+    communicate_for_solve(queue, SUM_AT_ALL, atoms->potentials + atoms->first_electrode_slot,
+                          system->size);
 }
 
-static void update(worker_context *context)
+static void update(cg_solver *cg)
 {
-    run_and_sum(context, CG_UPDATE);
-    context->backend->copy(context->state, context->cg.scalars, context->cg.arrays.scalars,
-                           sizeof(cg_scalars));
+    electrode_system *system = cg->system;
+    run_and_sum(cg, CG_UPDATE);
+    queue_copy(system->queue, cg->scalars, cg->arrays.scalars, sizeof(cg_scalars));
 }
 
-static leyden_status iterate(worker_context *context)
+static void iterate(cg_solver *cg, int recording)
 {
-    run_rows(context, CG_DIRECTION);
-    multiply(context);
-    run_and_sum(context, CG_PRODUCT);
-    update(context);
-    return LEYDEN_SUCCESS;
+    electrode_system *system = cg->system;
+    if (queue_replay(system->queue, recording))
+        return;
+    run_rows(cg, CG_DIRECTION);
+    multiply(cg);
+    run_and_sum(cg, CG_PRODUCT);
+    update(cg);
+    queue_end_recording(system->queue, recording);
 }
 
 /* From the guess that the arrays describe. No convergence is no failure yet, but sets has_failed:
  * the evaluation's report may hold its cause. */
-static leyden_status minimise(worker_context *context, double tolerance)
+static leyden_status minimise(cg_solver *cg, double tolerance, int recording)
 {
-    cg_state *cg = &context->cg;
-    run_and_sum(context, CG_GUESS);
-    run_rows(context, CG_START);
-    multiply(context);
-    run_and_sum(context, CG_RESIDUAL);
-    update(context);
+    electrode_system *system = cg->system;
+    run_and_sum(cg, CG_GUESS);
+    run_rows(cg, CG_START);
+    multiply(cg);
+    run_and_sum(cg, CG_RESIDUAL);
+    update(cg);
     for (int done = 0;; done++) {
-        TRY(settle(context, LEYDEN_SUCCESS));
+        TRY(queue_settle(system->queue, LEYDEN_SUCCESS));
         const double squared_error = cg->scalars->squared_error;
         cg->has_failed = !(squared_error <= tolerance * tolerance);
         if (!cg->has_failed || isnan(squared_error) || done == cg->max_iterations) {
             cg->iterations += done;
-            context->current.products += done + 1;
+            cg->products += done + 1;
             return LEYDEN_SUCCESS;
         }
-        TRY(queue_recorded(context, ITERATION_RECORDING, iterate));
+        iterate(cg, recording);
     }
 }
 
@@ -148,14 +151,13 @@ static void guess_from(cg_arrays *arrays, const double *solution)
 
 /* The polynomial through the latest solutions, if the frames are steps of one motion. A frame that
  * is evaluated again replaces its solution, and one after a jump starts a new history. */
-static void extrapolate(worker_context *context)
+static void extrapolate(cg_solver *cg, const motion *moved)
 {
+    electrode_system *system = cg->system;
     static const double weights[CG_HISTORY][CG_HISTORY] = {
         {1}, {2, -1}, {3, -3, 1}, {4, -6, 4, -1}};
-    cg_state *cg = &context->cg;
-    const double step =
-        fabs(sqrt((double)context->current.moved.since_list) - context->past.since_list);
-    const bool is_smooth = context->past.is_current && step < SMOOTH_MOTION;
+    const double step = fabs(sqrt((double)moved->since_list) - system->atoms->past.since_list);
+    const bool is_smooth = system->atoms->past.is_current && step < SMOOTH_MOTION;
     const int known = cg->past.num_solutions,
               used = known > 1 && !(is_smooth && step > 0) ? 1 : known;
     guess_from(&cg->arrays, NULL);
@@ -170,28 +172,30 @@ static void extrapolate(worker_context *context)
     }
 }
 
-static void copy_potentials(worker_context *context, bool restore)
+static void copy_potentials(cg_solver *cg, bool restore)
 {
-    int64_t *own = context->atoms.potentials + context->atoms.first_electrode_slot,
-            *saved = context->cg.saved_potentials;
-    context->backend->copy(context->state, restore ? own : saved, restore ? saved : own,
-                           (size_t)context->atoms.num_electrode_atoms * sizeof *own);
+    electrode_system *system = cg->system;
+    int64_t *own = system->atoms->arrays.potentials + system->atoms->arrays.first_electrode_slot,
+            *saved = cg->saved_potentials;
+    queue_copy(system->queue, restore ? own : saved, restore ? saved : own,
+               (size_t)system->size * sizeof *own);
 }
 
-static leyden_status solve_once(worker_context *context, double tolerance)
+static leyden_status solve_once(cg_solver *cg, double tolerance)
 {
-    context->backend->assemble(context->state, &context->atoms, &context->electrodes.equations);
-    TRY(minimise(context, tolerance));
-    run_rows(context, CG_SOLUTION);
+    electrode_system *system = cg->system;
+    ENQUEUE(system->queue, electrodes.assemble, &system->atoms->arrays, &system->equations);
+    TRY(minimise(cg, tolerance, ITERATION_RECORDING));
+    run_rows(cg, CG_SOLUTION);
     return LEYDEN_SUCCESS;
 }
 
 /* The voltage's error is the mismatch over its slope, and the slope is small: about the share of
  * the box that lies between the electrodes' backs. Rounding sets a floor. */
-static double tolerance_of_mismatch(const worker_context *context)
+static double tolerance_of_mismatch(const cg_solver *cg)
 {
-    const cg_state *cg = &context->cg;
-    const double least = fmin(cg->tolerance, context->use_double ? 1e-8 : 1e-4);
+    electrode_system *system = cg->system;
+    const double least = fmin(cg->tolerance, system->queue->use_double ? 1e-8 : 1e-4);
     return cg->next.slope == 0 ? cg->tolerance
                                : fmax(cg->tolerance * fmin(fabs(cg->next.slope), 1), least);
 }
@@ -199,22 +203,22 @@ static double tolerance_of_mismatch(const worker_context *context)
 /* In a finite field, the potential of an electrode at a fixed charge sets the field too, which
  * makes the equations unsymmetric. So it is guessed until the solve returns the guess. The mismatch
  * is linear in it, and its slope is measured once. */
-static leyden_status solve_with_unknown_field(worker_context *context, electrode_parameters *held)
+static leyden_status solve_with_unknown_field(cg_solver *cg, electrode_parameters *held)
 {
-    const electrode_parameters *table = context->electrodes.table;
-    const atom_arrays *atoms = &context->atoms;
-    cg_state *cg = &context->cg;
+    electrode_system *system = cg->system;
+    const electrode_parameters *table = system->table;
+    const atom_arrays *atoms = &system->atoms->arrays;
     double earlier = 0;
-    copy_potentials(context, false);
+    copy_potentials(cg, false);
     for (int round = 0; round < FIELD_ROUNDS; round++) {
         held->potential = cg->next.guess;
-        upload_controls(context);
-        copy_potentials(context, true);
-        const double tolerance = tolerance_of_mismatch(context);
-        TRY(solve_once(context, tolerance));
+        upload_controls(system);
+        copy_potentials(cg, true);
+        const double tolerance = tolerance_of_mismatch(cg);
+        TRY(solve_once(cg, tolerance));
         double solved[2] = {0, 0};
-        TRY(ranks_agree(&context->device->group,
-                        device_download(context->device, solved,
+        TRY(ranks_agree(system->queue->group,
+                        device_download(system->queue->device, solved,
                                         atoms->electrode_charges + atoms->num_electrode_atoms,
                                         sizeof solved)));
         const double mismatch = solved[0] - solved[1] - (table[0].potential - table[1].potential);
@@ -230,32 +234,37 @@ static leyden_status solve_with_unknown_field(worker_context *context, electrode
     return LEYDEN_SUCCESS;
 }
 
-leyden_status solve_by_cg(worker_context *context)
+static leyden_status solve(void *self, const tile_pass *pass, const motion *moved)
 {
-    electrode_parameters *table = context->electrodes.table;
-    context->current.products = 0;
-    extrapolate(context);
-    for (int electrode = 0; electrode < 2 && context->current.frame.around.has_finite_field;
+    cg_solver *cg = self;
+    electrode_system *system = cg->system;
+    electrode_parameters *table = system->table;
+    cg->pass = pass;
+    communicate_for_solve(system->queue, SUM_AT_ALL,
+                          pass->atoms->potentials + pass->atoms->first_electrode_slot,
+                          system->size);
+    extrapolate(cg, moved);
+    for (int electrode = 0; electrode < 2 && system->atoms->frame.around.has_finite_field;
          electrode++)
         if (table[electrode].charge_is_fixed)
-            return solve_with_unknown_field(context, &table[electrode]);
-    return solve_once(context, context->cg.tolerance);
+            return solve_with_unknown_field(cg, &table[electrode]);
+    return solve_once(cg, cg->tolerance);
 }
 
-void remember_solution(worker_context *context)
+static void accept(void *self)
 {
-    cg_state *cg = &context->cg;
-    if (context->electrodes.solver != LEYDEN_SOLVER_CG)
-        return;
+    cg_solver *cg = self;
+    electrode_system *system = cg->system;
     cg->past = cg->next;
-    context->backend->copy(context->state, cg->solutions[cg->past.newest],
-                           context->atoms.electrode_charges,
-                           (size_t)context->atoms.num_electrode_atoms * sizeof(double));
+    queue_copy(system->queue, cg->solutions[cg->past.newest],
+               system->atoms->arrays.electrode_charges, (size_t)system->size * sizeof(double));
 }
 
-leyden_status explain_no_convergence(const worker_context *context)
+static leyden_status verdict(const void *self)
 {
-    const cg_state *cg = &context->cg;
+    const cg_solver *cg = self;
+    if (!cg->has_failed)
+        return LEYDEN_SUCCESS;
     if (isnan(cg->scalars->squared_error))
         return FAIL(
             LEYDEN_ERROR_SINGULAR,
@@ -267,35 +276,43 @@ leyden_status explain_no_convergence(const worker_context *context)
                 cg->max_iterations, sqrt(cg->scalars->squared_error), cg->tolerance);
 }
 
-/* Borrows the electrode atoms, and leaves the latest evaluation's results as they were. */
-leyden_status solve_vector_by_cg(worker_context *context, double *vector)
+/* Borrows the electrode atoms and the controls. The controls differ from those that the recorded
+ * iteration holds, so it is not used. */
+static leyden_status solve_vector(void *self, const tile_pass *pass, double *vector)
 {
-    electrode_state *electrodes = &context->electrodes;
-    cg_state *cg = &context->cg;
-    const size_t bytes = (size_t)context->atoms.num_electrode_atoms * sizeof *vector;
-    const int products = context->current.products, is_held = total_is_held(context->model);
+    cg_solver *cg = self;
+    electrode_system *system = cg->system;
+    const size_t bytes = (size_t)system->size * sizeof *vector;
+    const int products = cg->products, is_held = model_holds_total_charge(system->atoms->model);
     const int64_t iterations = cg->iterations;
-    for (int electrode = 0; electrode < context->model->num_electrodes; electrode++)
-        electrodes->table[electrode].constraint = is_held ? 0 : -1;
-    electrodes->targets[0] = 0;
-    electrodes->equations.num_constraints = is_held;
-    upload_controls(context);
-    forget_recordings(context);
-    copy_potentials(context, false);
-    context->backend->copy(context->state, electrodes->equations.right_hand_side, vector, bytes);
+    for (int electrode = 0; electrode < system->atoms->model->num_electrodes; electrode++)
+        system->table[electrode].constraint = is_held ? 0 : -1;
+    system->targets[0] = 0;
+    system->equations.num_constraints = is_held;
+    upload_controls(system);
+    copy_potentials(cg, false);
+    queue_copy(system->queue, system->equations.right_hand_side, vector, bytes);
     guess_from(&cg->arrays, NULL);
+    cg->pass = pass;
 
     /* The vector is of order 1, so this is a relative error. */
-    leyden_status status = minimise(context, fmin(cg->tolerance / LEYDEN_VOLT, 1e-5));
+    leyden_status status = minimise(cg, fmin(cg->tolerance / LEYDEN_VOLT, 1e-5), NO_RECORDING);
     if (status == LEYDEN_SUCCESS)
-        status = cg->has_failed
-                     ? explain_no_convergence(context)
-                     : device_download(context->device, vector, cg->arrays.charges, bytes);
-    copy_potentials(context, true);
-    context->kernels->place_charges(context->state, &context->atoms, NULL);
-    describe_controls(context);
-    electrodes->has_controls = cg->has_failed = false;
-    context->current.products = products;
+        status = verdict(cg);
+    if (status == LEYDEN_SUCCESS)
+        status = device_download(system->queue->device, vector, cg->arrays.charges, bytes);
+    copy_potentials(cg, true);
+    ENQUEUE(system->queue, electrodes.place_charges, &system->atoms->arrays, NULL);
+    describe_controls(system);
+    upload_controls(system);
+    cg->products = products;
     cg->iterations = iterations;
     return status;
 }
+
+const solver_table iterative_solver = {.kind = LEYDEN_SOLVER_CG,
+                                       .is_iterative = true,
+                                       .solve = solve,
+                                       .verdict = verdict,
+                                       .accept = accept,
+                                       .solve_vector = solve_vector};

@@ -1,11 +1,10 @@
-/* The electrodes' charges: which solver finds them, when it must start anew, and one solve. */
-#include "engine/context.h"
+/* Chooses the solver, and keeps it up to date. */
+#include "engine/electrodes/electrodes.h"
 
 #include "engine/atoms/box.h"
 #include "engine/queue/restriction.h"
 
 #include <math.h>
-#include <stdio.h>
 
 /* After this many matrices, the electrodes or the box count as moving. */
 enum { PATIENT_BUILDS = 3 };
@@ -13,284 +12,253 @@ enum { PATIENT_BUILDS = 3 };
 /* The patience doubles whenever a return to the matrix has lasted less than WORTHWHILE times it. */
 enum { LEAST_PATIENCE = 20, MOST_PATIENCE = 1 << 20, WORTHWHILE = 10 };
 
-/* nm that electrodes move before a thermopotentiostat's capacitance is found again. It is about a
- * hundredth of their distance, and more than most thermal vibrations. */
+/* How far electrodes move, in nm, before a thermopotentiostat's capacitance is found again. It is
+ * about a hundredth of their distance, and more than most thermal vibrations. */
 #define CAPACITANCE_TOLERANCE 0.02
 
-/* Bytes that `auto` leaves free beside the matrix, for what is allocated after it is chosen. */
+/* `auto` leaves room beside the matrix for the neighbour list, which is allocated later. */
 #define LIST_BYTES_PER_ATOM 1024.0
-#define GPU_LIBRARY_BYTES 0.25e9
-#define NCCL_BYTES 1e9
 
-static leyden_status upload_rows(worker_context *context, memory_pool *scratch)
-{
-    const leyden_model *model = context->model;
-    atom_arrays *atoms = &context->atoms;
-    const size_t size = (size_t)atoms->num_electrode_atoms;
-    int *ids = context->electrodes.row_atoms =
-        pool_allocate(&context->pool, LEYDEN_MEMORY_HOST, size * sizeof(int));
-    int *electrodes = pool_allocate(scratch, LEYDEN_MEMORY_HOST, size * sizeof(int));
-    double *hardnesses = pool_allocate(scratch, LEYDEN_MEMORY_HOST, size * sizeof(double));
-    const int *row_of =
-        pool_download(scratch, atoms->matrix_row_of, (size_t)model->num_atoms * sizeof(int));
-    TRY(pool_status(scratch));
-    TRY(pool_status(&context->pool));
-    for (int id = 0; id < model->num_atoms; id++) {
-        if (row_of[id] >= 0) {
-            ids[row_of[id]] = id;
-            electrodes[row_of[id]] = model->electrode_of[id];
-            hardnesses[row_of[id]] = model->hardnesses ? model->hardnesses[id] : 0;
-        }
-    }
-    atoms->matrix_atoms = pool_upload(&context->pool, ids, size * sizeof(int));
-    atoms->matrix_electrodes = pool_upload(&context->pool, electrodes, size * sizeof(int));
-    atoms->hardnesses = pool_upload(&context->pool, hardnesses, size * sizeof(double));
-    return restriction_to_atoms(context->device, model->num_atoms, atoms->num_electrode_atoms, ids,
-                                &context->electrodes.restriction);
-}
+static const solver_table no_solver = {.kind = LEYDEN_SOLVER_AUTO, .can_be_recorded = true};
 
-leyden_status set_up_electrodes(worker_context *context, memory_pool *scratch)
+leyden_status electrodes_set_up(electrode_set *electrodes, atom_system *atoms,
+                                const force_field *forces, memory_pool *scratch)
 {
-    const size_t count = (size_t)context->model->num_electrodes;
+    work_queue *queue = atoms->queue;
+    const int count = atoms->model->num_electrodes;
+    electrode_system *system = &electrodes->system;
+    *electrodes = (electrode_set){.count = count,
+                                  .system = {.queue = queue, .atoms = atoms, .forces = forces},
+                                  .matrix = {.system = system,
+                                             .pool.device = queue->device,
+                                             .response_pool.device = queue->device},
+                                  .solver = &no_solver,
+                                  .solver_reason = "there are no electrodes"};
     if (count == 0)
         return LEYDEN_SUCCESS;
-    TRY(upload_rows(context, scratch));
-    atom_arrays *atoms = &context->atoms;
-    electrode_state *electrodes = &context->electrodes;
-    memory_pool *pool = &context->pool;
-    const leyden_memory device = LEYDEN_MEMORY_DEVICE, host = LEYDEN_MEMORY_HOST;
-    const size_t by_row = (size_t)atoms->num_electrode_atoms * sizeof(double);
-    const size_t by_electrode = count * sizeof(double);
-    atoms->matrix_positions = pool_allocate(pool, device, 3 * by_row);
-    atoms->electrode_charges = pool_allocate(pool, device, by_row + by_electrode);
-    atoms->electrodes = pool_allocate(pool, device, count * sizeof(electrode_parameters));
-    electrodes->equations.right_hand_side = pool_allocate(pool, device, by_row);
-    electrodes->equations.solution = pool_allocate(pool, device, by_row + sizeof(int64_t));
-    electrodes->equations.targets = pool_allocate(pool, device, by_electrode);
-    electrodes->constrained_sums = pool_allocate(pool, device, count * sizeof(int64_t));
-    electrodes->row_charges = pool_allocate(pool, LEYDEN_MEMORY_PINNED, by_row + by_electrode);
-    electrodes->table = pool_allocate(pool, host, count * sizeof(electrode_parameters));
-    electrodes->targets = pool_allocate(pool, host, by_electrode);
-    context->current.potentials = pool_allocate(pool, host, by_electrode);
-    context->current.charges = pool_allocate(pool, host, by_electrode);
-    electrodes->patience = LEAST_PATIENCE;
-    TRY(pool_status(pool));
-    return set_up_cg(context, scratch);
+    TRY(system_set_up(system, scratch));
+    electrodes->history.patience = LEAST_PATIENCE;
+    electrodes->row_charges = pool_allocate(&queue->pool, LEYDEN_MEMORY_PINNED,
+                                            ((size_t)system->size + count) * sizeof(double));
+    electrodes->charges = pool_allocate(&queue->pool, LEYDEN_MEMORY_HOST, count * sizeof(double));
+    electrodes->potentials =
+        pool_allocate(&queue->pool, LEYDEN_MEMORY_HOST, count * sizeof(double));
+    return cg_set_up(&electrodes->cg, system, scratch);
 }
 
-static leyden_solver requested_solver(const worker_context *context)
+static void release_solver(const electrode_set *electrodes)
 {
-    const leyden_solver option = context->device->options.solver;
-    return option != LEYDEN_SOLVER_AUTO ? option : context->model->solver;
+    if (electrodes->solver && electrodes->solver->release)
+        electrodes->solver->release(electrodes->solver_state);
 }
 
-static void use_solver(worker_context *context, leyden_solver solver, const char *reason)
+void electrodes_release(electrode_set *electrodes)
 {
-    electrode_state *electrodes = &context->electrodes;
-    electrodes->solver = solver;
-    (void)snprintf(electrodes->solver_reason, sizeof electrodes->solver_reason, "%s", reason);
+    release_solver(electrodes);
+    leyden_restriction_destroy(electrodes->system.restriction);
 }
 
-static double bytes_beside_matrix(const worker_context *context)
+static leyden_solver requested_solver(const electrode_set *electrodes)
 {
-    const leyden_model *model = context->model;
-    const int num_ranks = context->device->group.size;
-    pme_grid grid = context->grid;
-    if (grid.order == 0 && model->has_box) {
-        const double_box box = make_box(model->box);
-        (void)choose_pme_grid(model, &context->pme, &box, &grid);
+    const electrode_system *system = &electrodes->system;
+    const leyden_solver option = system->queue->options->solver;
+    return option != LEYDEN_SOLVER_AUTO ? option : system->atoms->model->solver;
+}
+
+/* Releases the solver that was in use, so that its memory counts as free. */
+static void use_solver(electrode_set *electrodes, leyden_solver kind, const char *reason)
+{
+    electrode_system *system = &electrodes->system;
+    release_solver(electrodes);
+    if (kind == LEYDEN_SOLVER_CG) {
+        electrodes->solver = &iterative_solver;
+        electrodes->solver_state = &electrodes->cg;
+    } else {
+        electrodes->solver = system->queue->use_double ? &factor_solver : &inverse_solver;
+        electrodes->solver_state = &electrodes->matrix;
     }
-    const double libraries = GPU_LIBRARY_BYTES + (num_ranks > 1) * NCCL_BYTES;
-    return grid_bytes(context, &grid) + LIST_BYTES_PER_ATOM * model->num_atoms / num_ranks +
-           (context->backend->is_cpu ? 0 : libraries);
+    electrodes->solver_reason = reason;
+    if (electrodes->solver->select)
+        electrodes->solver->select(electrodes->solver_state);
+}
+
+static leyden_status check_memory(const electrode_set *electrodes, double reserve)
+{
+    const electrode_system *system = &electrodes->system;
+    if (!electrodes->solver->check_memory)
+        return LEYDEN_SUCCESS;
+    return ranks_agree(system->queue->group,
+                       electrodes->solver->check_memory(electrodes->solver_state, reserve));
+}
+
+static double bytes_beside_matrix(const electrode_system *system)
+{
+    return reciprocal_memory(&system->forces->reciprocal) +
+           LIST_BYTES_PER_ATOM * system->atoms->model->num_atoms / system->queue->group->size +
+           system->queue->traits.library_bytes;
 }
 
 /* Only a lack of memory makes `auto` leave the matrix. Other failures are passed on. */
-static leyden_status fall_back(worker_context *context, leyden_status status)
+static leyden_status fall_back(electrode_set *electrodes, leyden_status status)
 {
-    if (status != LEYDEN_ERROR_MEMORY || requested_solver(context) != LEYDEN_SOLVER_AUTO)
+    if (status != LEYDEN_ERROR_MEMORY || requested_solver(electrodes) != LEYDEN_SOLVER_AUTO)
         return status;
-    release_matrix(context);
-    use_solver(context, LEYDEN_SOLVER_CG, "the matrix does not fit in memory");
+    use_solver(electrodes, LEYDEN_SOLVER_CG, "the matrix does not fit in memory");
     return LEYDEN_SUCCESS;
 }
 
-leyden_status choose_solver(worker_context *context)
+leyden_status electrodes_choose_solver(electrode_set *electrodes)
 {
-    const leyden_solver requested = requested_solver(context);
-    release_matrix(context); /* so that its memory counts as free */
-    if (context->model->num_electrodes == 0) {
-        use_solver(context, LEYDEN_SOLVER_AUTO, "there are no electrodes");
-    } else if (requested != LEYDEN_SOLVER_AUTO) {
-        use_solver(context, requested, "it was asked for");
-        if (requested == LEYDEN_SOLVER_MATRIX)
-            return ranks_agree(&context->device->group, check_matrix_memory(context, 0));
-    } else if (context->model->electrodes_move) {
-        use_solver(context, LEYDEN_SOLVER_CG, "electrode atoms move");
-    } else if (context->electrodes.references > PATIENT_BUILDS) {
-        use_solver(context, LEYDEN_SOLVER_CG, "electrode atoms or the box keep moving");
-    } else {
-        use_solver(context, LEYDEN_SOLVER_MATRIX,
-                   "the electrodes stand still and their matrix fits in memory");
-        const leyden_status status = check_matrix_memory(context, bytes_beside_matrix(context));
-        return fall_back(context, ranks_agree(&context->device->group, status));
+    electrode_system *system = &electrodes->system;
+    if (electrodes->count == 0)
+        return LEYDEN_SUCCESS;
+    const leyden_solver requested = requested_solver(electrodes);
+    cg_choose_tolerance(&electrodes->cg);
+    if (requested != LEYDEN_SOLVER_AUTO) {
+        use_solver(electrodes, requested, "it was asked for");
+        return check_memory(electrodes, 0);
     }
-    return LEYDEN_SUCCESS;
+    if (system->atoms->model->electrodes_move)
+        use_solver(electrodes, LEYDEN_SOLVER_CG, "electrode atoms move");
+    else if (electrodes->history.references > PATIENT_BUILDS)
+        use_solver(electrodes, LEYDEN_SOLVER_CG, "electrode atoms or the box keep moving");
+    else
+        use_solver(electrodes, LEYDEN_SOLVER_MATRIX,
+                   "the electrodes stand still and their matrix fits in memory");
+    return fall_back(electrodes, check_memory(electrodes, bytes_beside_matrix(system)));
 }
 
 /* Whether `auto` has left the matrix, and it is time to see if things have come to rest. */
-static bool may_return_to_matrix(const worker_context *context)
+static bool may_return_to_matrix(const electrode_set *electrodes)
 {
-    const electrode_state *electrodes = &context->electrodes;
-    return requested_solver(context) == LEYDEN_SOLVER_AUTO && !context->model->electrodes_move &&
-           electrodes->references > PATIENT_BUILDS && electrodes->age >= electrodes->patience;
+    const electrode_system *system = &electrodes->system;
+    return requested_solver(electrodes) == LEYDEN_SOLVER_AUTO &&
+           !system->atoms->model->electrodes_move &&
+           electrodes->history.references > PATIENT_BUILDS &&
+           electrodes->history.age >= electrodes->history.patience;
 }
 
-double reference_tolerance(const worker_context *context)
+bool electrodes_have_come_to_rest(const electrode_set *electrodes)
 {
-    const double tolerance = context->device->options.electrode_tolerance;
-    if (context->electrodes.solver == LEYDEN_SOLVER_MATRIX || may_return_to_matrix(context))
+    return electrodes->has_reference && may_return_to_matrix(electrodes);
+}
+
+double electrodes_tolerance(const electrode_set *electrodes)
+{
+    const electrode_system *system = &electrodes->system;
+    const double tolerance = system->queue->options->electrode_tolerance;
+    if (electrodes->solver->kind == LEYDEN_SOLVER_MATRIX || may_return_to_matrix(electrodes))
         return tolerance;
-    return context->model->thermopotentiostat.time_constant > 0
+    return system->atoms->model->thermopotentiostat.time_constant > 0
                ? fmax(tolerance, CAPACITANCE_TOLERANCE)
                : INFINITY;
 }
 
-bool reference_fits_box(const worker_context *context)
+bool electrodes_fit_box(const electrode_set *electrodes)
 {
-    const electrode_state *electrodes = &context->electrodes;
-    return context->model->num_electrodes == 0 ||
+    const electrode_system *system = &electrodes->system;
+    return system->atoms->model->num_electrodes == 0 ||
            (electrodes->has_reference &&
-            box_distance(&electrodes->matrix_box, &context->current.frame.box) <=
-                reference_tolerance(context));
+            box_distance(&electrodes->reference_box, &system->atoms->frame.box) <=
+                electrodes_tolerance(electrodes));
 }
 
-leyden_status adopt_reference(worker_context *context)
+leyden_status electrodes_adopt_reference(electrode_set *electrodes)
 {
-    electrode_state *electrodes = &context->electrodes;
-    forget_recordings(context);
-    electrodes->has_responses = false;
-    describe_controls(context);
-    upload_controls(context);
-    if (electrodes->solver == LEYDEN_SOLVER_MATRIX)
-        TRY(fall_back(context, refresh_matrix(context)));
+    electrode_system *system = &electrodes->system;
+    electrodes->reference_box = system->atoms->frame.box;
+    electrodes->reference_height = system->atoms->frame.around.height;
+    describe_controls(system);
+    upload_controls(system);
+    if (electrodes->solver->build)
+        TRY(fall_back(electrodes, electrodes->solver->build(electrodes->solver_state)));
     electrodes->has_reference = true;
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status renew_reference(worker_context *context)
+static leyden_status renew_reference(electrode_set *electrodes)
 {
-    electrode_state *electrodes = &context->electrodes;
-    const bool gives_up =
-        electrodes->solver == LEYDEN_SOLVER_MATRIX && electrodes->references == PATIENT_BUILDS;
-    begin_stage(context, STAGE_MATRIX);
-    queue_restriction(electrodes->restriction, context->atoms.positions,
-                      context->atoms.matrix_positions);
-    electrodes->matrix_box = context->current.frame.box;
-    electrodes->matrix_height = context->current.frame.around.height;
+    electrode_system *system = &electrodes->system;
+    const bool gives_up = electrodes->solver->kind == LEYDEN_SOLVER_MATRIX &&
+                          electrodes->history.references == PATIENT_BUILDS;
+    begin_stage(system->queue, STAGE_MATRIX);
+    queue_restriction(system->restriction, system->atoms->arrays.positions,
+                      system->atoms->arrays.matrix_positions);
     electrodes->empty_capacitance = 0;
     if (gives_up) {
-        electrodes->references++;
-        electrodes->patience = electrodes->age / WORTHWHILE >= electrodes->patience
-                                   ? LEAST_PATIENCE
-                                   : electrodes->patience;
-        context->cg.past = (cg_memory){0};
-        if (requested_solver(context) == LEYDEN_SOLVER_AUTO)
-            TRY(choose_solver(context));
+        electrodes->history.references++;
+        if (electrodes->history.age / WORTHWHILE >= electrodes->history.patience)
+            electrodes->history.patience = LEAST_PATIENCE;
+        electrodes->cg.past = (cg_memory){0};
+        if (requested_solver(electrodes) == LEYDEN_SOLVER_AUTO)
+            TRY(electrodes_choose_solver(electrodes));
         device_warn(
-            context->device,
+            system->queue->device,
             "the electrode matrix has been rebuilt again and again, which is slow: electrode "
             "atoms or the box keep moving by more than %g nm; %s",
-            context->device->options.electrode_tolerance,
-            electrodes->solver == LEYDEN_SOLVER_CG ? "conjugate gradients take over"
-                                                   : "use solver: cg");
+            system->queue->options->electrode_tolerance,
+            electrodes->solver->kind == LEYDEN_SOLVER_CG ? "conjugate gradients take over"
+                                                         : "use solver: cg");
     }
-    electrodes->age = 0;
-    TRY(adopt_reference(context));
-    electrodes->references += electrodes->references < PATIENT_BUILDS;
+    electrodes->history.age = 0;
+    TRY(electrodes_adopt_reference(electrodes));
+    electrodes->history.references += electrodes->history.references < PATIENT_BUILDS;
     return LEYDEN_SUCCESS;
 }
 
-/* One matrix is ventured: the next motion leaves it again. */
-static leyden_status return_to_matrix(worker_context *context)
+leyden_status electrodes_return_to_matrix(electrode_set *electrodes)
 {
-    electrode_state *electrodes = &context->electrodes;
-    electrodes->references = PATIENT_BUILDS - 1;
-    electrodes->patience *= electrodes->patience < MOST_PATIENCE ? 2 : 1;
-    electrodes->has_reference = false;
-    return choose_solver(context);
+    electrodes->history.references = PATIENT_BUILDS - 1;
+    electrodes->history.patience *= electrodes->history.patience < MOST_PATIENCE ? 2 : 1;
+    return electrodes_choose_solver(electrodes);
 }
 
-leyden_status refresh_electrodes(worker_context *context)
+leyden_status electrodes_refresh(electrode_set *electrodes)
 {
-    electrode_state *electrodes = &context->electrodes;
-    if (context->model->num_electrodes == 0)
+    electrode_system *system = &electrodes->system;
+    if (electrodes->count == 0)
         return LEYDEN_SUCCESS;
-    if (electrodes->has_reference && may_return_to_matrix(context))
-        TRY(return_to_matrix(context));
     if (!electrodes->has_reference)
-        TRY(renew_reference(context));
-    if (!electrodes->has_responses)
-        TRY(refresh_responses(context));
+        TRY(renew_reference(electrodes));
+    if (!electrodes->has_controls)
+        describe_controls(system);
+    if (!electrodes->has_responses && electrodes->solver->constrain)
+        TRY(electrodes->solver->constrain(electrodes->solver_state, electrodes->reference_height));
+    electrodes->has_responses = true;
     if (!electrodes->has_controls) {
-        if (context->model->thermopotentiostat.time_constant == 0)
-            TRY(model_check_total_charge(context->model));
-        describe_controls(context);
-        upload_controls(context);
+        if (system->atoms->model->thermopotentiostat.time_constant == 0)
+            TRY(model_check_total_charge(system->atoms->model));
+        upload_controls(system);
     }
-    electrodes->equations.around = context->current.frame.around;
+    electrodes->has_controls = true;
+    system->equations.around = system->atoms->frame.around;
     return LEYDEN_SUCCESS;
 }
 
-static void solve_by_matrix(worker_context *context)
+leyden_status electrodes_solve(electrode_set *electrodes, const tile_pass *pass,
+                               const motion *moved)
 {
-    const backend_table *backend = context->backend;
-    const atom_arrays *atoms = &context->atoms;
-    const electrode_state *electrodes = &context->electrodes;
-    const electrode_equations *equations = &electrodes->equations;
-    backend->assemble(context->state, atoms, equations);
-    if (electrodes->factor) {
-        backend->substitute(context->state, atoms->num_electrode_atoms, electrodes->factor,
-                            equations->right_hand_side);
-        backend->round_solution(context->state, atoms, equations);
-    } else {
-        backend->apply_inverse(context->state, atoms, electrodes->own_tiles,
-                               tiles_of_rank(context, context->sharing.team.rank), equations);
-    }
-    if (context->sharing.shares_solve)
-        communicate_for_solve(context, SUM_AT_ALL, equations->solution,
-                              atoms->num_electrode_atoms + 1);
-    if (equations->constrained_sums == electrodes->constrained_sums)
-        backend->sum_constraints(context->state, atoms, equations);
-    /* A rehearsal has a part of the sums only, and goes on with the last real charges. */
-    context->kernels->place_charges(context->state, atoms,
-                                    context->rehearsal.is_on ? NULL : equations);
+    electrode_system *system = &electrodes->system;
+    electrodes->cg.products = 0;
+    begin_stage(system->queue, STAGE_SOLVE);
+    return electrodes->solver->solve(electrodes->solver_state, pass, moved);
 }
 
-leyden_status solve_electrodes(worker_context *context, const tile_pass *pass)
+leyden_status electrodes_verdict(const electrode_set *electrodes)
 {
-    const atom_arrays *atoms = &context->atoms;
-    const int count = atoms->num_electrode_atoms;
-    const bool is_iterative = context->electrodes.solver == LEYDEN_SOLVER_CG;
-    const bool all_solve = is_iterative || context->sharing.shares_solve;
-    use_lane(context, MAIN_LANE);
-    begin_stage(context, STAGE_ELECTRODE_POTENTIALS);
-    context->kernels->tile_potentials(context->state, pass, ELECTROLYTE_AT_ELECTRODES);
-    add_exception_potentials(context, pass, ELECTROLYTE_AT_ELECTRODES);
-    order_lanes(context, RECIPROCAL_LANE, MAIN_LANE);
+    return electrodes->solver->verdict ? electrodes->solver->verdict(electrodes->solver_state)
+                                       : LEYDEN_SUCCESS;
+}
 
-    begin_stage(context, STAGE_SOLVE);
-    communicate_for_solve(context, all_solve ? SUM_AT_ALL : SUM_AT_ROOT,
-                          atoms->potentials + atoms->first_electrode_slot, count);
-    if (is_iterative)
-        return solve_by_cg(context);
-    if (all_solve || is_solver(context))
-        solve_by_matrix(context);
-    if (all_solve)
-        return LEYDEN_SUCCESS;
-    communicate_for_solve(context, BROADCAST, atoms->electrode_charges,
-                          count + atoms->num_electrodes);
-    if (!is_solver(context))
-        context->kernels->place_charges(context->state, atoms, NULL);
-    return LEYDEN_SUCCESS;
+void electrodes_accept(electrode_set *electrodes, bool is_restless)
+{
+    electrode_system *system = &electrodes->system;
+    if (electrodes->solver->accept)
+        electrodes->solver->accept(electrodes->solver_state);
+    electrodes->history.is_restless = is_restless;
+    electrodes->history.age += electrodes->history.age < INT32_MAX;
+    for (int electrode = 0; electrode < electrodes->count; electrode++) {
+        const electrode_parameters *own = &system->table[electrode];
+        electrodes->potentials[electrode] = own->charge_is_fixed ? NAN : own->potential;
+    }
 }

@@ -1,60 +1,26 @@
-/* Builds and factors the electrode matrix, on the solver rank alone. Double precision keeps the
- * Cholesky factor; mixed precision keeps half of the inverse, in floats. */
-#include "engine/context.h"
+/* Builds and factors the electrode matrix. */
+#include "engine/electrodes/matrix.h"
 
-#include "physics/fixed_point.h"
+#include "engine/atoms/diagnosis.h"
 #include "physics/periodic.h"
-#include "physics/slots.h"
-
-#include <string.h>
-
-/* A pivot below this share of the largest leaves no correct digit in the charges. */
-#define LEAST_MIXED_PIVOT 1e-6
-#define LEAST_DOUBLE_PIVOT 1e-12
 
 static const char *const task = "building the electrode matrix";
 
-enum { TILE_ENTRIES = INVERSE_TILE * INVERSE_TILE };
-
-static index_range all_tiles(int size)
+leyden_status matrix_check_memory(void *self, double reserve)
 {
-    return (index_range){0, (int)first_tile_of_row((size + INVERSE_TILE - 1) / INVERSE_TILE)};
-}
-
-static double packed_bytes(int size)
-{
-    return (double)first_tile_of_row((size + INVERSE_TILE - 1) / INVERSE_TILE) * TILE_ENTRIES *
-           sizeof(float);
-}
-
-index_range tiles_of_rank(const worker_context *context, int rank)
-{
-    const index_range all = all_tiles(context->atoms.num_electrode_atoms);
-    return context->sharing.shares_solve ? even_share(all, rank, context->sharing.team.size) : all;
-}
-
-void find_own_tiles(worker_context *context)
-{
-    electrode_state *electrodes = &context->electrodes;
-    if (electrodes->inverse)
-        electrodes->own_tiles =
-            electrodes->inverse +
-            (size_t)TILE_ENTRIES * tiles_of_rank(context, context->sharing.team.rank).begin;
-}
-
-leyden_status check_matrix_memory(worker_context *context, double reserve)
-{
-    const leyden_device *device = context->device;
+    const electrode_matrix *matrix = self;
+    electrode_system *system = matrix->system;
+    const leyden_device *device = system->queue->device;
     if (device->group.rank != device->options.solver_rank)
         return LEYDEN_SUCCESS;
-    const int size = context->atoms.num_electrode_atoms;
+    const int size = system->size;
     double needed = (double)size * size * sizeof(double);
-    if (!context->use_double)
+    if (matrix->form.convert)
         needed +=
-            packed_bytes(size) + (double)context->backend->inversion_scratch(context->state, size);
+            matrix->form.bytes + (double)ENQUEUE(system->queue, electrodes.inversion_scratch, size);
     const double limit = (double)device->options.matrix_memory;
-    const double free_bytes = (double)context->backend->free_memory(context->state) - reserve;
-    TRY(device_wait(context->device));
+    const double free_bytes = (double)queue_free_memory(system->queue) - reserve;
+    TRY(device_wait(system->queue->device));
     if (limit > 0 && needed > limit)
         return FAIL(LEYDEN_ERROR_MEMORY,
                     "the matrix for %d electrode atoms needs %.3g GB of memory, and the limit set "
@@ -71,109 +37,74 @@ leyden_status check_matrix_memory(worker_context *context, double reserve)
 /* Gaussians lower every element's mean by k pi (w^2 + w^2) / V, which can make the uniform mode
  * negative in electrodes that fill the box; in a slab it always is. With the total charge fixed
  * that mode is not free, so adding a constant to all elements mends it and changes no charge. */
-static double uniform_shift(const worker_context *context)
+static double uniform_shift(const electrode_matrix *matrix)
 {
-    const leyden_model *model = context->model;
+    electrode_system *system = matrix->system;
+    const leyden_model *model = system->atoms->model;
     double widest = 0;
     for (int electrode = 0; electrode < model->num_electrodes; electrode++)
         widest = fmax(widest, model->electrodes[electrode].gaussian_width);
-    const double_box *box = &context->current.frame.box;
-    const surroundings *around = &context->current.frame.around;
+    const double_box *box = &system->atoms->frame.box;
+    const surroundings *around = &system->atoms->frame.around;
     const double slab = around->slab_scale * box->cz * around->height;
-    return total_is_held(model)
+    return model_holds_total_charge(model)
                ? 4 * PI * COULOMB_CONSTANT * widest * widest / box_volume(box) + slab
                : 0;
 }
 
-/* `vector` is CPU memory for one number a row. */
-static leyden_status factor(worker_context *context, double *matrix, double *vector)
+/* The uniform response serves as scratch. */
+static leyden_status factor(electrode_matrix *matrix, double *dense)
 {
-    const int size = context->atoms.num_electrode_atoms;
-    const int failed_row = context->backend->factor(context->state, size, matrix);
-    TRY(device_wait(context->device));
+    electrode_system *system = matrix->system;
+    double *vector = matrix->uniform_response;
+    const int size = system->size;
+    const int failed_row = ENQUEUE(system->queue, electrodes.factor, size, dense);
+    TRY(device_wait(system->queue->device));
     if (failed_row >= 0)
-        return explain_singular_matrix(context, context->electrodes.row_atoms[failed_row]);
-    double *diagonal = context->electrodes.equations.right_hand_side;
-    context->backend->read_diagonal(context->state, size, matrix, diagonal);
-    TRY(device_download(context->device, vector, diagonal, (size_t)size * sizeof *vector));
-    const double least = context->use_double ? LEAST_DOUBLE_PIVOT : LEAST_MIXED_PIVOT;
+        return explain_singular_matrix(system->atoms, system->row_atoms[failed_row]);
+    double *diagonal = system->equations.right_hand_side;
+    ENQUEUE(system->queue, electrodes.read_diagonal, size, dense, diagonal);
+    TRY(device_download(system->queue->device, vector, diagonal, (size_t)size * sizeof *vector));
     double largest = 0;
     for (int row = 0; row < size; row++) {
         largest = fmax(largest, vector[row]);
-        if (!(vector[row] * vector[row] > least * largest * largest))
-            return explain_singular_matrix(context, context->electrodes.row_atoms[row]);
+        if (!(vector[row] * vector[row] > matrix->form.least_pivot * largest * largest))
+            return explain_singular_matrix(system->atoms, system->row_atoms[row]);
     }
     return LEYDEN_SUCCESS;
 }
 
-leyden_status solve_vector_by_matrix(worker_context *context, double *vector)
+static leyden_status build(electrode_matrix *matrix, memory_pool *scratch)
 {
-    const electrode_state *electrodes = &context->electrodes;
-    const electrode_equations *equations = &electrodes->equations;
-    const int size = context->atoms.num_electrode_atoms;
-    const size_t bytes = (size_t)size * sizeof *vector;
-    context->backend->copy(context->state, equations->right_hand_side, vector, bytes);
-    if (electrodes->factor) {
-        context->backend->substitute(context->state, size, electrodes->factor,
-                                     equations->right_hand_side);
-        return device_download(context->device, vector, equations->right_hand_side, bytes);
-    }
-    context->backend->clear(context->state, equations->solution, bytes + sizeof(int64_t));
-    context->backend->apply_inverse(context->state, &context->atoms, electrodes->inverse,
-                                    all_tiles(size), equations);
-    TRY(device_download(context->device, vector, equations->solution, bytes));
-    for (int row = 0; row < size; row++) {
-        int64_t fixed = 0;
-        memcpy(&fixed, &vector[row], sizeof fixed);
-        vector[row] = (double)fixed / SOLUTION_SCALE;
-    }
-    return LEYDEN_SUCCESS;
-}
-
-/* Turns the factor into the packed inverse, and sums its rows on the way. */
-static leyden_status invert(worker_context *context, double *matrix)
-{
-    electrode_state *electrodes = &context->electrodes;
-    const int size = context->atoms.num_electrode_atoms;
-    double *sums = electrodes->equations.right_hand_side;
-    context->backend->invert(context->state, size, matrix);
-    TRY(leyden_sum_rows(context->device, LEYDEN_MEMORY_DEVICE, LEYDEN_DOUBLE, size, 1, 1, matrix,
-                        sums));
-    context->backend->pack_inverse(context->state, size, matrix, electrodes->inverse);
-    return device_download(context->device, electrodes->uniform_response, sums,
-                           (size_t)size * sizeof *sums);
-}
-
-static leyden_status build(worker_context *context, memory_pool *scratch)
-{
-    electrode_state *electrodes = &context->electrodes;
-    const frame_input *frame = &context->current.frame;
-    const size_t size = (size_t)context->atoms.num_electrode_atoms;
-    double *matrix = electrodes->factor;
-    if (!matrix)
-        matrix = pool_allocate(scratch, LEYDEN_MEMORY_DEVICE, size * size * sizeof *matrix);
+    electrode_system *system = matrix->system;
+    const frame_input *frame = &system->atoms->frame;
+    const size_t size = (size_t)system->size;
+    double *dense = matrix->form.convert
+                        ? pool_allocate(scratch, LEYDEN_MEMORY_DEVICE, size * size * sizeof *dense)
+                        : matrix->kept;
     TRY(pool_status(scratch));
-    context->kernels->build_matrix(context->state, &context->atoms, &frame->box, &context->law,
-                                   &frame->around, uniform_shift(context), matrix);
-    TRY(device_wait(context->device));
-    device_progress(context->device, task, 0.4);
-    TRY(factor(context, matrix, electrodes->uniform_response));
-    device_progress(context->device, task, 0.6);
-    if (!context->use_double)
-        return invert(context, matrix);
+    ENQUEUE(system->queue, electrodes.build_matrix, &system->atoms->arrays, &frame->box,
+            &system->forces->tiles.law, &frame->around, uniform_shift(matrix), dense);
+    TRY(device_wait(system->queue->device));
+    device_progress(system->queue->device, task, 0.4);
+    TRY(factor(matrix, dense));
+    device_progress(system->queue->device, task, 0.6);
+    if (matrix->form.convert)
+        return matrix->form.convert(matrix, dense);
     for (size_t row = 0; row < size; row++)
-        electrodes->uniform_response[row] = 1;
-    return solve_vector_by_matrix(context, electrodes->uniform_response);
+        matrix->uniform_response[row] = 1;
+    return matrix->form.apply_to_vector(matrix, matrix->uniform_response);
 }
 
 /* A hash of all that the matrix depends on, beyond the rounding of one device or another. */
-static leyden_status find_key(worker_context *context, memory_pool *scratch, uint64_t *key)
+static leyden_status find_key(electrode_matrix *matrix, memory_pool *scratch, uint64_t *key)
 {
-    const leyden_model *model = context->model;
-    const double_box *box = &context->current.frame.box;
-    const int size = context->atoms.num_electrode_atoms, *grid = context->grid.size;
+    electrode_system *system = matrix->system;
+    const leyden_model *model = system->atoms->model;
+    const double_box *box = &system->atoms->frame.box;
+    const int size = system->size, *grid = system->forces->reciprocal.grid.size;
     const size_t bytes = (size_t)3 * size * sizeof(double);
-    const double *positions = pool_download(scratch, context->atoms.matrix_positions, bytes);
+    const double *positions = pool_download(scratch, system->atoms->arrays.matrix_positions, bytes);
     TRY(pool_status(scratch));
     const double settings[] = {box->ax,
                                box->bx,
@@ -184,16 +115,16 @@ static leyden_status find_key(worker_context *context, memory_pool *scratch, uin
                                grid[0],
                                grid[1],
                                grid[2],
-                               context->grid.order,
-                               context->law.splitting,
-                               context->law.cutoff,
-                               context->current.frame.around.slab_scale,
-                               uniform_shift(context),
-                               context->use_double,
-                               context->device->bound.kind};
+                               system->forces->reciprocal.grid.order,
+                               system->forces->tiles.law.splitting,
+                               system->forces->tiles.law.cutoff,
+                               system->atoms->frame.around.slab_scale,
+                               uniform_shift(matrix),
+                               system->queue->use_double,
+                               system->queue->device->bound.kind};
     *key = extend_fingerprint(extend_fingerprint(0, settings, sizeof settings), positions, bytes);
     for (int row = 0; row < size; row++) {
-        const int id = context->electrodes.row_atoms[row];
+        const int id = system->row_atoms[row];
         const model_electrode *electrode = &model->electrodes[model->electrode_of[id]];
         const double own[] = {electrode->gaussian_width, electrode->thomas_fermi_scale,
                               model->hardnesses ? model->hardnesses[id] : 0};
@@ -202,87 +133,55 @@ static leyden_status find_key(worker_context *context, memory_pool *scratch, uin
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status read_or_build(worker_context *context, memory_pool *scratch, int *was_built)
+static leyden_status read_or_build(electrode_matrix *matrix, memory_pool *scratch, int *was_built)
 {
-    electrode_state *electrodes = &context->electrodes;
-    memory_pool *pool = &electrodes->matrix_pool;
-    const int size = context->atoms.num_electrode_atoms;
-    const size_t bytes =
-        context->use_double ? (size_t)size * size * sizeof(double) : (size_t)packed_bytes(size);
-    TRY(check_matrix_memory(context, 0));
-    electrodes->uniform_response =
+    electrode_system *system = matrix->system;
+    memory_pool *pool = &matrix->pool;
+    const int size = system->size;
+    const size_t bytes = (size_t)matrix->form.bytes;
+    TRY(matrix_check_memory(matrix, 0));
+    matrix->uniform_response =
         pool_allocate(pool, LEYDEN_MEMORY_HOST, (size_t)size * sizeof(double));
-    void *kept = pool_allocate(pool, LEYDEN_MEMORY_DEVICE, bytes);
+    matrix->kept = pool_allocate(pool, LEYDEN_MEMORY_DEVICE, bytes);
     TRY(pool_status(pool));
-    electrodes->factor = context->use_double ? kept : NULL;
-    electrodes->inverse = context->use_double ? NULL : kept;
-    if (!context->device->options.matrix_file[0])
-        return build(context, scratch);
+    if (!system->queue->options->matrix_file[0])
+        return build(matrix, scratch);
     uint64_t key = 0;
-    TRY(find_key(context, scratch, &key));
-    *was_built = !read_matrix_file(context, key, kept, bytes);
+    TRY(find_key(matrix, scratch, &key));
+    *was_built = !read_matrix_file(matrix, key, bytes);
     if (*was_built) {
-        TRY(build(context, scratch));
-        write_matrix_file(context, key, kept, bytes);
+        TRY(build(matrix, scratch));
+        write_matrix_file(matrix, key, bytes);
     }
     return LEYDEN_SUCCESS;
 }
 
-void release_matrix(worker_context *context)
+void matrix_release(void *self)
 {
-    electrode_state *electrodes = &context->electrodes;
-    pool_release(&electrodes->matrix_pool);
-    electrodes->factor = electrodes->uniform_response = NULL;
-    electrodes->inverse = electrodes->own_tiles = NULL;
+    electrode_matrix *matrix = self;
+    pool_release(&matrix->response_pool);
+    pool_release(&matrix->pool);
+    matrix->kept = matrix->uniform_response = NULL;
+    matrix->dealt_tiles = NULL;
 }
 
-/* The solver rank keeps the whole inverse, for capacitances and for constraints that change. */
-static leyden_status deal_inverse(worker_context *context)
+leyden_status matrix_build(void *self)
 {
-    const ranks *group = &context->device->group;
-    electrode_state *electrodes = &context->electrodes;
-    const int root = context->device->options.solver_rank;
-    find_own_tiles(context);
-    if (!context->sharing.shares_solve || group->size == 1)
-        return LEYDEN_SUCCESS;
-    word_range sends[group->size], receives[group->size];
-    for (int rank = 0; rank < group->size; rank++) {
-        const index_range tiles = tiles_of_rank(context, rank),
-                          own = tiles_of_rank(context, group->rank);
-        sends[rank] = (word_range){
-            (int64_t)TILE_ENTRIES * tiles.begin,
-            group->rank == root ? (int64_t)TILE_ENTRIES * (tiles.end - tiles.begin) : 0};
-        receives[rank] =
-            (word_range){0, rank == root ? (int64_t)TILE_ENTRIES * (own.end - own.begin) : 0};
-    }
-    if (group->rank != root)
-        electrodes->own_tiles = pool_allocate(&electrodes->matrix_pool, LEYDEN_MEMORY_DEVICE,
-                                              (size_t)receives[root].count * sizeof(float));
-    TRY(settle(context, pool_status(&electrodes->matrix_pool)));
-    communicate(context, &(collective){.kind = EXCHANGE,
-                                       .data = electrodes->inverse,
-                                       .word_size = sizeof(float),
-                                       .sends = sends,
-                                       .receives = receives,
-                                       .received = electrodes->own_tiles});
-    return settle(context, LEYDEN_SUCCESS);
-}
-
-leyden_status refresh_matrix(worker_context *context)
-{
-    leyden_device *device = context->device;
+    electrode_matrix *matrix = self;
+    electrode_system *system = matrix->system;
+    leyden_device *device = system->queue->device;
     const int root = device->options.solver_rank;
     memory_pool scratch = {.device = device};
     struct {
         int was_built;
         char warning[MESSAGE_SIZE];
     } news = {1, ""};
-    release_matrix(context);
+    matrix_release(matrix);
     device_progress(device, task, 0);
     device->withheld_warning = news.warning;
-    const leyden_status status = settle(
-        context, device->group.rank == root ? read_or_build(context, &scratch, &news.was_built)
-                                            : LEYDEN_SUCCESS);
+    const leyden_status status = queue_settle(
+        system->queue, device->group.rank == root ? read_or_build(matrix, &scratch, &news.was_built)
+                                                  : LEYDEN_SUCCESS);
     device->withheld_warning = NULL;
     device_progress(device, task, 1);
     pool_release(&scratch);
@@ -290,6 +189,6 @@ leyden_status refresh_matrix(worker_context *context)
     TRY(ranks_broadcast(&device->group, &news, sizeof news, root));
     if (news.warning[0])
         device_warn(device, "%s", news.warning);
-    context->matrix_builds += news.was_built;
-    return deal_inverse(context);
+    matrix->builds += news.was_built;
+    return LEYDEN_SUCCESS;
 }

@@ -1,6 +1,6 @@
 /* A saved factorisation. Its body is the key, the uniform response A^-1 1, and the matrix as the
  * device holds it. It only saves time, so no fault of the file is an error. */
-#include "engine/context.h"
+#include "engine/electrodes/matrix.h"
 
 #include "io/stored_file.h"
 
@@ -13,31 +13,35 @@ static const stored_kind matrix_kind = {"LEYDENMX", "matrix file", 1};
 enum { CHUNK_BYTES = 1 << 24 };
 
 /* Moves the rest of the body between file and device, a chunk at a time. */
-static leyden_status transfer(worker_context *context, stored_file *file, char *matrix,
-                              size_t bytes, bool writes)
+static leyden_status transfer(const electrode_matrix *matrix, stored_file *file, size_t bytes,
+                              bool writes)
 {
-    double *response = context->electrodes.uniform_response;
-    const size_t response_bytes = (size_t)context->atoms.num_electrode_atoms * sizeof *response;
+    electrode_system *system = matrix->system;
+    double *response = matrix->uniform_response;
+    const size_t response_bytes = (size_t)system->size * sizeof *response;
     TRY(writes ? stored_write(file, response, response_bytes)
                : stored_read(file, response, response_bytes));
     char *chunk = malloc(bytes < CHUNK_BYTES ? bytes : CHUNK_BYTES);
     leyden_status status = chunk ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
     for (size_t done = 0; done < bytes && status == LEYDEN_SUCCESS; done += CHUNK_BYTES) {
         const size_t part = bytes - done < CHUNK_BYTES ? bytes - done : CHUNK_BYTES;
-        status = writes ? leyden_copy(context->device, chunk, matrix + done, part)
-                        : stored_read(file, chunk, part);
+        status = writes
+                     ? leyden_copy(system->queue->device, chunk, (char *)matrix->kept + done, part)
+                     : stored_read(file, chunk, part);
         if (status == LEYDEN_SUCCESS)
             status = writes ? stored_write(file, chunk, part)
-                            : leyden_copy(context->device, matrix + done, chunk, part);
+                            : leyden_copy(system->queue->device, (char *)matrix->kept + done, chunk,
+                                          part);
     }
     free(chunk);
     return status;
 }
 
-static leyden_status read_body(worker_context *context, stored_file *file, uint64_t key,
-                               void *matrix, size_t bytes)
+static leyden_status read_body(const electrode_matrix *matrix, stored_file *file, uint64_t key,
+                               size_t bytes)
 {
-    TRY(stored_open(file, &matrix_kind, context->device->options.matrix_file));
+    electrode_system *system = matrix->system;
+    TRY(stored_open(file, &matrix_kind, system->queue->options->matrix_file));
     uint64_t stored_key = 0;
     TRY(stored_read(file, &stored_key, sizeof stored_key));
     if (stored_key != key)
@@ -45,34 +49,37 @@ static leyden_status read_body(worker_context *context, stored_file *file, uint6
                     "%s: the matrix file is stale: it is for other electrodes, another box or "
                     "other settings",
                     file->path);
-    return transfer(context, file, matrix, bytes, false);
+    return transfer(matrix, file, bytes, false);
 }
 
-bool read_matrix_file(worker_context *context, uint64_t key, void *matrix, size_t bytes)
+bool read_matrix_file(const electrode_matrix *matrix, uint64_t key, size_t bytes)
 {
-    if (access(context->device->options.matrix_file, F_OK) != 0)
+    electrode_system *system = matrix->system;
+    if (access(system->queue->options->matrix_file, F_OK) != 0)
         return false;
     stored_file file;
-    if (stored_close(&file, read_body(context, &file, key, matrix, bytes)) == LEYDEN_SUCCESS)
+    if (stored_close(&file, read_body(matrix, &file, key, bytes)) == LEYDEN_SUCCESS)
         return true;
-    device_warn(context->device, "%s; the matrix is built anew", leyden_error_message());
-    context->backend->clear(context->state, matrix, bytes);
+    device_warn(system->queue->device, "%s; the matrix is built anew", leyden_error_message());
+    queue_clear(system->queue, matrix->kept, bytes);
     return false;
 }
 
-static leyden_status write_body(worker_context *context, stored_file *file, uint64_t key,
-                                const void *matrix, size_t bytes)
+static leyden_status write_body(const electrode_matrix *matrix, stored_file *file, uint64_t key,
+                                size_t bytes)
 {
-    const char *path = context->device->options.matrix_file;
+    electrode_system *system = matrix->system;
+    const char *path = system->queue->options->matrix_file;
     TRY(stored_check_target(&matrix_kind, path));
     TRY(stored_create(file, &matrix_kind, path));
     TRY(stored_write(file, &key, sizeof key));
-    return transfer(context, file, (char *)matrix, bytes, true);
+    return transfer(matrix, file, bytes, true);
 }
 
-void write_matrix_file(worker_context *context, uint64_t key, const void *matrix, size_t bytes)
+void write_matrix_file(const electrode_matrix *matrix, uint64_t key, size_t bytes)
 {
+    electrode_system *system = matrix->system;
     stored_file file = {0};
-    if (stored_close(&file, write_body(context, &file, key, matrix, bytes)) != LEYDEN_SUCCESS)
-        device_warn(context->device, "%s", leyden_error_message());
+    if (stored_close(&file, write_body(matrix, &file, key, bytes)) != LEYDEN_SUCCESS)
+        device_warn(system->queue->device, "%s", leyden_error_message());
 }

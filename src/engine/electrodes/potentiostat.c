@@ -1,7 +1,7 @@
 /* The thermopotentiostat (Deissenbeck et al., Phys. Rev. Lett. 126, 136803): a voltage source
  * behind a resistor with thermal noise, integrated exactly over a step for the empty cell's
  * capacitance. */
-#include "engine/context.h"
+#include "engine/electrodes/electrodes.h"
 
 #include "physics/inline.h"
 
@@ -25,44 +25,23 @@ static double normal_number(uint64_t seed, int64_t step)
     return sqrt(-2 * log(radius)) * cos(2 * PI * angle);
 }
 
-static leyden_status check_step(worker_context *context, double length)
+leyden_status potentiostat_next_charge(electrode_set *electrodes, const tile_pass *pass,
+                                       int64_t step, double length, double *charge)
 {
-    TRY(enter_context(context));
-    if (!(length > 0) || !isfinite(length))
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "a step's length must be positive, and is %g ps",
-                    length);
-    if (context->model->thermopotentiostat.time_constant == 0)
-        return LEYDEN_SUCCESS;
-    TRY(enter_results(context, 0));
-    return fetch_electrodes(context);
-}
-
-leyden_status worker_advance(worker_context *context, int64_t step, double length)
-{
-    REQUIRE(context);
-    const double arguments[] = {(double)step, length};
-    TRY(ranks_agree_on(&context->device->group, check_step(context, length),
-                       extend_fingerprint(0, arguments, sizeof arguments),
-                       "the step that they advance"));
-    const model_thermopotentiostat *source = &context->model->thermopotentiostat;
-    if (source->time_constant == 0)
-        return LEYDEN_SUCCESS;
-    if (context->electrodes.empty_capacitance == 0) {
+    if (electrodes->empty_capacitance == 0) {
         double capacitances[4] = {0};
-        TRY(find_capacitances(context, capacitances));
-        context->electrodes.empty_capacitance = capacitances[3];
+        TRY(electrodes_find_capacitances(electrodes, pass, capacitances));
+        electrodes->empty_capacitance = capacitances[3];
     }
-    const evaluation *current = &context->current;
-    const model_electrode *electrodes = context->model->electrodes;
-    const double capacitance = context->electrodes.empty_capacitance;
-    const double excess = current->potentials[1] - current->potentials[0] -
-                          (electrodes[1].potential - electrodes[0].potential);
+    const leyden_model *model = electrodes->system.atoms->model;
+    const model_thermopotentiostat *source = &model->thermopotentiostat;
+    const double capacitance = electrodes->empty_capacitance;
+    const double excess = electrodes->potentials[1] - electrodes->potentials[0] -
+                          (model->electrodes[1].potential - model->electrodes[0].potential);
     const double relaxed = length / source->time_constant;
     const double noise = sqrt(BOLTZMANN * source->temperature * capacitance * -expm1(-2 * relaxed));
     const double moved =
         capacitance * excess * expm1(-relaxed) + noise * normal_number(source->seed, step);
-
-    hold_electrode_charge(context, 1, current->charges[1] + moved);
-
+    *charge = electrodes->charges[1] + moved;
     return LEYDEN_SUCCESS;
 }

@@ -1,8 +1,6 @@
-/* Who does what: the ranks with duties of their own, the first slices, and their correction by
- * measured times. The slices move when a list is built, at first every few evaluations and then
- * ever more rarely. A CPU times every evaluation. Timing slows a GPU down, so that times only the
- * last few. */
-#include "engine/context.h"
+/* The slices move at first every few evaluations, and then ever more rarely. A CPU times every
+ * evaluation. Timing slows a GPU down, so a GPU times only the last few before a move. */
+#include "engine/exchange/sharing.h"
 
 #include <math.h>
 
@@ -22,65 +20,60 @@ enum { SAMPLES = 4, EAGER_ROUNDS = 6, LONGEST_PAUSE = 1024 };
 /* On a GPU the transforms stay on one rank and the whole grid travels twice, which pays only on the
  * links inside a node, and from three ranks on. With electrodes it does not: the other ranks have
  * tiles enough to do during the first pass. */
-static bool should_share_grid(const worker_context *context, int size)
+static bool should_share_grid(const work_sharing *sharing, int size)
 {
-    const leyden_options *options = &context->device->options;
-    const ranks *group = &context->device->group;
+    const leyden_options *options = sharing->queue->options;
+    const ranks *group = sharing->queue->group;
     if (options->sharing & LEYDEN_SHARE_GRID)
         return true;
     if (!(options->sharing & LEYDEN_SHARE_AUTO) || options->has_reciprocal_rank)
         return false;
-    return context->backend->is_cpu ||
-           (size > 2 && group->node_size == group->size && context->atoms.num_electrode_atoms == 0);
+    return sharing->queue->traits.divides_grid || (size > 2 && group->node_size == group->size &&
+                                                   sharing->atoms->arrays.num_electrode_atoms == 0);
 }
 
-bool can_share_solve(const worker_context *context, int size)
+bool shares_solve(const work_queue *queue)
 {
-    return size > 1 && context->device->options.sharing & LEYDEN_SHARE_SOLVE &&
-           !context->use_double;
+    return queue->team.size > 1 && queue->options->sharing & LEYDEN_SHARE_SOLVE &&
+           !queue->use_double;
 }
 
-bool is_solver(const worker_context *context)
+static double start_of_electrodes(const work_sharing *sharing)
 {
-    return context->sharing.team.rank == context->device->options.solver_rank;
+    return (double)sharing->atoms->arrays.first_electrode_slot / sharing->atoms->arrays.num_slots;
 }
 
-static double start_of_electrodes(const worker_context *context)
+void sharing_become(work_sharing *sharing, int rank)
 {
-    return (double)context->atoms.first_electrode_slot / context->atoms.num_slots;
+    sharing->queue->team.rank = rank;
+    const double *own = sharing->bounds + rank;
+    sharing->share = (work_share){own[0], own[1]};
+    sharing->slice = slice_of_tiles(sharing->share, sharing->atoms->arrays.num_slots / BLOCK_SIZE,
+                                    sharing->atoms->model->cutoff > 0);
 }
 
-void take_slice(worker_context *context)
+static void guess_bounds(work_sharing *sharing)
 {
-    const double *own = context->sharing.bounds + context->sharing.team.rank;
-    context->share = (work_share){own[0], own[1]};
-    context->slice = slice_of_tiles(context->share, context->atoms.num_slots / BLOCK_SIZE,
-                                    context->model->cutoff > 0);
-    context->list_has_room = false;
-}
-
-static void guess_bounds(worker_context *context)
-{
-    const sharing_state *sharing = &context->sharing;
-    const int size = sharing->team.size;
-    const double electrodes = start_of_electrodes(context),
-                 rows = context->atoms.num_electrode_atoms;
+    const int size = sharing->queue->team.size;
+    const double electrodes = start_of_electrodes(sharing),
+                 rows = sharing->atoms->arrays.num_electrode_atoms;
     for (int rank = 0; rank <= size; rank++)
         sharing->balanced[rank] = (double)rank / size;
     for (int rank = 0; rank < size; rank++) {
         const double begin = sharing->balanced[rank], end = sharing->balanced[rank + 1];
-        const bool has_grid = context->model->method == LEYDEN_METHOD_PME &&
-                              !sharing->team.shares_grid && rank == sharing->team.grid_rank;
+        const bool has_grid = sharing->atoms->model->method == LEYDEN_METHOD_PME &&
+                              !sharing->queue->team.shares_grid &&
+                              rank == sharing->queue->team.grid_rank;
         const bool has_solve =
-            !sharing->shares_solve && rank == context->device->options.solver_rank;
-        sharing->loads[rank] =
-            (rank_load){.before_solve = has_grid * GRID_PASS_TIME +
-                                        has_solve * rows * rows /
-                                            (MATRIX_ENTRIES_PER_ATOM * context->atoms.num_atoms),
-                        .after_solve = has_grid && rows > 0 ? GRID_PASS_TIME : 0,
-                        .electrolyte_rows = fmin(end, electrodes) - fmin(begin, electrodes),
-                        .electrode_rows = ELECTRODE_ROW_WEIGHT *
-                                          (fmax(end, electrodes) - fmax(begin, electrodes))};
+            !shares_solve(sharing->queue) && rank == sharing->queue->options->solver_rank;
+        sharing->loads[rank] = (rank_load){
+            .before_solve = has_grid * GRID_PASS_TIME +
+                            has_solve * rows * rows /
+                                (MATRIX_ENTRIES_PER_ATOM * sharing->atoms->arrays.num_atoms),
+            .after_solve = has_grid && rows > 0 ? GRID_PASS_TIME : 0,
+            .electrolyte_rows = fmin(end, electrodes) - fmin(begin, electrodes),
+            .electrode_rows =
+                ELECTRODE_ROW_WEIGHT * (fmax(end, electrodes) - fmax(begin, electrodes))};
     }
     balance_slices(size, sharing->loads, sharing->balanced, electrodes, sharing->bounds);
 }
@@ -94,74 +87,96 @@ static leyden_status check_role(const char *role, int rank, int size)
     return LEYDEN_SUCCESS;
 }
 
-leyden_status form_team(worker_context *context, int rank, int size)
+leyden_status sharing_form_team(work_sharing *sharing, int rank, int size)
 {
-    const leyden_options *options = &context->device->options;
-    sharing_state *sharing = &context->sharing;
+    const leyden_options *options = sharing->queue->options;
     TRY(check_role("solver", options->solver_rank, size));
     TRY(check_role("reciprocal", options->reciprocal_rank, size));
-    memory_pool pool = {.device = context->device};
+    memory_pool pool = {.device = sharing->queue->device};
     double *bounds =
         pool_allocate(&pool, LEYDEN_MEMORY_HOST, 2 * ((size_t)size + 1) * sizeof *bounds);
     rank_load *loads = pool_allocate(&pool, LEYDEN_MEMORY_HOST, (size_t)size * sizeof *loads);
     const leyden_status status = pool_status(&pool);
     pool_release(status == LEYDEN_SUCCESS ? &sharing->pool : &pool);
     TRY(status);
-    const bool shares_grid =
-        size > 1 && context->model->method == LEYDEN_METHOD_PME && should_share_grid(context, size);
-    *sharing = (sharing_state){
-        .team = {rank, size, shares_grid, options->reciprocal_rank, communicate, context},
-        .shares_solve = can_share_solve(context, size),
-        .pool = pool,
-        .bounds = bounds,
-        .balanced = bounds + size + 1,
-        .loads = loads,
-        .countdown = SAMPLES + 1};
-    guess_bounds(context);
-    take_slice(context);
+    const bool shares_grid = size > 1 && sharing->atoms->model->method == LEYDEN_METHOD_PME &&
+                             should_share_grid(sharing, size);
+    queue_form_team(sharing->queue, rank, size, shares_grid);
+    *sharing = (work_sharing){.queue = sharing->queue,
+                              .atoms = sharing->atoms,
+                              .pool = pool,
+                              .bounds = bounds,
+                              .balanced = bounds + size + 1,
+                              .loads = loads,
+                              .countdown = SAMPLES + 1};
+    guess_bounds(sharing);
+    sharing_become(sharing, rank);
     return LEYDEN_SUCCESS;
 }
 
-static bool balances(const worker_context *context)
+void sharing_release(work_sharing *sharing)
 {
-    return context->device->options.balances && context->device->group.size > 1;
+    pool_release(&sharing->pool);
 }
 
-bool wants_sample(const worker_context *context)
+static bool balances(const work_sharing *sharing)
 {
-    const int countdown = context->sharing.countdown;
-    return balances(context) && context->evaluations > 0 &&
-           (context->backend->is_cpu || (countdown > 0 && countdown <= SAMPLES));
+    return sharing->queue->options->balances && sharing->queue->group->size > 1;
 }
 
-/* A list takes about as long to build as its tiles take once. */
-rank_load sampled_load(const worker_context *context, const trace *record)
+bool sharing_wants_sample(const work_sharing *sharing)
 {
-    return load_of(record,
-                   1 + (double)context->list_builds / (double)(context->evaluations + 2 * SAMPLES));
+    const int countdown = sharing->countdown;
+    return balances(sharing) && sharing->atoms->past.evaluations > 0 &&
+           (!sharing->queue->traits.is_asynchronous || (countdown > 0 && countdown <= SAMPLES));
+}
+
+/* Leaves out what is rare or the same on all ranks, and all waiting. A list takes about as long to
+ * build as its tiles take once. */
+rank_load sharing_load_of(const work_sharing *sharing, const trace *record)
+{
+    const schedule *past = &sharing->atoms->past;
+    const double list_surcharge =
+        1 + (double)past->list_builds / (double)(past->evaluations + 2 * SAMPLES);
+    rank_load load = {0};
+    for (int index = 0; index < record->count; index++) {
+        const trace_step *step = &record->steps[index];
+        const double seconds = record->seconds[index];
+        if (step->kind != WORK_STEP || step->stage == STAGE_SORT || step->stage == STAGE_MATRIX ||
+            step->stage == STAGE_NEIGHBOUR_LIST)
+            continue;
+        if (step->stage == STAGE_TILES)
+            *(step->is_of_electrodes ? &load.electrode_rows : &load.electrolyte_rows) +=
+                list_surcharge * seconds;
+        else if (step->stage == STAGE_ELECTRODE_POTENTIALS)
+            load.electrode_rows += seconds;
+        else if (step->stage == STAGE_EXCEPTIONS)
+            load.electrolyte_rows += seconds;
+        else
+            *(step->is_after_solve ? &load.after_solve : &load.before_solve) += seconds;
+    }
+    return load;
 }
 
 /* A CPU's speed varies with its neighbours, and the mean counts. Of a GPU's few samples the least
  * is the best, as whatever disturbs one makes it longer. */
-void note_evaluation(worker_context *context, bool was_sampled)
+void sharing_note_evaluation(work_sharing *sharing, const trace *sample)
 {
-    sharing_state *sharing = &context->sharing;
-    if (was_sampled) {
-        const rank_load sample = sampled_load(context, &context->timing.record);
-        rank_load *own = &sharing->loads[sharing->team.rank];
+    if (sample) {
+        const rank_load load = sharing_load_of(sharing, sample);
+        rank_load *own = &sharing->loads[sharing->queue->team.rank];
         sharing->samples++;
-        *own = context->backend->is_cpu || sharing->samples == 1
-                   ? blend_loads(*own, sample, 1.0 / sharing->samples)
-                   : lesser_load(*own, sample);
+        *own = !sharing->queue->traits.is_asynchronous || sharing->samples == 1
+                   ? blend_loads(*own, load, 1.0 / sharing->samples)
+                   : lesser_load(*own, load);
     }
     sharing->countdown -= sharing->countdown > 0;
 }
 
-bool move_bounds(worker_context *context)
+bool sharing_move_bounds(work_sharing *sharing)
 {
-    sharing_state *sharing = &context->sharing;
-    const int size = sharing->team.size;
-    if (!(balance_slices(size, sharing->loads, sharing->bounds, start_of_electrodes(context),
+    const int size = sharing->queue->team.size;
+    if (!(balance_slices(size, sharing->loads, sharing->bounds, start_of_electrodes(sharing),
                          sharing->balanced) > LEAST_GAIN))
         return false;
     const double damping = sharing->rebalancings < 2 ? FIRST_DAMPING : LATER_DAMPING;
@@ -173,23 +188,22 @@ bool move_bounds(worker_context *context)
 }
 
 /* Rank 0 decides, as unlike processors might round the same sums differently. */
-leyden_status rebalance(worker_context *context)
+leyden_status sharing_rebalance(work_sharing *sharing, bool *has_moved)
 {
-    sharing_state *sharing = &context->sharing;
-    const ranks *group = &context->device->group;
-    if (!balances(context) || sharing->countdown > 0)
+    const ranks *group = sharing->queue->group;
+    if (!balances(sharing) || sharing->countdown > 0)
         return LEYDEN_SUCCESS;
     sharing->samples = 0;
     const int pauses = ++sharing->rounds - EAGER_ROUNDS;
     sharing->countdown = SAMPLES + (pauses < 0 ? 1 : (int)fmin(ldexp(32, pauses), LONGEST_PAUSE));
     TRY(ranks_gather(group, sharing->loads, sizeof *sharing->loads));
-    int stays = group->rank > 0 || !move_bounds(context);
+    int stays = group->rank > 0 || !sharing_move_bounds(sharing);
     TRY(ranks_minimum(group, &stays));
     if (stays)
         return LEYDEN_SUCCESS;
     TRY(ranks_broadcast(group, sharing->bounds, (size_t)group->size * sizeof *sharing->bounds, 0));
-    take_slice(context);
-    widen_routes(context);
+    sharing_become(sharing, group->rank);
+    *has_moved = true;
     sharing->rebalancings++;
     return LEYDEN_SUCCESS;
 }

@@ -1,13 +1,15 @@
-/* The pairs that tiles leave out: the table that masks them, and their own terms. */
-#include "engine/context.h"
+/* Sets up and queues exceptions and the terms of single atoms. */
+#include "engine/forces/exceptions.h"
+
+#include "physics/electrodes.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-static leyden_status upload_exclusions(worker_context *context, const model_exception *merged,
+static leyden_status upload_exclusions(exception_terms *terms, const model_exception *merged,
                                        int count, memory_pool *scratch)
 {
-    atom_arrays *atoms = &context->atoms;
+    atom_arrays *atoms = &terms->atoms->arrays;
     if (count > INT_MAX / 2)
         return FAIL(LEYDEN_ERROR_MODEL, "%d exceptions are too many: the limit is %d", count,
                     INT_MAX / 2);
@@ -27,9 +29,9 @@ static leyden_status upload_exclusions(worker_context *context, const model_exce
         ids[--starts[merged[i].first]] = merged[i].second;
         ids[--starts[merged[i].second]] = merged[i].first;
     }
-    atoms->exclusion_starts = pool_upload(&context->pool, starts, start_bytes);
-    atoms->exclusion_ids = pool_upload(&context->pool, ids, id_bytes);
-    atoms->exclusion_slots = pool_allocate(&context->pool, LEYDEN_MEMORY_DEVICE, id_bytes);
+    atoms->exclusion_starts = pool_upload(&terms->queue->pool, starts, start_bytes);
+    atoms->exclusion_ids = pool_upload(&terms->queue->pool, ids, id_bytes);
+    atoms->exclusion_slots = pool_allocate(&terms->queue->pool, LEYDEN_MEMORY_DEVICE, id_bytes);
     return LEYDEN_SUCCESS;
 }
 
@@ -50,16 +52,16 @@ static bool is_plain_exclusion(const exception_kind *kind)
 }
 
 /* Pairs with an electrode atom come last, for the solve. */
-static leyden_status upload_pairs(worker_context *context, const model_exception *merged, int count,
+static leyden_status upload_pairs(exception_terms *terms, const model_exception *merged, int count,
                                   memory_pool *scratch)
 {
-    const leyden_model *model = context->model;
+    const leyden_model *model = terms->atoms->model;
     exception_pair *pairs = pool_allocate(scratch, LEYDEN_MEMORY_HOST, count * sizeof *pairs);
     exception_kind *kinds = pool_allocate(scratch, LEYDEN_MEMORY_HOST, count * sizeof *kinds);
     TRY(pool_status(scratch));
     int num_pairs = 0, num_kinds = 0;
     for (int late = 0; late <= 1; late++) {
-        context->first_electrode_exception = num_pairs;
+        terms->first_with_electrode = num_pairs;
         for (int i = 0; i < count; i++) {
             const int first = merged[i].first, second = merged[i].second;
             const exception_kind kind = kind_of(&merged[i]);
@@ -72,66 +74,80 @@ static leyden_status upload_pairs(worker_context *context, const model_exception
                 kinds[num_kinds++] = kind;
         }
     }
-    context->num_exceptions = num_pairs;
-    context->exceptions.pairs = pool_upload(&context->pool, pairs, num_pairs * sizeof *pairs);
-    context->exceptions.kinds = pool_upload(&context->pool, kinds, num_kinds * sizeof *kinds);
-    context->exceptions.periodic = model->periodic_exceptions;
+    terms->count = num_pairs;
+    terms->arrays.pairs = pool_upload(&terms->queue->pool, pairs, num_pairs * sizeof *pairs);
+    terms->arrays.kinds = pool_upload(&terms->queue->pool, kinds, num_kinds * sizeof *kinds);
+    terms->arrays.periodic = model->periodic_exceptions;
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status upload_weighted_pairs(worker_context *context, const model_exception *merged,
+static leyden_status upload_weighted_pairs(exception_terms *terms, const model_exception *merged,
                                            int count, memory_pool *scratch)
 {
-    expression_state *expressions = &context->expressions;
-    if (context->model->num_expressions == 0)
+    if (terms->atoms->model->num_expressions == 0)
         return LEYDEN_SUCCESS;
     weighted_pair *pairs = pool_allocate(scratch, LEYDEN_MEMORY_HOST, count * sizeof *pairs);
     TRY(pool_status(scratch));
     for (const model_exception *pair = merged; pair < merged + count; pair++)
         if (pair->expression_weight != 0)
-            pairs[expressions->num_weighted_pairs++] =
+            pairs[terms->num_weighted_pairs++] =
                 (weighted_pair){pair->first, pair->second, pair->expression_weight};
-    expressions->weighted_pairs =
-        pool_upload(&context->pool, pairs, expressions->num_weighted_pairs * sizeof *pairs);
+    terms->weighted_pairs =
+        pool_upload(&terms->queue->pool, pairs, terms->num_weighted_pairs * sizeof *pairs);
     return LEYDEN_SUCCESS;
 }
 
-leyden_status set_up_exceptions(worker_context *context, memory_pool *scratch)
+leyden_status exceptions_set_up(exception_terms *terms, memory_pool *scratch)
 {
     model_exception *merged = NULL;
     int count = 0;
-    TRY(model_merge_exceptions(context->model, &merged, &count));
-    leyden_status status = upload_exclusions(context, merged, count, scratch);
+    TRY(model_merge_exceptions(terms->atoms->model, &merged, &count));
+    leyden_status status = upload_exclusions(terms, merged, count, scratch);
     if (status == LEYDEN_SUCCESS)
-        status = upload_pairs(context, merged, count, scratch);
+        status = upload_pairs(terms, merged, count, scratch);
     if (status == LEYDEN_SUCCESS)
-        status = upload_weighted_pairs(context, merged, count, scratch);
+        status = upload_weighted_pairs(terms, merged, count, scratch);
     free(merged);
     return status;
 }
 
-void add_exception_potentials(worker_context *context, const tile_pass *pass, potential_pairs pairs)
+void exceptions_add_potentials(const exception_terms *terms, const tile_pass *pass,
+                               potential_pairs pairs)
 {
-    index_range range = slice_of_items(context->share, context->num_exceptions, RUN_SIZE);
-    const int first = pairs == AMONG_ALL ? 0 : context->first_electrode_exception;
+    index_range range = slice_of_items(terms->sharing->share, terms->count, RUN_SIZE);
+    const int first = pairs == AMONG_ALL ? 0 : terms->first_with_electrode;
     if (range.end <= first)
         return;
     if (range.begin < first)
         range.begin = first / RUN_SIZE * RUN_SIZE;
     if (range.begin < range.end)
-        context->kernels->exception_potentials(context->state, pass, &context->exceptions, range,
-                                               pairs);
+        ENQUEUE(terms->queue, forces.exception_potentials, pass, &terms->arrays, range, pairs);
 }
 
-void add_exception_forces(worker_context *context, const tile_pass *pass)
+void exceptions_add_forces(const exception_terms *terms, const tile_pass *pass)
 {
-    const index_range range = slice_of_items(context->share, context->num_exceptions, RUN_SIZE);
+    const index_range range = slice_of_items(terms->sharing->share, terms->count, RUN_SIZE);
     if (range.begin < range.end)
-        context->kernels->exception_forces(context->state, pass, &context->exceptions, range);
-    const expression_state *expressions = &context->expressions;
+        ENQUEUE(terms->queue, forces.exception_forces, pass, &terms->arrays, range);
     const index_range weighted =
-        slice_of_items(context->share, expressions->num_weighted_pairs, RUN_SIZE);
-    if (context->law.expressions && weighted.begin < weighted.end)
-        context->kernels->weighted_pair_forces(context->state, pass, expressions->weighted_pairs,
-                                               weighted);
+        slice_of_items(terms->sharing->share, terms->num_weighted_pairs, RUN_SIZE);
+    if (pass->law->expressions && weighted.begin < weighted.end)
+        ENQUEUE(terms->queue, forces.weighted_pair_forces, pass, terms->weighted_pairs, weighted);
+}
+
+void add_single_atom_terms(const exception_terms *terms, atom_output output)
+{
+    const surroundings *around = &terms->atoms->frame.around;
+    const index_range ids =
+        slice_of_items(terms->sharing->share, terms->atoms->arrays.num_atoms, RUN_SIZE);
+    if (ids.begin < ids.end && (output != ATOM_FORCES || has_atom_forces(around)))
+        ENQUEUE(terms->queue, forces.atom_terms, &terms->atoms->arrays, ids, around, output);
+}
+
+void sum_moments(const exception_terms *terms, atom_set set)
+{
+    const atom_arrays *atoms = &terms->atoms->arrays;
+    queue_clear(terms->queue, atoms->moments + (size_t)set * NUM_MOMENTS,
+                NUM_MOMENTS * sizeof(exact_sum));
+    ENQUEUE(terms->queue, atoms.sum_moments, atoms, set, &terms->atoms->frame.around);
 }

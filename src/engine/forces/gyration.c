@@ -1,13 +1,13 @@
-/* Radii of gyration: each rank sums its runs of members, and an all-reduce shares the sums. */
-#include "engine/context.h"
+/* Sets up and queues the sums over gyration groups. */
+#include "engine/forces/gyration.h"
 
 #include "engine/queue/restriction.h"
 
 #include <string.h>
 
-leyden_status set_up_gyration(worker_context *context, memory_pool *scratch)
+leyden_status gyration_set_up(gyration_terms *terms, program function, memory_pool *scratch)
 {
-    const leyden_model *model = context->model;
+    const leyden_model *model = terms->atoms->model;
     size_t num_members = 0, num_runs = 0;
     for (int g = 0; g < model->num_groups; g++) {
         num_members += (size_t)model->groups[g].count;
@@ -34,47 +34,75 @@ leyden_status set_up_gyration(worker_context *context, memory_pool *scratch)
         member += group->count;
     }
 
-    memory_pool *pool = &context->pool;
-    gyration_arrays *arrays = &context->groups;
+    memory_pool *pool = &terms->queue->pool;
+    gyration_arrays *arrays = &terms->arrays;
     const size_t vector = 3 * sizeof(double);
     arrays->num_groups = model->num_groups;
     arrays->num_runs = (int)num_runs;
     arrays->groups = pool_upload(pool, groups, group_bytes);
-    context->current.groups = pool_allocate(pool, LEYDEN_MEMORY_PINNED, group_bytes);
+    terms->groups = pool_allocate(pool, LEYDEN_MEMORY_PINNED, group_bytes);
     arrays->runs = pool_upload(pool, runs, num_runs * sizeof *runs);
     arrays->member_ids = pool_upload(pool, ids, num_members * sizeof *ids);
     arrays->member_positions = pool_allocate(pool, LEYDEN_MEMORY_DEVICE, num_members * vector);
     arrays->partial_sums = pool_allocate(pool, LEYDEN_MEMORY_DEVICE, num_runs * vector);
     arrays->radii =
         pool_allocate(pool, LEYDEN_MEMORY_DEVICE, (size_t)model->num_groups * sizeof(double));
-    return restriction_to_atoms(context->device, model->num_atoms, (int)num_members, ids,
-                                &context->group_restriction);
+    arrays->function = function;
+    arrays->function_results =
+        pool_allocate(pool, LEYDEN_MEMORY_DEVICE, ((size_t)model->num_groups + 1) * sizeof(double));
+    return restriction_to_atoms(terms->queue->device, model->num_atoms, (int)num_members, ids,
+                                &terms->restriction);
 }
 
-static void find_moment(worker_context *context, gyration_moment moment, index_range runs)
+void gyration_release(gyration_terms *terms)
 {
-    const gyration_arrays *groups = &context->groups;
-    context->backend->sum_gyration(context->state, groups, moment, runs);
-    sum_at_all(context, groups->partial_sums, (int64_t)3 * groups->num_runs);
-    context->backend->finish_gyration(context->state, groups, moment);
+    leyden_restriction_destroy(terms->restriction);
 }
 
-void add_gyration_forces(worker_context *context)
+static void find_moment(gyration_terms *terms, gyration_moment moment, index_range runs)
 {
-    gyration_arrays *groups = &context->groups;
+    const gyration_arrays *groups = &terms->arrays;
+    ENQUEUE(terms->queue, forces.sum_gyration, groups, moment, runs);
+    sum_at_all(terms->queue, groups->partial_sums, (int64_t)3 * groups->num_runs);
+    ENQUEUE(terms->queue, forces.finish_gyration, groups, moment);
+}
+
+void gyration_add_forces(gyration_terms *terms, const double *uniforms, bool with_virial)
+{
+    gyration_arrays *groups = &terms->arrays;
     if (groups->num_groups == 0)
         return;
-    const index_range runs = slice_of_items(context->share, groups->num_runs, 1);
-    use_lane(context, MAIN_LANE);
-    begin_stage(context, STAGE_GYRATION);
-    queue_restriction(context->group_restriction, context->atoms.positions,
-                      groups->member_positions);
-    find_moment(context, GYRATION_CENTRE, runs);
-    find_moment(context, GYRATION_SPREAD, runs);
+    const index_range runs = slice_of_items(terms->sharing->share, groups->num_runs, 1);
+    use_stream(terms->queue, MAIN_STREAM);
+    begin_stage(terms->queue, STAGE_GYRATION);
+    queue_restriction(terms->restriction, terms->atoms->arrays.positions, groups->member_positions);
+    find_moment(terms, GYRATION_CENTRE, runs);
+    find_moment(terms, GYRATION_SPREAD, runs);
     if (groups->function.count > 0)
-        context->backend->gyration_function(context->state, groups,
-                                            context->expressions.gyration_uniforms);
-    groups->with_virial = context->current.request & LEYDEN_VIRIAL;
+        ENQUEUE(terms->queue, forces.gyration_function, groups, uniforms);
+    groups->with_virial = with_virial;
     if (runs.begin < runs.end)
-        context->backend->gyration_forces(context->state, &context->atoms, groups, runs);
+        ENQUEUE(terms->queue, forces.gyration_forces, &terms->atoms->arrays, groups, runs);
+}
+
+leyden_status gyration_fetch(gyration_terms *terms)
+{
+    const gyration_arrays *groups = &terms->arrays;
+    if (!terms->has_groups && groups->num_groups > 0)
+        TRY(device_download(terms->queue->device, terms->groups, groups->groups,
+                            (size_t)groups->num_groups * sizeof(gyration_group)));
+    terms->has_groups = true;
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status gyration_energy(gyration_terms *terms, double *energy)
+{
+    TRY(gyration_fetch(terms));
+    if (terms->arrays.function.count > 0)
+        TRY(device_download(terms->queue->device, energy, terms->arrays.function_results,
+                            sizeof *energy));
+    const gyration_group *groups = terms->groups;
+    for (int g = 0; g < terms->arrays.num_groups; g++)
+        *energy += groups[g].strength * groups[g].radius;
+    return LEYDEN_SUCCESS;
 }

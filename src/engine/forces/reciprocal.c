@@ -1,129 +1,147 @@
-/* Reciprocal space, on the ranks that have it. */
-#include "engine/context.h"
+/* Plans and queues the operations of PME. */
+#include "engine/forces/reciprocal.h"
 
 #include "engine/atoms/box.h"
 
-static bool has_reciprocal_space(const worker_context *context)
+static bool has_reciprocal_space(const reciprocal_space *space)
 {
-    const worker_team *team = &context->sharing.team;
-    return context->model->method == LEYDEN_METHOD_PME &&
+    const worker_team *team = &space->queue->team;
+    return space->atoms->model->method == LEYDEN_METHOD_PME &&
            (team->shares_grid || team->rank == team->grid_rank);
 }
 
 /* The matrix is built from the influence function. */
-static bool needs_grid(const worker_context *context)
+static bool uses_grid(const reciprocal_space *space)
 {
-    return has_reciprocal_space(context) ||
-           (context->model->num_electrodes > 0 &&
-            context->device->group.rank == context->device->options.solver_rank);
+    return has_reciprocal_space(space) ||
+           (space->atoms->model->num_electrodes > 0 &&
+            space->queue->group->rank == space->queue->options->solver_rank);
+}
+
+/* A lone rank may come to rehearse any role. */
+static bool holds_grid(const reciprocal_space *space)
+{
+    return uses_grid(space) || space->queue->group->size == 1;
 }
 
 /* A point takes at least the room of three reals: its sum, its transform and its weight. */
-double grid_bytes(const worker_context *context, const pme_grid *grid)
+static double grid_bytes(const reciprocal_space *space, const pme_grid *grid)
 {
-    const worker_team *team = &context->sharing.team;
+    const worker_team *team = &space->queue->team;
     const double points = (double)grid->size[0] * grid->size[1] * grid->size[2];
-    const int parts = team->shares_grid && context->backend->is_cpu ? team->size : 1;
-    return needs_grid(context) || context->rehearsal.is_on
-               ? points * 3 * (double)context->kernels->real_size / parts
-               : 0;
+    const int parts = team->shares_grid && space->queue->traits.divides_grid ? team->size : 1;
+    return holds_grid(space) ? points * 3 * (double)space->queue->kernels->real_size / parts : 0;
+}
+
+double reciprocal_memory(const reciprocal_space *space)
+{
+    const leyden_model *model = space->atoms->model;
+    pme_grid grid = space->grid;
+    if (grid.order == 0 && model->has_box) {
+        const double_box box = make_box(model->box);
+        (void)choose_pme_grid(model, &space->choice, &box, &grid);
+    }
+    return grid_bytes(space, &grid);
 }
 
 /* Collective. Linux grants more memory than it has, and kills the process that uses it. The ranks
  * of a node draw on the same memory. */
-static leyden_status check_grid_memory(const worker_context *context, const pme_grid *grid)
+static leyden_status check_grid_memory(const reciprocal_space *space, const pme_grid *grid)
 {
-    if (!context->backend->is_cpu)
+    if (!space->queue->traits.overcommits_memory)
         return LEYDEN_SUCCESS;
-    const ranks node = ranks_of_node(&context->device->group);
-    const double free_bytes = (double)context->backend->free_memory(context->state);
-    double needed = grid_bytes(context, grid);
+    const ranks node = ranks_of_node(space->queue->group);
+    const double free_bytes = (double)queue_free_memory(space->queue);
+    double needed = grid_bytes(space, grid);
     TRY(ranks_reduce(&node, &needed, 1, MPI_DOUBLE, MPI_SUM));
     if (needed > free_bytes)
         return FAIL(
             LEYDEN_ERROR_MEMORY,
             "a PME grid of %d x %d x %d points needs at least %.1f GB of memory on the node "
             "of rank %d, which has %.1f GB free: raise the tolerance or the cutoff",
-            grid->size[0], grid->size[1], grid->size[2], needed / 1e9, context->device->group.rank,
+            grid->size[0], grid->size[1], grid->size[2], needed / 1e9, space->queue->group->rank,
             free_bytes / 1e9);
     return LEYDEN_SUCCESS;
 }
 
-leyden_status plan_grid(worker_context *context, pme_grid grid)
+bool reciprocal_needs_grid(const reciprocal_space *space)
 {
-    forget_recordings(context);
-    context->grid = (pme_grid){{0}, 0};
-    context->pme_box = (double_box){0};
-    context->electrodes.has_reference = false;
-    const bool is_needed = needs_grid(context) || context->rehearsal.is_on;
-    const leyden_status status = check_grid_memory(context, &grid);
-    if (is_needed && status == LEYDEN_SUCCESS)
-        context->kernels->plan_pme(context->state, &context->atoms, &grid);
-    TRY(settle(context, status));
-    context->grid = grid;
+    return space->atoms->model->method == LEYDEN_METHOD_PME &&
+           !pme_grid_suits(&space->choice, &space->atoms->frame.box, &space->grid);
+}
+
+leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid)
+{
+    const leyden_status status = check_grid_memory(space, &grid);
+    if (holds_grid(space) && status == LEYDEN_SUCCESS)
+        ENQUEUE(space->queue, forces.plan_pme, &space->atoms->arrays, &grid);
+    TRY(queue_settle(space->queue, status));
+    space->grid = grid;
     return LEYDEN_SUCCESS;
 }
 
-void follow_box(worker_context *context)
+void reciprocal_follow_box(reciprocal_space *space)
 {
-    const double_box *box = &context->current.frame.box;
-    if (needs_grid(context) && box_distance(box, &context->pme_box) > 0) {
-        begin_stage(context, STAGE_PME_TRANSFORMS);
-        context->kernels->set_pme_box(context->state, box, context->pme.splitting);
-        context->pme_box = *box;
+    const double_box *box = &space->atoms->frame.box;
+    if (space->grid.order > 0 && uses_grid(space) &&
+        (!space->has_influence || box_distance(box, &space->box) > 0)) {
+        begin_stage(space->queue, STAGE_PME_TRANSFORMS);
+        ENQUEUE(space->queue, forces.set_pme_box, box, space->choice.splitting);
+        space->box = *box;
+        space->has_influence = true;
     }
 }
 
-leyden_status fit_grid_to_box(worker_context *context)
+void reciprocal_spread(const reciprocal_space *space, atom_set set, bool add)
 {
-    const double_box *box = &context->current.frame.box;
-    if (context->model->method != LEYDEN_METHOD_PME)
-        return LEYDEN_SUCCESS;
-    if (!pme_grid_suits(&context->pme, box, &context->grid)) {
-        pme_grid grid;
-        TRY(choose_pme_grid(context->model, &context->pme, box, &grid));
-        TRY(plan_grid(context, grid));
-    }
-    follow_box(context);
-    return LEYDEN_SUCCESS;
-}
-
-void spread_charges(worker_context *context, atom_set set, bool add)
-{
-    if (!has_reciprocal_space(context))
+    if (!has_reciprocal_space(space))
         return;
-    begin_stage(context, STAGE_PME_SPREAD);
-    context->kernels->spread_charges(context->state, &context->atoms, set, add,
-                                     context->largest_charge);
+    begin_stage(space->queue, STAGE_PME_SPREAD);
+    ENQUEUE(space->queue, forces.spread_charges, &space->atoms->arrays, set, add,
+            space->atoms->largest_charge);
 }
 
-static void convolve(worker_context *context, bool with_virial)
+static void convolve(const reciprocal_space *space, bool with_virial)
 {
-    begin_stage(context, STAGE_PME_TRANSFORMS);
-    context->kernels->convolve(context->state, &context->atoms, with_virial);
+    begin_stage(space->queue, STAGE_PME_TRANSFORMS);
+    ENQUEUE(space->queue, forces.convolve, &space->atoms->arrays, with_virial);
 }
 
-void add_grid_potentials(worker_context *context, atom_set at)
+void reciprocal_add_potentials(const reciprocal_space *space, atom_set at)
 {
-    if (!has_reciprocal_space(context))
+    if (!has_reciprocal_space(space))
         return;
-    begin_stage(context, STAGE_PME_GATHER);
-    context->kernels->gather_potentials(context->state, &context->atoms, at);
+    begin_stage(space->queue, STAGE_PME_GATHER);
+    ENQUEUE(space->queue, forces.gather_potentials, &space->atoms->arrays, at);
 }
 
-void find_grid_potentials(worker_context *context, atom_set at)
+void reciprocal_find_potentials(const reciprocal_space *space, atom_set at)
 {
-    if (has_reciprocal_space(context))
-        convolve(context, false);
-    add_grid_potentials(context, at);
+    if (has_reciprocal_space(space))
+        convolve(space, false);
+    reciprocal_add_potentials(space, at);
 }
 
-void find_grid_forces(worker_context *context)
+void reciprocal_find_forces(const reciprocal_space *space, const tile_pass *pass)
 {
-    if (!has_reciprocal_space(context))
+    if (!has_reciprocal_space(space))
         return;
-    convolve(context, context->current.request & LEYDEN_VIRIAL);
-    begin_stage(context, STAGE_PME_GATHER);
-    context->kernels->gather_forces(context->state, &context->atoms,
-                                    context->current.request & LEYDEN_ENERGY);
+    convolve(space, pass->with_virial);
+    begin_stage(space->queue, STAGE_PME_GATHER);
+    ENQUEUE(space->queue, forces.gather_forces, &space->atoms->arrays, pass->with_energy);
+}
+
+double reciprocal_transform_bytes(const reciprocal_space *space)
+{
+    const worker_team *team = &space->queue->team;
+    const int transformers =
+        team->shares_grid && space->queue->traits.divides_grid ? team->size : 1;
+    if (transformers == 1 && team->rank != team->grid_rank)
+        return 0;
+    const int *size = space->grid.size;
+    const int waves_along_c = size[2] / 2 + 1;
+    const double lines = (double)size[0] * size[1];
+    const double points = lines * size[2], waves = lines * waves_along_c;
+    const double reals = 2 * (points + 2 * waves) + waves;
+    return reals * (double)space->queue->kernels->real_size / transformers;
 }

@@ -1,7 +1,7 @@
-/* A device does one step at a time: the first that is ready in an urgent lane, or else the first in
- * the tiles' and exceptions' lanes, which the others interrupt. A collective starts when all ranks
- * have reached it and the one before has ended. A GPU works on meanwhile, and a CPU, which moves
- * the data itself, does not. */
+/* A device does one step at a time: the first that is ready in an urgent stream, or else the first
+ * in the tiles' and exceptions' streams, which the others interrupt. A collective starts when all
+ * ranks have reached it and the one before has ended. A GPU works on meanwhile, and a CPU, which
+ * moves the data itself, does not. */
 #include "engine/profile/simulation.h"
 
 #include <math.h>
@@ -29,32 +29,32 @@ typedef struct rank_progress {
     int running, collective;  /* the ready steps of either kind, or -1 */
 } rank_progress;
 
-/* A CPU has no lanes, but puts off its tiles. */
-static lane lane_of(lane own, bool is_cpu)
+/* A CPU has no streams, but puts off its tiles. */
+static work_stream stream_of(work_stream own, bool is_cpu)
 {
-    return is_cpu && own != TILE_LANE ? MAIN_LANE : own;
+    return is_cpu && own != TILE_STREAM ? MAIN_STREAM : own;
 }
 
 static void start_rank(rank_progress *rank, const trace *record, bool is_cpu)
 {
-    int latest[NUM_LANES] = {-1, -1, -1, -1}, latest_collective = -1;
+    int latest[NUM_STREAMS] = {-1, -1, -1, -1}, latest_collective = -1;
     rank->record = record;
     for (int index = 0; index < record->count; index++) {
         const trace_step *step = &record->steps[index];
         rank->left[index] = step->kind == WORK_STEP ? record->seconds[index] : 0;
-        rank->needs[index][0] = latest[lane_of(step->lane, is_cpu)];
-        rank->needs[index][1] = step->kind == ORDER_STEP ? latest[lane_of(step->follows, is_cpu)]
+        rank->needs[index][0] = latest[stream_of(step->stream, is_cpu)];
+        rank->needs[index][1] = step->kind == ORDER_STEP ? latest[stream_of(step->follows, is_cpu)]
                                 : step->kind == COLLECTIVE_STEP ? latest_collective
                                                                 : -1;
-        latest[lane_of(step->lane, is_cpu)] = index;
+        latest[stream_of(step->stream, is_cpu)] = index;
         latest_collective = step->kind == COLLECTIVE_STEP ? index : latest_collective;
     }
 }
 
 static bool is_urgent(const trace_step *step, bool is_cpu)
 {
-    const lane own = lane_of(step->lane, is_cpu);
-    return own == MAIN_LANE || own == RECIPROCAL_LANE;
+    const work_stream own = stream_of(step->stream, is_cpu);
+    return own == MAIN_STREAM || own == RECIPROCAL_STREAM;
 }
 
 /* Ends the steps that have no time left, and finds what is ready. */

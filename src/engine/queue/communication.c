@@ -1,6 +1,5 @@
-/* The collectives of an evaluation: each in the lane in use and as a timed step of its own. A
- * rehearsal only notes them. */
-#include "engine/context.h"
+/* The collectives of an evaluation. A rehearsal only notes them. */
+#include "engine/queue/queue.h"
 
 static double bytes_of(const worker_team *team, const collective *what)
 {
@@ -11,78 +10,94 @@ static double bytes_of(const worker_team *team, const collective *what)
 }
 
 /* The rank gets back what it sends, so that it has as much to unpack as in a real run. */
-static void echo(worker_context *context, const collective *what)
+static void echo(work_queue *queue, const collective *what)
 {
-    const worker_team *team = &context->sharing.team;
+    const worker_team *team = &queue->team;
     for (int rank = 0; what->sends && rank < team->size; rank++) {
         const word_range out = what->sends[rank], in = what->receives[rank];
         if (rank != team->rank)
-            context->backend->copy(context->state, word_at(what, what->received, in.begin),
-                                   word_at(what, what->data, out.begin),
-                                   (size_t)(out.count < in.count ? out.count : in.count) *
-                                       what->word_size);
+            queue_copy(queue, word_at(what, what->received, in.begin),
+                       word_at(what, what->data, out.begin),
+                       (size_t)(out.count < in.count ? out.count : in.count) * what->word_size);
     }
 }
 
-static leyden_status run_on_gpu(worker_context *context, const collective *what)
+static leyden_status run_on_gpu(work_queue *queue, const collective *what)
 {
-    leyden_device *device = context->device;
-    if (run_collective(&context->links, what, context->backend->stream(context->state), NULL) ==
-        LEYDEN_SUCCESS)
+    void *stream = queue->backend->stream_handle(queue->device->state);
+    if (run_collective(&queue->links, what, stream, NULL) == LEYDEN_SUCCESS)
         return LEYDEN_SUCCESS;
-    device_drain(device); /* if the GPU is lost, that is the cause to tell */
-    return device_lose_links(device);
+    device_drain(queue->device); /* if the GPU is lost, that is the cause to tell */
+    return device_lose_links(queue->device);
 }
 
-static void run_as_step(worker_context *context, const collective *what, const idle_work *meanwhile)
+static void run_as_step(work_queue *queue, const collective *what, const idle_work *meanwhile)
 {
-    sharing_state *sharing = &context->sharing;
-    if (sharing->team.size == 1)
+    if (queue->team.size == 1)
         return;
     const trace_step step = {.kind = COLLECTIVE_STEP,
                              .stage =
                                  what->kind == GATHER_AT_ALL ? STAGE_EXCHANGE : STAGE_ALL_REDUCE,
                              .collective = what->kind,
-                             .bytes = bytes_of(&sharing->team, what)};
-    const int before = begin_step(context, step, false);
+                             .bytes = bytes_of(&queue->team, what)};
+    const int before = begin_step(queue, step, false);
 
-    if (context->rehearsal.is_on)
-        echo(context, what);
-    else if (sharing->status == LEYDEN_SUCCESS)
-        sharing->status = context->backend->is_cpu
-                              ? run_collective(&context->links, what, NULL, meanwhile)
-                              : run_on_gpu(context, what);
-    begin_stage(context, before < 0 ? NO_STAGE : context->timing.record.steps[before].stage);
+    if (queue->is_rehearsing)
+        echo(queue, what);
+    else if (queue->link_status == LEYDEN_SUCCESS)
+        queue->link_status = queue->backend->is_cpu
+                                 ? run_collective(&queue->links, what, NULL, meanwhile)
+                                 : run_on_gpu(queue, what);
+    begin_stage(queue, before < 0 ? NO_STAGE : queue->timer.record.steps[before].stage);
 }
 
-void communicate(void *context, const collective *what)
+void communicate(work_queue *queue, const collective *what)
 {
-    run_as_step(context, what,
-                what->kind == EXCHANGE ? &(idle_work){work_on_backlog, context} : NULL);
+    run_as_step(queue, what, what->kind == EXCHANGE ? &queue->deferred : NULL);
 }
 
-void sum_at_all(worker_context *context, void *words, int64_t count)
+static void communicate_for_backend(void *queue, const collective *what)
 {
-    communicate(context, &(collective){.kind = SUM_AT_ALL,
-                                       .data = words,
-                                       .count = count,
-                                       .word_size = sizeof(int64_t)});
+    communicate(queue, what);
 }
 
-void communicate_for_solve(worker_context *context, collective_kind kind, void *words,
-                           int64_t count)
+void queue_form_team(work_queue *queue, int rank, int size, bool shares_grid)
+{
+    queue->team = (worker_team){
+        rank, size, shares_grid, queue->options->reciprocal_rank, communicate_for_backend, queue};
+}
+
+void queue_rehearse(work_queue *queue, bool is_on)
+{
+    queue->is_rehearsing = queue->timer.is_wanted = is_on;
+}
+
+bool queue_has_whole_sums(const work_queue *queue)
+{
+    return !queue->is_rehearsing;
+}
+
+void sum_at_all(work_queue *queue, void *words, int64_t count)
+{
+    communicate(queue, &(collective){.kind = SUM_AT_ALL,
+                                     .data = words,
+                                     .count = count,
+                                     .word_size = sizeof(int64_t)});
+}
+
+void communicate_for_solve(work_queue *queue, collective_kind kind, void *words, int64_t count)
 {
     const collective what = {.kind = kind,
                              .data = words,
                              .count = count,
                              .word_size = sizeof(int64_t),
-                             .root = context->device->options.solver_rank};
-    run_as_step(context, &what, &(idle_work){work_on_backlog, context});
+                             .root = queue->options->solver_rank};
+    run_as_step(queue, &what, &queue->deferred);
 }
 
-leyden_status take_link_status(worker_context *context)
+leyden_status take_link_status(work_queue *queue)
 {
-    const leyden_status status = context->sharing.status;
-    context->sharing.status = LEYDEN_SUCCESS;
+    const leyden_status status = queue->link_status;
+    queue->link_status = LEYDEN_SUCCESS;
     return status;
 }

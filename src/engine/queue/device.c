@@ -140,7 +140,6 @@ void device_drain(leyden_device *device)
 
 void device_warn(const leyden_device *device, const char *format, ...)
 {
-
     char text[MESSAGE_SIZE] = "";
     va_list arguments;
     va_start(arguments, format);

@@ -55,12 +55,26 @@ typedef struct memory_pool {
 } memory_pool;
 
 void *pool_allocate(memory_pool *pool, leyden_memory memory, size_t bytes);
-/* Device memory with a copy of host data. */
+/* Device memory with a copy of data in CPU memory. */
 void *pool_upload(memory_pool *pool, const void *data, size_t bytes);
 /* CPU memory with a copy of device data; waits. */
 void *pool_download(memory_pool *pool, const void *data, size_t bytes);
 leyden_status pool_status(const memory_pool *pool);
 /* Leaves the pool empty and ready for use. */
 void pool_release(memory_pool *pool);
+
+/* If `status` is a lack of memory, adds to its message what the memory was for. */
+leyden_status name_purpose(const char *purpose, leyden_status status);
+
+/* Memory that grows to the largest size asked of it. It starts as zeros. */
+typedef struct staging_buffer {
+    void *data;
+    size_t bytes;
+} staging_buffer;
+
+/* Growing loses the buffer's contents. The pool releases it in the end, and stays usable if this
+ * fails. */
+leyden_status reserve_staging(memory_pool *pool, staging_buffer *buffer, leyden_memory memory,
+                              size_t bytes);
 
 #endif

@@ -125,13 +125,42 @@ leyden_status pool_status(const memory_pool *pool)
     return pool->status;
 }
 
+static void release_block(const memory_pool *pool, pooled_block **link)
+{
+    pooled_block *block = *link;
+    *link = block->earlier;
+    leyden_free(pool->device, block->memory, block->pointer);
+    free(block);
+}
+
 void pool_release(memory_pool *pool)
 {
-    while (pool->latest) {
-        pooled_block *block = pool->latest;
-        pool->latest = block->earlier;
-        leyden_free(pool->device, block->memory, block->pointer);
-        free(block);
-    }
+    while (pool->latest)
+        release_block(pool, &pool->latest);
     pool->status = LEYDEN_SUCCESS;
+}
+
+leyden_status reserve_staging(memory_pool *pool, staging_buffer *buffer, leyden_memory memory,
+                              size_t bytes)
+{
+    if (bytes <= buffer->bytes)
+        return LEYDEN_SUCCESS;
+    bytes += bytes / 8; /* room for atoms that migrate here */
+    pooled_block **link = &pool->latest;
+    while (*link && (*link)->pointer != buffer->data)
+        link = &(*link)->earlier;
+    if (*link)
+        release_block(pool, link);
+    memory_pool attempt = {pool->device, pool->latest, LEYDEN_SUCCESS};
+    buffer->data = pool_allocate(&attempt, memory, bytes);
+    buffer->bytes = buffer->data ? bytes : 0;
+    pool->latest = attempt.latest;
+    return pool_status(&attempt);
+}
+
+leyden_status name_purpose(const char *purpose, leyden_status status)
+{
+    return status == LEYDEN_ERROR_MEMORY
+               ? FAIL(status, "%s (for %s)", leyden_error_message(), purpose)
+               : status;
 }

@@ -20,25 +20,3 @@ int add_step(trace *record, trace_step step, bool may_join)
     record->seconds[record->count] = 0;
     return record->count++;
 }
-
-rank_load load_of(const trace *record, double list_surcharge)
-{
-    rank_load load = {0};
-    for (int index = 0; index < record->count; index++) {
-        const trace_step *step = &record->steps[index];
-        const double seconds = record->seconds[index];
-        if (step->kind != WORK_STEP || step->stage == STAGE_SORT || step->stage == STAGE_MATRIX ||
-            step->stage == STAGE_NEIGHBOUR_LIST)
-            continue;
-        if (step->stage == STAGE_TILES)
-            *(step->is_of_electrodes ? &load.electrode_rows : &load.electrolyte_rows) +=
-                list_surcharge * seconds;
-        else if (step->stage == STAGE_ELECTRODE_POTENTIALS)
-            load.electrode_rows += seconds;
-        else if (step->stage == STAGE_EXCEPTIONS)
-            load.electrolyte_rows += seconds;
-        else
-            *(step->is_after_solve ? &load.after_solve : &load.before_solve) += seconds;
-    }
-    return load;
-}

@@ -3,7 +3,6 @@
 #define LEYDEN_ENGINE_QUEUE_TRACE_H
 
 #include "backend.h"
-#include "engine/exchange/balance.h"
 
 typedef enum stage {
     NO_STAGE = -1,
@@ -30,8 +29,8 @@ typedef enum step_kind { WORK_STEP, COLLECTIVE_STEP, ORDER_STEP } step_kind;
 typedef struct trace_step {
     step_kind kind;
     stage stage;
-    lane lane;
-    lane follows; /* of an order: the lane that `lane` waits for */
+    work_stream stream;
+    work_stream follows; /* of an order: the stream that `stream` waits for */
     bool is_after_solve;
     bool is_of_electrodes; /* of tiles: their rows */
     collective_kind collective;
@@ -47,9 +46,5 @@ typedef struct trace {
 /* Returns the step's index. With `may_join`, and in a trace that is nearly full, an earlier step of
  * the same kind takes its time; that keeps the sums right, and not the order. */
 int add_step(trace *record, trace_step step, bool may_join);
-
-/* Leaves out what is rare or the same on all ranks, and all waiting. The time of tiles counts
- * `list_surcharge` times, to stand for that of their lists. */
-rank_load load_of(const trace *record, double list_surcharge);
 
 #endif

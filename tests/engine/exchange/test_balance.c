@@ -1,6 +1,7 @@
 /* The balance of slices and the simulation of ranks, on made-up times with known answers. */
 #include "suite.h"
 
+#include "engine/exchange/balance.h"
 #include "engine/profile/simulation.h"
 #include "support/assertions.h"
 #include "support/random.h"
@@ -82,12 +83,12 @@ START_TEST(tiles_fill_the_wait_for_a_collective)
     trace *traces = calloc(2, sizeof *traces);
     ck_assert_ptr_nonnull(traces);
     for (int rank = 0; rank < 2; rank++) {
-        add(&traces[rank], (trace_step){.kind = WORK_STEP, .lane = TILE_LANE}, rank ? 4 : 0);
+        add(&traces[rank], (trace_step){.kind = WORK_STEP, .stream = TILE_STREAM}, rank ? 4 : 0);
         add(&traces[rank], (trace_step){.kind = WORK_STEP}, rank ? 0 : 3);
         add(&traces[rank],
             (trace_step){.kind = COLLECTIVE_STEP, .collective = BROADCAST, .bytes = 200}, 77);
         add(&traces[rank], (trace_step){.kind = WORK_STEP}, rank);
-        add(&traces[rank], (trace_step){.kind = ORDER_STEP, .follows = TILE_LANE}, 0);
+        add(&traces[rank], (trace_step){.kind = ORDER_STEP, .follows = TILE_STREAM}, 0);
     }
     double seconds = 0;
     assert_success(simulate_evaluation(traces, 1, 2, _i, (link_model){0, 100}, &seconds));

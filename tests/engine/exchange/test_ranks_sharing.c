@@ -36,12 +36,13 @@ static leyden_options *sharing_options(int variant, int sharing, int solver, int
 static void pretend_to_be_slow(const team *crew, int slow_rank)
 {
     worker_context *worker = crew->context->worker;
-    const double time =
-        (worker->share.end - worker->share.begin) * (crew->rank == slow_rank ? 10 : 1);
-    const double electrodes = (double)worker->atoms.first_electrode_slot / worker->atoms.num_slots;
+    const double time = (worker->sharing.share.end - worker->sharing.share.begin) *
+                        (crew->rank == slow_rank ? 10 : 1);
+    const double electrodes =
+        (double)worker->atoms.arrays.first_electrode_slot / worker->atoms.arrays.num_slots;
     worker->sharing.loads[crew->rank] =
-        (rank_load){.electrolyte_rows = worker->share.begin < electrodes ? time : 0,
-                    .electrode_rows = worker->share.end > electrodes ? time : 0};
+        (rank_load){.electrolyte_rows = worker->sharing.share.begin < electrodes ? time : 0,
+                    .electrode_rows = worker->sharing.share.end > electrodes ? time : 0};
     worker->sharing.countdown = 0;
 }
 
@@ -179,7 +180,7 @@ START_TEST(large_forces_on_several_ranks_fit_as_on_one)
                              host_options(LEYDEN_PRECISION_DOUBLE));
     team_deal_atoms(crew, 6, NO_RANK);
     team_assert_bits_of_one_rank(crew);
-    ck_assert(crew->context->worker->host.sums_magnitudes);
+    ck_assert(crew->context->worker->host.router.sums_magnitudes);
     team_destroy(crew);
     system_destroy(system);
 }

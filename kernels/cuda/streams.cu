@@ -1,4 +1,4 @@
-// Lanes are streams, recordings are graphs, and stage marks are events.
+// Streams, recordings as CUDA graphs, and stage marks as events.
 #include "cuda/operations.cuh"
 
 #include <nvtx3/nvToolsExt.h>
@@ -6,24 +6,24 @@
 namespace gpu
 {
 
-// Tiles are one long kernel that fills the GPU; the other lanes are chains of short ones, which
+// Tiles are one long kernel that fills the GPU; the other streams are chains of short ones, which
 // get the multiprocessors first.
-bool open_lanes(state &s)
+bool open_streams(state &s)
 {
     int lowest = 0, highest = 0;
     check(s, cudaDeviceGetStreamPriorityRange(&lowest, &highest), "creating streams");
-    for (int which = 0; which < NUM_LANES; which++)
+    for (int which = 0; which < NUM_STREAMS; which++)
         check(s,
-              cudaStreamCreateWithPriority(&s.lanes[which], cudaStreamNonBlocking,
-                                           which == TILE_LANE || which == ATOM_LANE ? lowest
-                                                                                    : highest),
+              cudaStreamCreateWithPriority(&s.streams[which], cudaStreamNonBlocking,
+                                           which == TILE_STREAM || which == ATOM_STREAM ? lowest
+                                                                                        : highest),
               "creating streams");
     check(s, cudaEventCreateWithFlags(&s.order_event, cudaEventDisableTiming), "creating streams");
-    s.stream = s.lanes[MAIN_LANE];
+    s.stream = s.streams[MAIN_STREAM];
     return s.status == BACKEND_OK;
 }
 
-void close_lanes(state &s)
+void close_streams(state &s)
 {
     name_work(&s, nullptr);
     forget_recordings(&s);
@@ -32,22 +32,22 @@ void close_lanes(state &s)
             (void)cudaEventDestroy(mark);
     if (s.order_event)
         (void)cudaEventDestroy(s.order_event);
-    for (cudaStream_t lane_stream : s.lanes)
-        if (lane_stream)
-            (void)cudaStreamDestroy(lane_stream);
+    for (cudaStream_t each : s.streams)
+        if (each)
+            (void)cudaStreamDestroy(each);
 }
 
-void use_lane(void *opaque, lane which)
+void use_stream(void *opaque, work_stream which)
 {
     state &s = state_of(opaque);
-    s.stream = s.lanes[which];
+    s.stream = s.streams[which];
 }
 
-void order_lanes(void *opaque, lane first, lane then)
+void order_streams(void *opaque, work_stream first, work_stream then)
 {
     state &s = state_of(opaque);
-    check(s, cudaEventRecord(s.order_event, s.lanes[first]), "ordering streams");
-    check(s, cudaStreamWaitEvent(s.lanes[then], s.order_event), "ordering streams");
+    check(s, cudaEventRecord(s.order_event, s.streams[first]), "ordering streams");
+    check(s, cudaStreamWaitEvent(s.streams[then], s.order_event), "ordering streams");
 }
 
 void follow_stream(void *opaque, void *host_stream)
@@ -55,10 +55,10 @@ void follow_stream(void *opaque, void *host_stream)
     state &s = state_of(opaque);
     const char *const what = "waiting for the host's stream";
     if (check(s, cudaEventRecord(s.order_event, static_cast<cudaStream_t>(host_stream)), what))
-        check(s, cudaStreamWaitEvent(s.lanes[MAIN_LANE], s.order_event), what);
+        check(s, cudaStreamWaitEvent(s.streams[MAIN_STREAM], s.order_event), what);
 }
 
-void *stream(void *opaque)
+void *stream_handle(void *opaque)
 {
     return state_of(opaque).stream;
 }

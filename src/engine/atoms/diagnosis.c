@@ -1,5 +1,5 @@
-/* Turns a failure that a kernel flagged into a message that names the atoms. */
-#include "engine/context.h"
+/* Finds the atoms behind a fault, on the CPU. */
+#include "engine/atoms/diagnosis.h"
 
 #include "physics/fixed_point.h"
 #include "physics/periodic.h"
@@ -13,13 +13,13 @@ typedef struct neighbour {
 } neighbour;
 
 /* Among the atoms that `eligible` marks, or else among all. */
-static neighbour nearest_neighbour(const worker_context *context, const double *positions, int id,
+static neighbour nearest_neighbour(const atom_system *atoms, const double *positions, int id,
                                    const bool *eligible)
 {
     neighbour nearest = {-1, INFINITY};
-    for (int other = 0; other < context->atoms.num_atoms; other++) {
+    for (int other = 0; other < atoms->arrays.num_atoms; other++) {
         const double_vector d = difference(vector_at(positions, id), vector_at(positions, other));
-        const double distance = sqrt(squared_length(minimum_image(&context->current.frame.box, d)));
+        const double distance = sqrt(squared_length(minimum_image(&atoms->frame.box, d)));
         if (other != id && (!eligible || eligible[other]) && distance < nearest.distance)
             nearest = (neighbour){other, distance};
     }
@@ -27,94 +27,92 @@ static neighbour nearest_neighbour(const worker_context *context, const double *
 }
 
 /* As the user knows the atom: by its id in the model's file, and a hidden site by its oxygen's. */
-static long long label(const worker_context *context, int id)
+static long long label(const atom_system *atoms, int id)
 {
-    for (int oxygen = 0; id >= context->num_host_atoms && oxygen < context->num_host_atoms;
-         oxygen++)
-        if (context->charge_atom_of[oxygen] == id)
+    for (int oxygen = 0; id >= atoms->num_host_atoms && oxygen < atoms->num_host_atoms; oxygen++)
+        if (atoms->charge_atom_of[oxygen] == id)
             id = oxygen;
-    return leyden_model_file_id(context->model, id);
+    return leyden_model_file_id(atoms->model, id);
 }
 
-static leyden_status overlap(const worker_context *context, int id, neighbour other,
+static leyden_status overlap(const atom_system *atoms, int id, neighbour other,
                              const char *consequence)
 {
     return FAIL(LEYDEN_ERROR_GEOMETRY,
                 "atoms %lld and %lld are on top of each other, %.3g nm apart%s",
-                label(context, id < other.id ? id : other.id),
-                label(context, id < other.id ? other.id : id), other.distance, consequence);
+                label(atoms, id < other.id ? id : other.id),
+                label(atoms, id < other.id ? other.id : id), other.distance, consequence);
 }
 
-leyden_status explain_bad_frame(worker_context *context, const motion *moved)
+leyden_status explain_bad_frame(const atom_system *atoms, const motion *moved)
 {
-    const int num_atoms = context->atoms.num_atoms;
+    const int num_atoms = atoms->arrays.num_atoms;
     if (moved->bad_atom)
         return FAIL(
             LEYDEN_ERROR_GEOMETRY,
             "the position of atom %lld is not finite, or is more than 1e8 nm from the origin",
-            label(context, num_atoms - moved->bad_atom));
-    memory_pool pool = {.device = context->device};
+            label(atoms, num_atoms - moved->bad_atom));
+    memory_pool pool = {.device = atoms->queue->device};
     const int id = num_atoms - moved->collapsed_atom;
-    const double *positions = fetch_positions(context, &pool);
+    const double *positions = fetch_positions(atoms, &pool);
     const leyden_status status =
         positions
-            ? overlap(context, id, nearest_neighbour(context, positions, id, NULL),
+            ? overlap(atoms, id, nearest_neighbour(atoms, positions, id, NULL),
                       ", and so are many more")
-            : FAIL(LEYDEN_ERROR_GEOMETRY, "many atoms are on top of atom %lld", label(context, id));
+            : FAIL(LEYDEN_ERROR_GEOMETRY, "many atoms are on top of atom %lld", label(atoms, id));
     pool_release(&pool);
-    return ranks_agree(&context->device->group, status);
+    return ranks_agree(atoms->queue->group, status);
 }
 
-leyden_status explain_escape(const worker_context *context, int id)
+leyden_status explain_escape(const atom_system *atoms, int id)
 {
     return FAIL(LEYDEN_ERROR_GEOMETRY,
                 "atom %lld has left the slab, which no longer fits in the box's height of %g nm: "
                 "wall it in, or make the box taller",
-                label(context, id), context->current.frame.around.height);
+                label(atoms, id), atoms->frame.around.height);
 }
 
-static leyden_status find_split_pair(const worker_context *context, const double *positions)
+static leyden_status find_split_pair(const atom_system *atoms, const double *positions)
 {
-    const leyden_model *model = context->model;
+    const leyden_model *model = atoms->model;
     const model_exception *pair = model->exceptions;
     while (pair < model->exceptions + model->num_exceptions - 1 &&
-           !spans_box(&context->current.frame.box, model->cutoff * model->cutoff,
+           !spans_box(&atoms->frame.box, model->cutoff * model->cutoff,
                       vector_at(positions, pair->first), vector_at(positions, pair->second)))
         pair++;
     return FAIL(LEYDEN_ERROR_GEOMETRY,
                 "atoms %lld and %lld have an exclusion or an exception that is not periodic, and "
                 "lie on opposite sides of the box: make their molecule whole, or make exceptions "
                 "periodic (exceptionsUsePeriodic in OpenMM)",
-                label(context, pair->first), label(context, pair->second));
+                label(atoms, pair->first), label(atoms, pair->second));
 }
 
-leyden_status explain_split_pair(worker_context *context)
+leyden_status explain_split_pair(const atom_system *atoms)
 {
-    memory_pool pool = {.device = context->device};
-    const double *positions = fetch_positions(context, &pool);
-    const leyden_status status =
-        positions ? find_split_pair(context, positions) : pool_status(&pool);
+    memory_pool pool = {.device = atoms->queue->device};
+    const double *positions = fetch_positions(atoms, &pool);
+    const leyden_status status = positions ? find_split_pair(atoms, positions) : pool_status(&pool);
     pool_release(&pool);
-    return ranks_agree(&context->device->group, status);
+    return ranks_agree(atoms->queue->group, status);
 }
 
-static leyden_status find_overflow(const worker_context *context, memory_pool *pool)
+static leyden_status find_overflow(const atom_system *atoms, memory_pool *pool)
 {
-    const atom_arrays *atoms = &context->atoms;
-    const size_t count = (size_t)atoms->num_atoms;
-    const double *positions = fetch_positions(context, pool);
-    const int *slot_of = pool_download(pool, atoms->slot_of, count * sizeof *slot_of);
+    const atom_arrays *arrays = &atoms->arrays;
+    const size_t count = (size_t)arrays->num_atoms;
+    const double *positions = fetch_positions(atoms, pool);
+    const int *slot_of = pool_download(pool, arrays->slot_of, count * sizeof *slot_of);
     const uint32_t *magnitudes =
-        pool_download(pool, atoms->magnitudes, (size_t)atoms->num_slots * sizeof *magnitudes);
+        pool_download(pool, arrays->magnitudes, (size_t)arrays->num_slots * sizeof *magnitudes);
     bool *is_loaded = pool_allocate(pool, LEYDEN_MEMORY_HOST, count * sizeof *is_loaded);
     const bool has_arrays = positions && slot_of && magnitudes && is_loaded;
     int culprit = -1;
-    for (int id = atoms->num_atoms - 1; has_arrays && id >= 0; id--) {
+    for (int id = arrays->num_atoms - 1; has_arrays && id >= 0; id--) {
         is_loaded[id] = magnitudes[slot_of[id]] > 0;
         if (magnitudes[slot_of[id]] > MAGNITUDE_LIMIT)
             culprit = id;
     }
-    if (culprit < 0 && context->model->num_expressions > 0)
+    if (culprit < 0 && atoms->model->num_expressions > 0)
         return FAIL(LEYDEN_ERROR_GEOMETRY,
                     "an energy is not finite or is too large to sum: check the expressions, and "
                     "the units of charges and potentials");
@@ -123,54 +121,55 @@ static leyden_status find_overflow(const worker_context *context, memory_pool *p
             LEYDEN_ERROR_GEOMETRY,
             "an energy, an electrode charge or the charge on PME's grid is not finite or is "
             "too large to sum: check the units of charges, potentials and the field");
-    const neighbour partner = nearest_neighbour(context, positions, culprit, is_loaded);
+    const neighbour partner = nearest_neighbour(atoms, positions, culprit, is_loaded);
     if (partner.distance < OVERLAP_DISTANCE)
-        return overlap(context, culprit, partner,
+        return overlap(atoms, culprit, partner,
                        ": the force between them is not finite or too large");
-    if (context->model->num_expressions > 0)
+    if (atoms->model->num_expressions > 0)
         return FAIL(LEYDEN_ERROR_GEOMETRY,
                     "the force on atom %lld is not finite or is too large to sum: an atom is too "
                     "near it, or an expression is not finite there, or has left its table",
-                    label(context, culprit));
+                    label(atoms, culprit));
     if (partner.id < 0)
         return FAIL(LEYDEN_ERROR_GEOMETRY,
                     "the force or the potential on atom %lld is not finite or is too large to sum",
-                    label(context, culprit));
+                    label(atoms, culprit));
     return FAIL(LEYDEN_ERROR_GEOMETRY,
                 "the force on atom %lld is not finite or is too large to sum: atom %lld, %.3g nm "
                 "away, is the likely cause",
-                label(context, culprit), label(context, partner.id), partner.distance);
+                label(atoms, culprit), label(atoms, partner.id), partner.distance);
 }
 
-leyden_status explain_overflow(worker_context *context)
+leyden_status explain_overflow(const atom_system *atoms)
 {
-    memory_pool pool = {.device = context->device};
-    const leyden_status status = find_overflow(context, &pool);
+    memory_pool pool = {.device = atoms->queue->device};
+    const leyden_status status = find_overflow(atoms, &pool);
     pool_release(&pool);
-    return ranks_agree(&context->device->group, status);
+    return ranks_agree(atoms->queue->group, status);
 }
 
-leyden_status explain_singular_matrix(worker_context *context, int id)
+leyden_status explain_singular_matrix(const atom_system *atoms, int id)
 {
-    const leyden_model *model = context->model;
+    const leyden_model *model = atoms->model;
     const double width = model->electrodes[model->electrode_of[id]].gaussian_width;
-    memory_pool pool = {.device = context->device};
-    const double *positions = fetch_positions(context, &pool);
+    memory_pool pool = {.device = atoms->queue->device};
+    const double *positions = fetch_positions(atoms, &pool);
     bool *in_electrode =
         pool_allocate(&pool, LEYDEN_MEMORY_HOST, (size_t)model->num_atoms * sizeof *in_electrode);
     neighbour partner = {-1, INFINITY};
     if (positions && in_electrode) {
         for (int other = 0; other < model->num_atoms; other++)
             in_electrode[other] = model->electrode_of[other] >= 0;
-        partner = nearest_neighbour(context, positions, id, in_electrode);
+        partner = nearest_neighbour(atoms, positions, id, in_electrode);
     }
     pool_release(&pool);
     if (partner.distance < width / 100)
-        return overlap(context, id, partner, ": the electrode matrix is singular");
+        return overlap(atoms, id, partner, ": the electrode matrix is singular");
     return FAIL(LEYDEN_ERROR_SINGULAR,
                 "the electrode matrix is singular or not positive definite at atom %lld, whose "
                 "Gaussian width is %g nm and whose nearest electrode atom is %.3g nm away: narrow "
                 "the Gaussians, lower the tolerance%s",
-                label(context, id), width, partner.distance,
-                total_is_held(model) ? " or use double precision" : " or fix the total charge");
+                label(atoms, id), width, partner.distance,
+                model_holds_total_charge(model) ? " or use double precision"
+                                                : " or fix the total charge");
 }

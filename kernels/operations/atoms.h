@@ -1,0 +1,24 @@
+/* What a backend does for engine/atoms: it loads the atoms and orders them in space. */
+#ifndef LEYDEN_OPERATIONS_ATOMS_H
+#define LEYDEN_OPERATIONS_ATOMS_H
+
+#include "team.h"
+
+typedef struct atom_operations {
+    /* Allocates what sorts and lists need. It comes before all other operations of a table. The
+     * backend keeps the pointer to the team, and set_pme_box() must follow any change to the team.
+     */
+    void (*prepare)(void *state, const atom_arrays *atoms, const worker_team *team);
+    /* Collective. Runs load_atom() on every slot, and then measure_motion() or else renew_slot().
+     * Clears the forces, their magnitudes and the electrodes' potentials. */
+    void (*load)(void *state, const atom_arrays *atoms, const frame_input *frame);
+    /* Orders atoms by sort_key() of their points, ties by id. Then halves each segment again and
+     * again along its longest side, down to clusters. Writes atom_of, slot_of and
+     * exclusion_slots; the engine loads again. */
+    void (*sort)(void *state, const atom_arrays *atoms, const double_box *box);
+    /* Adds slot_moment() over all slots of a set to its moments. */
+    void (*sum_moments)(void *state, const atom_arrays *atoms, atom_set set,
+                        const surroundings *around);
+} atom_operations;
+
+#endif

@@ -1,0 +1,53 @@
+/* What a backend does for engine/electrodes: the matrix, and the steps of each solver. */
+#ifndef LEYDEN_OPERATIONS_ELECTRODES_H
+#define LEYDEN_OPERATIONS_ELECTRODES_H
+
+#include "arrays.h"
+
+typedef struct electrode_operations {
+    /* Fills the lower triangle of a column-major matrix with matrix_element() + shift, from
+     * atoms->matrix_positions. May overwrite the grids. */
+    void (*build_matrix)(void *state, const atom_arrays *atoms, const double_box *box,
+                         const pair_law *law, const surroundings *around, double shift,
+                         double *matrix);
+    /* Runs place_solution() on each row; `equations` is NULL if the charges are known. */
+    void (*place_charges)(void *state, const atom_arrays *atoms,
+                          const electrode_equations *equations);
+    /* Runs cg_row() on each row. Sums what it returns over each of the own runs, and zeroes the
+     * other runs' sums. */
+    void (*cg_rows)(void *state, const atom_arrays *atoms, const electrode_equations *equations,
+                    const cg_arrays *cg, cg_step step, index_range own_runs);
+    /* Runs cg_finish() once. */
+    void (*cg_totals)(void *state, const atom_arrays *atoms, const electrode_equations *equations,
+                      const cg_arrays *cg, cg_step step);
+
+    /* Overwrites the lower triangle by its Cholesky factor, and waits. Returns -1, or the first
+     * row whose pivot is not positive. */
+    int (*factor)(void *state, int size, double *matrix);
+    /* Overwrites the factor by the whole inverse, both triangles. Takes scratch memory of at most
+     * inversion_scratch() bytes. */
+    void (*invert)(void *state, int size, double *matrix);
+    size_t (*inversion_scratch)(void *state, int size);
+    /* Reads the diagonal of a matrix into a vector. */
+    void (*read_diagonal)(void *state, int size, const double *matrix, double *diagonal);
+    /* Rounds the inverse to floats, as row-major tiles numbered like the atoms' tiles. Diagonal
+     * tiles are whole, and what lies past the edge is zero. */
+    void (*pack_inverse)(void *state, int size, const double *matrix, float *tiles);
+    /* Writes right_hand_side() of each row, and zeroes the solution and its sum. */
+    void (*assemble)(void *state, const atom_arrays *atoms, const electrode_equations *equations);
+    /* Adds a range of the packed inverse's tiles times the right-hand side to the solution and its
+     * sum. `tiles` is the first of the range. It is for mixed precision only. */
+    void (*apply_inverse)(void *state, const atom_arrays *atoms, const float *tiles,
+                          index_range range, const electrode_equations *equations);
+    /* Overwrites a vector by A^-1 times it, through two triangular solves. */
+    void (*substitute)(void *state, int size, const double *factor, double *vector);
+    /* Adds the right-hand side, once substitute() has solved it, to the solution and its sum. */
+    void (*round_solution)(void *state, const atom_arrays *atoms,
+                           const electrode_equations *equations);
+
+    /* Writes the solution's sum over each constraint's rows. */
+    void (*sum_constraints)(void *state, const atom_arrays *atoms,
+                            const electrode_equations *equations);
+} electrode_operations;
+
+#endif

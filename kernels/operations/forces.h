@@ -1,0 +1,93 @@
+/* What a backend does for engine/forces: tiles, exceptions, reciprocal space and gyration. */
+#ifndef LEYDEN_OPERATIONS_FORCES_H
+#define LEYDEN_OPERATIONS_FORCES_H
+
+#include "arrays.h"
+
+/* One pass over the tiles of a slice. */
+typedef struct tile_pass {
+    const atom_arrays *atoms;
+    const double_box *box;
+    const pair_law *law; /* without a cutoff there is no list, no box and no electrode */
+    tile_slice slice;
+    bool with_energy;
+    bool with_virial;          /* only with the energy */
+    bool skip_electrode_pairs; /* leave out pairs of two electrode atoms */
+} tile_pass;
+
+typedef struct pair_counts {
+    int64_t computed;      /* with the lanes that are masked, empty or beyond the cutoff */
+    int64_t within_cutoff; /* and not masked */
+} pair_counts;
+
+typedef struct force_operations {
+    /* Makes room for the list of a slice: `entries` (block, atom) pairs for the rows of each
+     * atom_set, or more if the last list needed more. Earlier room is kept. */
+    void (*reserve_list)(void *state, const int64_t entries[2]);
+    /* Lists what is within `radius` of the slice's rows, and copies points to listed_points. Marks
+     * collapsed blocks, of all rows, in atoms->movement, and lists nothing if that is stale. A full
+     * list either grows at once, or sets totals->full_lists and grows in reserve_list(). */
+    void (*build_list)(void *state, const tile_pass *pass, double radius);
+    /* How often the list has grown. */
+    int64_t (*list_growths)(void *state);
+    /* Adds the real-space potentials of some pairs of the slice's tiles. */
+    void (*tile_potentials)(void *state, const tile_pass *pass, potential_pairs pairs);
+    /* Adds the forces, energies and virial of the slice's rows of one set. Pairs of two electrode
+     * atoms never share a floating-point sum with other pairs. */
+    void (*tile_forces)(void *state, const tile_pass *pass, atom_set rows);
+    /* Adds the pairs that tile_forces() visits to `counts`, which is in device memory. */
+    void (*count_pairs)(void *state, const tile_pass *pass, atom_set rows, pair_counts *counts);
+
+    /* exception_potential() and exception_terms() over a range that starts on a multiple of
+     * RUN_SIZE; the pass's slice is not used. */
+    void (*exception_potentials)(void *state, const tile_pass *pass,
+                                 const exception_arrays *exceptions, index_range range,
+                                 potential_pairs pairs);
+    void (*exception_forces)(void *state, const tile_pass *pass, const exception_arrays *exceptions,
+                             index_range range);
+
+    /* weighted_pair_terms() over such a range. */
+    void (*weighted_pair_forces)(void *state, const tile_pass *pass, const weighted_pair *pairs,
+                                 index_range range);
+
+    /* Allocates grids and plans transforms; may be called again with another grid. */
+    void (*plan_pme)(void *state, const atom_arrays *atoms, const pme_grid *grid);
+    /* Computes the influence function. The PME operations below use this box. */
+    void (*set_pme_box)(void *state, const double_box *box, double splitting);
+    /* Spreads a set onto an empty grid, or adds it to the grid's charges.
+     * largest_charge bounds the electrolyte's charges. */
+    void (*spread_charges)(void *state, const atom_arrays *atoms, atom_set set, bool add,
+                           double largest_charge);
+    /* Turns the charges that are spread into potentials on the grid, and may add their virial. */
+    void (*convolve)(void *state, const atom_arrays *atoms, bool with_virial);
+    /* Adds the grid's potential at each atom of a set to atoms->potentials. */
+    void (*gather_potentials)(void *state, const atom_arrays *atoms, atom_set set);
+    /* Adds the grid's forces on all atoms, and half the sum of charge times potential. */
+    void (*gather_forces)(void *state, const atom_arrays *atoms, bool with_energy);
+
+    /* Adds single_atom_terms() or own_potential() over ids from a multiple of RUN_SIZE. */
+    void (*atom_terms)(void *state, const atom_arrays *atoms, index_range ids,
+                       const surroundings *around, atom_output output);
+
+    /* Sums member_moment() over each run of the range, and zeroes the other runs' sums. */
+    void (*sum_gyration)(void *state, const gyration_arrays *groups, gyration_moment moment,
+                         index_range runs);
+    /* Runs finish_moment() on each group. */
+    void (*finish_gyration)(void *state, const gyration_arrays *groups, gyration_moment moment);
+    /* Runs apply_gyration_function() once. */
+    void (*gyration_function)(void *state, const gyration_arrays *groups,
+                              const double uniforms[MAX_UNIFORMS]);
+    void (*gyration_forces)(void *state, const atom_arrays *atoms, const gyration_arrays *groups,
+                            index_range runs);
+
+    /* Expressions as kernels; all three are NULL where they are interpreted. The caller frees what
+     * the first two return, and NULL is a failure of the state. */
+    /* Text that holds all that the binary depends on. */
+    char *(*write_law)(void *state, const atom_arrays *atoms, const pair_law *law, bool use_double);
+    void *(*compile_law)(void *state, const char *source, size_t *bytes);
+    /* tile_forces() runs it from now on. False, which is no failure of the state, if it is refused.
+     */
+    bool (*load_law)(void *state, const void *binary);
+} force_operations;
+
+#endif

@@ -1,0 +1,43 @@
+/* The solver without a matrix; physics/conjugate_gradients.h has the algorithm.
+ *
+ * Every rank holds the vectors and adds its share of each product with A, which costs one pass of
+ * PME over the electrodes. */
+#ifndef LEYDEN_ENGINE_ELECTRODES_CONJUGATE_GRADIENTS_H
+#define LEYDEN_ENGINE_ELECTRODES_CONJUGATE_GRADIENTS_H
+
+#include "engine/electrodes/solver.h"
+
+/* What the solver carries from one evaluation to the next, beside its latest solutions. */
+typedef struct cg_memory {
+    int num_solutions, newest;
+    double guess, slope; /* a finite field's unknown potential, and how the mismatch follows it */
+} cg_memory;
+
+typedef struct cg_solver {
+    electrode_system *system;
+    double tolerance;
+    int max_iterations;
+    cg_arrays arrays;
+    cg_scalars *scalars; /* a pinned copy of the device's */
+    int64_t *saved_potentials;
+
+    double *solutions[CG_HISTORY];
+    cg_memory past, next; /* `next` counts once the evaluation has succeeded */
+
+    const tile_pass *pass; /* of the solve under way */
+    bool has_failed;       /* the latest solve did not converge */
+    int products;          /* with the matrix, in the latest evaluation */
+    int64_t iterations;    /* in all evaluations */
+} cg_solver;
+
+/* The last recording is the solver's, for one iteration. */
+enum { ITERATION_RECORDING = MAX_RECORDINGS - 1 };
+
+/* Its state is a cg_solver. */
+extern const solver_table iterative_solver;
+
+leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *scratch);
+/* Takes the user's tolerance, or one that suits the accuracy of the forces. */
+void cg_choose_tolerance(cg_solver *cg);
+
+#endif

@@ -1,0 +1,50 @@
+/* The solvers that build the electrode matrix and factor it by Cholesky, on the solver rank.
+ *
+ * Double precision keeps the factor. Mixed precision keeps half of the inverse, in floats. */
+#ifndef LEYDEN_ENGINE_ELECTRODES_MATRIX_H
+#define LEYDEN_ENGINE_ELECTRODES_MATRIX_H
+
+#include "engine/electrodes/solver.h"
+
+typedef struct electrode_matrix electrode_matrix;
+
+/* The form in which a solver keeps the matrix. */
+typedef struct matrix_form {
+    double bytes;
+    double least_pivot; /* a pivot below this share of the largest leaves no correct digit */
+    /* Fills `kept` and `uniform_response` from the Cholesky factor. NULL if the factor is kept. */
+    leyden_status (*convert)(electrode_matrix *matrix, double *factor);
+    /* Adds A^-1 times the equations' right-hand side, or this rank's part of that, to their
+     * solution. */
+    void (*apply)(const electrode_matrix *matrix);
+    /* On the solver rank, overwrites a vector in CPU memory by A^-1 times it. */
+    leyden_status (*apply_to_vector)(const electrode_matrix *matrix, double *vector);
+} matrix_form;
+
+struct electrode_matrix {
+    electrode_system *system;
+    matrix_form form;
+    int64_t builds;
+    memory_pool pool, response_pool;
+    void *kept;               /* the factor or the inverse; NULL except on the solver rank */
+    double *uniform_response; /* A^-1 1, in CPU memory; likewise */
+    float *dealt_tiles;       /* on another rank that shares the solve, its part of the inverse */
+};
+
+/* The state of both is an electrode_matrix. */
+extern const solver_table factor_solver, inverse_solver;
+
+/* The operations that the two have in common. */
+leyden_status matrix_check_memory(void *self, double reserve);
+leyden_status matrix_build(void *self);
+leyden_status matrix_constrain(void *self, double height);
+void matrix_release(void *self);
+leyden_status matrix_solve(void *self, const tile_pass *pass, const motion *moved);
+leyden_status matrix_solve_vector(void *self, const tile_pass *pass, double *vector);
+
+/* The user's matrix file, on the solver rank. Reading returns false if the matrix must be built,
+ * with a warning unless there is no file. */
+bool read_matrix_file(const electrode_matrix *matrix, uint64_t key, size_t bytes);
+void write_matrix_file(const electrode_matrix *matrix, uint64_t key, size_t bytes);
+
+#endif

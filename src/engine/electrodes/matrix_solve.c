@@ -1,0 +1,59 @@
+/* A solve with a stored matrix, in either form. */
+#include "engine/electrodes/matrix.h"
+
+leyden_status matrix_solve_vector(void *self, const tile_pass *pass, double *vector)
+{
+    (void)pass;
+    const electrode_matrix *matrix = self;
+    electrode_system *system = matrix->system;
+    const double *uniform = matrix->uniform_response;
+    const int size = system->size;
+    if (!uniform)
+        return LEYDEN_SUCCESS;
+    TRY(matrix->form.apply_to_vector(matrix, vector));
+    double sum = 0, uniform_sum = 0;
+    for (int row = 0; row < size; row++) {
+        sum += vector[row];
+        uniform_sum += uniform[row];
+    }
+    for (int row = 0; row < size && model_holds_total_charge(system->atoms->model); row++)
+        vector[row] -= uniform[row] * sum / uniform_sum;
+    return LEYDEN_SUCCESS;
+}
+
+static void find_charges(const electrode_matrix *matrix)
+{
+    electrode_system *system = matrix->system;
+    work_queue *queue = system->queue;
+    const atom_arrays *atoms = &system->atoms->arrays;
+    const electrode_equations *equations = &system->equations;
+    ENQUEUE(queue, electrodes.assemble, atoms, equations);
+    matrix->form.apply(matrix);
+    if (shares_solve(queue))
+        communicate_for_solve(queue, SUM_AT_ALL, equations->solution, system->size + 1);
+    if (equations->constrained_sums == system->constrained_sums)
+        ENQUEUE(queue, electrodes.sum_constraints, atoms, equations);
+    /* With only a part of the sums, the last real charges stay. */
+    ENQUEUE(queue, electrodes.place_charges, atoms, queue_has_whole_sums(queue) ? equations : NULL);
+}
+
+leyden_status matrix_solve(void *self, const tile_pass *pass, const motion *moved)
+{
+    (void)pass, (void)moved;
+    const electrode_matrix *matrix = self;
+    electrode_system *system = matrix->system;
+    work_queue *queue = system->queue;
+    const atom_arrays *atoms = &system->atoms->arrays;
+    const bool is_shared = shares_solve(queue);
+    const bool solves = is_shared || queue->team.rank == queue->options->solver_rank;
+    communicate_for_solve(queue, is_shared ? SUM_AT_ALL : SUM_AT_ROOT,
+                          atoms->potentials + atoms->first_electrode_slot, system->size);
+    if (solves)
+        find_charges(matrix);
+    if (!is_shared)
+        communicate_for_solve(queue, BROADCAST, atoms->electrode_charges,
+                              system->size + atoms->num_electrodes);
+    if (!solves)
+        ENQUEUE(queue, electrodes.place_charges, atoms, NULL);
+    return LEYDEN_SUCCESS;
+}

@@ -1,0 +1,125 @@
+/* Results on their way to a host's arrays. */
+#include "engine/exchange/host.h"
+
+static delivery describe_delivery(const host_exchange *host, leyden_array array, void *data,
+                                  bool zero_electrodes)
+{
+    const bool is_forces = array == LEYDEN_ARRAY_FORCES;
+    delivery results = {.quantity = is_forces                       ? DELIVER_FORCES
+                                    : array == LEYDEN_ARRAY_CHARGES ? DELIVER_CHARGES
+                                                                    : DELIVER_POTENTIALS,
+                        .count = host->count,
+                        .ids = host->ids,
+                        .view = host->layouts.views[array],
+                        .add = is_forces && host->layouts.adds_forces,
+                        .zero_electrodes = zero_electrodes,
+                        .box = host->atoms->frame.box};
+    results.view.data = data;
+    return results;
+}
+
+static bool go_to_one_place(const delivery *a, const delivery *b)
+{
+    return a->count == b->count && a->add == b->add && a->view.data == b->view.data &&
+           a->view.is_float == b->view.is_float && a->view.atom_stride == b->view.atom_stride &&
+           a->view.component_stride == b->view.component_stride && a->view.unit == b->view.unit;
+}
+
+/* A backend that does not queue loses nothing by waiting until all ranks know of success. */
+bool host_plan_delivery(host_exchange *host, bool zero_electrodes)
+{
+    const delivery before = host->queued;
+    const bool is_queued = host->bound_forces && host->count > 0 &&
+                           host->queue->traits.is_asynchronous &&
+                           queue_can_write(host->queue, host->layouts.memories[LEYDEN_ARRAY_FORCES],
+                                           host->bound_forces);
+    host->queued = is_queued ? describe_delivery(host, LEYDEN_ARRAY_FORCES, host->bound_forces,
+                                                 zero_electrodes)
+                             : (delivery){0};
+    return !go_to_one_place(&before, &host->queued);
+}
+
+/* Has the device write dense doubles to pinned memory, and waits. */
+static leyden_status land(host_exchange *host, delivery results, staging_buffer *landing)
+{
+    const int components = components_of(results.quantity);
+    TRY(reserve_staging(&host->queue->pool, landing, LEYDEN_MEMORY_PINNED,
+                        sizeof(double) * components * (size_t)results.count));
+    results.add = false;
+    results.view = dense_view(landing->data, components);
+    ENQUEUE(host->queue, exchange.deliver, &host->atoms->arrays, &results, NULL);
+    return device_wait(host->queue->device);
+}
+
+static leyden_status deliver_to_cpu(host_exchange *host, const delivery *results)
+{
+    TRY(land(host, *results, &host->landing));
+    write_values(host->landing.data, results->count, components_of(results->quantity),
+                 &results->view, results->add);
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status host_deliver(host_exchange *host, leyden_array array, void *data,
+                           bool zero_electrodes)
+{
+    if (host->count == 0)
+        return LEYDEN_SUCCESS;
+    if (!data)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "the array for %d atoms' results is NULL", host->count);
+    TRY(check_strides(&host->layouts, array, host->count));
+    const delivery results = describe_delivery(host, array, data, zero_electrodes);
+    if (!queue_can_write(host->queue, host->layouts.memories[array], data))
+        return deliver_to_cpu(host, &results);
+    if (host->has_stream)
+        follow_host_stream(host->queue, host->stream);
+    ENQUEUE(host->queue, exchange.deliver, &host->atoms->arrays, &results, NULL);
+    return device_wait(host->queue->device);
+}
+
+/* This rank's share of the forces, which go where nothing reads them. */
+static delivery mimicked_delivery(const host_exchange *host)
+{
+    const int *own = host->mimicked_starts + host->queue->team.rank;
+    return (delivery){.quantity = DELIVER_FORCES,
+                      .count = own[1] - own[0],
+                      .ids = host->ids + own[0],
+                      .view = dense_view(host->all_positions.data, 3)};
+}
+
+void host_queue_results(const host_exchange *host, bool with_forces)
+{
+    const delivery results = host->mimicked_starts ? mimicked_delivery(host) : host->queued;
+    begin_stage(host->queue, STAGE_DELIVERY);
+    ENQUEUE(host->queue, exchange.deliver, &host->atoms->arrays,
+            with_forces && results.view.data ? &results : NULL, host->atoms->report);
+}
+
+leyden_status host_return_forces(host_exchange *host, bool zero_electrodes)
+{
+    if (!host->bound_forces || host->queued.view.data || host->mimicked_starts)
+        return LEYDEN_SUCCESS;
+    begin_stage(host->queue, STAGE_DELIVERY);
+    return host_deliver(host, LEYDEN_ARRAY_FORCES, host->bound_forces, zero_electrodes);
+}
+
+leyden_status host_deliver_charge_positions(host_exchange *host, double *positions)
+{
+    const delivery results = {.quantity = DELIVER_POSITIONS,
+                              .count = host->count,
+                              .ids = host->ids,
+                              .view = dense_view(positions, 3)};
+    return host->count > 0 ? deliver_to_cpu(host, &results) : LEYDEN_SUCCESS;
+}
+
+leyden_status host_deliver_to_guests(host_exchange *host, delivered_quantity quantity,
+                                     bool zero_electrodes, const double **values)
+{
+    delivery results = describe_delivery(host, LEYDEN_ARRAY_FORCES, NULL, zero_electrodes);
+    results.quantity = quantity;
+    results.count = host->num_guests;
+    results.ids += host->count;
+    if (results.count > 0)
+        TRY(land(host, results, &host->guest_results[quantity]));
+    *values = host->guest_results[quantity].data;
+    return LEYDEN_SUCCESS;
+}

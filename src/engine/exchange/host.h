@@ -1,0 +1,67 @@
+/* This rank as a host: its atoms, the layout of its arrays, and the way of positions from those
+ * arrays and of results into them. Kernels use a host's array where it is if they can reach it, and
+ * otherwise a copy. */
+#ifndef LEYDEN_ENGINE_EXCHANGE_HOST_H
+#define LEYDEN_ENGINE_EXCHANGE_HOST_H
+
+#include "engine/exchange/array_layouts.h"
+#include "engine/exchange/routes.h"
+#include "mpi/ownership.h"
+
+typedef struct host_exchange {
+    work_queue *queue;
+    atom_system *atoms;
+    force_router router;
+
+    ownership owners;      /* empty until the ranks have named their atoms */
+    int count, num_guests; /* guests are the atoms of hosts without a device */
+    int *ids;              /* on the device; the guests' follow the rank's own */
+    int *location_of;      /* on the device */
+    /* NULL, or by rank the first of the atoms whose exchange is only timed. See host_mimic(). */
+    const int *mimicked_starts;
+
+    array_layouts layouts;
+    void *bound_forces, *stream;
+    bool has_stream, has_images;
+    delivery queued; /* how the device writes the bound forces; no data if it cannot */
+
+    staging_buffer all_positions; /* of all ranks and their guests */
+    staging_buffer images, input, landing;
+    staging_buffer guest_positions, guest_results[DELIVER_POSITIONS + 1];
+} host_exchange;
+
+leyden_status host_set_up(host_exchange *host, work_queue *queue, atom_system *atoms);
+void host_release(host_exchange *host);
+
+/* Collective. `status` is the result of the caller's own checks. If the context has forces, they
+ * follow their atoms to the new hosts, and `*has_forces` becomes false if they are lost on the way.
+ */
+leyden_status host_set_atoms(host_exchange *host, leyden_status status, int count, int num_guests,
+                             const int *ids, bool *has_forces);
+leyden_status host_set_images(host_exchange *host, const int *images);
+/* Makes a lone rank do the work that it would have if the team's hosts had the atoms from
+ * starts[rank] on. Its own arrays are not written. NULL ends that. */
+leyden_status host_mimic(host_exchange *host, const int *starts);
+
+/* Checks this rank's positions, and makes them the frame's source. */
+leyden_status host_accept_positions(host_exchange *host, const double box[9],
+                                    const void *positions);
+/* Decides how the device writes the bound forces. Returns whether that has changed. */
+bool host_plan_delivery(host_exchange *host, bool zero_electrodes);
+/* Collective. Gives every worker the positions of all atoms. */
+leyden_status host_gather_positions(const host_exchange *host);
+
+/* Queues the report, and before it the bound forces if they are wanted and within reach. */
+void host_queue_results(const host_exchange *host, bool with_forces);
+/* After the wait, brings the bound forces to an array that is beyond the device's reach. */
+leyden_status host_return_forces(host_exchange *host, bool zero_electrodes);
+
+/* These write results of the latest evaluation, and wait. The last gives dense doubles in CPU
+ * memory. */
+leyden_status host_deliver(host_exchange *host, leyden_array array, void *data,
+                           bool zero_electrodes);
+leyden_status host_deliver_charge_positions(host_exchange *host, double *positions);
+leyden_status host_deliver_to_guests(host_exchange *host, delivered_quantity quantity,
+                                     bool zero_electrodes, const double **values);
+
+#endif

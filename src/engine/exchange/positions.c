@@ -1,0 +1,67 @@
+/* Positions on their way from the hosts to every worker. */
+#include "engine/exchange/host.h"
+
+#include "engine/atoms/box.h"
+
+leyden_status host_accept_positions(host_exchange *host, const double box[9], const void *positions)
+{
+    if (!host->owners.starts)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "call leyden_set_local_atoms() before evaluating");
+    if (!positions && host->count > 0)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "rank %d has %d atoms, and its positions are NULL",
+                    host->queue->group->rank, host->count);
+    TRY(check_strides(&host->layouts, LEYDEN_ARRAY_POSITIONS, host->count));
+    if (host->bound_forces)
+        TRY(check_strides(&host->layouts, LEYDEN_ARRAY_FORCES, host->count));
+    if (host->has_stream)
+        follow_host_stream(host->queue, host->stream);
+
+    const array_view *view = &host->layouts.views[LEYDEN_ARRAY_POSITIONS];
+    position_source *source = &host->atoms->frame.source;
+    *source = (position_source){.view = *view};
+    source->view.data = (void *)positions;
+    if (host->has_images) {
+        source->images = host->images.data;
+        source->image_box = make_box(box);
+    }
+    if (host->count > 0 &&
+        !device_can_reach(host->queue->device, host->layouts.memories[LEYDEN_ARRAY_POSITIONS])) {
+        const int64_t entries =
+            (host->count - 1) * view->atom_stride + 2 * view->component_stride + 1;
+        const size_t bytes =
+            (size_t)entries * size_of_type(view->is_float ? LEYDEN_FLOAT : LEYDEN_DOUBLE);
+        TRY(reserve_staging(&host->queue->pool, &host->input, LEYDEN_MEMORY_DEVICE, bytes));
+        queue_copy(host->queue, host->input.data, positions, bytes);
+        source->view.data = host->input.data;
+    }
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status host_gather_positions(const host_exchange *host)
+{
+    frame_input *frame = &host->atoms->frame;
+    frame->location_of = host->location_of;
+    const worker_team *team = &host->queue->team;
+    if (host->num_guests == 0 && team->size == 1)
+        return LEYDEN_SUCCESS;
+    const int *starts = host->mimicked_starts ? host->mimicked_starts : host->owners.starts;
+    const int count = starts[team->rank + 1] - starts[team->rank] - host->num_guests;
+    double *all = host->all_positions.data, *own = all + 3 * (size_t)starts[team->rank];
+    if (count > 0)
+        ENQUEUE(host->queue, exchange.pack_positions, &frame->source, count, own);
+    if (host->num_guests > 0)
+        queue_copy(host->queue, own + 3 * (size_t)count, host->guest_positions.data,
+                   sizeof(double[3]) * (size_t)host->num_guests);
+    word_range parts[team->size];
+    for (int rank = 0; rank < team->size; rank++)
+        parts[rank] =
+            (word_range){3 * (int64_t)starts[rank], 3 * (int64_t)(starts[rank + 1] - starts[rank])};
+    communicate(host->queue, &(collective){.kind = GATHER_AT_ALL,
+                                           .data = all,
+                                           .count = 3 * (int64_t)starts[team->size],
+                                           .word_size = sizeof *all,
+                                           .receives = parts});
+    if (!host->mimicked_starts)
+        frame->source = (position_source){.view = dense_view(all, 3)};
+    return take_link_status(host->queue);
+}

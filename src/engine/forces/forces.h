@@ -1,0 +1,38 @@
+/* All terms of the energy, for given charges. */
+#ifndef LEYDEN_ENGINE_FORCES_FORCES_H
+#define LEYDEN_ENGINE_FORCES_FORCES_H
+
+#include "engine/forces/accuracy.h"
+#include "engine/forces/exceptions.h"
+#include "engine/forces/expressions.h"
+#include "engine/forces/gyration.h"
+#include "engine/forces/reciprocal.h"
+#include "engine/forces/tiles.h"
+
+typedef struct force_field {
+    accuracy_choice accuracy;
+    tile_forces tiles;
+    exception_terms exceptions;
+    expression_terms expressions;
+    reciprocal_space reciprocal;
+    gyration_terms gyration;
+    double dispersion_energy, dispersion_virial; /* Lennard-Jones's tail, each times the volume */
+} force_field;
+
+/* The dispersion correction counts the atoms of `original`, which has no hidden sites. */
+leyden_status forces_set_up(force_field *forces, atom_system *atoms, const work_sharing *sharing,
+                            const leyden_model *original, memory_pool *scratch);
+/* Sets up PME's parameters and the pair law for a choice, which the queue's precision suits. */
+leyden_status forces_adopt_accuracy(force_field *forces, accuracy_choice choice,
+                                    memory_pool *scratch);
+/* Takes a choice and returns true if it changes no arithmetic. */
+bool forces_keep_accuracy(force_field *forces, accuracy_choice choice);
+void forces_release(force_field *forces);
+
+/* Adds the real-space part of the potential at electrode atoms, from tiles and from exceptions. */
+void forces_add_pair_potentials(const force_field *forces, const tile_pass *pass,
+                                potential_pairs pairs);
+/* Collective. Finds the potential at every atom, once the forces have left theirs on the grid. */
+void forces_find_all_potentials(const force_field *forces, const tile_pass *pass);
+
+#endif

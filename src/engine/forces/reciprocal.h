@@ -1,0 +1,43 @@
+/* Reciprocal space by smooth PME: the grid, its transforms and the influence function.
+ *
+ * One rank has it, or all ranks share it. On other ranks the operations do nothing. */
+#ifndef LEYDEN_ENGINE_FORCES_RECIPROCAL_H
+#define LEYDEN_ENGINE_FORCES_RECIPROCAL_H
+
+#include "engine/atoms/atoms.h"
+#include "engine/forces/pme_choice.h"
+
+typedef struct reciprocal_space {
+    work_queue *queue;
+    const atom_system *atoms;
+    pme_choice choice;
+    pme_grid grid;      /* zeros while there is none */
+    double_box box;     /* that the influence function is for */
+    bool has_influence; /* it suits the grid and the team */
+} reciprocal_space;
+
+/* Whether the frame's box needs another grid. */
+bool reciprocal_needs_grid(const reciprocal_space *space);
+/* Collective. Allocates a grid and plans its transforms. There must be none at the time. */
+leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid);
+/* Computes the influence function for the frame's box, unless it is there. */
+void reciprocal_follow_box(reciprocal_space *space);
+
+/* These are collective if the grid is shared. */
+
+/* Spreads the charges of a set onto an empty grid, or adds them to those on the grid. */
+void reciprocal_spread(const reciprocal_space *space, atom_set set, bool add);
+/* Transforms the spread charges, and adds their potential at the atoms of a set. */
+void reciprocal_find_potentials(const reciprocal_space *space, atom_set at);
+/* Transforms the spread charges, and adds their forces on all atoms. */
+void reciprocal_find_forces(const reciprocal_space *space, const tile_pass *pass);
+/* Adds potentials from the grid as the last transform left it. */
+void reciprocal_add_potentials(const reciprocal_space *space, atom_set at);
+
+/* The least memory that this rank needs for its grid, or if it has none yet, for that of the
+ * model's box. */
+double reciprocal_memory(const reciprocal_space *space);
+/* The bytes that one convolution reads and writes on this rank. */
+double reciprocal_transform_bytes(const reciprocal_space *space);
+
+#endif

@@ -1,0 +1,132 @@
+/* The queue through which the other parts give work to a device.
+ *
+ * It hides the differences between a CPU and a GPU, and between a real run and a rehearsal. Queued
+ * operations and collectives report no failure themselves: the next queue_wait() does. */
+#ifndef LEYDEN_ENGINE_QUEUE_QUEUE_H
+#define LEYDEN_ENGINE_QUEUE_QUEUE_H
+
+#include "engine/queue/device.h"
+#include "engine/queue/trace.h"
+
+/* What the other parts need to know about a kind of device. */
+typedef struct device_traits {
+    bool is_asynchronous; /* operations only queue their work, so a wait leaves the device idle */
+    bool divides_grid;    /* ranks that share the PME grid each hold and transform a part */
+    bool overcommits_memory; /* an allocation may succeed although there is no memory for it */
+    bool fills_waits;        /* it does deferred work while it waits for a collective */
+    double usual_padding;    /* of the neighbour list, nm */
+    double library_bytes;    /* memory that its libraries take when they are first used */
+} device_traits;
+
+typedef struct stage_timer {
+    bool is_wanted; /* by the user */
+    bool is_on;     /* in this evaluation, for the user or for the load balance */
+    bool is_after_solve;
+    work_stream stream;
+    int step; /* the index of the step that is under way, or -1 */
+    trace record;
+    double stage_seconds[NUM_STAGES];
+} stage_timer;
+
+typedef struct work_queue {
+    leyden_device *device;
+    const ranks *group; /* the real ranks */
+    const leyden_options *options;
+    device_traits traits;
+    memory_pool pool; /* for memory that lasts as long as the context */
+    bool use_double;
+    const operation_table *kernels; /* of that precision */
+    worker_team team;               /* the ranks that share the work; a rehearsal makes them up */
+    idle_work deferred;
+    stage_timer timer;
+
+    /* Only the files of this folder use the rest. */
+    const backend_table *backend;
+    collectives links;
+    leyden_status link_status; /* the first failure of a collective since the last wait */
+    bool is_rehearsing;
+    bool may_record; /* no argument of any operation has changed since the last evaluation */
+    bool is_recording;
+} work_queue;
+
+/* Queues an operation of kernels/operations/, such as forces.convolve. */
+#define ENQUEUE(queue, operation, ...)                                                             \
+    (queue)->kernels->operation((queue)->device->state, __VA_ARGS__)
+
+/* The queue must not move afterwards. It does not own the device. */
+void queue_open(work_queue *queue, leyden_device *device);
+/* Collective. Sets up the collectives. */
+leyden_status queue_connect(work_queue *queue);
+/* Returns false if work had to be abandoned. That work may still write to the context's memory,
+ * which must then never be freed. */
+bool queue_disconnect(work_queue *queue);
+
+/* Makes the device current for this thread. */
+void queue_activate(const work_queue *queue);
+void queue_set_precision(work_queue *queue, bool use_double);
+
+/* Between any kinds of memory. A source in ordinary CPU memory may be reused at once. */
+void queue_copy(const work_queue *queue, void *target, const void *source, size_t bytes);
+void queue_clear(const work_queue *queue, void *target, size_t bytes);
+size_t queue_free_memory(const work_queue *queue);
+/* Whether kernels can write to a host's array where it is. */
+bool queue_can_write(const work_queue *queue, leyden_memory memory, const void *data);
+
+/* Finishes all queued work, and reports this rank's first failure. */
+leyden_status queue_wait(work_queue *queue);
+/* Collective. Waits, and gives every rank the first failure, which may be `status`. */
+leyden_status queue_settle(work_queue *queue, leyden_status status);
+
+/* Streams. Work in different streams may overlap on a GPU, unless it is being timed. */
+
+void use_stream(work_queue *queue, work_stream which);
+/* Work that `then` gets from now on starts after the work that `first` has now. */
+void order_streams(work_queue *queue, work_stream first, work_stream then);
+/* Makes all other streams wait for the main one. */
+void fork_streams(work_queue *queue);
+/* Makes the main stream wait for all others, and goes on in it. */
+void join_streams(work_queue *queue);
+/* Makes the main stream wait for a CUDA stream of the host's. */
+void follow_host_stream(const work_queue *queue, void *stream);
+
+/* Recordings. A GPU can record a sequence of operations, and launch it again as one. */
+
+enum { NO_RECORDING = -1 };
+
+/* Returns true if it has queued the recording. Otherwise the caller queues the operations, and then
+ * calls queue_end_recording() with the same number. */
+bool queue_replay(work_queue *queue, int recording);
+void queue_end_recording(work_queue *queue, int recording);
+/* Nothing is recorded again until an evaluation has succeeded. Only invalidate() calls this. */
+void queue_forget_recordings(work_queue *queue);
+void queue_allow_recordings(work_queue *queue);
+
+/* Timing. All work that is queued belongs to a step of a stage. */
+
+/* These enclose an evaluation. The second drains the device if it has been timed. */
+void start_timing(work_queue *queue, bool is_sampled);
+void finish_timing(work_queue *queue);
+/* Turns the user's timing on, from zero, or off. */
+void want_timing(work_queue *queue, bool is_wanted);
+void begin_stage(work_queue *queue, stage which);
+/* As begin_stage(), with more detail. Returns the step that was under way, for resume_step(). */
+int begin_step(work_queue *queue, trace_step step, bool may_join);
+void resume_step(work_queue *queue, int step);
+/* Tells the load balance that the steps from here on had to wait for the solve. */
+void note_end_of_solve(work_queue *queue);
+
+/* Collectives. Each runs in the stream that is in use, as a timed step of its own. */
+
+void queue_form_team(work_queue *queue, int rank, int size, bool shares_grid);
+/* In a rehearsal collectives are noted and skipped, and all evaluations are timed. */
+void queue_rehearse(work_queue *queue, bool is_on);
+/* Whether sums over ranks hold every rank's part. If not, an evaluation has no results. */
+bool queue_has_whole_sums(const work_queue *queue);
+void communicate(work_queue *queue, const collective *what);
+void sum_at_all(work_queue *queue, void *words, int64_t count);
+/* Has the solver rank as its root, and does deferred work while it waits. */
+void communicate_for_solve(work_queue *queue, collective_kind kind, void *words, int64_t count);
+/* Reports and forgets the first failure of a collective, without waiting for the device. */
+leyden_status take_link_status(work_queue *queue);
+
+#endif

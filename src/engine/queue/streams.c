@@ -1,0 +1,72 @@
+/* The order of queued work: streams, and recordings of what was queued in them. */
+#include "engine/queue/queue.h"
+
+/* Timed stages all run in the main stream. */
+static bool has_streams(const work_queue *queue)
+{
+    return !queue->backend->is_cpu && !queue->timer.is_on;
+}
+
+void use_stream(work_queue *queue, work_stream which)
+{
+    queue->timer.stream = which;
+    if (has_streams(queue))
+        queue->backend->use_stream(queue->device->state, which);
+}
+
+void order_streams(work_queue *queue, work_stream first, work_stream then)
+{
+    if (has_streams(queue))
+        queue->backend->order_streams(queue->device->state, first, then);
+    if (queue->is_rehearsing)
+        add_step(&queue->timer.record,
+                 (trace_step){.kind = ORDER_STEP, .stream = then, .follows = first}, false);
+}
+
+void fork_streams(work_queue *queue)
+{
+    for (int other = MAIN_STREAM + 1; other < NUM_STREAMS; other++)
+        order_streams(queue, MAIN_STREAM, (work_stream)other);
+}
+
+void join_streams(work_queue *queue)
+{
+    for (int other = MAIN_STREAM + 1; other < NUM_STREAMS; other++)
+        order_streams(queue, (work_stream)other, MAIN_STREAM);
+    use_stream(queue, MAIN_STREAM);
+}
+
+void follow_host_stream(const work_queue *queue, void *stream)
+{
+    if (!queue->backend->is_cpu)
+        queue->backend->follow_stream(queue->device->state, stream);
+}
+
+/* Neither collectives nor the timer's marks can be recorded. */
+bool queue_replay(work_queue *queue, int recording)
+{
+    if (recording == NO_RECORDING || !has_streams(queue) || !queue->may_record ||
+        queue->group->size > 1)
+        return false;
+    queue->is_recording = !queue->backend->replay(queue->device->state, recording);
+    return !queue->is_recording;
+}
+
+void queue_end_recording(work_queue *queue, int recording)
+{
+    if (queue->is_recording)
+        queue->backend->finish_recording(queue->device->state, recording);
+    queue->is_recording = false;
+}
+
+void queue_forget_recordings(work_queue *queue)
+{
+    queue->may_record = false;
+    if (!queue->backend->is_cpu)
+        queue->backend->forget_recordings(queue->device->state);
+}
+
+void queue_allow_recordings(work_queue *queue)
+{
+    queue->may_record = true;
+}

@@ -1,0 +1,30 @@
+/* The stages of an evaluation, which evaluate.c runs in this order. All are collective. */
+#ifndef LEYDEN_ENGINE_STAGES_H
+#define LEYDEN_ENGINE_STAGES_H
+
+#include "engine/context.h"
+
+/* frames.c */
+
+/* Gives every worker all positions, fits the PME grid to the box, and completes the plan. A
+ * repeated attempt skips it. */
+leyden_status exchange_positions(worker_context *context);
+/* Loads the atoms, and renews their order, the slices and the solver as the plan says. */
+leyden_status refresh_tiles(worker_context *context);
+
+/* passes.c. These only queue work, so a GPU can record them. */
+
+/* Also builds the list and starts the electrolyte's forces, which run beside the solve. */
+void find_electrode_potentials(worker_context *context);
+leyden_status solve_electrodes(worker_context *context);
+/* Ends by queueing the forces' way to the hosts, and the report. */
+void accumulate_forces(worker_context *context);
+
+/* frames.c again: what follows an attempt. */
+
+/* Takes the device's report, given the status of the wait for it. All ranks must have the same. */
+leyden_status read_report(worker_context *context, leyden_status status);
+/* Adds to the plan what the report shows that the frame needs. */
+leyden_status amend_plan(worker_context *context);
+
+#endif
