@@ -1,6 +1,15 @@
 /* The public calls with which one rank describes its arrays. */
 #include "api/context.h"
 
+static leyden_status get_layouts(leyden_context *context, array_layouts **layouts)
+{
+    KEEP_CALLERS_DEVICE;
+    if (context->worker)
+        return worker_get_layouts(context->worker, layouts);
+    *layouts = &context->relay->guest.layouts;
+    return relay_check_idle(context->relay);
+}
+
 leyden_status leyden_set_images(leyden_context *context, const int *images)
 {
     KEEP_CALLERS_DEVICE;
@@ -20,38 +29,31 @@ leyden_status leyden_describe_array(leyden_context *context, leyden_array array,
                                     leyden_memory memory, int64_t atom_stride,
                                     int64_t component_stride)
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_describe_array(context->worker, array, type, memory, atom_stride,
-                                     component_stride);
-    TRY(relay_check_idle(context->relay));
-    if (memory == LEYDEN_MEMORY_DEVICE && context->workers.backend != LEYDEN_BACKEND_CPU)
+    array_layouts *layouts = NULL;
+    TRY(get_layouts(context, &layouts));
+    if (!context->worker && memory == LEYDEN_MEMORY_DEVICE &&
+        context->workers.backend != LEYDEN_BACKEND_CPU)
         return FAIL(LEYDEN_ERROR_ARGUMENT,
                     "rank %d is no worker and has no GPU, so its arrays must be in CPU memory",
                     context->relay->hosts.rank);
-    return describe_array(&context->relay->guest.layouts, array, type, memory, atom_stride,
-                          component_stride);
+    return describe_array(layouts, array, type, memory, atom_stride, component_stride);
 }
 
 leyden_status leyden_set_array_unit(leyden_context *context, leyden_array array, double unit)
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_set_array_unit(context->worker, array, unit);
-    TRY(relay_check_idle(context->relay));
-    return set_array_unit(&context->relay->guest.layouts, array, unit);
+    array_layouts *layouts = NULL;
+    TRY(get_layouts(context, &layouts));
+    return set_array_unit(layouts, array, unit);
 }
 
 leyden_status leyden_set_force_mode(leyden_context *context, leyden_write_mode mode)
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_set_force_mode(context->worker, mode);
-    TRY(relay_check_idle(context->relay));
-    return set_force_mode(&context->relay->guest.layouts, mode);
+    array_layouts *layouts = NULL;
+    TRY(get_layouts(context, &layouts));
+    return set_force_mode(layouts, mode);
 }
 
 leyden_status leyden_bind_forces(leyden_context *context, void *forces)

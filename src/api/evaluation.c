@@ -7,7 +7,7 @@ leyden_status leyden_set_local_atoms(leyden_context *context, int count, const i
     KEEP_CALLERS_DEVICE;
     REQUIRE(context);
     return context->relay ? relay_set_atoms(context->relay, count, ids)
-                          : worker_set_local_atoms(context->worker, count, ids);
+                          : worker_set_atoms(context->worker, count, 0, ids);
 }
 
 leyden_status leyden_set_charges(leyden_context *context, int count, const int *ids,

@@ -26,9 +26,12 @@ static leyden_status fetch_part(leyden_context *context, int part, int request)
                            : check_results(context, request);
 }
 
-static leyden_status get_by_atom(const leyden_context *context, guest_result which, void *data)
+static leyden_status get_by_atom(const leyden_context *context, per_atom_result which, void *data)
 {
-    TRY(check_results(context, request_for(which)));
+    KEEP_CALLERS_DEVICE;
+    if (context->worker)
+        return worker_deliver(context->worker, which, data);
+    TRY(check_results(context, result_kinds[which].request));
     return guest_deliver(&context->relay->guest, which, data);
 }
 
@@ -40,38 +43,26 @@ static leyden_status check_stage(int index)
 
 leyden_status leyden_get_forces(leyden_context *context, void *forces)
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_forces(context->worker, forces);
-    return get_by_atom(context, GUEST_FORCES, forces);
+    return get_by_atom(context, RESULT_FORCES, forces);
 }
 
 leyden_status leyden_get_charges(leyden_context *context, void *charges)
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_charges(context->worker, charges);
-    return get_by_atom(context, GUEST_CHARGES, charges);
+    return get_by_atom(context, RESULT_CHARGES, charges);
 }
 
 leyden_status leyden_get_potentials(leyden_context *context, void *potentials)
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_potentials(context->worker, potentials);
-    return get_by_atom(context, GUEST_POTENTIALS, potentials);
+    return get_by_atom(context, RESULT_POTENTIALS, potentials);
 }
 
 leyden_status leyden_get_charge_positions(leyden_context *context, double *positions)
 {
-    KEEP_CALLERS_DEVICE;
     REQUIRE(context);
-    if (context->worker)
-        return worker_get_charge_positions(context->worker, positions);
-    return get_by_atom(context, GUEST_CHARGE_POSITIONS, positions);
+    return get_by_atom(context, RESULT_CHARGE_POSITIONS, positions);
 }
 
 leyden_status leyden_get_energy(leyden_context *context, leyden_term term, double *energy)

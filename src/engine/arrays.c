@@ -1,6 +1,13 @@
 /* The calls about a host's atoms and arrays. */
 #include "engine/context.h"
 
+const result_kind result_kinds[NUM_PER_ATOM_RESULTS] = {
+    [RESULT_FORCES] = {DELIVER_FORCES, LEYDEN_FORCES, LEYDEN_ARRAY_FORCES},
+    [RESULT_CHARGES] = {DELIVER_CHARGES, 0, LEYDEN_ARRAY_CHARGES},
+    [RESULT_POTENTIALS] = {DELIVER_POTENTIALS, LEYDEN_POTENTIALS, LEYDEN_ARRAY_POTENTIALS},
+    [RESULT_CHARGE_POSITIONS] = {.quantity = DELIVER_POSITIONS, .request = LEYDEN_CHARGE_POSITIONS},
+};
+
 leyden_status worker_set_atoms(worker_context *context, int count, int num_guests, const int *ids)
 {
     const bool had_forces = context->current.has_results && context->current.plan.with_forces;
@@ -10,11 +17,6 @@ leyden_status worker_set_atoms(worker_context *context, int count, int num_guest
     if (has_forces != had_forces)
         invalidate(context, FORCES_LOST);
     return status;
-}
-
-leyden_status worker_set_local_atoms(worker_context *context, int count, const int *ids)
-{
-    return worker_set_atoms(context, count, 0, ids);
 }
 
 double *worker_guest_positions(worker_context *context)
@@ -36,25 +38,10 @@ leyden_status worker_set_images(worker_context *context, const int *images)
     return host_set_images(&context->host, images);
 }
 
-leyden_status worker_describe_array(worker_context *context, leyden_array array, leyden_type type,
-                                    leyden_memory memory, int64_t atom_stride,
-                                    int64_t component_stride)
+leyden_status worker_get_layouts(worker_context *context, array_layouts **layouts)
 {
-    TRY(enter_context(context));
-    return describe_array(&context->host.layouts, array, type, memory, atom_stride,
-                          component_stride);
-}
-
-leyden_status worker_set_array_unit(worker_context *context, leyden_array array, double unit)
-{
-    TRY(enter_context(context));
-    return set_array_unit(&context->host.layouts, array, unit);
-}
-
-leyden_status worker_set_force_mode(worker_context *context, leyden_write_mode mode)
-{
-    TRY(enter_context(context));
-    return set_force_mode(&context->host.layouts, mode);
+    *layouts = &context->host.layouts;
+    return enter_context(context);
 }
 
 leyden_status worker_bind_forces(worker_context *context, void *forces)
@@ -64,42 +51,23 @@ leyden_status worker_bind_forces(worker_context *context, void *forces)
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status deliver(worker_context *context, int request, leyden_array array, void *data)
+leyden_status worker_deliver(worker_context *context, per_atom_result which, void *data)
 {
-    TRY(enter_results(context, request));
-    return host_deliver(&context->host, array, data, context->current.plan.zero_electrodes);
-}
-
-leyden_status worker_get_forces(worker_context *context, void *forces)
-{
-    return deliver(context, LEYDEN_FORCES, LEYDEN_ARRAY_FORCES, forces);
-}
-
-leyden_status worker_get_charges(worker_context *context, void *charges)
-{
-    return deliver(context, 0, LEYDEN_ARRAY_CHARGES, charges);
-}
-
-leyden_status worker_get_potentials(worker_context *context, void *potentials)
-{
-    return deliver(context, LEYDEN_POTENTIALS, LEYDEN_ARRAY_POTENTIALS, potentials);
-}
-
-leyden_status worker_get_charge_positions(worker_context *context, double *positions)
-{
+    if (which != RESULT_CHARGE_POSITIONS) {
+        TRY(enter_results(context, result_kinds[which].request));
+        return host_deliver(&context->host, result_kinds[which].array, data,
+                            context->current.plan.zero_electrodes);
+    }
     TRY(enter_results(context, 0));
-    if (context->host.count > 0)
-        REQUIRE(positions);
-    return host_deliver_charge_positions(&context->host, positions);
+    if (context->host.count > 0 && !data)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "leyden_get_charge_positions: positions is NULL");
+    return host_deliver_charge_positions(&context->host, data);
 }
 
-leyden_status worker_get_guest_results(worker_context *context, guest_result which,
+leyden_status worker_get_guest_results(worker_context *context, per_atom_result which,
                                        const double **values)
 {
-    static const delivered_quantity quantities[] = {DELIVER_FORCES, DELIVER_CHARGES,
-                                                    DELIVER_POTENTIALS, DELIVER_POSITIONS};
-    static const int requests[] = {LEYDEN_FORCES, 0, LEYDEN_POTENTIALS, 0};
-    TRY(enter_results(context, requests[which]));
-    return host_deliver_to_guests(&context->host, quantities[which],
+    TRY(enter_results(context, result_kinds[which].request & ~LEYDEN_CHARGE_POSITIONS));
+    return host_deliver_to_guests(&context->host, result_kinds[which].quantity,
                                   context->current.plan.zero_electrodes, values);
 }

@@ -3,6 +3,7 @@
 #ifndef LEYDEN_ENGINE_WORKER_H
 #define LEYDEN_ENGINE_WORKER_H
 
+#include "engine/exchange/array_layouts.h"
 #include "engine/record.h"
 
 typedef struct worker_context worker_context;
@@ -12,13 +13,7 @@ leyden_status worker_create(const leyden_model *model, leyden_device *device,
                             worker_context **context);
 void worker_destroy(worker_context *context);
 leyden_device *worker_device(worker_context *context);
-leyden_status worker_set_local_atoms(worker_context *context, int count, const int *ids);
 leyden_status worker_set_images(worker_context *context, const int *images);
-leyden_status worker_describe_array(worker_context *context, leyden_array array, leyden_type type,
-                                    leyden_memory memory, int64_t atom_stride,
-                                    int64_t component_stride);
-leyden_status worker_set_array_unit(worker_context *context, leyden_array array, double unit);
-leyden_status worker_set_force_mode(worker_context *context, leyden_write_mode mode);
 leyden_status worker_bind_forces(worker_context *context, void *forces);
 leyden_status worker_set_stream(worker_context *context, void *stream);
 leyden_status worker_set_potential(worker_context *context, int electrode, double potential);
@@ -33,10 +28,6 @@ leyden_status worker_set_charges(worker_context *context, int count, const int *
 leyden_status worker_evaluate_begin(worker_context *context, const double box[9],
                                     const void *positions, int request);
 leyden_status worker_evaluate_end(worker_context *context);
-leyden_status worker_get_forces(worker_context *context, void *forces);
-leyden_status worker_get_charges(worker_context *context, void *charges);
-leyden_status worker_get_potentials(worker_context *context, void *potentials);
-leyden_status worker_get_charge_positions(worker_context *context, double *positions);
 leyden_status worker_get_capacitances(worker_context *context, double *capacitances);
 leyden_status worker_set_stage_timing(worker_context *context, int enabled);
 leyden_status worker_get_stage_bytes(worker_context *context, int index, int64_t *bytes);
@@ -54,25 +45,40 @@ void worker_record_state(const worker_context *context, result_record *record);
  * download. Refuses unless the latest evaluation succeeded and was asked for them. */
 leyden_status worker_record_results(worker_context *context, int parts, result_record *record);
 
+/* Gives the layouts of this rank's arrays, which the caller may change until the next call. */
+leyden_status worker_get_layouts(worker_context *context, array_layouts **layouts);
+
+typedef enum per_atom_result {
+    RESULT_FORCES,
+    RESULT_CHARGES,
+    RESULT_POTENTIALS,
+    RESULT_CHARGE_POSITIONS,
+    NUM_PER_ATOM_RESULTS
+} per_atom_result;
+
+typedef struct result_kind {
+    delivered_quantity quantity;
+    int request;        /* the flag that it needs, or 0; only guests need that of the positions */
+    leyden_array array; /* whose layout it has; the positions are always dense doubles */
+} result_kind;
+
+extern const result_kind result_kinds[NUM_PER_ATOM_RESULTS];
+
+/* Writes one result of the latest evaluation for this rank's own atoms. */
+leyden_status worker_deliver(worker_context *context, per_atom_result which, void *data);
+
 /* Guests are the atoms of hosts without a device, for which this worker stands in. */
 
-/* As worker_set_local_atoms(); `ids` has the rank's own `count` atoms, and then the guests. */
+/* As leyden_set_local_atoms(); `ids` has the rank's own `count` atoms, and then the guests. */
 leyden_status worker_set_atoms(worker_context *context, int count, int num_guests, const int *ids);
 
 /* CPU memory, valid until the atoms change. Before an evaluation the caller fills it with the
  * guests' source_position(), as dense doubles. */
 double *worker_guest_positions(worker_context *context);
 
-typedef enum guest_result {
-    GUEST_FORCES,
-    GUEST_CHARGES,
-    GUEST_POTENTIALS,
-    GUEST_CHARGE_POSITIONS
-} guest_result;
-
 /* One result of the latest evaluation for all guests, as dense doubles in leyden's units. `values`
  * points to CPU memory that is valid until the atoms change or this result is asked for again. */
-leyden_status worker_get_guest_results(worker_context *context, guest_result which,
+leyden_status worker_get_guest_results(worker_context *context, per_atom_result which,
                                        const double **values);
 
 #endif

@@ -8,28 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-int result_components(guest_result which)
+int result_components(per_atom_result which)
 {
-    return which == GUEST_FORCES || which == GUEST_CHARGE_POSITIONS ? 3 : 1;
-}
-
-int request_for(guest_result which)
-{
-    static const int requests[NUM_GUEST_RESULTS] = {[GUEST_FORCES] = LEYDEN_FORCES,
-                                                    [GUEST_POTENTIALS] = LEYDEN_POTENTIALS,
-                                                    [GUEST_CHARGE_POSITIONS] =
-                                                        LEYDEN_CHARGE_POSITIONS};
-    return requests[which];
-}
-
-void guest_start(guest_state *guest)
-{
-    *guest = (guest_state){.layouts = default_layouts()};
+    return components_of(result_kinds[which].quantity);
 }
 
 void guest_release(guest_state *guest)
 {
-    for (int which = 0; which < NUM_GUEST_RESULTS; which++)
+    for (int which = 0; which < NUM_PER_ATOM_RESULTS; which++)
         free(guest->results[which]);
     free(guest->positions);
     free(guest->images);
@@ -54,8 +40,8 @@ leyden_status guest_reserve(guest_state *guest, int count)
         return OUT_OF_MEMORY;
     guest->images = images;
     TRY(grow(&guest->positions, 3 * capacity));
-    for (int which = 0; which < NUM_GUEST_RESULTS; which++)
-        TRY(grow(&guest->results[which], result_components((guest_result)which) * capacity));
+    for (int which = 0; which < NUM_PER_ATOM_RESULTS; which++)
+        TRY(grow(&guest->results[which], result_components((per_atom_result)which) * capacity));
     guest->capacity = (int)capacity;
     return LEYDEN_SUCCESS;
 }
@@ -88,22 +74,19 @@ leyden_status guest_pack_positions(guest_state *guest, const double box[9], cons
     return LEYDEN_SUCCESS;
 }
 
-leyden_status guest_deliver(const guest_state *guest, guest_result which, void *data)
+leyden_status guest_deliver(const guest_state *guest, per_atom_result which, void *data)
 {
     if (guest->count == 0)
         return LEYDEN_SUCCESS;
     if (!data)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "the array for %d atoms' results is NULL", guest->count);
-    static const leyden_array arrays[] = {[GUEST_FORCES] = LEYDEN_ARRAY_FORCES,
-                                          [GUEST_CHARGES] = LEYDEN_ARRAY_CHARGES,
-                                          [GUEST_POTENTIALS] = LEYDEN_ARRAY_POTENTIALS};
     array_view view = dense_view(NULL, 3);
-    if (which != GUEST_CHARGE_POSITIONS) {
-        TRY(check_strides(&guest->layouts, arrays[which], guest->count));
-        view = guest->layouts.views[arrays[which]];
+    if (which != RESULT_CHARGE_POSITIONS) {
+        TRY(check_strides(&guest->layouts, result_kinds[which].array, guest->count));
+        view = guest->layouts.views[result_kinds[which].array];
     }
     view.data = data;
     write_values(guest->results[which], guest->count, result_components(which), &view,
-                 which == GUEST_FORCES && guest->layouts.adds_forces);
+                 which == RESULT_FORCES && guest->layouts.adds_forces);
     return LEYDEN_SUCCESS;
 }

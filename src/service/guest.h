@@ -4,10 +4,7 @@
 #define LEYDEN_SERVICE_GUEST_H
 
 #include "backend.h"
-#include "engine/exchange/array_layouts.h"
 #include "engine/worker.h"
-
-enum { NUM_GUEST_RESULTS = GUEST_CHARGE_POSITIONS + 1 };
 
 typedef struct guest_state {
     array_layouts layouts;
@@ -15,10 +12,9 @@ typedef struct guest_state {
     void *bound_forces;
     int count, capacity;
     int *images;
-    double *positions, *results[NUM_GUEST_RESULTS]; /* dense, in leyden's units */
+    double *positions, *results[NUM_PER_ATOM_RESULTS]; /* dense, in leyden's units */
 } guest_state;
 
-void guest_start(guest_state *guest);
 void guest_release(guest_state *guest);
 
 /* Makes room for so many atoms, and keeps what is there. */
@@ -30,10 +26,9 @@ void guest_set_images(guest_state *guest, const int *images);
 leyden_status guest_pack_positions(guest_state *guest, const double box[9], const void *positions);
 
 /* Writes a result to the host's array. */
-leyden_status guest_deliver(const guest_state *guest, guest_result which, void *data);
+leyden_status guest_deliver(const guest_state *guest, per_atom_result which, void *data);
 
-/* A result's numbers for each atom, and the request that it comes with; 0 for any. */
-int result_components(guest_result which);
-int request_for(guest_result which);
+/* How many numbers a result has for each atom. */
+int result_components(per_atom_result which);
 
 #endif

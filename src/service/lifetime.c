@@ -79,7 +79,7 @@ static relay new_draft(const worker_calls *calls)
 {
     const ranks closed = {.comm = MPI_COMM_NULL, .node = MPI_COMM_NULL};
     relay draft = {.calls = calls, .hosts = closed, .all = closed, .vector = MPI_DATATYPE_NULL};
-    guest_start(&draft.guest);
+    draft.guest.layouts = default_layouts();
     return draft;
 }
 

@@ -55,15 +55,15 @@ static leyden_status collect(relay *self, const void *items, int count, MPI_Data
     return status;
 }
 
-static bool is_given(const result_record *record, guest_result which)
+static bool is_given(const result_record *record, per_atom_result which)
 {
-    return record->has_results && (request_for(which) & ~record->request) == 0;
+    return record->has_results && (result_kinds[which].request & ~record->request) == 0;
 }
 
 static leyden_status fetch_guest_results(relay *self, const double **values)
 {
     record_for_guests(self);
-    for (guest_result which = 0; (int)which < NUM_GUEST_RESULTS; which++)
+    for (per_atom_result which = 0; (int)which < NUM_PER_ATOM_RESULTS; which++)
         if (self->atoms.total > 0 && is_given(self->record, which))
             TRY(worker_get_guest_results(self->worker, which, &values[which]));
     return LEYDEN_SUCCESS;
@@ -72,7 +72,7 @@ static leyden_status fetch_guest_results(relay *self, const double **values)
 /* Ends a call after which guests need their atoms' results. `status` is a worker's so far. */
 static leyden_status share_results(relay *self, leyden_status status)
 {
-    const double *values[NUM_GUEST_RESULTS] = {NULL};
+    const double *values[NUM_PER_ATOM_RESULTS] = {NULL};
     if (self->worker) {
         if (status == LEYDEN_SUCCESS)
             status = fetch_guest_results(self, values);
@@ -81,7 +81,7 @@ static leyden_status share_results(relay *self, leyden_status status)
             self->has_guest_results = self->record->has_results = false;
     }
     TRY(share_outcome(self, status));
-    for (guest_result which = 0; (int)which < NUM_GUEST_RESULTS; which++) {
+    for (per_atom_result which = 0; (int)which < NUM_PER_ATOM_RESULTS; which++) {
         MPI_Datatype type = result_components(which) == 3 ? self->vector : MPI_DOUBLE;
         if (is_given(self->record, which))
             TRY(WATCHED(self->all.watch, MPI_Scatterv, MPI_Iscatterv, values[which],
@@ -187,7 +187,7 @@ static leyden_status end_evaluation(relay *self)
     TRY(share_results(self, self->worker ? end_on_worker(self) : LEYDEN_SUCCESS));
     const guest_state *guest = &self->guest;
     if (guest->bound_forces && self->request & LEYDEN_FORCES)
-        return guest_deliver(guest, GUEST_FORCES, guest->bound_forces);
+        return guest_deliver(guest, RESULT_FORCES, guest->bound_forces);
     return LEYDEN_SUCCESS;
 }
 
