@@ -104,7 +104,8 @@ leyden_status find_first_gpu(const ranks *group, int num_workers, int *first)
     return LEYDEN_SUCCESS;
 }
 
-static int choose_gpu(const ranks *group, int first, int count)
+/* If the node's first rank has named a GPU, the others take those after it. */
+static int choose_gpu(const ranks *group, int named_by_first, int first, int count)
 {
     void *reserved = NULL;
     int is_reserved = 0;
@@ -112,7 +113,10 @@ static int choose_gpu(const ranks *group, int first, int count)
     MPI_Comm_get_attr(group->comm, reservation_key, (void *)&reserved, &is_reserved);
     if (is_reserved)
         return (int)(intptr_t)reserved;
-    return ((group->node_size < count ? first : 0) + group->node_rank) % count;
+    const int start = named_by_first != NO_GPU   ? named_by_first
+                      : group->node_size < count ? first
+                                                 : 0;
+    return (start + group->node_rank) % count;
 }
 
 static leyden_status refuse_gpu(const ranks *group, leyden_status status, const char *reason)
@@ -133,9 +137,12 @@ static leyden_status find_gpu(const ranks *group, int named, binding *bound)
                    count - 1);
     TRY(ranks_agree(group, named < count ? LEYDEN_SUCCESS
                                          : refuse_gpu(group, LEYDEN_ERROR_ARGUMENT, reason)));
-    int first = 0;
+    int first = 0, named_by_first = named;
     TRY(find_first_gpu(group, group->node_size, &first));
-    const int device = named != NO_GPU || count == 0 ? named : choose_gpu(group, first, count);
+    const ranks node = ranks_of_node(group);
+    TRY(ranks_broadcast(&node, &named_by_first, sizeof named_by_first, 0));
+    const int device =
+        named != NO_GPU || count == 0 ? named : choose_gpu(group, named_by_first, first, count);
     const leyden_status status =
         ranks_agree(group, cuda && cuda->has_code_for(device, reason)
                                ? LEYDEN_SUCCESS

@@ -113,9 +113,9 @@ leyden_status roles_embed(const ranks *hosts, int count, leyden_backend backend,
     return status;
 }
 
-leyden_status roles_serve(const ranks *all, bool is_host, roles *own)
+leyden_status roles_serve(const ranks *all, bool is_host, bool is_worker, roles *own)
 {
-    const placement place = {.gpu = NO_GPU, .is_host = is_host, .is_worker = !is_host};
+    const placement place = {.gpu = NO_GPU, .is_host = is_host, .is_worker = is_worker};
     placement *places = NULL;
     leyden_status status = gather_placements(all, place, &places);
     if (status == LEYDEN_SUCCESS && places)

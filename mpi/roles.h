@@ -20,8 +20,8 @@ typedef struct roles {
 leyden_status roles_embed(const ranks *hosts, int count, leyden_backend backend, int gpu,
                           roles *own);
 
-/* The hosts come first in `all`, and the rest are the workers. */
-leyden_status roles_serve(const ranks *all, bool is_host, roles *own);
+/* The hosts come first in `all`, and the rest are workers. A host may be one too. */
+leyden_status roles_serve(const ranks *all, bool is_host, bool is_worker, roles *own);
 
 /* Also for roles that are all zero. */
 void roles_close(roles *own);

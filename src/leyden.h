@@ -975,6 +975,18 @@ leyden_status leyden_service_open(leyden_service **service);
  */
 leyden_status leyden_service_run(leyden_service *service, const leyden_options *options);
 
+/** Gives a serial host all ranks of a communicator as workers. Rank 0 is the leader: it returns at
+ *  once and runs the host, and the other ranks, its followers, share the work of every context that
+ *  it creates on MPI_COMM_SELF. The leader is worker 0, so its arrays may be on its GPU.
+ *
+ *  Collective, and at most once. Followers wait between calls without a limit, and return when the
+ *  leader calls leyden_disconnect() or MPI_Finalize(). To the other functions they are a service.
+ *  The leader makes its collective calls one at a time, even on different contexts. A context whose
+ *  options ask for one worker is left to the leader alone.
+ *
+ *  @param is_leader  1 on rank 0, and 0 on the others */
+leyden_status leyden_lead(MPI_Comm comm, int *is_leader);
+
 /* ---- What a context chose and did ---- */
 
 typedef enum leyden_statistic {

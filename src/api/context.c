@@ -44,7 +44,7 @@ static leyden_status create_relayed(const leyden_model *model, leyden_options op
     relay *made = NULL;
     TRY(relay_create(model, &options, options_fingerprint(&options), comm, status,
                      &calls_on_workers, &made));
-    if (relay_has_guests(made)) {
+    if (relay_is_needed(made)) {
         *context = (leyden_context){made, made->worker, made->record, made->workers};
         return LEYDEN_SUCCESS;
     }
@@ -89,7 +89,7 @@ leyden_status leyden_context_create(const leyden_model *model, const leyden_opti
     const leyden_options chosen = options_or_defaults(options);
     leyden_context draft = {0}, *made = malloc(sizeof *made);
     leyden_status status = LEYDEN_SUCCESS;
-    if (!service_covers(comm) && wants_every_rank(&chosen, comm))
+    if (!service_covers(comm, chosen.workers) && wants_every_rank(&chosen, comm))
         status = create_direct(model, &chosen, comm, made != NULL, context ? &draft : NULL);
     else
         status = create_relayed(model, chosen, comm, check_arguments(model, context, made), &draft);
@@ -118,4 +118,11 @@ leyden_status leyden_service_run(leyden_service *service, const leyden_options *
     KEEP_CALLERS_DEVICE;
     REQUIRE(service);
     return service_run(service, options, &calls_on_workers);
+}
+
+leyden_status leyden_lead(MPI_Comm comm, int *is_leader)
+{
+    KEEP_CALLERS_DEVICE;
+    REQUIRE(is_leader);
+    return lead_or_follow(comm, &calls_on_workers, is_leader);
 }

@@ -10,7 +10,7 @@
 #include "service/relay.h"
 
 struct leyden_context {
-    relay *relay;           /* NULL if every rank is a worker; otherwise it owns the next two */
+    relay *relay; /* NULL if hosts and workers are the same; otherwise it owns the next two */
     worker_context *worker; /* NULL on a guest */
     result_record *record;
     workforce workers;

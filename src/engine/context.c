@@ -125,6 +125,11 @@ void worker_destroy(worker_context *context)
     free(context);
 }
 
+void worker_disconnect(worker_context *context)
+{
+    (void)queue_disconnect(&context->queue);
+}
+
 leyden_device *worker_device(worker_context *context)
 {
     return context ? context->queue.device : NULL;

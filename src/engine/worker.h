@@ -12,6 +12,8 @@ typedef struct worker_context worker_context;
 leyden_status worker_create(const leyden_model *model, leyden_device *device,
                             worker_context **context);
 void worker_destroy(worker_context *context);
+/* Does the collective part of worker_destroy() early. No collective call may follow. */
+void worker_disconnect(worker_context *context);
 leyden_device *worker_device(worker_context *context);
 leyden_status worker_set_images(worker_context *context, const int *images);
 leyden_status worker_bind_forces(worker_context *context, void *forces);

@@ -4,6 +4,7 @@
 #include "service/connection.h"
 
 #include "mpi/ranks.h"
+#include "service/leader.h"
 
 /* Seconds. Ranks that have split the world with the host and are a service answer at once. */
 #define JOIN_TIMEOUT 60.0
@@ -17,7 +18,7 @@ typedef struct comm_watch {
 static struct {
     service_link link;
     comm_watch hosts, finalize;
-    bool has_joined, had_service;
+    bool has_joined, had_service, has_led;
     int num_contexts;
 } connection;
 
@@ -46,7 +47,7 @@ void leyden_disconnect(void)
     if (!connected_link())
         return;
     if (leyden_last_breakdown() == LEYDEN_INTACT)
-        (void)link_send(&connection.link, 0, &(call){.kind = CALL_GOODBYE}, NULL);
+        (void)send_to_service(0, &(call){.kind = CALL_GOODBYE}, NULL);
     link_close(&connection.link);
     if (!connection.has_joined) {
         end_watch(&connection.hosts);
@@ -77,7 +78,7 @@ static int on_finalize(MPI_Comm comm, int key, void *value, void *state)
         end_watch(&connection.hosts);
         MPI_Comm_free(&connection.hosts.comm);
     }
-    return connection.had_service && leyden_last_breakdown() == LEYDEN_INTACT
+    return connection.had_service && !connection.has_led && leyden_last_breakdown() == LEYDEN_INTACT
                ? MPI_Barrier(MPI_COMM_WORLD)
                : MPI_SUCCESS;
 }
@@ -108,13 +109,40 @@ leyden_status leyden_join(MPI_Comm *hosts)
 
 leyden_status leyden_connect(MPI_Comm hosts, double timeout)
 {
-    if (service_covers(hosts))
+    if (service_covers(hosts, LEYDEN_EVERY_RANK))
         return LEYDEN_SUCCESS;
     if (connection.had_service)
         return FAIL(LEYDEN_ERROR_ARGUMENT, connected_link()
                                                ? "the service is connected to another communicator"
                                                : "the service has ended, and cannot start again");
     return connection.has_joined ? LEYDEN_SUCCESS : connect_hosts(hosts, timeout);
+}
+
+leyden_status connect_followers(MPI_Comm comm, service_link *link)
+{
+    TRY(link_open_led(comm, link));
+    if (link->num_workers == 0)
+        return LEYDEN_SUCCESS;
+    const leyden_status status =
+        ranks_agree(&(ranks){.comm = link->comm, .rank = link->rank, .size = 1 + link->num_workers},
+                    connection.had_service
+                        ? FAIL(LEYDEN_ERROR_ARGUMENT, "a host has followers or a service only once")
+                        : LEYDEN_SUCCESS);
+    if (status != LEYDEN_SUCCESS)
+        link_close(link);
+    if (status != LEYDEN_SUCCESS || link->rank > 0)
+        return status;
+    connection.link = *link;
+    connection.had_service = connection.has_led = true;
+    return connection.finalize.is_on
+               ? LEYDEN_SUCCESS
+               : start_watch(&connection.finalize, MPI_COMM_SELF, on_finalize);
+}
+
+leyden_status send_to_service(int context, const call *asked, leyden_watch *watch)
+{
+    return connection.link.is_led ? leader_send(&connection.link, context, *asked, watch)
+                                  : link_send(&connection.link, context, asked, watch);
 }
 
 int leyden_service_size(void)
@@ -127,11 +155,14 @@ const service_link *connected_link(void)
     return connection.link.num_workers > 0 ? &connection.link : NULL;
 }
 
-bool service_covers(MPI_Comm comm)
+bool service_covers(MPI_Comm comm, int workers)
 {
+    if (connection.link.is_led && workers == 1)
+        return false;
     int likeness = MPI_UNEQUAL;
     if (connected_link() && comm != MPI_COMM_NULL)
-        MPI_Comm_compare(comm, connection.hosts.comm, &likeness);
+        MPI_Comm_compare(comm, connection.link.is_led ? MPI_COMM_SELF : connection.hosts.comm,
+                         &likeness);
     return likeness == MPI_IDENT || likeness == MPI_CONGRUENT;
 }
 

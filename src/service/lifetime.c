@@ -5,6 +5,7 @@
 #include "model/packing.h"
 #include "mpi/placement.h"
 #include "service/connection.h"
+#include "service/leader.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,6 +33,8 @@ static void release_parts(relay *self)
 
 void relay_release(relay *self)
 {
+    if (self->number > 0)
+        leader_remove_context(self);
     release_parts(self);
     free(self);
 }
@@ -40,8 +43,8 @@ void relay_destroy(relay *self)
 {
     int finished = 0;
     MPI_Finalized(&finished);
-    /* Only a guest that is host 0 can have notices to come. */
-    if (self->own.first_worker != 0 && !finished && (self->number == 0 || connected_link()))
+    /* Among hosts, only a guest that is host 0 can have notices to come. */
+    if (!finished && (self->number > 0 ? connected_link() != NULL : self->own.first_worker != 0))
         (void)relay_submit(self, &(call){.kind = CALL_DESTROY}, NULL);
     relay_release(self);
 }
@@ -148,7 +151,7 @@ static leyden_status meet_across(relay *draft, const service_link *link, double 
     TRY(ranks_open(link->comm, NULL, timeout, &draft->all));
     leyden_watch_destroy(draft->hosts.watch);
     draft->hosts.watch = watch_share(draft->all.watch);
-    TRY(roles_serve(&draft->all, is_host, &draft->own));
+    TRY(roles_serve(&draft->all, is_host, !is_host || link->is_led, &draft->own));
     TRY(ranks_agree(&draft->all, is_host || bytes ? LEYDEN_SUCCESS : OUT_OF_MEMORY));
     return hand_over(draft, options, bytes, size);
 }
@@ -199,7 +202,7 @@ static leyden_status engage_service(relay *draft, const leyden_model *model)
     const call asked = {
         .kind = CALL_CREATE, .integer = (int64_t)size, .num_values = 1, .values = {timeout}};
     if (status == LEYDEN_SUCCESS)
-        status = link_send(connected_link(), draft->number, &asked, NULL);
+        status = send_to_service(draft->number, &asked, NULL);
     if (status == LEYDEN_SUCCESS)
         status = meet_across(draft, connected_link(), timeout, &options, bytes, size);
     free(bytes);
@@ -228,12 +231,18 @@ static leyden_status assign_roles(relay *draft, const leyden_model *model, uint6
         status = model_validate(model);
     TRY(ranks_agree_on(&draft->hosts, status, model ? model_fingerprint(model) : 0,
                        "their models"));
-    return service_covers(comm) ? engage_service(draft, model) : choose_among_hosts(draft);
+    return service_covers(comm, draft->options.workers) ? engage_service(draft, model)
+                                                        : choose_among_hosts(draft);
 }
 
 bool relay_has_guests(const relay *self)
 {
     return self->own.num_workers < self->all.size;
+}
+
+bool relay_is_needed(const relay *self)
+{
+    return self->number > 0 || relay_has_guests(self);
 }
 
 leyden_status relay_create(const leyden_model *model, const leyden_options *options,
@@ -247,6 +256,10 @@ leyden_status relay_create(const leyden_model *model, const leyden_options *opti
         release_parts(&draft);
         return status;
     }
-    return relay_has_guests(&draft) ? start_workers(&draft, status, model, *options, made)
-                                    : move_to_heap(&draft.all, &draft, status, made);
+    if (!relay_is_needed(&draft))
+        return move_to_heap(&draft.all, &draft, status, made);
+    TRY(start_workers(&draft, status, model, *options, made));
+    if (!relay_has_guests(*made))
+        leader_add_context(*made);
+    return LEYDEN_SUCCESS;
 }

@@ -117,6 +117,21 @@ leyden_status link_open(MPI_Comm side, bool is_host, double timeout, service_lin
     return status;
 }
 
+leyden_status link_open_led(MPI_Comm comm, service_link *link)
+{
+    *link = (service_link){.comm = MPI_COMM_NULL};
+    TRY(check_communicator(comm));
+    int size = 0;
+    MPI_Comm_size(comm, &size);
+    if (size == 1)
+        return LEYDEN_SUCCESS;
+    MPI_Comm own = MPI_COMM_NULL;
+    TRY(mpi_status(MPI_Comm_dup(comm, &own)));
+    MPI_Comm_set_errhandler(own, MPI_ERRORS_RETURN);
+    *link = (service_link){.comm = own, .num_hosts = 1, .num_workers = size - 1, .is_led = true};
+    return mpi_status(MPI_Comm_rank(own, &link->rank));
+}
+
 void link_close(service_link *link)
 {
     if (link->num_workers > 0)

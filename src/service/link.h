@@ -20,11 +20,15 @@ typedef struct greeting {
 typedef struct service_link {
     MPI_Comm comm; /* the hosts, and then the service */
     int rank, num_hosts, num_workers;
+    bool is_led; /* the host is a leader, and its followers take the place of the service */
 } service_link;
 
 /* Collective over the world, in which `side` is the hosts or the service, and the other ranks are
  * the other one. If there are none, the link has no workers. The service waits without a limit. */
 leyden_status link_open(MPI_Comm side, bool is_host, double timeout, service_link *link);
+/* Collective. Rank 0 becomes the leader. A communicator of one rank gives a link without workers.
+ */
+leyden_status link_open_led(MPI_Comm comm, service_link *link);
 void link_close(service_link *link);
 
 /* Sends a call on the context of that number from the first host; does nothing on the others. */

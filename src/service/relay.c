@@ -20,7 +20,7 @@ leyden_status relay_check_idle(const relay *self)
 static leyden_status announce(relay *self, const call *asked, const host_part *part)
 {
     if (self->number > 0)
-        TRY(link_send(connected_link(), self->number, asked, self->all.watch));
+        TRY(send_to_service(self->number, asked, self->all.watch));
     return perform_call(self, asked, part);
 }
 

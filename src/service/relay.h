@@ -1,6 +1,7 @@
 /* The relay carries a context's collective calls from its hosts to its workers, and the results
- * back. It is needed when some hosts are guests, which means that they have no device. Hosts and
- * the ranks of a service run the same functions, each in its own role. */
+ * back. It is needed when some hosts are guests, which means that they have no device, or when
+ * some workers are no hosts. Hosts and the ranks of a service run the same functions, each in its
+ * own role. */
 #ifndef LEYDEN_SERVICE_RELAY_H
 #define LEYDEN_SERVICE_RELAY_H
 
@@ -35,7 +36,7 @@ typedef struct relay {
     workforce workers;
 
     int number;          /* by which a service knows it; 0 if the workers are among the hosts */
-    struct relay *older; /* the next in a service's list */
+    struct relay *older; /* the next in a service's or a leader's list */
     ranks hosts;         /* not open on a service */
     ranks all;           /* its watch is that of the hosts, the teams and the workers too */
     roles own;
@@ -50,16 +51,18 @@ typedef struct relay {
     struct notice *notices;   /* on their way to host 0 */
     leyden_status begun;      /* on a worker, how the evaluation under way began, */
     char cause[MESSAGE_SIZE]; /* and why if it failed */
+    bool is_finished;         /* whether `begun` covers the worker's end too */
     int request;
 } relay;
 
 /* Assigns roles to the ranks of `comm` and of its service, if it has one, and starts the workers
- * unless there are no guests. Collective. The hosts first agree on the options' `fingerprint` and
+ * if the relay is needed. Collective. The hosts first agree on the options' `fingerprint` and
  * on `status`, which is the outcome of their own checks. */
 leyden_status relay_create(const leyden_model *model, const leyden_options *options,
                            uint64_t fingerprint, MPI_Comm comm, leyden_status status,
                            const worker_calls *calls, relay **made);
 bool relay_has_guests(const relay *self);
+bool relay_is_needed(const relay *self);
 
 /* The first of these is collective, and ends the workers too. The second frees this rank's part. */
 void relay_destroy(relay *self);
@@ -86,5 +89,8 @@ leyden_status relay_check_idle(const relay *self);
 /* Performs a host's calls until it ends the service, as leyden_service_run(). */
 leyden_status service_run(leyden_service *service, const leyden_options *overrides,
                           const worker_calls *calls);
+
+/* As leyden_lead(). */
+leyden_status lead_or_follow(MPI_Comm comm, const worker_calls *calls, int *is_leader);
 
 #endif

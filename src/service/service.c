@@ -1,4 +1,5 @@
-/* The service: workers that perform the calls of a host in another program. */
+/* The service: workers that perform the calls of a host in another program. A leader's
+ * followers do the same. */
 #include "service/connection.h"
 #include "service/steps.h"
 
@@ -103,15 +104,29 @@ static leyden_status answer_calls(leyden_service *service)
     }
 }
 
+static leyden_status serve(leyden_service *service)
+{
+    const leyden_status status = answer_calls(service);
+    while (service->contexts)
+        remove_context(&service->contexts);
+    link_close(&service->link);
+    return status;
+}
+
 leyden_status service_run(leyden_service *service, const leyden_options *overrides,
                           const worker_calls *calls)
 {
     service->overrides = overrides;
     service->calls = calls;
-    const leyden_status status = answer_calls(service);
-    while (service->contexts)
-        remove_context(&service->contexts);
-    link_close(&service->link);
+    const leyden_status status = serve(service);
     free(service);
     return status == LEYDEN_SUCCESS ? mpi_status(MPI_Barrier(MPI_COMM_WORLD)) : status;
+}
+
+leyden_status lead_or_follow(MPI_Comm comm, const worker_calls *calls, int *is_leader)
+{
+    leyden_service follower = {.calls = calls};
+    TRY(connect_followers(comm, &follower.link));
+    *is_leader = follower.link.rank == 0;
+    return *is_leader ? LEYDEN_SUCCESS : serve(&follower);
 }

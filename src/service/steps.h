@@ -23,6 +23,8 @@ leyden_status create_in_service(const service_link *link, const call *asked,
 
 /* team.c: what all ranks do once they know the call. A service's part is empty. */
 leyden_status perform_call(relay *self, const call *asked, const host_part *part);
+/* Does a worker's part in the end of the evaluation under way, once, and keeps the outcome. */
+void finish_on_worker(relay *self);
 
 /* outcome.c */
 /* Ends a call: gives a worker's status, message and record to its guests. */

@@ -72,6 +72,8 @@ static leyden_status fetch_guest_results(relay *self, const double **values)
 /* Ends a call after which guests need their atoms' results. `status` is a worker's so far. */
 static leyden_status share_results(relay *self, leyden_status status)
 {
+    if (!relay_has_guests(self))
+        return status;
     const double *values[NUM_PER_ATOM_RESULTS] = {NULL};
     if (self->worker) {
         if (status == LEYDEN_SUCCESS)
@@ -145,6 +147,13 @@ static leyden_status move_charges(relay *self, const host_part *part)
     return share_outcome(self, status);
 }
 
+static void keep_outcome(relay *self, leyden_status status)
+{
+    self->begun = status;
+    if (status != LEYDEN_SUCCESS)
+        (void)snprintf(self->cause, sizeof self->cause, "%s", leyden_error_message());
+}
+
 /* No guest waits to hear how the workers began, so a failure there shows at the end. */
 static leyden_status begin_evaluation(relay *self, const call *asked, const host_part *part)
 {
@@ -156,21 +165,26 @@ static leyden_status begin_evaluation(relay *self, const call *asked, const host
                     worker ? worker_guest_positions(worker) : NULL, self->atoms.counts,
                     self->atoms.starts, self->vector, 0, self->own.team));
     self->is_under_way = true;
-    self->has_guest_results = false;
+    self->is_finished = self->has_guest_results = false;
     self->record->parts = 0;
     if (worker)
-        self->begun = worker_evaluate_begin(worker, values_of(asked), part->input,
-                                            self->request & ~LEYDEN_CHARGE_POSITIONS);
-    if (self->begun != LEYDEN_SUCCESS)
-        (void)snprintf(self->cause, sizeof self->cause, "%s", leyden_error_message());
+        keep_outcome(self, worker_evaluate_begin(worker, values_of(asked), part->input,
+                                                 self->request & ~LEYDEN_CHARGE_POSITIONS));
     return LEYDEN_SUCCESS;
+}
+
+void finish_on_worker(relay *self)
+{
+    if (self->begun == LEYDEN_SUCCESS && !self->is_finished)
+        keep_outcome(self, worker_evaluate_end(self->worker));
+    self->is_finished = true;
 }
 
 static leyden_status end_on_worker(relay *self)
 {
+    finish_on_worker(self);
     if (self->begun != LEYDEN_SUCCESS)
         return FAIL(self->begun, "%s", self->cause);
-    TRY(worker_evaluate_end(self->worker));
     if (self->own.team_size == 1)
         return LEYDEN_SUCCESS;
     const int parts = RECORD_FIELD | RECORD_ELECTRODES | RECORD_RADII |

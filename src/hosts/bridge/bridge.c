@@ -175,6 +175,13 @@ leyden_status leyden_bridge_connect(int hosts, double timeout)
     return from_library(leyden_connect(MPI_Comm_f2c(hosts), timeout));
 }
 
+leyden_status leyden_bridge_lead(int comm, int *is_leader)
+{
+    if (check_handle(comm))
+        return LEYDEN_ERROR_ARGUMENT;
+    return from_library(leyden_lead(MPI_Comm_f2c(comm), is_leader));
+}
+
 /* Open MPI's plugins may look for its symbols among the global ones, where a library that came by
  * dlopen() has none. Only MPI is made global: leyden's BLAS must not replace another module's. */
 static void make_mpi_global(void)

@@ -30,6 +30,7 @@ leyden_status leyden_bridge_context_create(const leyden_model *model, const leyd
                                            int comm, leyden_context **context);
 leyden_status leyden_bridge_join(int *hosts);
 leyden_status leyden_bridge_connect(int hosts, double timeout);
+leyden_status leyden_bridge_lead(int comm, int *is_leader);
 
 /* Starts MPI, unless the program has done so itself; `started` says which. */
 leyden_status leyden_bridge_start_mpi(int *started, int *world, int *world_size);

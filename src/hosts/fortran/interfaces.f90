@@ -1347,6 +1347,12 @@ module leyden_interfaces
             real(c_double), value :: timeout
             integer(c_int) :: c_bridge_connect
         end function
+        function c_bridge_lead(comm, is_leader) bind(c,name="leyden_bridge_lead")
+            import
+            integer(c_int), value :: comm
+            integer(c_int), intent(inout), optional :: is_leader
+            integer(c_int) :: c_bridge_lead
+        end function
         function c_bridge_start_mpi(started, world, world_size) &
                 bind(c,name="leyden_bridge_start_mpi")
             import

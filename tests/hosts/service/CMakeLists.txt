@@ -1,20 +1,23 @@
 # Hosts without a device: embedded, beside `leyden serve`, and in jobs that are launched wrongly.
+# Also a serial host with followers.
 
 add_executable(test_placement test_placement.c)
 target_link_libraries(test_placement PRIVATE leyden_test_support leyden_internal)
 add_leyden_test(test_placement cpu 1 $<TARGET_FILE:test_placement>)
 
-# Its own main function joins a service, and leaves MPI_COMM_WORLD alone.
-add_executable(test_guests test_guests.c main.c twin.c traffic.c
-               "$<FILTER:$<TARGET_OBJECTS:leyden_test_support>,EXCLUDE,/main\\.c\\.o>")
-target_include_directories(test_guests PRIVATE ../..)
-target_link_libraries(test_guests PRIVATE leyden_internal PkgConfig::CHECK)
-add_dependencies(test_guests leyden_test_support leyden)
+# Their own main function joins a service or takes followers, and leaves MPI_COMM_WORLD alone.
+foreach(suite test_guests test_followers)
+    add_executable(${suite} ${suite}.c main.c twin.c traffic.c
+                   "$<FILTER:$<TARGET_OBJECTS:leyden_test_support>,EXCLUDE,/main\\.c\\.o>")
+    target_include_directories(${suite} PRIVATE ../..)
+    target_link_libraries(${suite} PRIVATE leyden_internal PkgConfig::CHECK)
+    add_dependencies(${suite} leyden_test_support leyden)
+endforeach()
 
 add_executable(odd_host odd_host.c)
 target_link_libraries(odd_host PRIVATE leyden_internal)
 add_dependencies(odd_host leyden)
-set_target_properties(test_placement test_guests odd_host PROPERTIES LEYDEN_TEST ON)
+set_target_properties(test_placement test_guests test_followers odd_host PROPERTIES LEYDEN_TEST ON)
 
 set(launch ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS})
 set(n ${MPIEXEC_NUMPROC_FLAG})
@@ -34,6 +37,10 @@ foreach(backend ${backends})
                     ${launch} ${n} 3 ${serve} : ${n} 2 ${guests} 3)
     set_tests_properties(guests.4_hosts_1_worker.${backend} guests.2_hosts_3_workers.${backend}
                          PROPERTIES PROCESSORS 5)
+    foreach(ranks 2 3)
+        add_leyden_test(followers.${ranks}_ranks.${backend} ${backend} ${ranks}
+                        $<TARGET_FILE:test_followers> lead)
+    endforeach()
 endforeach()
 
 # A job that must end well.
@@ -46,6 +53,8 @@ add_launch(host_exits_in_an_evaluation ${n} 2 ${odd} abandon : ${n} 2 ${serve})
 add_launch(host_frees_its_communicator ${n} 1 ${serve} : ${n} 2 ${odd} free)
 add_launch(host_disconnects ${n} 2 ${odd} disconnect : ${n} 1 ${serve})
 add_launch(host_only_finalizes ${n} 1 ${odd} finalize : ${n} 1 ${serve} --threads 3)
+add_launch(leaders_end_in_an_evaluation ${n} 4 ${odd} replicas)
+add_launch(leader_rests_past_the_timeout ${n} 2 ${odd} slow_leader)
 
 # A job that must end with this message and a failure.
 function(add_wrong_launch name message)

@@ -1,8 +1,10 @@
-/* Runs a suite on the hosts of a job. The argument is the size of the service, if there is one. */
+/* Runs a suite on the hosts of a job. The argument is the size of the service, if there is one,
+ * or `lead` for one host that the other ranks follow. */
 #include "support/main.h"
 #include "hosts.h"
 #include "suite.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,15 +43,25 @@ static leyden_status probe_backend(void)
     return status;
 }
 
+static bool join_service(long size)
+{
+    return leyden_join(&hosts) == LEYDEN_SUCCESS && leyden_service_size() == size;
+}
+
 int main(int argc, char **argv)
 {
     int provided = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-    const long service_size = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
-    if (leyden_join(&hosts) != LEYDEN_SUCCESS || leyden_service_size() != service_size) {
-        printf("No service of %ld ranks: %s\n", service_size, leyden_error_message());
+    const char *argument = argc > 1 ? argv[1] : "0";
+    int is_host = 1;
+    hosts = MPI_COMM_SELF;
+    if (strcmp(argument, "lead") == 0 ? leyden_lead(MPI_COMM_WORLD, &is_host) != LEYDEN_SUCCESS
+                                      : !join_service(strtol(argument, NULL, 10))) {
+        printf("The job is not as \"%s\" says: %s\n", argument, leyden_error_message());
         MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
     }
+    if (!is_host)
+        return MPI_Finalize();
     MPI_Comm_rank(hosts, &host_rank);
     MPI_Comm_size(hosts, &num_hosts);
     int status = EXIT_SKIPPED;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 static void expect(bool is_true, const char *what)
@@ -21,6 +22,8 @@ static const double positions[2][3] = {{1, 1, 0.5}, {1, 1, 2}};
 
 /* Contexts that a host never destroys, kept where a leak checker sees them. */
 static leyden_context *volatile left_alive[2];
+
+static int is_leader;
 
 static void ignore_progress(const char *task, double fraction, void *unused)
 {
@@ -44,7 +47,7 @@ static leyden_context *begin_evaluation(MPI_Comm hosts)
            !leyden_options_set_backend(options, LEYDEN_BACKEND_CPU) &&
            !leyden_options_set_progress_handler(options, ignore_progress, NULL));
     EXPECT(!leyden_context_create(model, options, hosts, &context));
-    EXPECT(leyden_context_device(context) == NULL);
+    EXPECT((leyden_context_device(context) != NULL) == is_leader);
     EXPECT(!leyden_set_local_atoms(context, rank == 0 ? 2 : 0, ids));
     EXPECT(!leyden_evaluate_begin(context, box, positions, LEYDEN_FORCES));
     leyden_options_destroy(options);
@@ -112,6 +115,44 @@ static void finalize(void)
     EXPECT(strstr(leyden_context_device_name(left_alive[0]), "3 threads") != NULL);
 }
 
+/* Two leaders, of which one ends its followers itself, each in the middle of an evaluation. */
+static void lead_replicas(void)
+{
+    int rank = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm replica = split(rank / 2);
+    EXPECT(!leyden_lead(replica, &is_leader) && is_leader == (rank % 2 == 0));
+    for (int i = 0; is_leader && i < 2; i++) {
+        left_alive[i] = begin_evaluation(MPI_COMM_SELF);
+        EXPECT(leyden_context_num_workers(left_alive[i]) == 2);
+    }
+    if (rank == 0) {
+        leyden_disconnect();
+        EXPECT(leyden_evaluate_end(left_alive[1]) == LEYDEN_ERROR_COMMUNICATION);
+        leyden_context_destroy(left_alive[1]);
+    }
+    EXPECT(rank > 1 || leyden_lead(replica, &is_leader) == LEYDEN_ERROR_ARGUMENT);
+    MPI_Comm_free(&replica);
+}
+
+/* The leader rests for longer than the timeout, and its follower uses little of a core. */
+static void lead_slowly(void)
+{
+    enum { REST = 4 };
+    setenv("LEYDEN_TIMEOUT", "3", 1);
+    const clock_t start = clock();
+    EXPECT(!leyden_lead(MPI_COMM_WORLD, &is_leader));
+    if (!is_leader) {
+        EXPECT(clock() - start < REST * CLOCKS_PER_SEC / 4);
+        return;
+    }
+    leyden_context *context = begin_evaluation(MPI_COMM_SELF);
+    EXPECT(!leyden_evaluate_end(context));
+    sleep(REST);
+    EXPECT(!leyden_evaluate(context, box, positions, LEYDEN_FORCES));
+    leyden_context_destroy(context);
+}
+
 static void deaf(void)
 {
     pause();
@@ -153,11 +194,18 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } ways[] = {{"idle", idle},           {"abandon", abandon},
-                {"free", free_hosts},     {"disconnect", disconnect},
-                {"finalize", finalize},   {"deaf", deaf},
-                {"impatient", impatient}, {"mute", mute},
-                {"old_host", old_host},   {"old_service", old_service}};
+    } ways[] = {{"idle", idle},
+                {"abandon", abandon},
+                {"free", free_hosts},
+                {"disconnect", disconnect},
+                {"finalize", finalize},
+                {"deaf", deaf},
+                {"impatient", impatient},
+                {"mute", mute},
+                {"old_host", old_host},
+                {"old_service", old_service},
+                {"replicas", lead_replicas},
+                {"slow_leader", lead_slowly}};
     for (size_t i = 0; argc == 2 && i < sizeof ways / sizeof *ways; i++)
         if (strcmp(argv[1], ways[i].name) == 0) {
             MPI_Init(&argc, &argv);

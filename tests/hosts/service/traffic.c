@@ -4,11 +4,19 @@
 #include <mpi.h>
 
 static int64_t bytes;
+static int sends;
 
 int64_t take_traffic(void)
 {
     const int64_t taken = bytes;
     bytes = 0;
+    return taken;
+}
+
+int take_sends(void)
+{
+    const int taken = sends;
+    sends = 0;
     return taken;
 }
 
@@ -29,6 +37,7 @@ static int size_of(MPI_Comm comm)
 int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
     add(count, datatype);
+    sends++;
     return PMPI_Send(buf, count, datatype, dest, tag, comm);
 }
 

@@ -8,4 +8,7 @@
  *  scatter is counted as any other rank is. */
 int64_t take_traffic(void);
 
+/** Calls of MPI_Send() since the last call. The engine's own messages are not among them. */
+int take_sends(void);
+
 #endif

@@ -34,7 +34,7 @@ twin *twin_create(MPI_Comm comm, test_system *system, int variant, int workers)
     pair->comm = comm;
     pair->system = system;
     pair->shared = context_for(system, twin_options(variant, workers), comm);
-    pair->alone = host_context(system, twin_options(variant, LEYDEN_EVERY_RANK));
+    pair->alone = host_context(system, twin_options(variant, 1));
     twin_deal(pair, 1, NO_RANK);
     return pair;
 }

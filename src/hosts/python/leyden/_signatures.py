@@ -202,6 +202,7 @@ FUNCTIONS = {
     "bridge_context_create": "status(model*, options*, int, context**)",
     "bridge_join": "status(int*)",
     "bridge_connect": "status(int, double)",
+    "bridge_lead": "status(int, int*)",
     "bridge_start_mpi": "status(int*, int*, int*)",
     "bridge_stop_mpi": "void()",
     "bridge_mpi_is_running": "int()",
