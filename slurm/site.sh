@@ -4,6 +4,7 @@
 # module load gcc openmpi cuda nccl fftw openblas lammps
 
 lmp=lmp # or leyden-lmp, for a LAMMPS without the PLUGIN package
+python=python3 # one that has OpenMM and leyden
 
 # By default, those of the installation or the build/ that these scripts belong to.
 # leyden=$HOME/leyden/bin/leyden

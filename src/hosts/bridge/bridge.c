@@ -182,6 +182,11 @@ leyden_status leyden_bridge_lead(int comm, int *is_leader)
     return from_library(leyden_lead(MPI_Comm_f2c(comm), is_leader));
 }
 
+int leyden_bridge_comm_self(void)
+{
+    return MPI_Comm_c2f(MPI_COMM_SELF);
+}
+
 /* Open MPI's plugins may look for its symbols among the global ones, where a library that came by
  * dlopen() has none. Only MPI is made global: leyden's BLAS must not replace another module's. */
 static void make_mpi_global(void)

@@ -32,6 +32,9 @@ leyden_status leyden_bridge_join(int *hosts);
 leyden_status leyden_bridge_connect(int hosts, double timeout);
 leyden_status leyden_bridge_lead(int comm, int *is_leader);
 
+/* MPI_COMM_SELF. */
+int leyden_bridge_comm_self(void);
+
 /* Starts MPI, unless the program has done so itself; `started` says which. */
 leyden_status leyden_bridge_start_mpi(int *started, int *world, int *world_size);
 /* Aborts the job if a rank is lost, since finalising would wait for it. */

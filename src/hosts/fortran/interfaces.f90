@@ -1353,6 +1353,10 @@ module leyden_interfaces
             integer(c_int), intent(inout), optional :: is_leader
             integer(c_int) :: c_bridge_lead
         end function
+        function c_bridge_comm_self() bind(c,name="leyden_bridge_comm_self")
+            import
+            integer(c_int) :: c_bridge_comm_self
+        end function
         function c_bridge_start_mpi(started, world, world_size) &
                 bind(c,name="leyden_bridge_start_mpi")
             import

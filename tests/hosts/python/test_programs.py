@@ -36,6 +36,20 @@ print(context.size, leyden.service_size(), context.evaluate(model.positions).ene
     assert [float(word) for word in done.stdout.split()] == pytest.approx(expected, rel=1e-12)
 
 
+def test_a_script_that_leads_runs_once_on_all_ranks(launch, salt_by_eval):
+    script = """
+import leyden, sys
+if not leyden.lead():
+    sys.exit()
+model = leyden.Model.read("config/salt.yaml")
+context = leyden.Context(model, precision="double")
+print(context.size, context.num_workers, context.evaluate(model.positions).energy)
+"""
+    done = launch(sys.executable, "-c", script, ranks=2)
+    expected = [1, 2, salt_by_eval["energy"]]
+    assert [float(word) for word in done.stdout.split()] == pytest.approx(expected, rel=1e-12)
+
+
 def test_the_example_conserves_energy_as_the_plates_charge(launch):
     done = launch(sys.executable, "docs/examples/charging.py", "config/salt.yaml", "50")
     charges, energies = np.loadtxt(done.stdout.splitlines(), usecols=(2, 4), unpack=True)

@@ -23,7 +23,7 @@ from .errors import (
 )
 from .expression import Expression
 from .model import Electrode, Model, Settings
-from .ranks import connect, disconnect, join, service_size
+from .ranks import connect, disconnect, join, lead, service_size
 from .result import ElectrodeState, Result
 from .trajectory import Frame, Trajectory
 
@@ -57,5 +57,6 @@ __all__ = [
     "connect",
     "disconnect",
     "join",
+    "lead",
     "service_size",
 ]

@@ -203,6 +203,7 @@ FUNCTIONS = {
     "bridge_join": "status(int*)",
     "bridge_connect": "status(int, double)",
     "bridge_lead": "status(int, int*)",
+    "bridge_comm_self": "int()",
     "bridge_start_mpi": "status(int*, int*, int*)",
     "bridge_stop_mpi": "void()",
     "bridge_mpi_is_running": "int()",

@@ -96,13 +96,26 @@ def connect(hosts: Communicator, timeout: float = 60) -> None:
     job.hosts = handle
 
 
+def lead(comm: Communicator | None = None) -> bool:
+    """Lets a serial script compute on all its ranks, or on those of `comm`. Collective.
+
+    Rank 0 gets True at once, and its contexts then default to itself alone. The other ranks work
+    for those contexts, and get False when rank 0 has ended.
+    """
+    is_leader = fetch("bridge_lead", handle_of(comm))
+    job.hosts = call("bridge_comm_self")
+    if job.size == 1 + service_size():  # then no rank waits for anything but this one's end
+        job.size = 1
+    return bool(is_leader)
+
+
 def disconnect() -> None:
-    """Ends the service, if there is one, before MPI ends."""
+    """Ends the service or the followers, if there are any, before MPI ends."""
     call("disconnect")
 
 
 def service_size() -> int:
-    """The ranks of the service that computes for this host; 0 without one."""
+    """The ranks of the service, or the followers, that compute for this host; else 0."""
     return int(call("service_size"))
 
 
