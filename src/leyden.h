@@ -95,6 +95,9 @@ leyden_status leyden_model_read_with_groups(const char *path, int num_groups,
                                             const char *const *names, const int *counts,
                                             const int64_t *ids, leyden_model **model);
 
+/** Reads an OpenMM System from XML in memory. A message gives its place as "XML:line: ". */
+leyden_status leyden_model_read_xml(const char *text, leyden_model **model);
+
 /** Takes the model's positions, box and global parameters from an OpenMM State in XML, gzipped or
  *  not. */
 leyden_status leyden_model_read_state(leyden_model *model, const char *path);

@@ -54,7 +54,7 @@ static leyden_status read_model(const char *path, host_groups groups, leyden_mod
                     path);
     if (format == FORMAT_RUN_FILE)
         return run_file_read(path, groups, model);
-    TRY(openmm_system_read(path, model));
+    TRY(openmm_system_read(path, NULL, model));
     const leyden_status status = model_add_source(*model, path);
     if (status != LEYDEN_SUCCESS) {
         leyden_model_destroy(*model);
@@ -69,6 +69,14 @@ leyden_status leyden_model_read(const char *path, leyden_model **model)
     *model = NULL;
     REQUIRE(path);
     return read_model(path, (host_groups){0}, model);
+}
+
+leyden_status leyden_model_read_xml(const char *text, leyden_model **model)
+{
+    REQUIRE(model);
+    *model = NULL;
+    REQUIRE(text);
+    return openmm_system_read("XML", text, model);
 }
 
 leyden_status leyden_model_read_with_groups(const char *path, int num_groups,

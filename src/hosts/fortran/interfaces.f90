@@ -45,6 +45,12 @@ module leyden_interfaces
             type(c_ptr), intent(inout) :: model
             integer(c_int) :: c_model_read_with_groups
         end function
+        function c_model_read_xml(text, model) bind(c,name="leyden_model_read_xml")
+            import
+            character(kind=c_char), intent(in) :: text(*)
+            type(c_ptr), intent(inout) :: model
+            integer(c_int) :: c_model_read_xml
+        end function
         function c_model_read_state(model, path) bind(c,name="leyden_model_read_state")
             import
             type(c_ptr), value :: model

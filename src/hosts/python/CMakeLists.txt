@@ -1,9 +1,10 @@
 # The Python package, ready to import from python/ in the build folder, and its part of a wheel.
 set(package ${PROJECT_BINARY_DIR}/python/leyden)
 file(MAKE_DIRECTORY ${package})
-file(GLOB modules CONFIGURE_DEPENDS leyden/*.py leyden/py.typed)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/leyden
+     leyden/*.py leyden/py.typed)
 foreach(module ${modules})
-    configure_file(${module} ${package} COPYONLY)
+    configure_file(leyden/${module} ${package}/${module} COPYONLY)
 endforeach()
 
 add_library(leyden_python MODULE ../bridge/bridge.c)

@@ -95,7 +95,7 @@ static leyden_status read_state(leyden_model *model, const char *path, state_rea
 {
     for (int i = 0; i < model->num_parameters; i++)
         state->parameters[i] = model->parameters[i].value;
-    TRY(xml_read(path, root_rules, state));
+    TRY(xml_read(path, NULL, root_rules, state));
     const leyden_boundary before = model->boundary;
     const leyden_status status =
         leyden_model_set_configuration(model, state->box, state->positions);

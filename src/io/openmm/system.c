@@ -219,10 +219,10 @@ static const xml_rule root_rules[] = {
     {0},
 };
 
-leyden_status openmm_system_read(const char *path, leyden_model **model)
+leyden_status openmm_system_read(const char *path, const char *text, leyden_model **model)
 {
     system_reader system = {0};
-    const leyden_status status = xml_read(path, root_rules, &system);
+    const leyden_status status = xml_read(path, text, root_rules, &system);
     custom_reader_release(&system.custom);
     free(system.ids);
     free(system.particles);

@@ -4,6 +4,7 @@
 
 #include "leyden.h"
 
-leyden_status openmm_system_read(const char *path, leyden_model **model);
+/* `text` is as for input_file_open_text. */
+leyden_status openmm_system_read(const char *path, const char *text, leyden_model **model);
 
 #endif

@@ -40,9 +40,9 @@ static leyden_status refill(input_file *file)
     return ferror(file->source) ? system_failure(file->path, errno) : LEYDEN_SUCCESS;
 }
 
-static leyden_status start_reading(input_file *file)
+static leyden_status start_reading(input_file *file, const char *text)
 {
-    file->source = fopen(file->path, "rb");
+    file->source = text ? fmemopen((void *)text, strlen(text), "r") : fopen(file->path, "rb");
     if (!file->source)
         return system_failure(file->path, errno);
     TRY(refill(file));
@@ -58,12 +58,17 @@ static leyden_status start_reading(input_file *file)
 
 leyden_status input_file_open(const char *path, input_file **file)
 {
+    return input_file_open_text(path, NULL, file);
+}
+
+leyden_status input_file_open_text(const char *path, const char *text, input_file **file)
+{
     const size_t path_size = strlen(path) + 1;
     *file = calloc(1, sizeof **file + path_size);
     if (!*file)
         return FAIL(LEYDEN_ERROR_MEMORY, "%s: no memory to read it", path);
     memcpy((*file)->path, path, path_size);
-    const leyden_status status = start_reading(*file);
+    const leyden_status status = start_reading(*file, text);
     if (status != LEYDEN_SUCCESS) {
         input_file_close(*file);
         *file = NULL;

@@ -11,6 +11,9 @@ typedef struct input_file input_file;
 /* Tells gzip by the content, not by the name. An empty file is an error. */
 leyden_status input_file_open(const char *path, input_file **file);
 
+/* Reads `text` in place of the file, unless it is NULL. The path then only names it in messages. */
+leyden_status input_file_open_text(const char *path, const char *text, input_file **file);
+
 const char *input_file_path(const input_file *file);
 
 enum { MAX_PEEK_SIZE = 256 };

@@ -173,10 +173,10 @@ static leyden_status parse(xml_reader *xml)
     return xml->status;
 }
 
-leyden_status xml_read(const char *path, const xml_rule *root, void *data)
+leyden_status xml_read(const char *path, const char *text, const xml_rule *root, void *data)
 {
     input_file *file;
-    TRY(input_file_open(path, &file));
+    TRY(input_file_open_text(path, text, &file));
     xml_reader xml = {.parser = XML_ParserCreate(NULL),
                       .file = file,
                       .path = path,

@@ -25,7 +25,8 @@ typedef struct xml_rule {
 /* As children: passes over all that an element holds. */
 extern const xml_rule xml_skip_children[];
 
-leyden_status xml_read(const char *path, const xml_rule *root, void *data);
+/* `text` is as for input_file_open_text. */
+leyden_status xml_read(const char *path, const char *text, const xml_rule *root, void *data);
 
 const char *xml_path(const xml_reader *xml);
 long long xml_line(const xml_reader *xml);

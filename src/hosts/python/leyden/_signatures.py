@@ -11,6 +11,7 @@ FUNCTIONS = {
     "model_create": "status(int, model**)",
     "model_read": "status(char*, model**)",
     "model_read_with_groups": "status(char*, int, char**, int*, int64_t*, model**)",
+    "model_read_xml": "status(char*, model**)",
     "model_read_state": "status(model*, char*)",
     "model_destroy": "void(model*)",
     "model_set_method": "status(model*, method, double)",

@@ -1,0 +1,69 @@
+"""Loads the plugin's libraries, and calls the functions of src/hosts/openmm/exports.cpp."""
+
+import ctypes
+import functools
+from ctypes import POINTER, c_char_p, c_double, c_int, c_int64, c_uint64, c_void_p
+from pathlib import Path
+from typing import Any
+
+import openmm
+
+from ..errors import BY_STATUS, ArgumentError, Error, UnsupportedError
+
+_FOLDER = Path(__file__).parent
+_REALS = POINTER(c_double)
+
+_PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
+    "message": (c_char_p, []),
+    "begin_settings": (None, []),
+    "set_text_option": (None, [c_char_p, c_char_p]),
+    "set_number_option": (None, [c_char_p, c_double]),
+    "set_boundary": (None, [c_int]),
+    "hold_charge": (None, [c_int, c_double]),
+    "set_thermopotentiostat": (None, [c_double, c_double, c_uint64]),
+    "enable": (None, []),
+    "disable": (None, []),
+    "close": (None, []),
+    "is_active": (c_int, [c_void_p]),
+    "num_electrodes": (c_int, [c_void_p]),
+    "get_electrodes": (c_int, [c_void_p, _REALS, _REALS, _REALS]),
+    "set_electrode_charge": (c_int, [c_void_p, c_int, c_double]),
+    "get_statistic": (c_int, [c_void_p, c_int, POINTER(c_int64)]),
+}
+
+
+@functools.cache
+def _library() -> ctypes.CDLL:
+    """Loads the plugin, and puts it in front of each platform that it has a module for."""
+    path = _FOLDER / "libleyden_openmm.so"
+    if not path.exists():
+        raise UnsupportedError("this leyden was built without its OpenMM plugin: see docs/openmm.md")
+    library = ctypes.CDLL(str(path))
+    for name, (result, parameters) in _PROTOTYPES.items():
+        function = getattr(library, f"leyden_openmm_{name}")
+        function.restype, function.argtypes = result, parameters
+    library.leyden_openmm_serve_reference()
+    for index in range(openmm.Platform.getNumPlatforms()):
+        platform = openmm.Platform.getPlatform(index).getName().lower()
+        module = _FOLDER / f"libleyden_openmm_{platform}.so"
+        if module.exists():
+            getattr(ctypes.CDLL(str(module)), f"leyden_openmm_serve_{platform}")()
+    return library
+
+
+def call(name: str, *arguments: Any) -> Any:
+    return getattr(_library(), f"leyden_openmm_{name}")(*arguments)
+
+
+def call_checked(name: str, *arguments: Any) -> None:
+    """For a function that returns a status."""
+    if status := call(name, *arguments):
+        raise BY_STATUS.get(status, Error)(call("message").decode(errors="replace"))
+
+
+def address_of(context: openmm.Context) -> int:
+    if not isinstance(context, openmm.Context):
+        raise ArgumentError(
+            f"a {type(context).__name__} is not an OpenMM Context; a Simulation has one as .context"
+        )
+    return int(context.this)
