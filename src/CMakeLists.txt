@@ -70,4 +70,11 @@ configure_file(leyden.pc.in leyden.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/leyden.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
+# Where the Python package is installed, and the way from its folder to libleyden.
+set(LEYDEN_PYTHON_DESTINATION ${CMAKE_INSTALL_LIBDIR}/python)
+set(LEYDEN_PACKAGE_TO_LIBRARY ../..)
+if(SKBUILD)
+    set(LEYDEN_PYTHON_DESTINATION .)
+    set(LEYDEN_PACKAGE_TO_LIBRARY .)
+endif()
 add_subdirectories_of(hosts)

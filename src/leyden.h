@@ -984,8 +984,7 @@ leyden_status leyden_service_run(leyden_service *service, const leyden_options *
  *
  *  Collective, and at most once. Followers wait between calls without a limit, and return when the
  *  leader calls leyden_disconnect() or MPI_Finalize(). To the other functions they are a service.
- *  The leader makes its collective calls one at a time, even on different contexts. A context whose
- *  options ask for one worker is left to the leader alone.
+ *  A context whose options ask for one worker is left to the leader alone.
  *
  *  @param is_leader  1 on rank 0, and 0 on the others */
 leyden_status leyden_lead(MPI_Comm comm, int *is_leader);

@@ -44,6 +44,7 @@ static void end_watch(comm_watch *watch)
 
 void leyden_disconnect(void)
 {
+    TAKE_LEADERS_TURN;
     if (!connected_link())
         return;
     if (leyden_last_breakdown() == LEYDEN_INTACT)

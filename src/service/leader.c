@@ -4,9 +4,33 @@
 #include "service/leader.h"
 
 #include "engine/queue/callers_device.h"
+#include "service/connection.h"
 #include "service/steps.h"
 
+#include <pthread.h>
+
 static relay *contexts; /* the newest first, as on the followers */
+
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local bool is_own_turn;
+
+bool leader_begin_turn(void)
+{
+    const service_link *link = connected_link();
+    if (!link || !link->is_led || is_own_turn)
+        return false;
+    pthread_mutex_lock(&turn);
+    is_own_turn = true;
+    return true;
+}
+
+void leader_end_turn(const bool *has_turn)
+{
+    if (!*has_turn)
+        return;
+    is_own_turn = false;
+    pthread_mutex_unlock(&turn);
+}
 
 void leader_add_context(relay *context)
 {

@@ -5,6 +5,14 @@
 
 #include "service/relay.h"
 
+/* The first line of each function that makes a collective call. On a leader, the threads then make
+ * their calls one at a time, so that the followers see them in the same order. */
+#define TAKE_LEADERS_TURN                                                                          \
+    const bool has_turn __attribute__((cleanup(leader_end_turn), unused)) = leader_begin_turn()
+
+bool leader_begin_turn(void);
+void leader_end_turn(const bool *has_turn);
+
 /* The leader keeps a list of the contexts that it shares with its followers. */
 void leader_add_context(relay *context);
 void leader_remove_context(const relay *context);

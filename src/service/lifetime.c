@@ -41,6 +41,7 @@ void relay_release(relay *self)
 
 void relay_destroy(relay *self)
 {
+    TAKE_LEADERS_TURN;
     int finished = 0;
     MPI_Finalized(&finished);
     /* Among hosts, only a guest that is host 0 can have notices to come. */
@@ -249,6 +250,7 @@ leyden_status relay_create(const leyden_model *model, const leyden_options *opti
                            uint64_t fingerprint, MPI_Comm comm, leyden_status status,
                            const worker_calls *calls, relay **made)
 {
+    TAKE_LEADERS_TURN;
     relay draft = new_draft(calls);
     draft.options = *options;
     status = assign_roles(&draft, model, fingerprint, comm, status);

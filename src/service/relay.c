@@ -3,6 +3,7 @@
 
 #include "model/model.h"
 #include "service/connection.h"
+#include "service/leader.h"
 
 #include <stdio.h>
 
@@ -44,6 +45,7 @@ static leyden_status refuse(relay *self, const call *asked, leyden_status status
 static leyden_status relay_call(relay *self, const call *asked, const host_part *part,
                                 leyden_status status)
 {
+    TAKE_LEADERS_TURN;
     TRY(watch_status(self->all.watch));
     if (self->number > 0 && !connected_link())
         return FAIL(LEYDEN_ERROR_COMMUNICATION,

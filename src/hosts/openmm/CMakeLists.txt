@@ -1,17 +1,16 @@
 # The OpenMM plugin, inside the Python package: one library, and a module for each platform that
 # OpenMM itself keeps in a plugin. The target leyden_openmm_plugin builds all of it.
-set(LEYDEN_OPENMM_ROOT "$ENV{LEYDEN_OPENMM_ROOT}" CACHE PATH
-    "The folder that holds OpenMM's include/ and lib/, for the OpenMM plugin")
-if(NOT LEYDEN_OPENMM_ROOT)
-    message(STATUS "leyden: no OpenMM plugin, because LEYDEN_OPENMM_ROOT is not set")
+include(find_openmm.cmake)
+if(openmm_absence)
+    message(STATUS "leyden: no OpenMM plugin, because ${openmm_absence}")
     return()
 endif()
-set(headers ${LEYDEN_OPENMM_ROOT}/include)
-set(libraries ${LEYDEN_OPENMM_ROOT}/lib)
-if(NOT EXISTS ${headers}/openmm/ConstantPotentialForce.h OR NOT EXISTS ${libraries}/libOpenMM.so)
-    message(FATAL_ERROR "LEYDEN_OPENMM_ROOT is ${LEYDEN_OPENMM_ROOT}, which lacks "
-                        "lib/libOpenMM.so or include/openmm/ConstantPotentialForce.h")
-endif()
+message(STATUS "leyden: the OpenMM plugin is for OpenMM ${openmm_release} in ${openmm_root}")
+set(headers ${openmm_root}/include)
+set(libraries ${openmm_root}/lib)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${libraries}/libOpenMM.so)
+# leyden.openmm loads only from the folder of the release that it finds.
+set(folder leyden/openmm/plugin-${openmm_release})
 enable_language(CXX)
 add_custom_target(leyden_openmm_plugin DEPENDS leyden_python)
 
@@ -23,19 +22,27 @@ function(add_plugin_library name kind)
     target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                            $<$<BOOL:${LEYDEN_WERROR}>:-Werror>)
     target_include_directories(${name} SYSTEM PRIVATE ${headers} ${headers}/openmm/reference)
+    # Another release must compile everything again, however old its headers' dates are.
+    target_compile_definitions(${name} PRIVATE LEYDEN_OPENMM_RELEASE="${openmm_release}")
     target_link_libraries(${name} PRIVATE leyden::leyden ${libraries}/libOpenMM.so)
     set_target_properties(${name} PROPERTIES
-        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/leyden/openmm
-        BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN;$ORIGIN/../../.."
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/${folder}
+        BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN;$ORIGIN/../../${LEYDEN_PACKAGE_TO_LIBRARY}"
         INSTALL_RPATH_USE_LINK_PATH OFF)
     add_dependencies(leyden_openmm_plugin ${name})
+    install(TARGETS ${name} DESTINATION ${LEYDEN_PYTHON_DESTINATION}/${folder} COMPONENT python)
 endfunction()
 
+# pip may install a platform only after this build. So a module is linked to an empty library of the
+# same name, which makes the loader give it the real one.
+file(CONFIGURE OUTPUT empty.c CONTENT "")
 function(add_platform_module platform)
+    add_library(empty_${platform} SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+    set_target_properties(empty_${platform} PROPERTIES OUTPUT_NAME OpenMM${platform})
     string(TOLOWER ${platform} name)
     add_plugin_library(leyden_openmm_${name} MODULE platform_${name}.cpp ${ARGN})
-    target_link_libraries(leyden_openmm_${name} PRIVATE
-        leyden_openmm ${libraries}/plugins/libOpenMM${platform}.so)
+    target_link_libraries(leyden_openmm_${name} PRIVATE leyden_openmm empty_${platform})
+    target_link_options(leyden_openmm_${name} PRIVATE LINKER:--no-as-needed)
 endfunction()
 
 add_plugin_library(leyden_openmm SHARED

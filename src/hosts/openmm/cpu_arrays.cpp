@@ -27,7 +27,8 @@ class CpuArrays : public PlatformArrays
     void set_default_options(leyden_options *options) const override
     {
         check(leyden_options_set_backend(options, LEYDEN_BACKEND_CPU));
-        check(leyden_options_set_threads(options, data_.threads.getNumThreads()));
+        if (leyden_service_size() == 0) // several workers divide the cores among themselves
+            check(leyden_options_set_threads(options, data_.threads.getNumThreads()));
         if (is_double_)
             check(leyden_options_set_precision(options, LEYDEN_PRECISION_DOUBLE));
     }

@@ -14,6 +14,12 @@ from . import enable
 def parse_arguments() -> tuple[argparse.ArgumentParser, argparse.Namespace]:
     parser = argparse.ArgumentParser(prog="python -m leyden.openmm", description=__doc__)
     parser.add_argument("--boundary", choices=["periodic", "slab", "finite-field"])
+    parser.add_argument(
+        "--ranks",
+        choices=["all", "own"],
+        default="all",
+        help="under mpirun, all ranks work for one run of the script (default), or each runs it",
+    )
     for line in describe_options():
         name, _, purpose = line.partition(" ")
         parser.add_argument(
@@ -40,7 +46,7 @@ def main() -> None:
     sys.argv = [str(script), *arguments]
     if not sys.flags.safe_path:
         sys.path[0] = str(script.resolve().parent)
-    runpy.run_path(str(script), run_name="__main__")
+    runpy.run_path(str(script.absolute()), run_name="__main__")
 
 
 main()

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import shlex
 from ctypes import POINTER, c_char_p, c_double, c_int, c_int64, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,6 @@ import openmm
 
 from ..errors import BY_STATUS, ArgumentError, Error, UnsupportedError
 
-_FOLDER = Path(__file__).parent
 _REALS = POINTER(c_double)
 
 _PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
@@ -32,20 +32,34 @@ _PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
 }
 
 
+def _find_folder() -> Path:
+    """OpenMM's ABI changes with every release, so a plugin's folder is named after its release."""
+    package, release = Path(__file__).parent, openmm.Platform.getOpenMMVersion()
+    built = [path.parent.name for path in package.glob("plugin-*/libleyden_openmm.so")]
+    if f"plugin-{release}" in built:
+        return package / f"plugin-{release}"
+    others = " and ".join(sorted(name.removeprefix("plugin-") for name in built))
+    past = f"for OpenMM {others}" if built else "without OpenMM"
+    root = shlex.quote(str(Path(openmm.version.openmm_library_path).parent))
+    raise UnsupportedError(
+        f"this leyden was built {past}, and Python has OpenMM {release}. In leyden's source "
+        f"folder, run `LEYDEN_OPENMM_ROOT={root} pip install .`, or give CMake that option and "
+        "build again"
+    )
+
+
 @functools.cache
 def _library() -> ctypes.CDLL:
     """Loads the plugin, and puts it in front of each platform that it has a module for."""
-    path = _FOLDER / "libleyden_openmm.so"
-    if not path.exists():
-        raise UnsupportedError("this leyden was built without its OpenMM plugin: see docs/openmm.md")
-    library = ctypes.CDLL(str(path))
+    folder = _find_folder()
+    library = ctypes.CDLL(str(folder / "libleyden_openmm.so"))
     for name, (result, parameters) in _PROTOTYPES.items():
         function = getattr(library, f"leyden_openmm_{name}")
         function.restype, function.argtypes = result, parameters
     library.leyden_openmm_serve_reference()
     for index in range(openmm.Platform.getNumPlatforms()):
         platform = openmm.Platform.getPlatform(index).getName().lower()
-        module = _FOLDER / f"libleyden_openmm_{platform}.so"
+        module = folder / f"libleyden_openmm_{platform}.so"
         if module.exists():
             getattr(ctypes.CDLL(str(module)), f"leyden_openmm_serve_{platform}")()
     return library

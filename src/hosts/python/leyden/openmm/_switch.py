@@ -16,6 +16,7 @@ from ..errors import ArgumentError
 from ..model import Boundary
 from ..ranks import job
 from . import _plugin
+from ._ranks import Ranks, settle
 
 
 class Thermopotentiostat(NamedTuple):
@@ -76,6 +77,7 @@ def enable(
     boundary: Boundary | None = None,
     held_charges: Mapping[int, Any] | None = None,
     thermopotentiostat: Thermopotentiostat | tuple[Any, ...] | None = None,
+    ranks: Ranks | None = None,
     **options: OptionValue,
 ) -> None:
     """Has leyden compute the pair forces of each Context that is made from now on.
@@ -83,6 +85,10 @@ def enable(
     `held_charges` gives a total charge in e by the index of an electrode, which is then held at
     that in place of its potential. The other options are those of leyden.Context. A call replaces
     all that an earlier one gave.
+
+    A script that is started on several ranks says what they do in its first call. With
+    `ranks="all"` it goes on only on rank 0, and the others work for that one and then exit. An
+    mpi4py communicator does the same for its ranks. With `"own"`, each rank goes on alone.
     """
     _plugin.call("begin_settings")
     _draft_options(options)
@@ -99,6 +105,7 @@ def enable(
     if thermopotentiostat is not None:
         _draft_thermopotentiostat(thermopotentiostat)
     _start()
+    settle(ranks)
     _plugin.call("enable")
 
 

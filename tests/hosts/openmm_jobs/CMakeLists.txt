@@ -1,0 +1,21 @@
+# Whole jobs with the OpenMM plugin. A conda environment has its own Python, which has its OpenMM.
+find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
+set(python ${Python3_EXECUTABLE})
+if(LEYDEN_OPENMM_ROOT AND EXISTS ${LEYDEN_OPENMM_ROOT}/bin/python3)
+    set(python ${LEYDEN_OPENMM_ROOT}/bin/python3)
+endif()
+set(command ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_jobs.py)
+set(backends cpu)
+if(NOT TARGET leyden_openmm_plugin)
+    set(command sh -c "echo skipped: no OpenMM plugin && exit 77")
+elseif(LEYDEN_HAVE_CUDA)
+    list(APPEND backends cuda)
+endif()
+foreach(backend ${backends})
+    set(name openmm_jobs.${backend})
+    add_leyden_test(${name} ${backend} 1 ${command})
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT PYTHONDONTWRITEBYTECODE=1
+                 "LEYDEN_MPIEXEC=${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}")
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 DISABLED ${LEYDEN_SANITIZE}
+        ENVIRONMENT_MODIFICATION PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python)
+endforeach()
