@@ -163,6 +163,10 @@ typedef struct evaluation_report {
     motion movement;
 } evaluation_report;
 
+typedef struct uniform_field {
+    double x, y, z;
+} uniform_field;
+
 typedef struct atom_arrays {
     int num_atoms, num_electrolyte_atoms, num_electrode_atoms;
     int num_slots, first_electrode_slot;
@@ -201,6 +205,7 @@ typedef struct atom_arrays {
     int64_t *potentials; /* by slot, fixed point */
     exact_sum *moments;  /* [atom_set][NUM_MOMENTS] */
     site_arrays sites;
+    uniform_field *field; /* the external one, without a finite field's */
 
     /* By row of the electrode matrix; rows are in the order of electrodes, then of ids. */
     int *matrix_atoms, *matrix_electrodes;
@@ -218,18 +223,16 @@ typedef struct array_view {
     bool is_float;
     int64_t atom_stride, component_stride;
     double unit;
+    bool is_fixed_point; /* 64-bit integers in steps of 2^-32 */
 } array_view;
 
 /* A host's positions. */
 typedef struct position_source {
     array_view view;
-    const int *images; /* three for each atom of the view, or NULL */
+    const void *corrections; /* NULL, or an array like the view's that is added to it */
+    const int *images;       /* three for each atom of the view, or NULL */
     double_box image_box;
 } position_source;
-
-typedef struct uniform_field {
-    double x, y, z;
-} uniform_field;
 
 /* Where the cell of a slab or a finite field starts along z, and how near atoms may come to that
  * before it must be placed again. */
@@ -241,11 +244,10 @@ typedef struct boundary_place {
 
 /* What a charge feels beside its pairs and the grid. */
 typedef struct surroundings {
-    uniform_field field; /* without a finite field's */
     double splitting;
     double background; /* the potential of the background that neutralises one unit of charge */
     double electrolyte_charge;
-    bool is_slab, has_finite_field;
+    bool is_slab, has_finite_field, has_external_field;
     boundary_place boundary;
     double height;                    /* of the host's box */
     double slab_scale, slab_constant; /* 2 pi k / V and L^2 / 6 of the box with its vacuum */
@@ -279,6 +281,9 @@ typedef struct delivery {
     array_view view;
     bool add, zero_electrodes;
     double_box box; /* for the forces of shaped sites */
+    /* NULL, or pinned memory if nobody waits for this delivery. Results that are not sound then
+     * spoil the host's array, and this gets 1 + the id of an atom whose force did not fit. */
+    int *culprit;
 } delivery;
 
 /* A pair that tiles leave out. Kind -1 is a plain exclusion. */

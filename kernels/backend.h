@@ -37,7 +37,16 @@ typedef enum work_stream {
     NUM_STREAMS
 } work_stream;
 
-enum { MAX_RECORDINGS = 65, MAX_STAGES = 160, DESCRIPTION_SIZE = 256 };
+enum { MAX_RECORDINGS = 129, MAX_STAGES = 160, DESCRIPTION_SIZE = 256 };
+
+/* What a GPU's state does with the CUDA context that is current when it is opened. */
+typedef enum context_use {
+    IGNORE_CURRENT_CONTEXT,
+    WORK_IN_CURRENT_CONTEXT,
+    /* The host's stream is of that context, and the state works in the GPU's primary one. NCCL
+     * makes the primary context current, so it cannot work in another. */
+    WORK_BESIDE_CURRENT_CONTEXT
+} context_use;
 
 /* The computations of one precision, by the part of the engine that asks for them. */
 typedef struct operation_table {
@@ -58,12 +67,15 @@ typedef struct backend_table {
     /* Text that is the same for two ranks of a node only if they share the device. */
     void (*identify_device)(int device, char identity[DESCRIPTION_SIZE]);
     /* Whether this build's kernels run on the device; if not, `reason` says what to do. It may make
-     * the device current. NULL where is_cpu. */
+     * the device current, and a negative one is the current one. NULL where is_cpu. */
     bool (*has_code_for)(int device, char reason[DESCRIPTION_SIZE]);
+    /* The number of the device that is current for this thread. NULL where is_cpu. */
+    int (*current_device)(void);
     /* The best instruction set here, from 0. Ranks open with the least of theirs. */
     int (*instruction_set)(void);
     /* Returns the state, or NULL. `description` names the device, or else the failure. */
-    void *(*open)(int device, int instruction_set, int threads, char description[DESCRIPTION_SIZE]);
+    void *(*open)(int device, context_use use, int instruction_set, int threads,
+                  char description[DESCRIPTION_SIZE]);
     void (*close)(void *state);
     const operation_table *(*precision)(void *state, bool use_double);
     /* Names the backend's libraries by index; false past the last. */
@@ -85,11 +97,18 @@ typedef struct backend_table {
     void (*copy)(void *state, void *target, const void *source, size_t bytes);
     void (*clear)(void *state, void *target, size_t bytes);
 
-    /* Streams, recordings and mapped memory. All eight are NULL where is_cpu. */
+    /* Streams, recordings and mapped memory. All of these are NULL where is_cpu. */
     /* Whether kernels can use this CPU memory where it is. */
     bool (*is_mapped)(const void *pointer);
     /* What the main stream gets from now on starts after what a stream of the host's has now. */
     void (*follow_stream)(void *state, void *stream);
+    /* What a stream of the host's gets from now on starts after what the main stream has now. */
+    void (*lead_stream)(void *state, void *stream);
+    /* Copies to pinned memory once the main stream's present work is done, without holding up its
+     * later work. The second waits for that copy alone, and returns false if anything has failed.
+     */
+    void (*peek)(void *state, void *target, const void *source, size_t bytes);
+    bool (*finish_peek)(void *state);
     void (*use_stream)(void *state, work_stream which);
     /* What `then` gets from now on starts after what `first` has now. */
     void (*order_streams)(void *state, work_stream first, work_stream then);

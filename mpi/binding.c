@@ -137,16 +137,18 @@ static leyden_status find_gpu(const ranks *group, int named, binding *bound)
                    count - 1);
     TRY(ranks_agree(group, named < count ? LEYDEN_SUCCESS
                                          : refuse_gpu(group, LEYDEN_ERROR_ARGUMENT, reason)));
-    int first = 0, named_by_first = named;
+    int first = 0;
     TRY(find_first_gpu(group, group->node_size, &first));
     const ranks node = ranks_of_node(group);
+    int device = cuda && named == LEYDEN_CURRENT_GPU ? cuda->current_device() : named;
+    int named_by_first = device;
     TRY(ranks_broadcast(&node, &named_by_first, sizeof named_by_first, 0));
-    const int device =
-        named != NO_GPU || count == 0 ? named : choose_gpu(group, named_by_first, first, count);
-    const leyden_status status =
-        ranks_agree(group, cuda && cuda->has_code_for(device, reason)
-                               ? LEYDEN_SUCCESS
-                               : refuse_gpu(group, LEYDEN_ERROR_DEVICE, reason));
+    if (named == NO_GPU && count > 0)
+        device = choose_gpu(group, named_by_first, first, count);
+    const leyden_status status = ranks_agree(
+        group, cuda && cuda->has_code_for(named == LEYDEN_CURRENT_GPU ? named : device, reason)
+                   ? LEYDEN_SUCCESS
+                   : refuse_gpu(group, LEYDEN_ERROR_DEVICE, reason));
     bound->lacks_code = status == LEYDEN_ERROR_DEVICE;
     TRY(status);
     *bound = (binding){.kind = LEYDEN_BACKEND_CUDA, .backend = cuda, .device = device};

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { NO_GPU = -1 };
+enum { NO_GPU = -1 }; /* as LEYDEN_ANY_GPU */
 
 /* A rank sees a GPU under a number of its own. */
 typedef struct gpu_sighting {

@@ -14,7 +14,7 @@ static gpu_sighting *look_for_gpus(int rank, int named, int first, int wanted, i
     char text[DESCRIPTION_SIZE] = "";
     const backend_table *cuda = optional_cuda_backend();
     const int in_sight = cuda ? cuda->count_devices(text) : 0;
-    if (named != NO_GPU && named < in_sight) {
+    if (named >= 0 && named < in_sight) {
         first = named;
         wanted = 1;
     }

@@ -545,9 +545,13 @@ leyden_status leyden_options_set_solver(leyden_options *options, leyden_solver s
  *                or else the rank's share of the cores that it may run on */
 leyden_status leyden_options_set_threads(leyden_options *options, int count);
 
+enum { LEYDEN_ANY_GPU = -1, LEYDEN_CURRENT_GPU = -2 };
+
 /** Names this rank's GPU; ranks may name different ones.
- *  @param gpu  its number among those that the process sees; negative, the default, lets leyden
- *              spread the ranks of a node over its GPUs */
+ *  @param gpu  its number among those that the process sees; LEYDEN_ANY_GPU, the default, to spread
+ *              the ranks of a node over its GPUs; or LEYDEN_CURRENT_GPU for the CUDA context that
+ *              is current when the leyden context is created. The host's stream and device arrays
+ *              are then those of that CUDA context, which must outlive leyden's. */
 leyden_status leyden_options_set_gpu(leyden_options *options, int gpu);
 
 enum { LEYDEN_EVERY_RANK = 0, LEYDEN_ONE_PER_GPU = -1 };
@@ -655,7 +659,13 @@ typedef enum leyden_memory {
     LEYDEN_MEMORY_PINNED = 2  /**< CPU memory that the device copies quickly */
 } leyden_memory;
 
-typedef enum leyden_type { LEYDEN_DOUBLE = 0, LEYDEN_FLOAT = 1 } leyden_type;
+typedef enum leyden_type {
+    LEYDEN_DOUBLE = 0,
+    LEYDEN_FLOAT = 1,
+    /** For a host's forces only: 64-bit integers, with 2^32 steps in a unit. A component beyond
+     *  2.1e9 units, which would not fit, is written as that limit. */
+    LEYDEN_FIXED_POINT = 2
+} leyden_type;
 
 typedef enum leyden_write_mode { LEYDEN_OVERWRITE = 0, LEYDEN_ADD = 1 } leyden_write_mode;
 
@@ -758,7 +768,8 @@ const char *leyden_context_device_name(const leyden_context *context);
 /** Names the atoms that this rank gives positions for and gets forces on, in its own order.
  *
  *  Collective. Call it before the first evaluation and again after atoms migrate. Each id must be
- *  on exactly one rank; a rank may have none. Forgets this rank's image flags and bound forces. */
+ *  on exactly one rank; a rank may have none. Forgets this rank's image flags, bound forces
+ *  and bound corrections. */
 leyden_status leyden_set_local_atoms(leyden_context *context, int count, const int *ids);
 
 /** Gives the image flags of a host that wraps its atoms: the unwrapped position is
@@ -792,6 +803,10 @@ leyden_status leyden_set_force_mode(leyden_context *context, leyden_write_mode m
  *  than leyden_get_forces() for device memory. NULL ends that. */
 leyden_status leyden_bind_forces(leyden_context *context, void *forces);
 
+/** Names a second array with the type, layout and unit of the positions, which is added to them in
+ *  every evaluation. It is for hosts that keep a position as two floats. NULL ends that. */
+leyden_status leyden_bind_corrections(leyden_context *context, const void *corrections);
+
 /** Names the CUDA stream in which the host works on its device arrays. leyden then waits, on the
  *  device, for what that stream holds before it reads or writes one of them. Without a GPU this
  *  does nothing.
@@ -812,6 +827,11 @@ leyden_status leyden_set_potential(leyden_context *context, int electrode, doubl
  *  @param charge  e */
 leyden_status leyden_set_electrode_charge(leyden_context *context, int electrode, double charge);
 
+/** Sets the uniform external field, from the next evaluation on. Collective, and as cheap as
+ *  leyden_set_potential().
+ *  @param field  kJ/mol/nm/e; zero along z in a finite field, where the potentials decide that */
+leyden_status leyden_set_field(leyden_context *context, const double field[3]);
+
 /** Changes a global parameter of the expressions, from the next evaluation on. Collective, and
  *  compiles nothing. */
 leyden_status leyden_set_parameter(leyden_context *context, const char *name, double value);
@@ -831,9 +851,9 @@ leyden_status leyden_set_origin(leyden_context *context, const double origin[3])
 leyden_status leyden_advance(leyden_context *context, int64_t step, double length);
 
 /** Writes all that it takes to go on to the bit, on any number of ranks: the electrodes' settings,
- *  the electrolyte's charges, the solver's history, and the positions behind order, list and
- *  matrix. Collective; rank 0 writes the file, whole or not at all, and replaces no file of another
- *  kind. Call it after the step's leyden_advance(), because it holds no results. */
+ *  the field, the electrolyte's charges, the solver's history, and the positions behind order, list
+ * and matrix. Collective; rank 0 writes the file, whole or not at all, and replaces no file of
+ * another kind. Call it after the step's leyden_advance(), because it holds no results. */
 leyden_status leyden_write_checkpoint(leyden_context *context, const char *path);
 
 /** Continues from a checkpoint of the same model. With another backend or other options, the
@@ -855,8 +875,14 @@ enum {
     LEYDEN_ENERGY = 2,
     LEYDEN_NO_ELECTRODE_FORCES = 4, /**< forces on electrode atoms come as zero, which saves time */
     LEYDEN_POTENTIALS = 8,
-    LEYDEN_VIRIAL = 16,          /**< implies LEYDEN_ENERGY */
-    LEYDEN_CHARGE_POSITIONS = 32 /**< needed for them only on ranks that are no workers */
+    LEYDEN_VIRIAL = 16,           /**< implies LEYDEN_ENERGY */
+    LEYDEN_CHARGE_POSITIONS = 32, /**< needed for them only on ranks that are no workers */
+    /** Bound forces are written at the end of the evaluation, in the order of the host's stream, so
+     *  the host may add its own forces to them between the two halves. For forces alone on one GPU
+     *  the end then seldom waits for them, and the host queues its next work while the GPU is busy.
+     *  If such an evaluation fails after all, every force is written as NaN or as the largest
+     *  integer, and the next evaluation, result or checkpoint gives the error. */
+    LEYDEN_IN_STREAM = 64
 };
 
 /** Solves for the electrode charges and computes what is requested.
@@ -871,7 +897,8 @@ leyden_status leyden_evaluate(leyden_context *context, const double box[9], cons
                               int request);
 
 /** The two halves of leyden_evaluate(), both collective. A GPU works between them, while the
- *  host does its own work. Positions and bound forces must be left alone until the end. */
+ *  host does its own work. Positions must be left alone until the end, and so must bound forces
+ *  without LEYDEN_IN_STREAM. */
 leyden_status leyden_evaluate_begin(leyden_context *context, const double box[9],
                                     const void *positions, int request);
 leyden_status leyden_evaluate_end(leyden_context *context);

@@ -80,10 +80,10 @@ static void identify_device(int device, char identity[DESCRIPTION_SIZE])
     snprintf(identity, DESCRIPTION_SIZE, "cpu");
 }
 
-static void *open_state(int device, int instruction_set, int threads,
+static void *open_state(int device, context_use use, int instruction_set, int threads,
                         char description[DESCRIPTION_SIZE])
 {
-    (void)device;
+    (void)device, (void)use;
     const int best = cpu_instruction_set();
     if (best < 0) {
         snprintf(description, DESCRIPTION_SIZE,

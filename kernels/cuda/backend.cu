@@ -75,6 +75,12 @@ static bool finish_stream(void *opaque)
     return finish(s, s.stream, "running kernels");
 }
 
+static bool finish_peek(void *opaque)
+{
+    state &s = state_of(opaque);
+    return finish(s, s.peek_stream, "running kernels") && s.status == BACKEND_OK;
+}
+
 // Before a CUDA call that waits for all the device's work, out of the guard's sight.
 static bool may_block(state &s)
 {
@@ -175,7 +181,7 @@ static int instruction_set()
 static void close(void *opaque)
 {
     state &s = state_of(opaque);
-    (void)select_device(s.device);
+    activate(opaque);
     if (s.solver)
         cusolverDnDestroy(s.solver);
     if (s.blas)
@@ -211,7 +217,7 @@ static void close(void *opaque)
     delete &s;
 }
 
-static void *open(int device, int, int, char description[DESCRIPTION_SIZE])
+static void *open(int device, context_use use, int, int, char description[DESCRIPTION_SIZE])
 {
     state *s = new (std::nothrow) state();
     if (!s) {
@@ -220,7 +226,7 @@ static void *open(int device, int, int, char description[DESCRIPTION_SIZE])
     }
     s->device = device;
     cudaDeviceProp properties = {};
-    if (check(*s, select_device(device), "selecting the GPU") &&
+    if (choose_context(*s, use) &&
         check(*s, cudaGetDeviceProperties(&properties, device), "querying the GPU") &&
         open_streams(*s) &&
         reallocate(*s, s->finished_blocks, sizeof(unsigned), "opening the GPU")) {
@@ -269,6 +275,7 @@ static backend_table make_table()
     SET(is_mapped), SET(follow_stream), SET(use_stream), SET(order_streams), SET(stream_handle);
     SET(replay), SET(finish_recording), SET(forget_recordings);
     SET(guard_waits), SET(finish_stream), SET(name_work);
+    SET(current_device), SET(lead_stream), SET(peek), SET(finish_peek);
     SET(mark_stage), SET(collect_stages);
     SET(sum_rows), SET(restrict_nodes), SET(add_back);
 #undef SET

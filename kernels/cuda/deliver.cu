@@ -37,7 +37,7 @@ void check_headroom(void *opaque, const atom_arrays *atoms)
     launch_each(state_of(opaque), check_slots, atoms->num_slots, *atoms);
 }
 
-// Thread i moves word i, so that the writes reach the host as few packets.
+// Thread i moves word i, so that the writes reach the CPU as few packets.
 template <typename Record> __device__ static void move_words(Record *target, Record *source)
 {
     static_assert(sizeof(Record) <= THREADS * sizeof(int), "a thread moves one word");
@@ -57,7 +57,7 @@ __device__ static void deliver_run(const atom_arrays &atoms, const delivery &res
     const int count = min(THREADS, results.count - first), thread = static_cast<int>(threadIdx.x);
     delivery fetched = results;
     fetched.ids += first;
-    fetched.view = {values, false, components, 1, 1};
+    fetched.view = {values, false, components, 1, 1, false};
     fetched.add = false;
     if (thread < count)
         deliver_atom(&atoms, &fetched, thread, is_usual);
@@ -91,6 +91,9 @@ __global__ static void deliver_atoms(const __grid_constant__ atom_arrays atoms,
     for (int first = blockIdx.x * THREADS; is_sound && first < results.count;
          first += gridDim.x * THREADS)
         deliver_run(atoms, results, components, first, Usual);
+    if (!is_sound && results.culprit)
+        for (int64_t place = thread_index(); place < results.count; place += gridDim.x * THREADS)
+            spoil_force(&atoms, &results, static_cast<int>(place));
 }
 
 void deliver(void *opaque, const atom_arrays *atoms, const delivery *results,

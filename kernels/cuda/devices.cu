@@ -12,17 +12,61 @@ namespace gpu
 static thread_local CUcontext callers_context;
 static thread_local bool has_callers_context;
 
-cudaError_t select_device(int device)
+static CUcontext current_context()
 {
-    if (!has_callers_context && driver().cuCtxGetCurrent)
-        has_callers_context = driver().cuCtxGetCurrent(&callers_context) == CUDA_SUCCESS;
+    CUcontext context = nullptr;
+    if (driver().cuCtxGetCurrent)
+        (void)driver().cuCtxGetCurrent(&context);
+    return context;
+}
+
+static void keep_callers_context()
+{
+    if (!has_callers_context && driver().cuCtxGetCurrent) {
+        callers_context = current_context();
+        has_callers_context = true;
+    }
+}
+
+static cudaError_t select_device(int device)
+{
+    keep_callers_context();
     return cudaSetDevice(device);
+}
+
+bool enter_context(state &s, CUcontext context)
+{
+    if (!context)
+        return check(s, select_device(s.device), "selecting the GPU");
+    keep_callers_context();
+    if (driver().cuCtxSetCurrent(context) == CUDA_SUCCESS)
+        return true;
+    fail(s, BACKEND_FAILED, "the host's CUDA context no longer exists");
+    return false;
+}
+
+bool choose_context(state &s, context_use use)
+{
+    keep_callers_context();
+    s.own_context = use == WORK_IN_CURRENT_CONTEXT ? callers_context : nullptr;
+    if (!enter_context(s, s.own_context))
+        return false;
+    if (use == WORK_BESIDE_CURRENT_CONTEXT && callers_context != current_context())
+        s.host_context = callers_context;
+    return true;
+}
+
+int current_device()
+{
+    int device = 0;
+    (void)cudaGetDevice(&device);
+    return device;
 }
 
 void activate(void *opaque)
 {
     state &s = state_of(opaque);
-    check(s, select_device(s.device), "selecting the GPU");
+    enter_context(s, s.own_context);
 }
 
 void deactivate()
@@ -65,7 +109,9 @@ __global__ static void do_nothing()
 bool has_code_for(int device, char reason[DESCRIPTION_SIZE])
 {
     cudaFuncAttributes attributes = {};
-    cudaError_t result = select_device(device);
+    keep_callers_context();
+    cudaError_t result = device < 0 ? cudaSuccess : select_device(device);
+    device = current_device();
     if (result == cudaSuccess)
         result = cudaFuncGetAttributes(&attributes, do_nothing);
     (void)cudaGetLastError();

@@ -10,7 +10,11 @@ namespace gpu
 {
 
 // devices.cu
-cudaError_t select_device(int device);
+// Decides in which CUDA context a new state works, and makes that current.
+bool choose_context(state &s, context_use use);
+// Null stands for the primary context of the state's device.
+bool enter_context(state &s, CUcontext context);
+int current_device();
 void activate(void *opaque);
 void deactivate();
 int count_devices(char reason[DESCRIPTION_SIZE]);
@@ -20,6 +24,8 @@ bool has_code_for(int device, char reason[DESCRIPTION_SIZE]);
 #define DECLARE_OPERATION(table, name) std::remove_pointer_t<decltype(table::name)> name
 
 DECLARE_OPERATION(backend_table, follow_stream);
+DECLARE_OPERATION(backend_table, lead_stream);
+DECLARE_OPERATION(backend_table, peek);
 DECLARE_OPERATION(backend_table, use_stream);
 DECLARE_OPERATION(backend_table, order_streams);
 DECLARE_OPERATION(backend_table, stream_handle);

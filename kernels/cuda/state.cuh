@@ -6,6 +6,7 @@
 #include "cuda/threads.cuh"
 
 #include <cublas_v2.h>
+#include <cuda.h>
 #include <cuda_runtime.h>
 #include <cufft.h>
 #include <cusolverDn.h>
@@ -51,7 +52,11 @@ struct state {
     int device;
     const worker_team *team;
     cudaStream_t streams[NUM_STREAMS], stream;
+    cudaStream_t peek_stream;
     cudaEvent_t order_event;
+    CUcontext own_context;  // null for the device's primary one
+    CUcontext host_context; // null unless the host's stream is of another
+    cudaEvent_t host_event; // of that context
     cudaGraphExec_t recordings[MAX_RECORDINGS];
 
     cudaEvent_t marks[MAX_MARKS];

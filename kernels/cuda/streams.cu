@@ -1,6 +1,7 @@
 // Streams, recordings as CUDA graphs, and stage marks as events.
 #include "cuda/operations.cuh"
 
+#include <initializer_list>
 #include <nvtx3/nvToolsExt.h>
 
 namespace gpu
@@ -19,6 +20,12 @@ bool open_streams(state &s)
                                                                                         : highest),
               "creating streams");
     check(s, cudaEventCreateWithFlags(&s.order_event, cudaEventDisableTiming), "creating streams");
+    check(s, cudaStreamCreateWithPriority(&s.peek_stream, cudaStreamNonBlocking, highest),
+          "creating streams");
+    if (s.host_context && enter_context(s, s.host_context))
+        check(s, cudaEventCreateWithFlags(&s.host_event, cudaEventDisableTiming),
+              "creating streams");
+    activate(&s);
     s.stream = s.streams[MAIN_STREAM];
     return s.status == BACKEND_OK;
 }
@@ -30,8 +37,11 @@ void close_streams(state &s)
     for (cudaEvent_t mark : s.marks)
         if (mark)
             (void)cudaEventDestroy(mark);
-    if (s.order_event)
-        (void)cudaEventDestroy(s.order_event);
+    for (cudaEvent_t event : {s.order_event, s.host_event})
+        if (event)
+            (void)cudaEventDestroy(event);
+    if (s.peek_stream)
+        (void)cudaStreamDestroy(s.peek_stream);
     for (cudaStream_t each : s.streams)
         if (each)
             (void)cudaStreamDestroy(each);
@@ -50,12 +60,46 @@ void order_streams(void *opaque, work_stream first, work_stream then)
     check(s, cudaStreamWaitEvent(s.streams[then], s.order_event), "ordering streams");
 }
 
+// An event is recorded in a stream of its own context, and any context may wait for it. The default
+// stream is that of the context that is current.
+template <typename Call> static bool in_host_context(state &s, const char *what, Call call)
+{
+    if (!s.host_context)
+        return check(s, call(), what);
+    const bool succeeded = enter_context(s, s.host_context) && check(s, call(), what);
+    activate(&s);
+    return succeeded;
+}
+
 void follow_stream(void *opaque, void *host_stream)
 {
     state &s = state_of(opaque);
     const char *const what = "waiting for the host's stream";
-    if (check(s, cudaEventRecord(s.order_event, static_cast<cudaStream_t>(host_stream)), what))
-        check(s, cudaStreamWaitEvent(s.streams[MAIN_STREAM], s.order_event), what);
+    cudaEvent_t event = s.host_context ? s.host_event : s.order_event;
+    if (in_host_context(s, what, [&] {
+            return cudaEventRecord(event, static_cast<cudaStream_t>(host_stream));
+        }))
+        check(s, cudaStreamWaitEvent(s.streams[MAIN_STREAM], event), what);
+}
+
+void lead_stream(void *opaque, void *host_stream)
+{
+    state &s = state_of(opaque);
+    const char *const what = "making the host's stream wait";
+    if (check(s, cudaEventRecord(s.order_event, s.streams[MAIN_STREAM]), what))
+        in_host_context(s, what, [&] {
+            return cudaStreamWaitEvent(static_cast<cudaStream_t>(host_stream), s.order_event);
+        });
+}
+
+void peek(void *opaque, void *target, const void *source, size_t bytes)
+{
+    state &s = state_of(opaque);
+    const char *const what = "reading the atoms' motion";
+    if (check(s, cudaEventRecord(s.order_event, s.streams[MAIN_STREAM]), what) &&
+        check(s, cudaStreamWaitEvent(s.peek_stream, s.order_event), what))
+        check(s, cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToHost, s.peek_stream),
+              what);
 }
 
 void *stream_handle(void *opaque)

@@ -32,8 +32,7 @@ FORMULA double own_stiffness(const atom_arrays *atoms, int row)
 
 FORMULA bool has_atom_forces(const surroundings *around)
 {
-    return around->field.x != 0 || around->field.y != 0 || around->field.z != 0 ||
-           around->is_slab || around->has_finite_field;
+    return around->has_external_field || around->is_slab || around->has_finite_field;
 }
 
 typedef struct atom_result {

@@ -5,6 +5,9 @@
 #include "physics/fixed_point.h"
 #include "physics/sites.h"
 
+/* The largest component in a host's fixed-point array. It leaves a little room below 2^31. */
+#define HOST_FORCE_LIMIT 2.1e9
+
 FORMULA double read_entry(const void *array, bool is_float, int64_t index)
 {
     return is_float ? (double)((const float *)array)[index] : ((const double *)array)[index];
@@ -30,15 +33,21 @@ FORMULA double rounded_product(double a, double b)
 #endif
 }
 
+FORMULA double source_component(const position_source *source, int64_t index)
+{
+    const array_view *view = &source->view;
+    double value = read_entry(view->data, view->is_float, index);
+    if (source->corrections)
+        value += read_entry(source->corrections, view->is_float, index);
+    return rounded_product(value, view->unit);
+}
+
 /* The unwrapped position, in nm, of the atom at a place in the source. */
 FORMULA double_vector source_position(const position_source *source, int64_t place)
 {
-    const array_view *view = &source->view;
-    const int64_t x = place * view->atom_stride, step = view->component_stride;
-    double_vector position = {
-        rounded_product(read_entry(view->data, view->is_float, x), view->unit),
-        rounded_product(read_entry(view->data, view->is_float, x + step), view->unit),
-        rounded_product(read_entry(view->data, view->is_float, x + 2 * step), view->unit)};
+    const int64_t x = place * source->view.atom_stride, step = source->view.component_stride;
+    double_vector position = {source_component(source, x), source_component(source, x + step),
+                              source_component(source, x + 2 * step)};
     if (source->images) {
         const double_box *box = &source->image_box;
         const int *image = source->images + 3 * place;
@@ -56,9 +65,16 @@ FORMULA void write_component(const array_view *view, bool add, int64_t place, in
                              double value)
 {
     const int64_t index = place * view->atom_stride + component * view->component_stride;
+    if (view->unit != 1)
+        value /= view->unit;
+    if (view->is_fixed_point) {
+        uint64_t *word = (uint64_t *)view->data + index;
+        const double held = fmax(fmin(value, HOST_FORCE_LIMIT), -HOST_FORCE_LIMIT); /* NaN too */
+        *word = (add ? *word : 0) + (uint64_t)to_fixed(held, FORCE_SCALE);
+        return;
+    }
     const double before = add ? read_entry(view->data, view->is_float, index) : 0;
-    write_entry(view->data, view->is_float, index,
-                before + (view->unit == 1 ? value : value / view->unit));
+    write_entry(view->data, view->is_float, index, before + value);
 }
 
 FORMULA bool report_is_sound(const tally *totals, const motion *movement)
@@ -120,6 +136,16 @@ FORMULA void write_vector(const delivery *results, int place, double_vector v)
     write_component(&results->view, results->add, place, 0, v.x);
     write_component(&results->view, results->add, place, 1, v.y);
     write_component(&results->view, results->add, place, 2, v.z);
+}
+
+/* Leaves a force that no host can take for a real one. */
+FORMULA void spoil_force(const atom_arrays *atoms, const delivery *results, int place)
+{
+    const int id = results->ids[place];
+    if (atoms->magnitudes[atoms->slot_of[id]] > MAGNITUDE_LIMIT)
+        *results->culprit = id + 1;
+    for (int component = 0; component < 3; component++)
+        write_component(&results->view, false, place, component, nan(""));
 }
 
 FORMULA void deliver_atom(const atom_arrays *atoms, const delivery *results, int place,

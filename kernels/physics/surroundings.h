@@ -36,10 +36,9 @@ FORMULA bool is_at_boundary(const surroundings *around, int electrode, double z)
 }
 
 /* With a finite field's -(V_top - V_bottom) / L along z. */
-FORMULA uniform_field field_between(const surroundings *around, double first_potential,
-                                    double second_potential)
+FORMULA uniform_field field_between(const surroundings *around, uniform_field field,
+                                    double first_potential, double second_potential)
 {
-    uniform_field field = around->field;
     field.z -= side_of(around, 0) * (first_potential - second_potential) / around->height;
     return field;
 }
@@ -49,16 +48,17 @@ FORMULA uniform_field field_between(const surroundings *around, double first_pot
 FORMULA uniform_field applied_field(const atom_arrays *atoms, const surroundings *around)
 {
     if (!around->has_finite_field)
-        return around->field;
-    return field_between(around, atoms->electrodes[0].potential, atoms->electrodes[1].potential);
+        return *atoms->field;
+    return field_between(around, *atoms->field, atoms->electrodes[0].potential,
+                         atoms->electrodes[1].potential);
 }
 
 FORMULA uniform_field solved_field(const atom_arrays *atoms, const surroundings *around)
 {
     if (!around->has_finite_field)
-        return around->field;
+        return *atoms->field;
     const double *potentials = atoms->electrode_charges + atoms->num_electrode_atoms;
-    return field_between(around, potentials[0], potentials[1]);
+    return field_between(around, *atoms->field, potentials[0], potentials[1]);
 }
 
 /* A finite field sees electrode atoms inside its cell, and all others unwrapped. */

@@ -67,6 +67,15 @@ leyden_status leyden_bind_forces(leyden_context *context, void *forces)
     return LEYDEN_SUCCESS;
 }
 
+leyden_status leyden_bind_corrections(leyden_context *context, const void *corrections)
+{
+    REQUIRE(context);
+    array_layouts *layouts = NULL;
+    TRY(get_layouts(context, &layouts));
+    layouts->corrections = corrections;
+    return LEYDEN_SUCCESS;
+}
+
 leyden_status leyden_set_stream(leyden_context *context, void *stream)
 {
     KEEP_CALLERS_DEVICE;

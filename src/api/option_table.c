@@ -19,8 +19,9 @@ const option_row option_table[] = {
      .help = "where to compute; default: cuda if every rank has a GPU"},
 
     {.name = "gpu", MEMBER(gpu, OPTION_INT), .may_differ = true,
-     .initial = NO_GPU, .least = NO_GPU, .most = INT_MAX, .numbers = FROM_ZERO,
-     .placeholder = "N", .values = "a GPU's number, from 0",
+     .initial = NO_GPU, .least = LEYDEN_CURRENT_GPU, .most = INT_MAX, .numbers = FROM_ZERO,
+     .words = {{"current", LEYDEN_CURRENT_GPU}},
+     .placeholder = "N", .values = "a GPU's number from 0, or current",
      .help = "this rank's GPU; default: a node's ranks take all in turn"},
 
     {.name = "threads", MEMBER(threads, OPTION_INT), .may_differ = true,

@@ -131,7 +131,7 @@ leyden_status leyden_options_set_number(leyden_options *options, const char *nam
     const option_row *row = row_named(name);
     if (!row)
         return refuse_name(name);
-    if (value < 0 && row->initial < 0)
+    if (value < 0 && row->initial < 0 && !is_in_range(row, value))
         value = row->initial;
     else if (!is_in_range(row, value))
         return FAIL(LEYDEN_ERROR_ARGUMENT, "%s takes %s, not %.12g", name, row->values, value);

@@ -10,6 +10,7 @@
 typedef enum setter_name {
     SET_POTENTIAL,
     SET_ELECTRODE_CHARGE,
+    SET_FIELD,
     SET_PARAMETER,
     SET_ORIGIN,
     ADVANCE,
@@ -24,6 +25,8 @@ leyden_status apply_setter(worker_context *worker, const call *setter)
         return worker_set_potential(worker, (int)setter->integer, setter->values[0]);
     case SET_ELECTRODE_CHARGE:
         return worker_set_electrode_charge(worker, (int)setter->integer, setter->values[0]);
+    case SET_FIELD:
+        return worker_set_field(worker, values_of(setter));
     case SET_PARAMETER:
         return worker_set_parameter(worker, setter->name, setter->values[0]);
     case SET_ORIGIN:
@@ -63,6 +66,12 @@ leyden_status leyden_set_electrode_charge(leyden_context *context, int electrode
     REQUIRE(context);
     return submit(context, SET_ELECTRODE_CHARGE, call_with_values(electrode, 1, &charge),
                   electrode_setting);
+}
+
+leyden_status leyden_set_field(leyden_context *context, const double field[3])
+{
+    REQUIRE(context);
+    return submit(context, SET_FIELD, call_with_values(0, 3, field), "the field that they set");
 }
 
 leyden_status leyden_set_parameter(leyden_context *context, const char *name, double value)

@@ -80,6 +80,7 @@ static saved_scalars save_scalars(const worker_context *context)
 static saved_choices save_choices(const worker_context *context)
 {
     const boundary_place *place = &context->boundary.place;
+    const double *field = context->atoms.model->external_field;
     return (saved_choices){.is_placed = context->boundary.is_placed,
                            .bottom = place->bottom,
                            .margin = place->margin,
@@ -88,7 +89,9 @@ static saved_choices save_choices(const worker_context *context)
                            .amplification = context->forces.accuracy.amplification,
                            .needs_double = context->forces.accuracy.needs_double,
                            .age = context->electrodes.history.age,
-                           .patience = context->electrodes.history.patience};
+                           .patience = context->electrodes.history.patience,
+                           .has_field = 1,
+                           .field = {field[0], field[1], field[2]}};
 }
 
 static leyden_status save_arrays(worker_context *context, const checkpoint *saved,
@@ -136,7 +139,7 @@ static leyden_status write_file(worker_context *context, const char *path, store
 static leyden_status enter_with_path(worker_context *context, const char *path)
 {
     return ranks_agree(context->queue.group,
-                       path ? enter_context(context)
+                       path ? enter_when_done(context)
                             : FAIL(LEYDEN_ERROR_ARGUMENT, "the checkpoint's path is NULL"));
 }
 

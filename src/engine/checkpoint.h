@@ -28,6 +28,7 @@ typedef struct saved_choices {
     double is_placed, bottom, margin, first_side, is_wrapped;
     double amplification, needs_double;
     double age, patience;
+    double has_field, field[3]; /* the external one; without it the context keeps its own */
 } saved_choices;
 
 typedef struct checkpoint {

@@ -19,9 +19,21 @@ leyden_status enter_context(worker_context *context)
     return LEYDEN_SUCCESS;
 }
 
-leyden_status enter_results(worker_context *context, int request)
+leyden_status enter_when_done(worker_context *context)
 {
     TRY(enter_context(context));
+    if (!context->host.is_ahead)
+        return LEYDEN_SUCCESS;
+    TRY(queue_wait(&context->queue));
+    const leyden_status status = host_catch_up(&context->host);
+    if (status != LEYDEN_SUCCESS)
+        invalidate(context, FAILED_LATE);
+    return status;
+}
+
+leyden_status enter_results(worker_context *context, int request)
+{
+    TRY(enter_when_done(context));
     return check_request(context->current.has_results, context->current.plan.request, request);
 }
 

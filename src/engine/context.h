@@ -16,6 +16,7 @@ typedef struct evaluation {
     evaluation_plan plan;
     bool is_under_way, has_results;
     bool has_positions; /* every worker has those of all atoms */
+    bool runs_ahead;    /* the CPU waits for the load alone, if that finds nothing amiss */
     bool has_motion;    /* `moved` has been read */
     bool has_jumped;    /* the frame does not follow on from the one before */
     bool has_new_reference, has_new_boundary;
@@ -48,8 +49,10 @@ typedef enum invalidation_cause {
     ORIGIN_CHANGED, /* of a finite field's cell */
     SLAB_BOUNDARY_MOVED,
     FIELD_BOUNDARY_MOVED,
-    ELECTRODES_SWAPPED,  /* the other one of a finite field is on top */
-    CHARGES_CHANGED,     /* of the electrolyte */
+    ELECTRODES_SWAPPED, /* the other one of a finite field is on top */
+    CHARGES_CHANGED,    /* of the electrolyte */
+    FIELD_CHANGED,
+    FIELD_SWITCHED,      /* on or off */
     PARAMETERS_CHANGED,  /* of expressions */
     TARGETS_CHANGED,     /* an electrode's potential or held charge */
     CONSTRAINTS_CHANGED, /* which electrodes are held at a charge */
@@ -60,6 +63,7 @@ typedef enum invalidation_cause {
     ACCURACY_CHANGED,
     TEAM_CHANGED,
     FORCES_LOST,
+    FAILED_LATE, /* an evaluation that was left to the device */
     CHECKPOINT_READ,
     NUM_INVALIDATION_CAUSES
 } invalidation_cause;
@@ -69,7 +73,10 @@ void invalidate(worker_context *context, invalidation_cause cause);
 
 /* Refuses a call in the middle of an evaluation, and makes the device current. */
 leyden_status enter_context(worker_context *context);
-/* As enter_context(), and refuses unless the latest evaluation succeeded with this request. */
+/* As enter_context(), and waits for an evaluation that was left to the device. Fails if that did.
+ */
+leyden_status enter_when_done(worker_context *context);
+/* As enter_when_done(), and refuses unless the latest evaluation succeeded with this request. */
 leyden_status enter_results(worker_context *context, int request);
 
 /* Collective. If the choice changes any arithmetic, the order, the grid and the matrix are lost. */

@@ -98,6 +98,32 @@ leyden_status worker_set_charges(worker_context *context, int count, const int *
     return LEYDEN_SUCCESS;
 }
 
+static leyden_status check_field(worker_context *context, const double field[3])
+{
+    TRY(enter_context(context));
+    if (!field || !isfinite(field[0] + field[1] + field[2]))
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "the external field is NULL or not finite");
+    if (field[2] != 0 && context->atoms.model->boundary == LEYDEN_BOUNDARY_FINITE_FIELD)
+        return FAIL(LEYDEN_ERROR_ARGUMENT,
+                    "a finite field takes the field along z from the electrodes' potentials, so "
+                    "the external field must have none, not %g kJ/mol/nm/e",
+                    field[2]);
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status worker_set_field(worker_context *context, const double field[3])
+{
+    leyden_model *model = context->atoms.model;
+    TRY(agree_on(context, check_field(context, field), field ? field : (double[3]){0},
+                 "the field that they set"));
+    REQUIRE(field);
+    const bool had_field = model_has_external_field(model);
+    memcpy(model->external_field, field, sizeof model->external_field);
+    invalidate(context,
+               had_field == model_has_external_field(model) ? FIELD_CHANGED : FIELD_SWITCHED);
+    return LEYDEN_SUCCESS;
+}
+
 static leyden_status check_parameter(worker_context *context, const char *name, double value)
 {
     TRY(enter_context(context));

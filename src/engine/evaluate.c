@@ -29,6 +29,7 @@ static leyden_status accept_frame(worker_context *context, const double box[9],
     atom_system *atoms = &context->atoms;
     TRY(plan_request(plan, request, atoms, &context->forces));
     atoms_refresh_charges(atoms);
+    atoms_refresh_field(atoms);
     TRY(expressions_refresh_parameters(&context->forces.expressions));
     const double_box earlier_box = atoms->frame.box;
     const double earlier_height = atoms->frame.around.height;
@@ -78,6 +79,10 @@ static leyden_status await_attempt(worker_context *context)
 {
     work_queue *queue = &context->queue;
     const evaluation_report *report = context->atoms.report;
+    if (context->current.plan.is_in_stream) {
+        host_follow_stream(&context->host);
+        queue_results(context);
+    }
     begin_stage(queue, NO_STAGE);
     leyden_status status = queue_wait(queue);
     if (status == LEYDEN_SUCCESS && queue->traits.is_asynchronous &&
@@ -126,12 +131,33 @@ static void accept_results(worker_context *context)
                                                 (current->has_jumped && atoms->past.is_current));
     schedule_record(&atoms->past, &atoms->frame.box, current->plan.rebuilds, &current->moved);
     queue_allow_recordings(&context->queue);
-    current->totals = atoms->report->totals;
     current->has_results = queue_has_whole_sums(&context->queue);
+}
+
+/* Waits for the load alone, which is the first thing that the device does. If that found the plan
+ * to be enough, the rest can be left to the device. */
+static bool may_run_ahead(worker_context *context)
+{
+    const bool is_planned = context->current.runs_ahead;
+    context->current.runs_ahead = false;
+    return is_planned && queue_finish_peek(&context->queue) &&
+           !context->host.unawaited->early.stale;
+}
+
+/* The load has followed the evaluation before this one, so that one's report is in. */
+static leyden_status run_ahead(worker_context *context)
+{
+    TRY(host_catch_up(&context->host));
+    context->current.moved = context->host.unawaited->early;
+    host_run_ahead(&context->host);
+    accept_results(context);
+    return LEYDEN_SUCCESS;
 }
 
 static leyden_status finish(worker_context *context)
 {
+    if (may_run_ahead(context))
+        return run_ahead(context);
     for (;;) {
         bool repeats = false;
         TRY(await_attempt(context));
@@ -148,6 +174,7 @@ static leyden_status finish(worker_context *context)
     TRY(electrodes_verdict(&context->electrodes));
     if (!context->queue.traits.is_asynchronous)
         TRY(return_forces(context));
+    context->current.totals = context->atoms.report->totals;
     accept_results(context);
     return LEYDEN_SUCCESS;
 }

@@ -38,6 +38,7 @@ leyden_status exchange_positions(worker_context *context)
                           !(context->boundary.is_placed && atoms->past.is_current);
     plan_rebuilds(&current->plan, atoms, &context->electrodes,
                   current->has_jumped || accuracy_is_due(context));
+    current->runs_ahead = plan_needs_no_wait(&current->plan) && host_can_run_ahead(&context->host);
     return LEYDEN_SUCCESS;
 }
 
@@ -66,6 +67,8 @@ leyden_status read_report(worker_context *context, leyden_status status)
 {
     evaluation *current = &context->current;
     const motion *moved = &context->atoms.report->movement;
+    if (status == LEYDEN_SUCCESS)
+        status = host_catch_up(&context->host);
     /* Forces travel by slot, and each rank decides for itself when to sort. */
     TRY(ranks_agree_on(context->queue.group, status, extend_fingerprint(0, moved, sizeof *moved),
                        "how they order the atoms, so their devices must round differently: give "
@@ -177,6 +180,9 @@ leyden_status refresh_tiles(worker_context *context)
     } else {
         load_atoms(context);
     }
+    if (context->current.runs_ahead)
+        queue_peek(&context->queue, &context->host.unawaited->early, context->atoms.arrays.movement,
+                   sizeof(motion));
     TRY(refresh_solver(context));
     TRY(refresh_slices(context));
     if (plan->rebuilds.sort)

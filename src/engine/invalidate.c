@@ -14,10 +14,11 @@ enum {
     PARAMETERS = 1 << 8,
     INFLUENCE = 1 << 9,
     CAPACITANCE = 1 << 10,
-    CONTROLS = 1 << 11,
-    RESPONSES = 1 << 12 | CONTROLS | RECORDINGS,
-    REFERENCE = 1 << 13 | RESPONSES,
-    GRID = 1 << 14 | INFLUENCE | REFERENCE
+    FIELD = 1 << 11,
+    CONTROLS = 1 << 12,
+    RESPONSES = 1 << 13 | CONTROLS | RECORDINGS,
+    REFERENCE = 1 << 14 | RESPONSES,
+    GRID = 1 << 15 | INFLUENCE | REFERENCE
 };
 
 static const int consequences[NUM_INVALIDATION_CAUSES] = {
@@ -30,6 +31,8 @@ static const int consequences[NUM_INVALIDATION_CAUSES] = {
     [FIELD_BOUNDARY_MOVED] = RESPONSES,
     [ELECTRODES_SWAPPED] = RESPONSES | CAPACITANCE,
     [CHARGES_CHANGED] = CHARGES | CONTROLS | RECORDINGS,
+    [FIELD_CHANGED] = FIELD,
+    [FIELD_SWITCHED] = FIELD | RECORDINGS,
     [PARAMETERS_CHANGED] = PARAMETERS | RECORDINGS,
     [TARGETS_CHANGED] = CONTROLS,
     [CONSTRAINTS_CHANGED] = RESPONSES,
@@ -39,7 +42,8 @@ static const int consequences[NUM_INVALIDATION_CAUSES] = {
     [ACCURACY_CHANGED] = GRID | ORDER | LIST_ROOM,
     [TEAM_CHANGED] = RESULTS | ORDER | LIST_ROOM | INFLUENCE | RECORDINGS,
     [FORCES_LOST] = RESULTS,
-    [CHECKPOINT_READ] = RESULTS | CHARGES | ORDER | PARAMETERS | REFERENCE};
+    [FAILED_LATE] = RESULTS | ORDER,
+    [CHECKPOINT_READ] = RESULTS | CHARGES | FIELD | ORDER | PARAMETERS | REFERENCE};
 
 static bool spares(invalidation_cause cause, int item)
 {
@@ -54,6 +58,7 @@ void invalidate(worker_context *context, invalidation_cause cause)
         queue_forget_recordings(&context->queue);
     context->current.has_results &= spares(cause, RESULTS);
     context->atoms.has_charges &= spares(cause, CHARGES);
+    context->atoms.has_field &= spares(cause, FIELD);
     context->atoms.past.is_current &= spares(cause, ORDER);
     context->boundary.is_placed &= spares(cause, BOUNDARY);
     context->host.router.sums_magnitudes &= spares(cause, HEADROOM_DOUBT);

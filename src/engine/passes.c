@@ -97,7 +97,12 @@ void accumulate_forces(worker_context *context)
     if (plan->with_potentials)
         forces_find_all_potentials(forces, &pass);
     routes_queue(&context->host.router, plan->traffic);
-    host_queue_results(&context->host,
-                       plan->with_forces &&
-                           electrodes_verdict(&context->electrodes) == LEYDEN_SUCCESS);
+    if (!plan->is_in_stream)
+        queue_results(context);
+}
+
+void queue_results(worker_context *context)
+{
+    const bool has_converged = electrodes_verdict(&context->electrodes) == LEYDEN_SUCCESS;
+    host_queue_results(&context->host, context->current.plan.with_forces && has_converged);
 }

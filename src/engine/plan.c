@@ -2,10 +2,11 @@
 #include "engine/plan.h"
 
 enum {
-    ALL_REQUESTS = LEYDEN_FORCES | LEYDEN_ENERGY | LEYDEN_NO_ELECTRODE_FORCES | LEYDEN_POTENTIALS |
-                   LEYDEN_VIRIAL
+    ALL_RESULTS = LEYDEN_FORCES | LEYDEN_ENERGY | LEYDEN_NO_ELECTRODE_FORCES | LEYDEN_POTENTIALS |
+                  LEYDEN_VIRIAL,
+    ALL_REQUESTS = ALL_RESULTS | LEYDEN_IN_STREAM
 };
-_Static_assert(2 * ALL_REQUESTS + 1 < ITERATION_RECORDING, "each request has two recordings");
+_Static_assert(4 * ALL_RESULTS + 3 < ITERATION_RECORDING, "each plan has its own recording");
 
 leyden_status plan_request(evaluation_plan *plan, int request, const atom_system *atoms,
                            const force_field *forces)
@@ -23,6 +24,7 @@ leyden_status plan_request(evaluation_plan *plan, int request, const atom_system
                               .with_virial = request & LEYDEN_VIRIAL,
                               .with_potentials = request & LEYDEN_POTENTIALS,
                               .zero_electrodes = request & LEYDEN_NO_ELECTRODE_FORCES,
+                              .is_in_stream = request & LEYDEN_IN_STREAM,
                               .has_electrodes = atoms->model->num_electrodes > 0,
                               .is_slab = atoms->model->boundary == LEYDEN_BOUNDARY_SLAB};
     plan->skip_electrode_pairs = plan->zero_electrodes && !plan->with_energy;
@@ -46,10 +48,18 @@ void plan_rebuilds(evaluation_plan *plan, const atom_system *atoms, const electr
     plan->rebuilds.matrix = needs_reference;
 }
 
+/* A new list may turn out to be full. */
+bool plan_needs_no_wait(const evaluation_plan *plan)
+{
+    return plan->is_in_stream && plan->with_forces && !plan->with_energy &&
+           !plan->with_potentials && !plan->looks_first && !plan->rebuilds.list;
+}
+
 int plan_recording(const evaluation_plan *plan, const electrode_set *electrodes)
 {
-    return electrodes->solver->can_be_recorded ? 2 * plan->request + plan->rebuilds.list
-                                               : NO_RECORDING;
+    if (!electrodes->solver->can_be_recorded)
+        return NO_RECORDING;
+    return 4 * (plan->request & ALL_RESULTS) + 2 * plan->is_in_stream + plan->rebuilds.list;
 }
 
 tile_pass plan_pass(const evaluation_plan *plan, const force_field *forces)

@@ -11,6 +11,7 @@ typedef struct evaluation_plan {
     bool with_forces, with_energy, with_virial, with_potentials;
     bool zero_electrodes;      /* the host wants no forces on electrode atoms */
     bool skip_electrode_pairs; /* nothing needs the pairs of two electrode atoms */
+    bool is_in_stream; /* the forces are delivered in the second half, outside any recording */
     bool has_electrodes, is_slab;
     force_traffic traffic;
 
@@ -27,6 +28,9 @@ leyden_status plan_request(evaluation_plan *plan, int request, const atom_system
  * predicted. */
 void plan_rebuilds(evaluation_plan *plan, const atom_system *atoms, const electrode_set *electrodes,
                    bool is_in_doubt);
+/* Whether nothing but the load's check of the prediction can make the evaluation repeat, and the
+ * host needs nothing but the forces. */
+bool plan_needs_no_wait(const evaluation_plan *plan);
 
 /* The number of the recording that holds the passes of a plan, or NO_RECORDING. */
 int plan_recording(const evaluation_plan *plan, const electrode_set *electrodes);

@@ -99,6 +99,8 @@ static leyden_status restore_electrodes(worker_context *context, const checkpoin
            (size_t)context->atoms.arrays.num_atoms * sizeof(double));
     for (int i = 0; i < context->atoms.model->num_parameters; i++)
         context->atoms.model->parameters[i].value = saved->parameters[i];
+    if (saved->choices->has_field != 0)
+        memcpy(context->atoms.model->external_field, saved->choices->field, sizeof(double[3]));
     atoms_refresh_charges(&context->atoms);
     for (int electrode = 0; electrode < context->atoms.arrays.num_electrodes; electrode++) {
         model_electrode *own = &context->atoms.model->electrodes[electrode];

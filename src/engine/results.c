@@ -56,12 +56,12 @@ static leyden_status record_electrodes(worker_context *context, result_record *r
 leyden_status find_field(worker_context *context, double field[3])
 {
     const surroundings *around = &context->atoms.frame.around;
-    field[0] = around->field.x;
-    field[1] = around->field.y;
-    field[2] = around->field.z;
+    field[0] = context->atoms.field.x;
+    field[1] = context->atoms.field.y;
+    field[2] = context->atoms.field.z;
     if (around->has_finite_field) {
         TRY(electrodes_fetch(&context->electrodes));
-        field[2] = field_between(around, context->electrodes.potentials[0],
+        field[2] = field_between(around, context->atoms.field, context->electrodes.potentials[0],
                                  context->electrodes.potentials[1])
                        .z;
     }

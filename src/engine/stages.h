@@ -17,8 +17,10 @@ leyden_status refresh_tiles(worker_context *context);
 /* Also builds the list and starts the electrolyte's forces, which run beside the solve. */
 void find_electrode_potentials(worker_context *context);
 leyden_status solve_electrodes(worker_context *context);
-/* Ends by queueing the forces' way to the hosts, and the report. */
+/* Ends with queue_results(), unless the plan leaves that to the second half of the evaluation. */
 void accumulate_forces(worker_context *context);
+/* Queues the delivery of the bound forces, and the report. */
+void queue_results(worker_context *context);
 
 /* frames.c again: what follows an attempt. */
 

@@ -20,6 +20,7 @@ leyden_status worker_bind_forces(worker_context *context, void *forces);
 leyden_status worker_set_stream(worker_context *context, void *stream);
 leyden_status worker_set_potential(worker_context *context, int electrode, double potential);
 leyden_status worker_set_electrode_charge(worker_context *context, int electrode, double charge);
+leyden_status worker_set_field(worker_context *context, const double field[3]);
 leyden_status worker_set_parameter(worker_context *context, const char *name, double value);
 leyden_status worker_set_origin(worker_context *context, const double origin[3]);
 leyden_status worker_advance(worker_context *context, int64_t step, double length);

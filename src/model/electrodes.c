@@ -130,6 +130,12 @@ bool model_has_only_fixed_charges(const leyden_model *model)
     return true;
 }
 
+bool model_has_external_field(const leyden_model *model)
+{
+    const double *field = model->external_field;
+    return field[0] != 0 || field[1] != 0 || field[2] != 0;
+}
+
 bool model_holds_total_charge(const leyden_model *model)
 {
     return model->total_rule != TOTAL_IS_FREE || model_has_only_fixed_charges(model);

@@ -207,6 +207,7 @@ void model_mix_lennard_jones(const leyden_model *model, int first, int second, d
 /* Whether no electrode is held at a potential, so that the total charge is implied. */
 bool model_has_only_fixed_charges(const leyden_model *model);
 bool model_holds_total_charge(const leyden_model *model);
+bool model_has_external_field(const leyden_model *model);
 
 /* Whether an atom was named as part of the wall, and is in no electrode. */
 bool model_is_in_wall(const leyden_model *model, int atom);

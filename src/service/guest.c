@@ -58,7 +58,8 @@ leyden_status guest_pack_positions(guest_state *guest, const double box[9], cons
     TRY(check_strides(&guest->layouts, LEYDEN_ARRAY_POSITIONS, guest->count));
     if (guest->bound_forces)
         TRY(check_strides(&guest->layouts, LEYDEN_ARRAY_FORCES, guest->count));
-    position_source source = {.view = guest->layouts.views[LEYDEN_ARRAY_POSITIONS]};
+    position_source source = {.view = guest->layouts.views[LEYDEN_ARRAY_POSITIONS],
+                              .corrections = guest->layouts.corrections};
     source.view.data = (void *)positions;
     if (guest->has_images) {
         source.images = guest->images;

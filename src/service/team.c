@@ -115,6 +115,7 @@ static void adopt_atoms(relay *self, int count)
     self->guest.count = self->worker ? 0 : count;
     self->guest.has_images = false;
     self->guest.bound_forces = NULL;
+    self->guest.layouts.corrections = NULL;
 }
 
 /* As on a worker, the latest results follow the atoms to their new hosts. */

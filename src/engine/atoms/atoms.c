@@ -133,6 +133,7 @@ static leyden_status allocate_arrays(atom_system *atoms)
     arrays->charges = pool_allocate(pool, device, count * sizeof(double));
     arrays->potentials = pool_allocate(pool, device, slots * sizeof(int64_t));
     arrays->moments = pool_allocate(pool, device, sizeof(exact_sum[2][NUM_MOMENTS]));
+    arrays->field = pool_allocate(pool, device, sizeof(uniform_field));
     arrays->movement = pool_allocate(pool, device, sizeof(motion));
     arrays->forces = pool_allocate(
         pool, device, slots * (3 * sizeof(int64_t) + sizeof(uint32_t)) + sizeof(tally));

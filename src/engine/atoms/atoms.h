@@ -21,7 +21,9 @@ typedef struct atom_system {
     evaluation_report *report; /* pinned; the device leaves its verdict on a frame here */
 
     double electrolyte_charge, largest_charge;
-    bool has_charges; /* the device has the model's present charges */
+    bool has_charges;    /* the device has the model's present charges */
+    uniform_field field; /* the external one, as the device has it */
+    bool has_field;      /* that is the model's present one */
 
     frame_input frame; /* of the evaluation under way, or else of the latest */
     schedule past;
@@ -39,6 +41,8 @@ leyden_status atoms_set_charges(atom_system *atoms, leyden_status status, int co
                                 const double *charges);
 /* Uploads the model's charges, unless the device has them. */
 void atoms_refresh_charges(atom_system *atoms);
+/* Likewise for the external field. */
+void atoms_refresh_field(atom_system *atoms);
 
 /* Gathers the frame's positions into the order of the slots, and measures how far atoms moved. */
 void atoms_load(atom_system *atoms);

@@ -34,8 +34,7 @@ void boundary_set_frame(const cell_boundary *boundary, double_box box, double he
                         double splitting)
 {
     const leyden_model *model = boundary->atoms->model;
-    const double *field = model->external_field;
-    surroundings around = {.field = {field[0], field[1], field[2]},
+    surroundings around = {.has_external_field = model_has_external_field(model),
                            .splitting = splitting,
                            .electrolyte_charge = boundary->atoms->electrolyte_charge,
                            .is_slab = model->boundary == LEYDEN_BOUNDARY_SLAB,
@@ -44,8 +43,6 @@ void boundary_set_frame(const cell_boundary *boundary, double_box box, double he
                            .height = height};
     if (model->boundary == LEYDEN_BOUNDARY_PERIODIC)
         around.boundary.bottom = boundary->origin[2];
-    if (around.has_finite_field) /* whose field an OpenMM System has as an external one */
-        around.field.z = 0;
     if (around.splitting > 0)
         around.background = background_coefficient(around.splitting, box_volume(&box));
     if (around.is_slab) {

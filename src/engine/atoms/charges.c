@@ -1,4 +1,5 @@
-/* The charges of the electrolyte's atoms, which a host may change. */
+/* The charges of the electrolyte's atoms and the field that acts on them, which a host may change.
+ */
 #include "engine/atoms/atoms.h"
 
 #include <math.h>
@@ -25,6 +26,18 @@ void atoms_refresh_charges(atom_system *atoms)
     queue_copy(atoms->queue, atoms->arrays.charges, atoms->model->charges,
                (size_t)atoms->model->num_atoms * sizeof(double));
     atoms->has_charges = true;
+}
+
+/* An OpenMM System gives a finite field as an external one, and the potentials replace that. */
+void atoms_refresh_field(atom_system *atoms)
+{
+    const double *field = atoms->model->external_field;
+    if (atoms->has_field)
+        return;
+    atoms->field = (uniform_field){
+        field[0], field[1], atoms->model->boundary == LEYDEN_BOUNDARY_FINITE_FIELD ? 0 : field[2]};
+    queue_copy(atoms->queue, atoms->arrays.field, &atoms->field, sizeof atoms->field);
+    atoms->has_field = true;
 }
 
 typedef struct charge_change {

@@ -148,6 +148,24 @@ leyden_status explain_overflow(const atom_system *atoms)
     return ranks_agree(atoms->queue->group, status);
 }
 
+leyden_status explain_late_fault(const atom_system *atoms, const tally *totals, int id)
+{
+    if (totals->split_pairs)
+        return FAIL(
+            LEYDEN_ERROR_GEOMETRY,
+            "in the evaluation before this call, two atoms with an exclusion or an exception that "
+            "is not periodic lay on opposite sides of the box: keep their molecule whole, or make "
+            "exceptions periodic (exceptionsUsePeriodic in OpenMM)");
+    if (id < 0)
+        return FAIL(LEYDEN_ERROR_GEOMETRY,
+                    "in the evaluation before this call, a potential or a charge was not finite or "
+                    "was too large to sum: check the units of charges, potentials and the field");
+    return FAIL(LEYDEN_ERROR_GEOMETRY,
+                "in the evaluation before this call, the force on atom %lld was not finite or was "
+                "too large to sum: another atom is probably on top of it",
+                label(atoms, id));
+}
+
 leyden_status explain_singular_matrix(const atom_system *atoms, int id)
 {
     const leyden_model *model = atoms->model;

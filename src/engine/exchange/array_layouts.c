@@ -30,7 +30,9 @@ leyden_status describe_array(array_layouts *layouts, leyden_array array, leyden_
                              leyden_memory memory, int64_t atom_stride, int64_t component_stride)
 {
     TRY(check_array(array));
-    TRY(check_memory_and_type(memory, type));
+    if (type == LEYDEN_FIXED_POINT && array != LEYDEN_ARRAY_FORCES)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "only forces can be in fixed point");
+    TRY(check_memory_and_type(memory, type == LEYDEN_FIXED_POINT ? LEYDEN_DOUBLE : type));
     if (array >= LEYDEN_ARRAY_CHARGES)
         component_stride = 1;
     if (atom_stride < 1 || atom_stride > MAX_STRIDE || component_stride < 1 ||
@@ -38,7 +40,8 @@ leyden_status describe_array(array_layouts *layouts, leyden_array array, leyden_
         return FAIL(LEYDEN_ERROR_ARGUMENT, "the strides %lld and %lld are not both from 1 to %lld",
                     (long long)atom_stride, (long long)component_stride, (long long)MAX_STRIDE);
     array_view *view = &layouts->views[array];
-    *view = (array_view){NULL, type == LEYDEN_FLOAT, atom_stride, component_stride, view->unit};
+    *view = (array_view){NULL,       type == LEYDEN_FLOAT,      atom_stride, component_stride,
+                         view->unit, type == LEYDEN_FIXED_POINT};
     layouts->memories[array] = memory;
     return LEYDEN_SUCCESS;
 }
@@ -75,8 +78,8 @@ leyden_status check_strides(const array_layouts *layouts, leyden_array array, in
 
 void write_values(const double *values, int count, int components, const array_view *view, bool add)
 {
-    if (!add && !view->is_float && view->atom_stride == components && view->component_stride == 1 &&
-        view->unit == 1) {
+    if (!add && !view->is_float && !view->is_fixed_point && view->atom_stride == components &&
+        view->component_stride == 1 && view->unit == 1) {
         memcpy(view->data, values, sizeof *values * components * (size_t)count);
         return;
     }

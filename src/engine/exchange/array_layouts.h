@@ -9,6 +9,7 @@ typedef struct array_layouts {
     array_view views[LEYDEN_ARRAY_POTENTIALS + 1]; /* by leyden_array; without data */
     leyden_memory memories[LEYDEN_ARRAY_POTENTIALS + 1];
     bool adds_forces;
+    const void *corrections; /* NULL, or an array that is added to the positions */
 } array_layouts;
 
 array_view dense_view(void *data, int components);

@@ -1,6 +1,9 @@
 /* Results on their way to a host's arrays. */
 #include "engine/exchange/host.h"
 
+#include "engine/atoms/diagnosis.h"
+#include "physics/host_arrays.h"
+
 static delivery describe_delivery(const host_exchange *host, leyden_array array, void *data,
                                   bool zero_electrodes)
 {
@@ -21,7 +24,9 @@ static delivery describe_delivery(const host_exchange *host, leyden_array array,
 static bool go_to_one_place(const delivery *a, const delivery *b)
 {
     return a->count == b->count && a->add == b->add && a->view.data == b->view.data &&
-           a->view.is_float == b->view.is_float && a->view.atom_stride == b->view.atom_stride &&
+           a->view.is_float == b->view.is_float &&
+           a->view.is_fixed_point == b->view.is_fixed_point &&
+           a->view.atom_stride == b->view.atom_stride &&
            a->view.component_stride == b->view.component_stride && a->view.unit == b->view.unit;
 }
 
@@ -70,8 +75,7 @@ leyden_status host_deliver(host_exchange *host, leyden_array array, void *data,
     const delivery results = describe_delivery(host, array, data, zero_electrodes);
     if (!queue_can_write(host->queue, host->layouts.memories[array], data))
         return deliver_to_cpu(host, &results);
-    if (host->has_stream)
-        follow_host_stream(host->queue, host->stream);
+    host_follow_stream(host);
     ENQUEUE(host->queue, exchange.deliver, &host->atoms->arrays, &results, NULL);
     return device_wait(host->queue->device);
 }
@@ -92,6 +96,43 @@ void host_queue_results(const host_exchange *host, bool with_forces)
     begin_stage(host->queue, STAGE_DELIVERY);
     ENQUEUE(host->queue, exchange.deliver, &host->atoms->arrays,
             with_forces && results.view.data ? &results : NULL, host->atoms->report);
+}
+
+void host_follow_stream(const host_exchange *host)
+{
+    if (host->has_stream)
+        follow_host_stream(host->queue, host->stream);
+}
+
+bool host_can_run_ahead(const host_exchange *host)
+{
+    return host->has_stream && host->queued.view.data && host->num_guests == 0 &&
+           device_can_reach(host->queue->device, host->layouts.memories[LEYDEN_ARRAY_POSITIONS]) &&
+           queue_can_run_ahead(host->queue);
+}
+
+void host_run_ahead(host_exchange *host)
+{
+    delivery results = host->queued;
+    results.culprit = &host->unawaited->culprit;
+    host_follow_stream(host);
+    begin_stage(host->queue, STAGE_DELIVERY);
+    ENQUEUE(host->queue, exchange.deliver, &host->atoms->arrays, &results,
+            &host->unawaited->report);
+    lead_host_stream(host->queue, host->stream);
+    host->is_ahead = true;
+}
+
+leyden_status host_catch_up(host_exchange *host)
+{
+    const evaluation_report *report = &host->unawaited->report;
+    const bool has_failed = host->is_ahead && !report_is_sound(&report->totals, &report->movement);
+    host->is_ahead = false;
+    if (!has_failed)
+        return LEYDEN_SUCCESS;
+    const int culprit = host->unawaited->culprit - 1;
+    host->unawaited->culprit = 0;
+    return explain_late_fault(host->atoms, &report->totals, culprit);
 }
 
 leyden_status host_return_forces(host_exchange *host, bool zero_electrodes)

@@ -10,6 +10,7 @@ leyden_status host_set_up(host_exchange *host, work_queue *queue, atom_system *a
                             .layouts = default_layouts()};
     host->ids = pool_allocate(&queue->pool, LEYDEN_MEMORY_DEVICE, bytes);
     host->location_of = pool_allocate(&queue->pool, LEYDEN_MEMORY_DEVICE, bytes);
+    host->unawaited = pool_allocate(&queue->pool, LEYDEN_MEMORY_PINNED, sizeof *host->unawaited);
     return pool_status(&queue->pool);
 }
 
@@ -54,6 +55,7 @@ leyden_status host_set_atoms(host_exchange *host, leyden_status status, int coun
     host->num_guests = num_guests;
     host->has_images = false;
     host->bound_forces = NULL;
+    host->layouts.corrections = NULL;
     if (count + num_guests > 0)
         queue_copy(host->queue, host->ids, ids, (size_t)(count + num_guests) * sizeof *ids);
     queue_copy(host->queue, host->location_of, owners.location_of, (size_t)num_atoms * sizeof(int));

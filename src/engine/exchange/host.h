@@ -8,6 +8,13 @@
 #include "engine/exchange/routes.h"
 #include "mpi/ownership.h"
 
+/* What the device says of an evaluation that the CPU does not wait for. */
+typedef struct unawaited_report {
+    motion early;             /* right after the load */
+    evaluation_report report; /* at the end */
+    int culprit;              /* see `delivery` */
+} unawaited_report;
+
 typedef struct host_exchange {
     work_queue *queue;
     atom_system *atoms;
@@ -23,7 +30,9 @@ typedef struct host_exchange {
     array_layouts layouts;
     void *bound_forces, *stream;
     bool has_stream, has_images;
-    delivery queued; /* how the device writes the bound forces; no data if it cannot */
+    delivery queued;             /* how the device writes the bound forces; no data if it cannot */
+    unawaited_report *unawaited; /* pinned */
+    bool is_ahead;               /* its `report` has yet to be looked at */
 
     staging_buffer all_positions; /* of all ranks and their guests */
     staging_buffer images, input, landing;
@@ -53,6 +62,15 @@ leyden_status host_gather_positions(const host_exchange *host);
 
 /* Queues the report, and before it the bound forces if they are wanted and within reach. */
 void host_queue_results(const host_exchange *host, bool with_forces);
+/* Makes the work queued from now on wait for what the host's stream has now. */
+void host_follow_stream(const host_exchange *host);
+/* Whether the host's arrays and stream allow the next function. */
+bool host_can_run_ahead(const host_exchange *host);
+/* In place of host_queue_results() and a wait: makes the host's stream wait for the bound forces.
+ */
+void host_run_ahead(host_exchange *host);
+/* Reports the failure of such an evaluation, once. The device must have finished it. */
+leyden_status host_catch_up(host_exchange *host);
 /* After the wait, brings the bound forces to an array that is beyond the device's reach. */
 leyden_status host_return_forces(host_exchange *host, bool zero_electrodes);
 

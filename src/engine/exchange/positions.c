@@ -13,12 +13,11 @@ leyden_status host_accept_positions(host_exchange *host, const double box[9], co
     TRY(check_strides(&host->layouts, LEYDEN_ARRAY_POSITIONS, host->count));
     if (host->bound_forces)
         TRY(check_strides(&host->layouts, LEYDEN_ARRAY_FORCES, host->count));
-    if (host->has_stream)
-        follow_host_stream(host->queue, host->stream);
+    host_follow_stream(host);
 
     const array_view *view = &host->layouts.views[LEYDEN_ARRAY_POSITIONS];
     position_source *source = &host->atoms->frame.source;
-    *source = (position_source){.view = *view};
+    *source = (position_source){.view = *view, .corrections = host->layouts.corrections};
     source->view.data = (void *)positions;
     if (host->has_images) {
         source->images = host->images.data;
@@ -30,9 +29,14 @@ leyden_status host_accept_positions(host_exchange *host, const double box[9], co
             (host->count - 1) * view->atom_stride + 2 * view->component_stride + 1;
         const size_t bytes =
             (size_t)entries * size_of_type(view->is_float ? LEYDEN_FLOAT : LEYDEN_DOUBLE);
-        TRY(reserve_staging(&host->queue->pool, &host->input, LEYDEN_MEMORY_DEVICE, bytes));
-        queue_copy(host->queue, host->input.data, positions, bytes);
-        source->view.data = host->input.data;
+        const size_t room = source->corrections ? 2 * bytes : bytes;
+        TRY(reserve_staging(&host->queue->pool, &host->input, LEYDEN_MEMORY_DEVICE, room));
+        char *copy = source->view.data = host->input.data;
+        queue_copy(host->queue, copy, positions, bytes);
+        if (source->corrections) {
+            queue_copy(host->queue, copy + bytes, source->corrections, bytes);
+            source->corrections = copy + bytes;
+        }
     }
     return LEYDEN_SUCCESS;
 }

@@ -37,8 +37,11 @@ static leyden_status open_device(leyden_device *device)
     /* A GPU that fails leaves its peers in a collective, so they need a watch, timeout or not. */
     if (!device->backend->is_cpu && device->group.size > 1)
         TRY(watch_require(device->group.comm, &device->group.watch));
-    device->state =
-        device->backend->open(bound->device, bound->instruction_set, bound->threads, device->name);
+    const context_use use = options->gpu != LEYDEN_CURRENT_GPU ? IGNORE_CURRENT_CONTEXT
+                            : device->group.size == 1          ? WORK_IN_CURRENT_CONTEXT
+                                                               : WORK_BESIDE_CURRENT_CONTEXT;
+    device->state = device->backend->open(bound->device, use, bound->instruction_set,
+                                          bound->threads, device->name);
     if (device->state && device->group.watch && !device->backend->is_cpu)
         device->backend->guard_waits(device->state, (wait_guard){may_wait_on, device});
     return ranks_agree(&device->group, device->state ? LEYDEN_SUCCESS

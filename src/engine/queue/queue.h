@@ -89,6 +89,17 @@ void join_streams(work_queue *queue);
 /* Makes the main stream wait for a CUDA stream of the host's. */
 void follow_host_stream(const work_queue *queue, void *stream);
 
+/* Running ahead. The CPU may leave an evaluation to the device, and go on without waiting. */
+
+/* Whether that is possible now. It is on one GPU, unless the evaluation is being timed. */
+bool queue_can_run_ahead(const work_queue *queue);
+/* Makes a CUDA stream of the host's wait for the main stream. */
+void lead_host_stream(const work_queue *queue, void *stream);
+/* Copies to pinned memory after the work queued so far. The second waits for that copy and not for
+ * later work. It returns false if the device has failed, which queue_wait() then explains. */
+void queue_peek(const work_queue *queue, void *target, const void *source, size_t bytes);
+bool queue_finish_peek(const work_queue *queue);
+
 /* Recordings. A GPU can record a sequence of operations, and launch it again as one. */
 
 enum { NO_RECORDING = -1 };

@@ -42,6 +42,26 @@ void follow_host_stream(const work_queue *queue, void *stream)
         queue->backend->follow_stream(queue->device->state, stream);
 }
 
+bool queue_can_run_ahead(const work_queue *queue)
+{
+    return has_streams(queue) && queue->group->size == 1;
+}
+
+void lead_host_stream(const work_queue *queue, void *stream)
+{
+    queue->backend->lead_stream(queue->device->state, stream);
+}
+
+void queue_peek(const work_queue *queue, void *target, const void *source, size_t bytes)
+{
+    queue->backend->peek(queue->device->state, target, source, bytes);
+}
+
+bool queue_finish_peek(const work_queue *queue)
+{
+    return queue->backend->finish_peek(queue->device->state);
+}
+
 /* Neither collectives nor the timer's marks can be recorded. */
 bool queue_replay(work_queue *queue, int recording)
 {

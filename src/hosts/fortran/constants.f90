@@ -56,6 +56,9 @@ module leyden_constants
     integer, parameter :: LEYDEN_OPTION_UNIT = 4
     integer, parameter :: LEYDEN_OPTION_HELP = 5
 
+    integer, parameter :: LEYDEN_ANY_GPU = -1
+    integer, parameter :: LEYDEN_CURRENT_GPU = -2
+
     integer, parameter :: LEYDEN_EVERY_RANK = 0
     integer, parameter :: LEYDEN_ONE_PER_GPU = -1
 
@@ -70,6 +73,7 @@ module leyden_constants
 
     integer, parameter :: LEYDEN_DOUBLE = 0
     integer, parameter :: LEYDEN_FLOAT = 1
+    integer, parameter :: LEYDEN_FIXED_POINT = 2
 
     integer, parameter :: LEYDEN_OVERWRITE = 0
     integer, parameter :: LEYDEN_ADD = 1
@@ -85,6 +89,7 @@ module leyden_constants
     integer, parameter :: LEYDEN_POTENTIALS = 8
     integer, parameter :: LEYDEN_VIRIAL = 16
     integer, parameter :: LEYDEN_CHARGE_POSITIONS = 32
+    integer, parameter :: LEYDEN_IN_STREAM = 64
 
     integer, parameter :: LEYDEN_TERM_TOTAL = 0
     integer, parameter :: LEYDEN_TERM_LENNARD_JONES = 1

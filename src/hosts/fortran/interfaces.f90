@@ -1038,6 +1038,12 @@ module leyden_interfaces
             type(c_ptr), value :: forces
             integer(c_int) :: c_bind_forces
         end function
+        function c_bind_corrections(context, corrections) bind(c,name="leyden_bind_corrections")
+            import
+            type(c_ptr), value :: context
+            type(c_ptr), value :: corrections
+            integer(c_int) :: c_bind_corrections
+        end function
         function c_set_stream(context, stream) bind(c,name="leyden_set_stream")
             import
             type(c_ptr), value :: context
@@ -1059,6 +1065,12 @@ module leyden_interfaces
             integer(c_int), value :: electrode
             real(c_double), value :: charge
             integer(c_int) :: c_set_electrode_charge
+        end function
+        function c_set_field(context, field) bind(c,name="leyden_set_field")
+            import
+            type(c_ptr), value :: context
+            real(c_double), intent(in), optional :: field(*)
+            integer(c_int) :: c_set_field
         end function
         function c_set_parameter(context, name, value) bind(c,name="leyden_set_parameter")
             import

@@ -68,6 +68,7 @@ module leyden_wrappers
     public :: leyden_write_checkpoint
     public :: leyden_read_checkpoint
     public :: leyden_set_charges
+    public :: leyden_set_field
     public :: leyden_evaluate_begin
     public :: leyden_evaluate_end
     public :: leyden_term_name
@@ -632,6 +633,14 @@ contains
         status = agree(context, status)
         if (status == 0) status = from_library(c_set_charges(context%handle, size(ids), ids - 1, &
                 charges))
+    end function
+
+    !> Collective.
+    function leyden_set_field(context, field) result(status)
+        type(leyden_context), intent(inout) :: context
+        real(c_double), intent(in) :: field(3)
+        integer :: status
+        status = from_library(c_set_field(context%handle, field))
     end function
 
     function leyden_evaluate_begin(context, box, positions, request) result(status)

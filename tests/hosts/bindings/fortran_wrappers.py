@@ -25,6 +25,7 @@ WRAPPED = """
 
     set_array_unit set_force_mode bind_forces set_stream set_potential set_electrode_charge
     set_parameter get_parameter set_origin advance write_checkpoint read_checkpoint set_charges
+    set_field
     evaluate_begin evaluate_end
 
     term_name get_energy get_virial get_field get_radius_of_gyration get_statistic get_setting

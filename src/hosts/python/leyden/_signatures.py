@@ -154,9 +154,11 @@ FUNCTIONS = {
     "set_array_unit": "status(context*, array, double)",
     "set_force_mode": "status(context*, int)",
     "bind_forces": "status(context*, void*)",
+    "bind_corrections": "status(context*, void*)",
     "set_stream": "status(context*, void*)",
     "set_potential": "status(context*, int, double)",
     "set_electrode_charge": "status(context*, int, double)",
+    "set_field": "status(context*, double*)",
     "set_parameter": "status(context*, char*, double)",
     "get_parameter": "status(context*, char*, double*)",
     "set_origin": "status(context*, double*)",
@@ -322,6 +324,9 @@ OPTION_VALUES = 3
 OPTION_UNIT = 4
 OPTION_HELP = 5
 
+ANY_GPU = -1
+CURRENT_GPU = -2
+
 EVERY_RANK = 0
 ONE_PER_GPU = -1
 
@@ -332,6 +337,7 @@ SHARE_AUTO = 4
 
 DOUBLE = 0
 FLOAT = 1
+FIXED_POINT = 2
 
 OVERWRITE = 0
 ADD = 1
@@ -342,3 +348,4 @@ NO_ELECTRODE_FORCES = 4
 POTENTIALS = 8
 VIRIAL = 16
 CHARGE_POSITIONS = 32
+IN_STREAM = 64

@@ -211,6 +211,10 @@ class Context:
         """A global parameter's present value, which a checkpoint may have set. Not collective."""
         return float(fetch("get_parameter", self._handle, name))
 
+    def set_field(self, field: ArrayLike) -> None:
+        """Sets the external field in kJ/mol/nm/e. It is cheap enough for every step."""
+        self._collective("set_field", lambda: (reals("field", field, 3),))
+
     def set_origin(self, origin: ArrayLike) -> None:
         self._collective("set_origin", lambda: (reals("origin", origin, 3),))
 
