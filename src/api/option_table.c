@@ -52,7 +52,7 @@ const option_row option_table[] = {
 
     {.name = "cg_tolerance", MEMBER(cg_tolerance, OPTION_DOUBLE), .unit = "kJ/mol/e",
      .most = 100, .numbers = ABOVE_ZERO,
-     .placeholder = "KJ/MOL/E", .values = "a positive potential up to 100 kJ/mol/e",
+     .placeholder = "KJ/MOL/E", .values = "a positive potential up to 100 kJ/mol/e, which is 1.036 V",
      .help = "residual at which conjugate gradients stop"},
 
     {.name = "max_iterations", MEMBER(max_iterations, OPTION_INT),

@@ -73,7 +73,7 @@ static const program_option own_options[] = {
      INTO(restart)},
     {"--virial", "", VERB_EVAL, "no value", "also give the virial tensor", read_flag, INTO(virial)},
     {"--prefix", "PATH", VERB_ANALYZE | VERB_SCALING, "the start of a file name",
-     "of the three files; default: analysis or scaling", read_prefix, WHOLE},
+     "start of the names of the files written", read_prefix, WHOLE},
     {"--temperature", "K", VERB_ANALYZE, "a positive temperature in K",
      "for the differential capacitance", read_positive, INTO(temperature)},
     {"--bins", "N", VERB_ANALYZE, "a count from 2 to 10000", "along z; default: one every 0.02 nm",

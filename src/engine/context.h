@@ -1,8 +1,8 @@
 /* A worker's context, which is a list of parts.
  *
  * Only the files of this folder see it. Each part in the folders below owns its struct: other code
- * may read that, and changes it through the part's functions. The exceptions are invalidate(),
- * which marks what is out of date, and a restart. */
+ * may read that, and changes it through the part's functions. docs/architecture.md says what is
+ * shared. */
 #ifndef LEYDEN_ENGINE_CONTEXT_H
 #define LEYDEN_ENGINE_CONTEXT_H
 

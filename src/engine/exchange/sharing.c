@@ -45,7 +45,8 @@ static double start_of_electrodes(const work_sharing *sharing)
 
 void sharing_become(work_sharing *sharing, int rank)
 {
-    sharing->queue->team.rank = rank;
+    queue_form_team(sharing->queue, rank, sharing->queue->team.size,
+                    sharing->queue->team.shares_grid);
     const double *own = sharing->bounds + rank;
     sharing->share = (work_share){own[0], own[1]};
     sharing->slice = slice_of_tiles(sharing->share, sharing->atoms->arrays.num_slots / BLOCK_SIZE,

@@ -10,7 +10,7 @@ leyden_status forces_set_up(force_field *forces, atom_system *atoms, const work_
                             .expressions = {.queue = queue, .atoms = atoms},
                             .reciprocal = {.queue = queue, .atoms = atoms},
                             .gyration = {.queue = queue, .atoms = atoms, .sharing = sharing}};
-    queue->deferred = (idle_work){tiles_work_on_backlog, &forces->tiles};
+    queue_defer(queue, (idle_work){tiles_work_on_backlog, &forces->tiles});
     TRY(model_dispersion_coefficient(original, &forces->dispersion_energy));
     TRY(model_dispersion_virial(original, &forces->dispersion_virial));
     TRY(name_purpose("exclusions and exceptions", exceptions_set_up(&forces->exceptions, scratch)));

@@ -67,6 +67,11 @@ void queue_form_team(work_queue *queue, int rank, int size, bool shares_grid)
         rank, size, shares_grid, queue->options->reciprocal_rank, communicate_for_backend, queue};
 }
 
+void queue_defer(work_queue *queue, idle_work work)
+{
+    queue->deferred = work;
+}
+
 void queue_rehearse(work_queue *queue, bool is_on)
 {
     queue->is_rehearsing = queue->timer.is_wanted = is_on;

@@ -133,6 +133,8 @@ void queue_form_team(work_queue *queue, int rank, int size, bool shares_grid);
 void queue_rehearse(work_queue *queue, bool is_on);
 /* Whether sums over ranks hold every rank's part. If not, an evaluation has no results. */
 bool queue_has_whole_sums(const work_queue *queue);
+/* Names the work that a CPU does while it waits for some collectives. */
+void queue_defer(work_queue *queue, idle_work work);
 void communicate(work_queue *queue, const collective *what);
 void sum_at_all(work_queue *queue, void *words, int64_t count);
 /* Has the solver rank as its root, and does deferred work while it waits. */

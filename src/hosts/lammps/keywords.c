@@ -128,15 +128,20 @@ static int find_option(const parser *at)
 static void read_option(parser *at)
 {
     keywords *given = at->given;
-    const char *unit = leyden_option_text(find_option(at), LEYDEN_OPTION_UNIT);
+    const int option = find_option(at);
+    const char *unit = leyden_option_text(option, LEYDEN_OPTION_UNIT);
     const double factor = strcmp(unit, "nm") == 0         ? ANGSTROM
                           : strcmp(unit, "kJ/mol/e") == 0 ? LEYDEN_VOLT
                                                           : 0;
+    const char *word = next_word(at);
+    char converted[32];
     if (factor != 0)
-        check(at->lammps,
-              leyden_options_set_number(given->options, at->keyword, next_positive(at) * factor));
-    else
-        check(at->lammps, leyden_options_set(given->options, at->keyword, next_word(at)));
+        (void)snprintf(converted, sizeof converted, "%.17g",
+                       to_number(at, word, "a number") * factor);
+    if (leyden_options_set(given->options, at->keyword, factor != 0 ? converted : word) !=
+        LEYDEN_SUCCESS)
+        stop(at->lammps, "%s takes %s, not \"%s\"", at->keyword,
+             leyden_option_text(option, LEYDEN_OPTION_VALUES), word);
     if (is(at, "matrix_file"))
         given->matrix_file = given->words[at->next - 1];
     if (is(at, "timeout"))
