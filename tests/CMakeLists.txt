@@ -10,8 +10,12 @@ function(add_leyden_test name backend ranks program)
                     ${program} ${MPIEXEC_POSTFLAGS} ${ARGN})
     endif()
     add_test(NAME ${name} COMMAND ${command})
+    # Open MPI 4 gives all of a user's processes one session folder. A process that ends removes it,
+    # and MPI_Init() then fails in one that is just starting. So each test has a folder of its own.
+    string(MD5 key "${PROJECT_BINARY_DIR}/${name}")
+    set(session OMPI_MCA_orte_top_session_dir=/tmp/ompi.leyden.${key})
     set_tests_properties(${name} PROPERTIES LABELS ${backend} PROCESSORS ${ranks} TIMEOUT 900
-                         ENVIRONMENT "LEYDEN_TEST_BACKEND=${backend};${mpi_environment}")
+                         ENVIRONMENT "LEYDEN_TEST_BACKEND=${backend};${session};${mpi_environment}")
     if(backend STREQUAL "cuda")
         set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
     endif()
