@@ -4,61 +4,43 @@
 
 #include "backend.h"
 
-/* machine.c */
+/* The function type of a member of a table, from which its prototype is derived. */
+#define TYPE_OF(table, member) __typeof__(*((table *)0)->member)
+
+/* Each row is a part of the operation_table and a name in it. The function is cpu_<name>(). */
+#define INVARIANT_OPERATIONS(OPERATION)                                                            \
+    OPERATION(atoms, sum_moments)                                                                  \
+    OPERATION(forces, atom_terms)                                                                  \
+    OPERATION(forces, sum_gyration)                                                                \
+    OPERATION(forces, finish_gyration)                                                             \
+    OPERATION(forces, gyration_function)                                                           \
+    OPERATION(forces, gyration_forces)                                                             \
+    OPERATION(electrodes, factor)                                                                  \
+    OPERATION(electrodes, invert)                                                                  \
+    OPERATION(electrodes, inversion_scratch)                                                       \
+    OPERATION(electrodes, read_diagonal)                                                           \
+    OPERATION(electrodes, pack_inverse)                                                            \
+    OPERATION(electrodes, assemble)                                                                \
+    OPERATION(electrodes, substitute)                                                              \
+    OPERATION(electrodes, round_solution)                                                          \
+    OPERATION(electrodes, sum_constraints)                                                         \
+    OPERATION(exchange, pack_positions)                                                            \
+    OPERATION(exchange, route_forces)                                                              \
+    OPERATION(exchange, drop_foreign_forces)                                                       \
+    OPERATION(exchange, check_headroom)                                                            \
+    OPERATION(exchange, deliver)
+
+#define DECLARE_INVARIANT(part, name) TYPE_OF(operation_table, part.name) cpu_##name;
+INVARIANT_OPERATIONS(DECLARE_INVARIANT)
+
+TYPE_OF(backend_table, free_memory) cpu_free_memory;
+TYPE_OF(backend_table, sum_rows) cpu_sum_rows;
+TYPE_OF(backend_table, restrict_nodes) cpu_restrict_nodes;
+TYPE_OF(backend_table, add_back) cpu_add_back;
+
 int cpu_instruction_set(void);
 void cpu_describe(int instruction_set, int threads, char description[DESCRIPTION_SIZE]);
-size_t cpu_free_memory(void *opaque);
-
-/* deliver.c */
-void cpu_pack_positions(void *opaque, const position_source *source, int count, double *packed);
-void cpu_check_headroom(void *opaque, const atom_arrays *atoms);
-void cpu_deliver(void *opaque, const atom_arrays *atoms, const delivery *results,
-                 evaluation_report *report);
-
-/* routes.c */
-void cpu_route_forces(void *opaque, const atom_arrays *atoms, const force_routes *routes,
-                      bool with_forces);
-void cpu_drop_foreign_forces(void *opaque, const atom_arrays *atoms, const force_routes *routes);
-
-/* atom_terms.c */
-void cpu_atom_terms(void *opaque, const atom_arrays *atoms, index_range ids,
-                    const surroundings *around, atom_output output);
-void cpu_sum_moments(void *opaque, const atom_arrays *atoms, atom_set set,
-                     const surroundings *around);
-
-/* gyration.c */
-void cpu_sum_gyration(void *opaque, const gyration_arrays *groups, gyration_moment moment,
-                      index_range runs);
-void cpu_finish_gyration(void *opaque, const gyration_arrays *groups, gyration_moment moment);
-void cpu_gyration_function(void *opaque, const gyration_arrays *groups,
-                           const double uniforms[MAX_UNIFORMS]);
-void cpu_gyration_forces(void *opaque, const atom_arrays *atoms, const gyration_arrays *groups,
-                         index_range runs);
-
-/* cholesky.c */
 void cpu_describe_blas(char description[DESCRIPTION_SIZE]);
-int cpu_factor(void *opaque, int size, double *matrix);
-void cpu_invert(void *opaque, int size, double *matrix);
-size_t cpu_inversion_scratch(void *opaque, int size);
-void cpu_substitute(void *opaque, int size, const double *factor, double *vector);
-
-/* solve.c */
-void cpu_read_diagonal(void *opaque, int size, const double *matrix, double *diagonal);
-void cpu_pack_inverse(void *opaque, int size, const double *matrix, float *tiles);
-void cpu_assemble(void *opaque, const atom_arrays *atoms, const electrode_equations *equations);
-void cpu_sum_constraints(void *opaque, const atom_arrays *atoms,
-                         const electrode_equations *equations);
-void cpu_round_solution(void *opaque, const atom_arrays *atoms,
-                        const electrode_equations *equations);
-
-/* row_sums.c */
-void cpu_sum_rows(void *opaque, const row_sum_problem *problem);
-
-/* restriction.c */
-void cpu_restrict_nodes(void *opaque, const restriction_tables *tables, bool is_float,
-                        const void *nodes, void *elements);
-void cpu_add_back(void *opaque, const restriction_tables *tables, bool is_float,
-                  const void *elements, void *nodes);
 
 /* precision.c, for each instruction set */
 extern const operation_table cpu_table_mixed_0, cpu_table_mixed_1, cpu_table_mixed_2;

@@ -1,6 +1,5 @@
 /* The product of the packed inverse with the right-hand side, which reads each tile once. */
 #include "cpu/accumulate.h"
-#include "cpu/operations.h"
 #include "cpu/variant.h"
 #include "physics/slots.h"
 
