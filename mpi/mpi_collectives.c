@@ -13,8 +13,6 @@ static int words_from(int64_t done, int64_t count)
     return (int)(count <= done ? 0 : count - done < MOST_WORDS ? count - done : MOST_WORDS);
 }
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not follow requests through arrays */
-
 static leyden_status await(const ranks *group, int count, MPI_Request *requests,
                            const idle_work *meanwhile)
 {
@@ -73,8 +71,6 @@ static leyden_status exchange_part(const ranks *group, const collective *what, i
     }
     return await(group, num_requests, requests, meanwhile);
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 static leyden_status run(const collectives *links, const collective *what, void *stream,
                          const idle_work *meanwhile)

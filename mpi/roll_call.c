@@ -31,14 +31,12 @@ static int receive(const leyden_watch *watch, int tag, void *data, int bytes)
 /* The data lie in the watch, which is never freed once it is broken. */
 static void tell_all(const leyden_watch *watch, int tag, const void *data, int bytes)
 {
-    /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): no one can wait for a rank that is gone */
     for (int rank = 0; rank < watch->size; rank++) {
         MPI_Request request = MPI_REQUEST_NULL;
         if (rank != watch->rank &&
             MPI_Isend(data, bytes, MPI_BYTE, rank, tag, watch->channel, &request) == MPI_SUCCESS)
             MPI_Request_free(&request);
     }
-    /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 }
 
 static bool hear_verdict(leyden_watch *watch)

@@ -172,7 +172,6 @@ static leyden_status compare_terms(MPI_Comm comm, leyden_watch *meanwhile, doubl
 {
     TRY(watch_status(meanwhile));
     MPI_Request request = MPI_REQUEST_NULL;
-    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): the next line waits */
     TRY(mpi_status(
         MPI_Iallreduce(MPI_IN_PLACE, terms, NUM_TERMS, MPI_DOUBLE, MPI_MIN, comm, &request)));
     TRY(await_requests(meanwhile, 1, &request));

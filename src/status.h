@@ -22,6 +22,26 @@ void set_error_message(const char *format, ...) __attribute__((format(printf, 1,
             return try_status;                                                                     \
     } while (0)
 
+/* As TRY(), and puts what the failure is about before its message: TRY_FOR(call, "atom %d", id); */
+#define TRY_FOR(call, format, ...)                                                                 \
+    do {                                                                                           \
+        const leyden_status try_status = (call);                                                   \
+        if (try_status != LEYDEN_SUCCESS)                                                          \
+            return FAIL(try_status, format ": %s", __VA_ARGS__, leyden_error_message());           \
+    } while (0)
+
+/* Assigns new memory to a pointer. If the allocation gives NULL, fails and keeps the old value. */
+#define TRY_ALLOCATE(pointer, allocation)                                                          \
+    do {                                                                                           \
+        void *try_memory = (allocation);                                                           \
+        if (!try_memory)                                                                           \
+            return OUT_OF_MEMORY;                                                                  \
+        (pointer) = try_memory;                                                                    \
+    } while (0)
+
+#define TRY_RESIZE(array, count)                                                                   \
+    TRY_ALLOCATE(array, realloc(array, (size_t)(count) * sizeof *(array)))
+
 /* Refuses a null argument of a public function, or of the worker_ function of the same name. */
 #define REQUIRE(pointer)                                                                           \
     do {                                                                                           \

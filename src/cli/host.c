@@ -91,7 +91,6 @@ void host_gather_rows(const host_program *host, int width, double *rows)
     MPI_Datatype row;
     MPI_Type_contiguous(width, MPI_DOUBLE, &row);
     MPI_Type_commit(&row);
-    /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not see job_wait() wait */
     MPI_Request request = MPI_REQUEST_NULL;
     if (job_rank() > 0)
         MPI_Isend(rows, host->num_local_atoms, row, 0, 0, MPI_COMM_WORLD, &request);
@@ -102,7 +101,6 @@ void host_gather_rows(const host_program *host, int width, double *rows)
                   rank, 0, MPI_COMM_WORLD, &request);
         job_wait(&request);
     }
-    /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
     MPI_Type_free(&row);
 }
 

@@ -38,7 +38,6 @@ static bool exchanged(const ipi_client *client, bool ok)
 static bool rank_0_succeeded(bool ok)
 {
     const struct timespec nap = {.tv_nsec = 50000};
-    /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not see job_wait() wait */
     MPI_Request request = MPI_REQUEST_NULL;
     for (int rank = 1; job_rank() == 0 && rank < job_size(); rank++) {
         MPI_Isend(NULL, 0, MPI_BYTE, rank, 0, MPI_COMM_WORLD, &request);
@@ -48,7 +47,6 @@ static bool rank_0_succeeded(bool ok)
         MPI_Irecv(NULL, 0, MPI_BYTE, 0, 0, MPI_COMM_WORLD, &request);
     for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;)
         nanosleep(&nap, NULL);
-    /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
     return all_ranks(ok);
 }
 

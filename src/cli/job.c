@@ -85,8 +85,6 @@ void job_wait(MPI_Request *request)
     (void)succeeded(leyden_watch_wait(watch, request));
 }
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not see the library wait */
-
 void job_barrier(void)
 {
     MPI_Request request = MPI_REQUEST_NULL;
@@ -107,8 +105,6 @@ void job_reduce(void *values, int count, MPI_Datatype type, MPI_Op operation)
     MPI_Iallreduce(MPI_IN_PLACE, values, count, type, operation, MPI_COMM_WORLD, &request);
     job_wait(&request);
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 bool any_rank_failed(bool failed)
 {

@@ -16,6 +16,10 @@ static inline void *with_room_for_one_more(void *array, int count, size_t size)
     return (count & (count - 1)) ? array : realloc(array, (count ? 2 * (size_t)count : 1) * size);
 }
 
+/* The same in a function that returns a status. */
+#define TRY_GROW(array, count)                                                                     \
+    TRY_ALLOCATE(array, with_room_for_one_more(array, count, sizeof *(array)))
+
 /* For several arrays that grow together. If there is no memory, clears `fits` and returns the old
  * array. */
 static inline void *resized(void *array, size_t bytes, bool *fits)

@@ -76,43 +76,30 @@ leyden_status structure_add_atom(structure *cell, const structure_atom *atom)
     const double count = cell->num_atoms + 1.0;
     if (cell->num_atoms % (1 << 20) == 0)
         TRY(check_machine_memory(count * (sizeof *atom + MODEL_BYTES_PER_ATOM), count, "atoms"));
-    structure_atom *atoms = with_room_for_one_more(cell->atoms, cell->num_atoms, sizeof *atoms);
-    if (!atoms)
-        return OUT_OF_MEMORY;
-    cell->atoms = atoms;
-    atoms[cell->num_atoms++] = *atom;
+    TRY_GROW(cell->atoms, cell->num_atoms);
+    cell->atoms[cell->num_atoms++] = *atom;
     return LEYDEN_SUCCESS;
 }
 
 leyden_status structure_add_bond(structure *cell, structure_bond bond)
 {
-    structure_bond *bonds = with_room_for_one_more(cell->bonds, cell->num_bonds, sizeof *bonds);
-    if (!bonds)
-        return OUT_OF_MEMORY;
-    cell->bonds = bonds;
-    bonds[cell->num_bonds++] = bond;
+    TRY_GROW(cell->bonds, cell->num_bonds);
+    cell->bonds[cell->num_bonds++] = bond;
     return LEYDEN_SUCCESS;
 }
 
 leyden_status structure_add_pair(structure *cell, structure_pair pair)
 {
-    structure_pair *pairs = with_room_for_one_more(cell->pairs, cell->num_pairs, sizeof *pairs);
-    if (!pairs)
-        return OUT_OF_MEMORY;
-    cell->pairs = pairs;
-    pairs[cell->num_pairs++] = pair;
+    TRY_GROW(cell->pairs, cell->num_pairs);
+    cell->pairs[cell->num_pairs++] = pair;
     return LEYDEN_SUCCESS;
 }
 
 leyden_status structure_add_unread_pair(structure *cell, unread_pair pair)
 {
-    unread_pair *pairs =
-        with_room_for_one_more(cell->unread_pairs, cell->num_unread_pairs, sizeof *pairs);
-    if (!pairs)
-        return OUT_OF_MEMORY;
-    cell->unread_pairs = pairs;
+    TRY_GROW(cell->unread_pairs, cell->num_unread_pairs);
     pair.reason = strdup(leyden_error_message());
-    pairs[cell->num_unread_pairs++] = pair;
+    cell->unread_pairs[cell->num_unread_pairs++] = pair;
     return pair.reason ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 

@@ -61,9 +61,7 @@ leyden_status leyden_model_add_electrode(leyden_model *model, const char *name, 
                                  .potential = potential,
                                  .gaussian_width = gaussian_width,
                                  .thomas_fermi_scale = thomas_fermi_scale};
-    const leyden_status status = check_electrode(model, count, atoms, &electrode);
-    if (status != LEYDEN_SUCCESS)
-        return FAIL(status, "\"%s\": %s", name, leyden_error_message());
+    TRY_FOR(check_electrode(model, count, atoms, &electrode), "\"%s\"", name);
     TRY(claim_atoms(model, name, count, atoms));
 
     model_electrode *electrodes =
@@ -71,14 +69,13 @@ leyden_status leyden_model_add_electrode(leyden_model *model, const char *name, 
     if (electrodes)
         model->electrodes = electrodes;
     electrode.name = strdup(name);
-    electrode.atoms = malloc(count * sizeof *atoms);
+    electrode.atoms = duplicate(atoms, count * sizeof *atoms);
     if (!electrodes || !electrode.name || !electrode.atoms) {
         free(electrode.atoms);
         free(electrode.name);
         release_atoms(model, count, atoms);
         return FAIL(LEYDEN_ERROR_MEMORY, "no memory for an electrode of %d atoms", count);
     }
-    memcpy(electrode.atoms, atoms, count * sizeof *atoms);
     electrodes[model->num_electrodes++] = electrode;
     model_infer_boundary(model);
     return LEYDEN_SUCCESS;

@@ -55,10 +55,7 @@ leyden_status model_record_exception(leyden_model *model, int first, int second,
 {
     exception.first = first < second ? first : second;
     exception.second = first < second ? second : first;
-    const leyden_status status = check_exception(model, &exception);
-    if (status != LEYDEN_SUCCESS)
-        return FAIL(status, "the pair of atoms %d and %d: %s", first, second,
-                    leyden_error_message());
+    TRY_FOR(check_exception(model, &exception), "the pair of atoms %d and %d", first, second);
     if (exception.parts) {
         TRY(make_room(model));
         model->exceptions[model->num_exceptions++] = exception;

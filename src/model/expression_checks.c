@@ -149,7 +149,6 @@ leyden_status model_check_expression(const leyden_model *model, int index)
     if (status == LEYDEN_SUCCESS)
         status = check_study(&study);
     study_close(&study);
-    return status == LEYDEN_SUCCESS
-               ? status
-               : FAIL(status, "expression %d: %s", index, leyden_error_message());
+    TRY_FOR(status, "expression %d", index);
+    return LEYDEN_SUCCESS;
 }

@@ -94,10 +94,8 @@ leyden_status model_graph_add(model_graph *all, int expression, expression_nodes
     nodes->energy = graph_scale(graph, own->energy_unit, nodes->energy);
     for (int axis = 0; own->force[0] && axis < 3; axis++) {
         node_id *force = &nodes->force[axis];
-        const leyden_status status =
-            parse_expression(graph, &scope, own->force[axis], own->energy, force);
-        if (status != LEYDEN_SUCCESS)
-            return FAIL(status, "force along %c: %s", "xyz"[axis], leyden_error_message());
+        TRY_FOR(parse_expression(graph, &scope, own->force[axis], own->energy, force),
+                "force along %c", "xyz"[axis]);
         *force = graph_scale(graph, own->energy_unit / own->length_unit, *force);
     }
     return graph->status;

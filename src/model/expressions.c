@@ -36,14 +36,11 @@ leyden_status leyden_model_set_parameter(leyden_model *model, const char *name, 
         return LEYDEN_SUCCESS;
     }
     TRY(check_room("global parameters", count));
-    model_parameter *parameters =
-        realloc(model->parameters, ((size_t)count + 1) * sizeof *parameters);
-    if (!parameters)
-        return OUT_OF_MEMORY;
-    model->parameters = parameters;
-    parameters[count] = (model_parameter){strdup(name), value};
-    model->num_parameters += parameters[count].name != NULL;
-    return parameters[count].name ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
+    TRY_RESIZE(model->parameters, count + 1);
+    model->parameters[count].value = value;
+    TRY_ALLOCATE(model->parameters[count].name, strdup(name));
+    model->num_parameters++;
+    return LEYDEN_SUCCESS;
 }
 
 const char *leyden_model_parameter_name(const leyden_model *model, int parameter)
@@ -66,20 +63,15 @@ int leyden_model_num_expressions(const leyden_model *model)
 static leyden_status add_expression(leyden_model *model, const char *energy, bool is_of_gyration)
 {
     const int count = model->num_expressions;
-    const leyden_status status = check_syntax(energy);
-    if (status != LEYDEN_SUCCESS)
-        return FAIL(status, "expression %d: %s", count, leyden_error_message());
-    model_expression *all = realloc(model->expressions, ((size_t)count + 1) * sizeof *all);
-    if (!all)
-        return OUT_OF_MEMORY;
-    model->expressions = all;
-    all[count] = (model_expression){.energy = strdup(energy),
-                                    .is_of_gyration = is_of_gyration,
-                                    .switching_distance = -1,
-                                    .length_unit = 1,
-                                    .energy_unit = 1};
-    model->num_expressions += all[count].energy != NULL;
-    return all[count].energy ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
+    TRY_FOR(check_syntax(energy), "expression %d", count);
+    TRY_RESIZE(model->expressions, count + 1);
+    model->expressions[count] = (model_expression){.is_of_gyration = is_of_gyration,
+                                                   .switching_distance = -1,
+                                                   .length_unit = 1,
+                                                   .energy_unit = 1};
+    TRY_ALLOCATE(model->expressions[count].energy, strdup(energy));
+    model->num_expressions++;
+    return LEYDEN_SUCCESS;
 }
 
 leyden_status leyden_model_add_pair_expression(leyden_model *model, const char *energy)
@@ -105,10 +97,7 @@ static leyden_status add_variable(model_expression *own, const char *name, int g
     TRY(check_room("variables in an expression", own->num_variables));
     if (find_variable(own, name))
         return FAIL(LEYDEN_ERROR_ARGUMENT, "two radii of gyration are called \"%s\"", name);
-    model_variable *all = realloc(own->variables, ((size_t)own->num_variables + 1) * sizeof *all);
-    if (!all)
-        return OUT_OF_MEMORY;
-    own->variables = all;
+    TRY_RESIZE(own->variables, own->num_variables + 1);
     const model_variable added = {
         strdup(name), num_values > 0 ? calloc(num_values, sizeof(double)) : NULL, group};
     if (!added.name || (num_values > 0 && !added.values)) {
@@ -116,7 +105,7 @@ static leyden_status add_variable(model_expression *own, const char *name, int g
         free(added.name);
         return OUT_OF_MEMORY;
     }
-    all[own->num_variables++] = added;
+    own->variables[own->num_variables++] = added;
     return LEYDEN_SUCCESS;
 }
 
@@ -192,21 +181,15 @@ static leyden_status add_function(model_expression *own, tabulated_function func
     for (size_t i = 0; i < count; i++)
         if (!isfinite(values[i]))
             return FAIL(LEYDEN_ERROR_ARGUMENT, "value %zu of \"%s\" is not finite", i, name);
-    tabulated_function *all =
-        realloc(own->functions, ((size_t)own->num_functions + 1) * sizeof *all);
-    if (!all)
-        return OUT_OF_MEMORY;
-    own->functions = all;
+    TRY_RESIZE(own->functions, own->num_functions + 1);
     function.name = strdup(name);
-    /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): callers refuse empty tables */
-    function.values = malloc(count * sizeof *values);
+    function.values = duplicate(values, count * sizeof *values);
     if (!function.name || !function.values) {
         free(function.values);
         free(function.name);
         return OUT_OF_MEMORY;
     }
-    memcpy(function.values, values, count * sizeof *values);
-    all[own->num_functions++] = function;
+    own->functions[own->num_functions++] = function;
     return LEYDEN_SUCCESS;
 }
 
@@ -305,10 +288,8 @@ leyden_status leyden_model_set_expression_force(leyden_model *model, int express
     TRY(check_index(model, expression, true));
     for (int axis = 0; axis < 3; axis++) {
         REQUIRE(force[axis]);
-        const leyden_status status = check_syntax(force[axis]);
-        if (status != LEYDEN_SUCCESS)
-            return FAIL(status, "expression %d, force along %c: %s", expression, "xyz"[axis],
-                        leyden_error_message());
+        TRY_FOR(check_syntax(force[axis]), "expression %d, force along %c", expression,
+                "xyz"[axis]);
     }
     char *copies[3] = {strdup(force[0]), strdup(force[1]), strdup(force[2])};
     const bool is_whole = copies[0] && copies[1] && copies[2];

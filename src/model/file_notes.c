@@ -9,13 +9,8 @@
 
 static leyden_status append_text(int *count, char ***texts, const char *text)
 {
-    char **grown = (char **)realloc((void *)*texts, ((size_t)*count + 1) * sizeof *grown);
-    if (!grown)
-        return OUT_OF_MEMORY;
-    *texts = grown;
-    grown[*count] = strdup(text);
-    if (!grown[*count])
-        return OUT_OF_MEMORY;
+    TRY_RESIZE(*texts, *count + 1);
+    TRY_ALLOCATE((*texts)[*count], strdup(text));
     ++*count;
     return LEYDEN_SUCCESS;
 }
@@ -33,10 +28,7 @@ static leyden_status find_or_append(int *count, char ***texts, const char *text,
 
 leyden_status model_set_species(leyden_model *model, const char *const *by_atom)
 {
-    if (!model->species_of)
-        model->species_of = malloc(model->num_atoms * sizeof *model->species_of);
-    if (!model->species_of)
-        return OUT_OF_MEMORY;
+    TRY_RESIZE(model->species_of, model->num_atoms);
     for (int atom = 0; atom < model->num_atoms; atom++)
         model->species_of[atom] = -1;
     for (int atom = 0; atom < model->num_atoms; atom++)
@@ -55,10 +47,7 @@ const char *leyden_model_species(const leyden_model *model, int atom)
 
 leyden_status model_set_file_ids(leyden_model *model, const int64_t *ids)
 {
-    if (!model->file_ids)
-        model->file_ids = malloc(model->num_atoms * sizeof *ids);
-    if (!model->file_ids)
-        return OUT_OF_MEMORY;
+    TRY_RESIZE(model->file_ids, model->num_atoms);
     memmove(model->file_ids, ids, model->num_atoms * sizeof *ids);
     return LEYDEN_SUCCESS;
 }
@@ -72,10 +61,7 @@ int64_t leyden_model_file_id(const leyden_model *model, int atom)
 
 leyden_status model_set_file_types(leyden_model *model, const int *types)
 {
-    if (!model->file_types)
-        model->file_types = malloc(model->num_atoms * sizeof *types);
-    if (!model->file_types)
-        return OUT_OF_MEMORY;
+    TRY_RESIZE(model->file_types, model->num_atoms);
     memmove(model->file_types, types, model->num_atoms * sizeof *types);
     return LEYDEN_SUCCESS;
 }

@@ -75,12 +75,6 @@ static leyden_status check_types(const leyden_model *model, int num_types, const
     return LEYDEN_SUCCESS;
 }
 
-static void *duplicate(const void *source, size_t size)
-{
-    void *copy = malloc(size);
-    return copy ? memcpy(copy, source, size) : NULL;
-}
-
 leyden_status leyden_model_set_pair_table(leyden_model *model, int num_types, const int *types,
                                           const double *sigmas, const double *epsilons)
 {

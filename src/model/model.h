@@ -184,6 +184,9 @@ struct leyden_model {
     char **warnings, **sources;
 };
 
+/* A copy for the caller to free. It is NULL if the source is, or if there is no memory. */
+void *duplicate(const void *source, size_t bytes);
+
 /* Copies each atom's element or type label. An entry may be NULL. */
 leyden_status model_set_species(leyden_model *model, const char *const *by_atom);
 

@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+void *duplicate(const void *source, size_t bytes)
+{
+    void *copy = source && bytes > 0 ? malloc(bytes) : NULL;
+    return copy ? memcpy(copy, source, bytes) : NULL;
+}
+
 size_t field_length(const model_field *field, const void *record, int num_atoms)
 {
     if (field->extent == EXTENT_IN_PLACE)

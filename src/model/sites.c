@@ -68,9 +68,7 @@ static leyden_status add_visible_site(leyden_model *model, int site, int num_par
         added.parents[i] = parents[i];
         added.weights[i] = weights[i];
     }
-    const leyden_status status = add_site(model, &added);
-    if (status != LEYDEN_SUCCESS)
-        return FAIL(status, "virtual site %d: %s", site, leyden_error_message());
+    TRY_FOR(add_site(model, &added), "virtual site %d", site);
     return LEYDEN_SUCCESS;
 }
 
@@ -139,8 +137,6 @@ leyden_status leyden_model_add_four_site_water(leyden_model *model, int oxygen, 
                               .num_parents = 3,
                               .parents = {oxygen, first_hydrogen, second_hydrogen},
                               .weights = {1 - 2 * weight, weight, weight}};
-    const leyden_status status = add_site(model, &added);
-    if (status != LEYDEN_SUCCESS)
-        return FAIL(status, "the water of oxygen atom %d: %s", oxygen, leyden_error_message());
+    TRY_FOR(add_site(model, &added), "the water of oxygen atom %d", oxygen);
     return LEYDEN_SUCCESS;
 }

@@ -21,27 +21,15 @@ void guest_release(guest_state *guest)
     free(guest->images);
 }
 
-static leyden_status grow(double **array, size_t count)
-{
-    double *grown = realloc(*array, count * sizeof *grown);
-    if (!grown)
-        return OUT_OF_MEMORY;
-    *array = grown;
-    return LEYDEN_SUCCESS;
-}
-
 leyden_status guest_reserve(guest_state *guest, int count)
 {
     if (count <= guest->capacity)
         return LEYDEN_SUCCESS;
     const size_t capacity = (size_t)count + count / 8; /* room for atoms that migrate here */
-    int *images = realloc(guest->images, 3 * capacity * sizeof *images);
-    if (!images)
-        return OUT_OF_MEMORY;
-    guest->images = images;
-    TRY(grow(&guest->positions, 3 * capacity));
+    TRY_RESIZE(guest->images, 3 * capacity);
+    TRY_RESIZE(guest->positions, 3 * capacity);
     for (int which = 0; which < NUM_PER_ATOM_RESULTS; which++)
-        TRY(grow(&guest->results[which], result_components((per_atom_result)which) * capacity));
+        TRY_RESIZE(guest->results[which], result_components((per_atom_result)which) * capacity);
     guest->capacity = (int)capacity;
     return LEYDEN_SUCCESS;
 }

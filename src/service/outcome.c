@@ -141,7 +141,6 @@ static leyden_status hear_worker(relay *self)
             handlers->progress_handler(heard.text, heard.fraction, handlers->progress_data);
     }
     MPI_Request request = MPI_REQUEST_NULL;
-    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): the next line waits */
     TRY(mpi_status(MPI_Irecv(self->record, (int)record_size(self->record), MPI_BYTE, 0, RECORD_TAG,
                              team, &request)));
     TRY(await_requests(self->all.watch, 1, &request));

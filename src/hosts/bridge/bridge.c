@@ -113,8 +113,6 @@ leyden_status leyden_bridge_watch(int ranks, leyden_options *options)
     return status ? status : from_library(leyden_options_set_watch(options, watch));
 }
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not see the library wait */
-
 leyden_status leyden_bridge_agree(int ranks, leyden_status status)
 {
     if (check_handle(ranks))
@@ -148,8 +146,6 @@ leyden_status leyden_bridge_broadcast(int ranks, double *values, int count)
     MPI_Ibcast(values, count, MPI_DOUBLE, 0, MPI_Comm_f2c(ranks), &request);
     return wait_on(MPI_Comm_f2c(ranks), &request);
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 leyden_status leyden_bridge_context_create(const leyden_model *model, const leyden_options *options,
                                            int comm, leyden_context **context)

@@ -25,12 +25,8 @@ static model_expression *open_expression(const system_reader *system)
 
 static leyden_status start_force(const xml_reader *xml, custom_reader *custom)
 {
-    custom_force *forces =
-        with_room_for_one_more(custom->forces, custom->num_forces, sizeof *forces);
-    if (!forces)
-        return OUT_OF_MEMORY;
-    custom->forces = forces;
-    forces[custom->num_forces++] = (custom_force){.line = xml_line(xml)};
+    TRY_GROW(custom->forces, custom->num_forces);
+    custom->forces[custom->num_forces++] = (custom_force){.line = xml_line(xml)};
     custom->is_open = true;
     custom->is_left_to_host = false;
     custom->num_particles = 0;
@@ -110,10 +106,8 @@ static leyden_status check_names(const system_reader *system)
         status = parse_expression(&graph, &scope, own->energy, NULL, &energy);
     }
     graph_close(&graph);
-    return status == LEYDEN_SUCCESS
-               ? status
-               : FAIL(status, "expression %d: %s", system->model->num_expressions - 1,
-                      leyden_error_message());
+    TRY_FOR(status, "expression %d", system->model->num_expressions - 1);
+    return LEYDEN_SUCCESS;
 }
 
 static void release_radii(custom_reader *custom)
@@ -179,10 +173,8 @@ static leyden_status read_particle(xml_reader *xml, void *data)
     for (int i = 0; i < own->num_variables; i++) {
         char key[24];
         (void)snprintf(key, sizeof key, "param%d", i + 1);
-        const leyden_status status = xml_real(xml, key, &own->variables[i].values[atom]);
-        if (status != LEYDEN_SUCCESS)
-            return FAIL(status, "atom %d, parameter \"%s\": %s", atom, own->variables[i].name,
-                        leyden_error_message());
+        TRY_FOR(xml_real(xml, key, &own->variables[i].values[atom]), "atom %d, parameter \"%s\"",
+                atom, own->variables[i].name);
     }
     return LEYDEN_SUCCESS;
 }
@@ -208,12 +200,10 @@ static leyden_status read_exclusion(xml_reader *xml, void *data)
     TRY(model_check_ids(system->model, 2, atoms));
     if (atoms[0] == atoms[1])
         return FAIL(LEYDEN_ERROR_FILE, "atom %d cannot be excluded from itself", atoms[0]);
-    excluded_pair *pairs = with_room_for_one_more(list->pairs, list->count, sizeof *pairs);
-    if (!pairs)
-        return OUT_OF_MEMORY;
-    list->pairs = pairs;
+    TRY_GROW(list->pairs, list->count);
     const bool is_reversed = atoms[0] > atoms[1];
-    pairs[list->count++] = (excluded_pair){atoms[is_reversed], atoms[!is_reversed], xml_line(xml)};
+    list->pairs[list->count++] =
+        (excluded_pair){atoms[is_reversed], atoms[!is_reversed], xml_line(xml)};
     return LEYDEN_SUCCESS;
 }
 

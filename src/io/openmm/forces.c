@@ -142,11 +142,10 @@ static leyden_status read_particle(xml_reader *xml, void *data)
                     force->type, model->num_atoms);
     const int atom = force->num_particles++;
     double charge = 0;
-    leyden_status status = read_charge(xml, force, &charge);
-    if (status == LEYDEN_SUCCESS && force == &system->nonbonded)
-        status = read_lennard_jones(xml, &model->sigmas[atom], &model->epsilons[atom]);
-    if (status != LEYDEN_SUCCESS)
-        return FAIL(status, "atom %d: %s", atom, leyden_error_message());
+    TRY_FOR(read_charge(xml, force, &charge), "atom %d", atom);
+    if (force == &system->nonbonded)
+        TRY_FOR(read_lennard_jones(xml, &model->sigmas[atom], &model->epsilons[atom]), "atom %d",
+                atom);
     model->charges[atom] += charge;
     return LEYDEN_SUCCESS;
 }

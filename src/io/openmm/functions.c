@@ -63,12 +63,8 @@ static leyden_status read_value(xml_reader *xml, void *data)
         return FAIL(LEYDEN_ERROR_FILE, "\"%.80s\" has more values than the limit, %d",
                     custom->function.name, MAX_TABLE_ENTRIES);
     xml_count_entries(xml, 1);
-    double *values =
-        with_room_for_one_more(custom->function.values, custom->num_values, sizeof *values);
-    if (!values)
-        return OUT_OF_MEMORY;
-    custom->function.values = values;
-    return xml_real(xml, "v", &values[custom->num_values++]);
+    TRY_GROW(custom->function.values, custom->num_values);
+    return xml_real(xml, "v", &custom->function.values[custom->num_values++]);
 }
 
 static leyden_status add_function(xml_reader *xml, void *data)

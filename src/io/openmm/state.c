@@ -36,9 +36,7 @@ static leyden_status read_position(xml_reader *xml, void *data)
     const size_t atom = state->num_positions++;
     if (atom >= state->num_atoms)
         return LEYDEN_SUCCESS;
-    const leyden_status status = openmm_read_vector(xml, &state->positions[3 * atom]);
-    if (status != LEYDEN_SUCCESS)
-        return FAIL(status, "the position of atom %zu: %s", atom, leyden_error_message());
+    TRY_FOR(openmm_read_vector(xml, &state->positions[3 * atom]), "the position of atom %zu", atom);
     return LEYDEN_SUCCESS;
 }
 

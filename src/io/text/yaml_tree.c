@@ -107,23 +107,14 @@ static leyden_status create_node(tree_builder *builder, node_kind kind, const ya
     return node->text && (node->anchor || !anchor) ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 
-static bool add_node(const tree_node ***nodes, int count, const tree_node *node)
-{
-    const tree_node **grown = (const tree_node **)with_room_for_one_more((void *)*nodes, count,
-                                                                         sizeof(const tree_node *));
-    if (!grown)
-        return false;
-    grown[count] = node;
-    *nodes = grown;
-    return true;
-}
-
 static leyden_status append(tree_node *parent, const tree_node *key, const tree_node *item)
 {
-    if (!add_node(&parent->items, parent->count, item) ||
-        (key && !add_node(&parent->keys, parent->count, key)))
-        return OUT_OF_MEMORY;
-    parent->count++;
+    TRY_GROW(parent->items, parent->count);
+    if (key) {
+        TRY_GROW(parent->keys, parent->count);
+        parent->keys[parent->count] = key;
+    }
+    parent->items[parent->count++] = item;
     parent->expanded_size += item->expanded_size;
     parent->expanded_bytes += item->expanded_bytes + (key ? key->expanded_bytes : 0);
     if (item->height >= parent->height)

@@ -28,12 +28,6 @@ struct frame_fit {
     double assumed_energy;
 };
 
-static double *copy_reals(const double *values, size_t count)
-{
-    double *copy = malloc(count * sizeof *copy);
-    return copy ? memcpy(copy, values, count * sizeof *copy) : NULL;
-}
-
 static leyden_status refuse_moving_electrodes(void)
 {
     return FAIL(LEYDEN_ERROR_FILE,
@@ -59,15 +53,11 @@ static leyden_status prepare_for_part(frame_fit *fit, const leyden_model *model,
     if (!model->positions)
         return FAIL(LEYDEN_ERROR_FILE, "the trajectory leaves out the electrodes, and the model "
                                        "has no positions for them: give a State too");
-    fit->positions = copy_reals(model->positions, 3 * (size_t)fit->num_atoms);
-    if (!fit->positions)
-        return OUT_OF_MEMORY;
+    TRY_ALLOCATE(fit->positions, duplicate(model->positions, fit->num_atoms * sizeof(double[3])));
     if (has_ids)
         return LEYDEN_SUCCESS;
-    fit->given_atoms = calloc(fit->num_atoms, sizeof *fit->given_atoms);
-    fit->places = calloc(fit->num_atoms, sizeof *fit->places);
-    if (!fit->given_atoms || !fit->places)
-        return OUT_OF_MEMORY;
+    TRY_RESIZE(fit->given_atoms, fit->num_atoms);
+    TRY_RESIZE(fit->places, fit->num_atoms);
     const atom_role last_role = fit->num_given == liquid ? IN_ELECTROLYTE : IN_WALL;
     for (int atom = 0, count = 0; atom < fit->num_atoms; atom++)
         if (fit->roles[atom] <= last_role)
@@ -108,9 +98,8 @@ leyden_status frame_fit_create(const leyden_model *model, int num_atoms, bool ha
     }
     if (num_atoms != model->num_atoms)
         TRY(prepare_for_part(made, model, has_ids));
-    if (model->num_sources > 0 && !model->stated.charges &&
-        !(made->charges = copy_reals(model->charges, model->num_atoms)))
-        return OUT_OF_MEMORY;
+    if (model->num_sources > 0 && !model->stated.charges)
+        TRY_ALLOCATE(made->charges, duplicate(model->charges, model->num_atoms * sizeof(double)));
     return species_check_create(model, &made->species);
 }
 

@@ -26,12 +26,6 @@ struct species_check {
     named_species names[MAX_KNOWN_NAMES]; /* that frames have given to elements */
 };
 
-static int *copy_integers(const int *values, int count)
-{
-    int *copy = values ? malloc(count * sizeof *copy) : NULL;
-    return copy ? memcpy(copy, values, count * sizeof *copy) : NULL;
-}
-
 leyden_status species_check_create(const leyden_model *model, species_check **check)
 {
     species_check *made = *check = calloc(1, sizeof *made);
@@ -40,8 +34,8 @@ leyden_status species_check_create(const leyden_model *model, species_check **ch
     made->num_species = model->num_species;
     made->numbers_types = model->stated.type_numbers;
     made->species = calloc((size_t)model->num_species + 1, sizeof *made->species);
-    made->species_of = copy_integers(model->species_of, model->num_atoms);
-    made->types = copy_integers(model->file_types, model->num_atoms);
+    made->species_of = duplicate(model->species_of, model->num_atoms * sizeof(int));
+    made->types = duplicate(model->file_types, model->num_atoms * sizeof(int));
     if (!made->species || !made->species_of != !model->species_of ||
         !made->types != !model->file_types)
         return OUT_OF_MEMORY;

@@ -208,10 +208,8 @@ static leyden_status count_atoms(leyden_trajectory *trajectory)
 static leyden_status take_model(leyden_trajectory *trajectory, const leyden_model *model)
 {
     const bool has_ids = model->file_ids && trajectory->frame.ids;
-    const leyden_status status =
-        frame_fit_create(model, trajectory->num_atoms, has_ids, &trajectory->fit);
-    if (status != LEYDEN_SUCCESS)
-        return FAIL(status, "%s: %s", path_of(trajectory), leyden_error_message());
+    TRY_FOR(frame_fit_create(model, trajectory->num_atoms, has_ids, &trajectory->fit), "%s",
+            path_of(trajectory));
     memcpy(trajectory->origin, model->origin, sizeof trajectory->origin);
     if (model->file_ids && trajectory->format != FORMAT_DCD &&
         (has_ids || trajectory->num_atoms == model->num_atoms))
