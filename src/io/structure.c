@@ -8,7 +8,6 @@
 #include "model/machine_memory.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,7 +36,7 @@ leyden_status structure_read(const char *path, unit_system units, int atom_style
     TRY(text_lines_open(path, &lines));
     leyden_status status = read_either_format(lines, units, atom_style, cell);
     if (status != LEYDEN_SUCCESS)
-        status = text_lines_explain(lines, status);
+        status = input_file_explain(text_lines_file(lines), status);
     text_lines_close(lines);
     return status;
 }
@@ -63,8 +62,9 @@ void structure_free(structure *cell)
     free(cell->atoms);
 }
 
-leyden_status structure_create_types(type_list *types, int count)
+leyden_status structure_create_types(type_list *types, const char *kind, int count)
 {
+    types->kind = kind;
     types->count = count;
     types->labels = (char **)calloc((size_t)count + 1, sizeof *types->labels);
     types->values = calloc((size_t)count + 1, sizeof *types->values);

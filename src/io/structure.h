@@ -49,6 +49,7 @@ typedef struct unread_pair {
 
 /* The types of atoms, bonds or angles. */
 typedef struct type_list {
+    const char *kind; /* "atom", "bond" or "angle", for messages */
     int count;
     char **labels;  /* each may be NULL */
     double *values; /* mass, equilibrium length or angle in degrees; 0 if unknown */
@@ -84,7 +85,7 @@ int structure_find_atom(const structure *cell, int64_t id);
 
 /* For the readers. */
 
-leyden_status structure_create_types(type_list *types, int count);
+leyden_status structure_create_types(type_list *types, const char *kind, int count);
 
 /* These grow their arrays as the lines come, so that no header makes them large. */
 leyden_status structure_add_atom(structure *cell, const structure_atom *atom);

@@ -48,11 +48,11 @@ static const section sections[] = {
     {"Masses", ATOM_TYPES, NULL, lammps_read_mass, NULL},
     {"Pair Coeffs", ATOM_TYPES, NULL, lammps_read_like_pair, NULL},
     {"PairIJ Coeffs", TYPE_PAIRS, NULL, lammps_read_any_pair, NULL},
-    {"Bond Coeffs", BOND_TYPES, NULL, lammps_read_bond_coefficients, NULL},
-    {"Angle Coeffs", ANGLE_TYPES, NULL, lammps_read_angle_coefficients, NULL},
-    {"Atom Type Labels", ATOM_TYPES, NULL, lammps_read_atom_label, NULL},
-    {"Bond Type Labels", BOND_TYPES, NULL, lammps_read_bond_label, NULL},
-    {"Angle Type Labels", ANGLE_TYPES, NULL, lammps_read_angle_label, NULL},
+    {"Bond Coeffs", BOND_TYPES, NULL, lammps_read_equilibrium, NULL},
+    {"Angle Coeffs", ANGLE_TYPES, NULL, lammps_read_equilibrium, NULL},
+    {"Atom Type Labels", ATOM_TYPES, NULL, lammps_read_label, NULL},
+    {"Bond Type Labels", BOND_TYPES, NULL, lammps_read_label, NULL},
+    {"Angle Type Labels", ANGLE_TYPES, NULL, lammps_read_label, NULL},
 };
 
 enum { NUM_SECTIONS = sizeof sections / sizeof *sections };
@@ -226,9 +226,9 @@ static leyden_status read_header(data_reader *reader, int64_t *counts)
     for (int kind = BONDS, count = 0; kind <= IMPROPERS; kind++)
         if (counts[kind] > 0)
             cell->bonded_terms[count++] = sections[kind].heading;
-    TRY(structure_create_types(&cell->atom_types, (int)counts[ATOM_TYPES]));
-    TRY(structure_create_types(&cell->bond_types, (int)counts[BOND_TYPES]));
-    return structure_create_types(&cell->angle_types, (int)counts[ANGLE_TYPES]);
+    TRY(structure_create_types(&cell->atom_types, "atom", (int)counts[ATOM_TYPES]));
+    TRY(structure_create_types(&cell->bond_types, "bond", (int)counts[BOND_TYPES]));
+    return structure_create_types(&cell->angle_types, "angle", (int)counts[ANGLE_TYPES]);
 }
 
 /* Starts at the heading, and ends at the next one. */
@@ -240,6 +240,9 @@ static leyden_status read_section(data_reader *reader, const section *kind, cons
         if (*letter >= 'A' && *letter <= 'Z')
             *letter += 'a' - 'A';
     remove_accelerator(reader->style);
+    reader->types = kind->length == BOND_TYPES    ? &reader->cell->bond_types
+                    : kind->length == ANGLE_TYPES ? &reader->cell->angle_types
+                                                  : &reader->cell->atom_types;
     if (kind->start)
         TRY(locate(reader, kind->start(reader)));
 

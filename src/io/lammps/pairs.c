@@ -88,8 +88,8 @@ static leyden_status read_pair(data_reader *reader, int num_types)
         return LEYDEN_SUCCESS;
     if (reader->num_words < num_types)
         return FAIL(LEYDEN_ERROR_FILE, "this line has one column, and must start with two types");
-    TRY(lammps_read_type(&cell->atom_types, "atom", reader->words[0], &pair.types[0]));
-    TRY(lammps_read_type(&cell->atom_types, "atom", reader->words[num_types - 1], &pair.types[1]));
+    TRY(lammps_read_type(&cell->atom_types, reader->words[0], &pair.types[0]));
+    TRY(lammps_read_type(&cell->atom_types, reader->words[num_types - 1], &pair.types[1]));
 
     const leyden_status status =
         has_no_law ? LEYDEN_SUCCESS : read_coefficients(reader, style, first, &pair);

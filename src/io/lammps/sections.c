@@ -4,7 +4,6 @@
 #include "io/lammps/data.h"
 #include "io/text/spelling.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { STYLE_FULL, STYLE_CHARGE, STYLE_MOLECULAR, STYLE_BOND, STYLE_ANGLE, STYLE_ATOMIC };
@@ -38,14 +37,13 @@ static int find_type(const type_list *types, const char *word)
     return -1;
 }
 
-leyden_status lammps_read_type(const type_list *types, const char *kind, const char *word,
-                               int *type)
+leyden_status lammps_read_type(const type_list *types, const char *word, int *type)
 {
     *type = find_type(types, word);
     if (*type < 0)
         return FAIL(LEYDEN_ERROR_FILE,
                     "\"%.40s\" is not one of the header's %d %s types, nor a label from above",
-                    word, types->count, kind);
+                    word, types->count, types->kind);
     return LEYDEN_SUCCESS;
 }
 
@@ -108,7 +106,7 @@ static leyden_status read_atom_columns(data_reader *reader)
     TRY(read_id(*word++, "the atom id", &atom.id));
     if (cell->has_molecules)
         TRY(read_id(*word++, "the molecule id", &atom.molecule));
-    TRY(lammps_read_type(&cell->atom_types, "atom", *word++, &atom.type));
+    TRY(lammps_read_type(&cell->atom_types, *word++, &atom.type));
     if (cell->has_charges)
         TRY(lammps_read_number(*word++, "the charge", &atom.charge));
     for (int axis = 0; axis < 3; axis++) {
@@ -173,7 +171,7 @@ leyden_status lammps_read_bond(data_reader *reader)
 {
     structure_bond bond = {0};
     TRY(require_words(reader, 4, "id, type and two atoms"));
-    TRY(lammps_read_type(&reader->cell->bond_types, "bond", reader->words[1], &bond.type));
+    TRY(lammps_read_type(&reader->cell->bond_types, reader->words[1], &bond.type));
     TRY(read_members(reader, 2, bond.atoms));
     return structure_add_bond(reader->cell, bond);
 }
@@ -182,35 +180,26 @@ leyden_status lammps_read_angle(data_reader *reader)
 {
     int atoms[3] = {0}, type = 0;
     TRY(require_words(reader, 5, "id, type and three atoms"));
-    TRY(lammps_read_type(&reader->cell->angle_types, "angle", reader->words[1], &type));
+    TRY(lammps_read_type(&reader->cell->angle_types, reader->words[1], &type));
     TRY(read_members(reader, 3, atoms));
     reader->cell->atoms[atoms[1]].angle_type = type;
     return LEYDEN_SUCCESS;
 }
 
 /* The equilibrium is the last number of style harmonic (K, r0) and of style zero (r0). */
-static leyden_status read_equilibrium(const data_reader *reader, type_list *types, const char *kind,
-                                      double unit)
+leyden_status lammps_read_equilibrium(data_reader *reader)
 {
+    type_list *types = reader->types;
     int type = 0;
     double value = 0;
-    TRY(lammps_read_type(types, kind, reader->words[0], &type));
+    TRY(lammps_read_type(types, reader->words[0], &type));
     const bool is_harmonic = !*reader->style || is_same_word(reader->style, "harmonic");
     const int last = reader->num_words - 1;
     if (((is_harmonic && last == 2) || (is_same_word(reader->style, "zero") && last == 1)) &&
         parse_real(reader->words[last], &value))
-        types->values[type] = value * unit;
+        types->values[type] =
+            types == &reader->cell->bond_types ? value * reader->units.length : value;
     return LEYDEN_SUCCESS;
-}
-
-leyden_status lammps_read_bond_coefficients(data_reader *reader)
-{
-    return read_equilibrium(reader, &reader->cell->bond_types, "bond", reader->units.length);
-}
-
-leyden_status lammps_read_angle_coefficients(data_reader *reader)
-{
-    return read_equilibrium(reader, &reader->cell->angle_types, "angle", 1);
 }
 
 /* ---- Types ---- */
@@ -220,37 +209,23 @@ leyden_status lammps_read_mass(data_reader *reader)
     type_list *types = &reader->cell->atom_types;
     int type = 0;
     TRY(require_words(reader, 2, "type and mass"));
-    TRY(lammps_read_type(types, "atom", reader->words[0], &type));
+    TRY(lammps_read_type(types, reader->words[0], &type));
     return lammps_read_number(reader->words[1], "the mass", &types->values[type]);
 }
 
-static leyden_status read_label(const data_reader *reader, type_list *types, const char *kind)
+leyden_status lammps_read_label(data_reader *reader)
 {
+    type_list *types = reader->types;
     int type = 0;
     TRY(require_words(reader, 2, "type and label"));
-    TRY(lammps_read_type(types, kind, reader->words[0], &type));
+    TRY(lammps_read_type(types, reader->words[0], &type));
     const char *label = reader->words[1];
     if (*label >= '0' && *label <= '9')
         return FAIL(LEYDEN_ERROR_FILE, "the label \"%.40s\" starts with a digit", label);
     if (types->labels[type])
-        return FAIL(LEYDEN_ERROR_FILE, "%s type %d has two labels", kind, type + 1);
+        return FAIL(LEYDEN_ERROR_FILE, "%s type %d has two labels", types->kind, type + 1);
     if (find_type(types, label) >= 0)
-        return FAIL(LEYDEN_ERROR_FILE, "two %s types have the label \"%.40s\"", kind, label);
+        return FAIL(LEYDEN_ERROR_FILE, "two %s types have the label \"%.40s\"", types->kind, label);
     types->labels[type] = strdup(label);
     return types->labels[type] ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
-}
-
-leyden_status lammps_read_atom_label(data_reader *reader)
-{
-    return read_label(reader, &reader->cell->atom_types, "atom");
-}
-
-leyden_status lammps_read_bond_label(data_reader *reader)
-{
-    return read_label(reader, &reader->cell->bond_types, "bond");
-}
-
-leyden_status lammps_read_angle_label(data_reader *reader)
-{
-    return read_label(reader, &reader->cell->angle_types, "angle");
 }

@@ -16,6 +16,7 @@ typedef struct data_reader {
     char *words[MAX_WORDS], *comment;
 
     char style[STYLE_SIZE]; /* the first word of the comment on the section's heading */
+    type_list *types;       /* those that the section lists, if it has a line for each type */
     int atom_style;         /* -1 until it is known */
     bool announces_bonds, has_vectors;
     bool style_is_guessed, could_be_molecular;
@@ -23,8 +24,7 @@ typedef struct data_reader {
 
 /* The messages of these lack file and line. */
 leyden_status lammps_read_number(const char *word, const char *what, double *value);
-leyden_status lammps_read_type(const type_list *types, const char *kind, const char *word,
-                               int *type);
+leyden_status lammps_read_type(const type_list *types, const char *word, int *type);
 
 leyden_status lammps_start_atoms(data_reader *reader);
 leyden_status lammps_start_topology(data_reader *reader);
@@ -35,11 +35,8 @@ leyden_status lammps_read_angle(data_reader *reader);
 leyden_status lammps_read_mass(data_reader *reader);
 leyden_status lammps_read_like_pair(data_reader *reader);
 leyden_status lammps_read_any_pair(data_reader *reader);
-leyden_status lammps_read_bond_coefficients(data_reader *reader);
-leyden_status lammps_read_angle_coefficients(data_reader *reader);
-leyden_status lammps_read_atom_label(data_reader *reader);
-leyden_status lammps_read_bond_label(data_reader *reader);
-leyden_status lammps_read_angle_label(data_reader *reader);
+leyden_status lammps_read_equilibrium(data_reader *reader);
+leyden_status lammps_read_label(data_reader *reader);
 
 /* Its messages have file and line. */
 leyden_status lammps_end_atoms(data_reader *reader);

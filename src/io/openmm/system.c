@@ -10,7 +10,6 @@
 #include "status.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* ---- The pair law ---- */
 

@@ -69,7 +69,7 @@ static leyden_status convert_frame(const char *path, const xyz_frame *frame, str
     cell->has_charges = frame->charges != NULL;
     cell->has_molecules = frame->molecules != NULL;
 
-    TRY(structure_create_types(&cell->atom_types, MAX_TYPES));
+    TRY(structure_create_types(&cell->atom_types, "atom", MAX_TYPES));
     cell->atom_types.count = 0;
     for (int i = 0; i < frame->num_atoms; i++)
         TRY(add_atom(path, frame, i, cell));

@@ -178,11 +178,6 @@ leyden_status text_lines_locate(const text_lines *lines, leyden_status status)
                 leyden_error_message());
 }
 
-leyden_status text_lines_explain(text_lines *lines, leyden_status failure)
-{
-    return input_file_explain(lines->file, failure);
-}
-
 char *next_word(char **cursor)
 {
     char *word = skip_blanks(*cursor), *end = word;

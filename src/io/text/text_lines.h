@@ -43,9 +43,6 @@ leyden_status text_lines_locate(const text_lines *lines, leyden_status status);
 #define FAIL_AT_LINE(lines, status, ...)                                                           \
     (set_error_message(__VA_ARGS__), (void)text_lines_locate(lines, status), (status))
 
-/* As input_file_explain. */
-leyden_status text_lines_explain(text_lines *lines, leyden_status failure);
-
 /* Ends the next word in place and moves the cursor past it. NULL if only blanks are left. */
 char *next_word(char **cursor);
 

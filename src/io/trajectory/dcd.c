@@ -286,9 +286,8 @@ leyden_status dcd_read_frame(dcd_reader *dcd, trajectory_frame *frame, bool *fou
     TRY(read_bytes(dcd, marker + 1, dcd->marker_size - 1));
     TRY(check_marker(dcd, marker, dcd->has_cell ? CELL_SIZE : axis_size));
 
-    *frame = (trajectory_frame){.num_atoms = dcd->num_atoms,
-
-                                .step = dcd->step_interval > 0 ? step : -1};
+    *frame =
+        (trajectory_frame){.num_atoms = dcd->num_atoms, .step = dcd->step_interval > 0 ? step : -1};
     if (dcd->has_cell)
         TRY(read_cell(dcd, frame->box, &frame->has_box));
     for (int axis = 0; axis < 3; axis++) {
