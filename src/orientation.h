@@ -13,6 +13,21 @@ static inline double dot_product(const double a[3], const double b[3])
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+/* The vectors whose dot products with a position are its fractions of a, b and c, in 1/nm, and the
+ * distances between the box's opposite faces, in nm. */
+static inline void reciprocal_vectors(const double box[9], double vectors[3][3], double widths[3])
+{
+    const double volume = box[0] * box[4] * box[8];
+    for (size_t i = 0; i < 3; i++) {
+        const double *u = &box[3 * ((i + 1) % 3)];
+        const double *v = &box[3 * ((i + 2) % 3)];
+        vectors[i][0] = (u[1] * v[2] - u[2] * v[1]) / volume;
+        vectors[i][1] = (u[2] * v[0] - u[0] * v[2]) / volume;
+        vectors[i][2] = (u[0] * v[1] - u[1] * v[0]) / volume;
+        widths[i] = 1 / hypot(hypot(vectors[i][0], vectors[i][1]), vectors[i][2]);
+    }
+}
+
 /* Gram and Schmidt's method. Returns false if the cell has no volume or is not finite. A cell that
  * already lies as leyden's do gives the identity, to the bit.
  * @param negligible  a smaller share of a vector's length is rounding, and becomes zero: a slab

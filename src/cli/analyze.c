@@ -160,7 +160,6 @@ static bool visit_frame(void *visitor)
            all_ranks(job_rank() != 0 || add_frame(run));
 }
 
-/* No file is replaced before all three are written. */
 static bool write_files(const analysis *run, const cell_summary *summary)
 {
     const host_program *host = &run->replay.host;
@@ -173,12 +172,7 @@ static bool write_files(const analysis *run, const cell_summary *summary)
         write_summary_csv(summary, files[SUMMARY_FILE].stream);
         write_figure(host->inputs.model, &run->averages, summary, files[FIGURE_FILE].stream);
     }
-    for (int i = 0; ok && i < NUM_PREFIXED_FILES; i++)
-        ok = output_file_check(&files[i]);
-    for (int i = 0; i < NUM_PREFIXED_FILES; i++) {
-        ok = ok && output_file_commit(&files[i]);
-        output_file_discard(&files[i]);
-    }
+    ok = output_files_commit(ok, NUM_PREFIXED_FILES, files);
     if (ok)
         fprintf(host->table, "\nwrote %s, %s and %s\n", files[PROFILE_FILE].path,
                 files[SUMMARY_FILE].path, files[FIGURE_FILE].path);

@@ -19,21 +19,6 @@ typedef struct parser {
     bool is_given[MAX_OPTIONS];
 } parser;
 
-const char *backend_name(leyden_backend backend)
-{
-    return leyden_option_word("backend", (int)backend);
-}
-
-const char *precision_name(leyden_precision precision)
-{
-    return leyden_option_word("precision", (int)precision);
-}
-
-const char *solver_name(leyden_solver solver)
-{
-    return leyden_option_word("solver", (int)solver);
-}
-
 static bool read_value(parser *at, const program_option *option, const char *text)
 {
     void *target = (char *)at->arguments + option->offset;

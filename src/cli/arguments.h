@@ -90,9 +90,4 @@ bool parse_arguments(int argc, char **argv, command_line *arguments);
 /* The library's options that the arguments ask for; the caller destroys them, after failure too. */
 bool options_from_arguments(const command_line *arguments, leyden_options **options);
 
-/* The words that --backend, --precision and --solver take. */
-const char *backend_name(leyden_backend backend);
-const char *precision_name(leyden_precision precision);
-const char *solver_name(leyden_solver solver);
-
 #endif

@@ -6,7 +6,6 @@
 #include "cli/job.h"
 #include "cli/output/progress.h"
 #include "cli/output/report.h"
-#include "cli/stopwatch.h"
 #include "cli/verbs.h"
 
 #include <inttypes.h>
@@ -52,7 +51,7 @@ typedef struct {
 static double meet_and_read_clock(void)
 {
     job_barrier();
-    double now = stopwatch_seconds();
+    double now = MPI_Wtime();
     job_broadcast(&now, 1, MPI_DOUBLE, 0);
     return now;
 }

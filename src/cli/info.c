@@ -15,7 +15,7 @@ static void print_info(const leyden_device *device, const rank_description *rank
     printf("leyden %s\n", leyden_version());
     for (int i = 0; leyden_dependency(i); i++)
         printf("%-11s%s\n", i == 0 ? "built on" : "", leyden_dependency(i));
-    printf("backend    %s\n", backend_name(leyden_device_backend(device)));
+    printf("backend    %s\n", leyden_option_word("backend", leyden_device_backend(device)));
     if (*leyden_device_fallback_reason(device))
         printf("not cuda   %s\n", leyden_device_fallback_reason(device));
     printf("ranks      %d\n\n%4s  %-24s  %s\n", job_size(), "rank", "host", "device");

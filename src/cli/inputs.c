@@ -1,9 +1,9 @@
 /* Reads the files that the command line names: a model and its frames, tiled if asked. */
 #include "cli/inputs.h"
 
-#include "cli/analyze/reciprocal_lattice.h"
 #include "cli/job.h"
 #include "cli/output/progress.h"
+#include "orientation.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,5 +1,4 @@
 /* leyden serve --ipi: forces for i-PI or ASE. Rank 0 talks to the server, and all ranks compute. */
-#include "cli/analyze/reciprocal_lattice.h"
 #include "cli/job.h"
 #include "cli/output/report.h"
 #include "cli/verbs.h"

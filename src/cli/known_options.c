@@ -89,7 +89,7 @@ static const program_option own_options[] = {
      "project the time on these numbers of ranks", read_projected_counts, WHOLE},
     {"--link", "LINK", VERB_BENCH,
      "nvlink, infiniband, shared-memory or LATENCY_US:GB_PER_S, like 5:100",
-     "nvlink, infiniband, shared-memory or US:GB/S", read_rank_link, INTO(link)},
+     "nvlink, infiniband, shared-memory or US:GB/S", read_link, INTO(link)},
     {"--ipi", "ADDRESS", VERB_SERVE, "unix:NAME or HOST:PORT",
      "be a client of i-PI or ASE, for SYSTEM", read_path, INTO(ipi)}};
 

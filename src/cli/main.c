@@ -50,28 +50,13 @@ static int run(int argc, char **argv)
         return EXIT_USAGE;
     deal_gpus(&arguments);
     enable_progress(arguments.progress);
-    bool ok = false;
-    switch (arguments.verb) {
-    case VERB_EVAL:
-        ok = run_eval(&arguments);
-        break;
-    case VERB_ANALYZE:
-        ok = run_analyze(&arguments);
-        break;
-    case VERB_BENCH:
-        ok = run_bench(&arguments);
-        break;
-    case VERB_SERVE:
-        ok = run_ipi_client(&arguments);
-        break;
-    case VERB_INFO:
-        ok = run_info(&arguments);
-        break;
-    case VERB_SCALING: /* has run before MPI would start */
-    case NO_VERB:
-        break;
-    }
-    return all_ranks(ok) ? EXIT_SUCCESS : EXIT_FAILURE;
+    /* The verb scaling has run before MPI would start. */
+    static bool (*const runners[])(const command_line *) = {[VERB_EVAL] = run_eval,
+                                                            [VERB_ANALYZE] = run_analyze,
+                                                            [VERB_BENCH] = run_bench,
+                                                            [VERB_SERVE] = run_ipi_client,
+                                                            [VERB_INFO] = run_info};
+    return all_ranks(runners[arguments.verb](&arguments)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int run_without_mpi(int argc, char **argv)

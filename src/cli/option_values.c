@@ -114,11 +114,6 @@ bool read_memory(const char *text, void *target)
     return read_word(text, memories, target);
 }
 
-bool read_rank_link(const char *text, void *target)
-{
-    return read_link(text, target);
-}
-
 bool read_trajectory(const char *text, void *target)
 {
     command_line *arguments = target;

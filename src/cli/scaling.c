@@ -40,7 +40,6 @@ static bool add_file(const char *path, scaling_sweep *sweep)
     return ok;
 }
 
-/* No file replaces an old one until all are written. */
 static bool write_files(const command_line *arguments, const scaling_sweep *sweep)
 {
     static void (*const writers[NUM_PREFIXED_FILES])(const scaling_sweep *, FILE *) = {
@@ -49,17 +48,10 @@ static bool write_files(const command_line *arguments, const scaling_sweep *swee
     bool ok = true;
     for (int i = 0; ok && i < NUM_PREFIXED_FILES; i++) {
         ok = output_file_open(arguments->prefixed_files[i], &files[i]);
-        if (!ok)
-            break;
-        writers[i](sweep, files[i].stream);
-        fflush(files[i].stream);
-        ok = output_file_check(&files[i]);
+        if (ok)
+            writers[i](sweep, files[i].stream);
     }
-    for (int i = 0; i < NUM_PREFIXED_FILES; i++) {
-        ok = ok && output_file_commit(&files[i]);
-        output_file_discard(&files[i]);
-    }
-    return ok;
+    return output_files_commit(ok, NUM_PREFIXED_FILES, files);
 }
 
 static bool print_table(const command_line *arguments, const scaling_sweep *sweep, FILE *table)

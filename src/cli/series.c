@@ -29,8 +29,7 @@ bool series_write_heading(FILE *stream, const leyden_model *model)
         char *heading = heading_of(model, i / 2, i % 2 == 1);
         if (!heading)
             return false;
-        fputc(',', stream);
-        csv_put_text(stream, heading);
+        csv_add_text(stream, heading);
         free(heading);
     }
     fputc('\n', stream);
@@ -43,13 +42,10 @@ void series_write_row(FILE *stream, const input_files *inputs, double energy,
     fprintf(stream, "%d,", inputs->frame);
     if (inputs->step >= 0)
         fprintf(stream, "%" PRId64, inputs->step);
-    fputc(',', stream);
-    csv_put_number(stream, energy, ALL_DIGITS);
+    csv_add_number(stream, energy, ALL_DIGITS);
     for (int i = 0; i < observed->num_electrodes; i++) {
-        fputc(',', stream);
-        csv_put_number(stream, observed->charges[i], ALL_DIGITS);
-        fputc(',', stream);
-        csv_put_number(stream, observed->volts[i], ALL_DIGITS);
+        csv_add_number(stream, observed->charges[i], ALL_DIGITS);
+        csv_add_number(stream, observed->volts[i], ALL_DIGITS);
     }
     fputc('\n', stream);
 }

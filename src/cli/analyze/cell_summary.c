@@ -165,24 +165,21 @@ void print_summary(const cell_summary *summary, FILE *table)
 
 static void put_estimate(FILE *stream, estimate result)
 {
-    fputc(',', stream);
-    csv_put_number(stream, result.value, DIGITS);
-    fputc(',', stream);
-    csv_put_number(stream, result.error, DIGITS);
+    csv_add_number(stream, result.value, DIGITS);
+    csv_add_number(stream, result.error, DIGITS);
 }
 
 void write_summary_csv(const cell_summary *summary, FILE *stream)
 {
     fputs("quantity,electrode,value,error,unit,note\n", stream);
     for (const summary_row *row = summary->rows; row < summary->rows + summary->num_rows; row++) {
-        fprintf(stream, "%s,", row->quantity);
-        csv_put_text(stream, row->electrode);
+        fputs(row->quantity, stream);
+        csv_add_text(stream, row->electrode);
         put_estimate(stream, row->result);
-        fprintf(stream, ",%s,", row->unit);
-        if (row->refusal)
-            csv_put_text(stream, row->refusal);
-        else if (is_in_doubt(row->result))
-            csv_put_text(stream, "too few frames: the error may be too small");
+        fprintf(stream, ",%s", row->unit);
+        const char *doubt =
+            is_in_doubt(row->result) ? "too few frames: the error may be too small" : "";
+        csv_add_text(stream, row->refusal ? row->refusal : doubt);
         fputc('\n', stream);
     }
 }
@@ -199,7 +196,7 @@ void write_profile_csv(const cell_averages *averages, FILE *stream)
                 headings[i][1]);
     fputc('\n', stream);
     for (int bin = 0; bin < averages->num_bins; bin++) {
-        csv_put_number(stream, z_of_fraction(averages, (bin + 0.5) / averages->num_bins), DIGITS);
+        fprintf(stream, "%.*g", DIGITS, z_of_fraction(averages, (bin + 0.5) / averages->num_bins));
         for (int i = 0; i < NUM_PROFILES; i++)
             put_estimate(stream, block_average_result(&averages->profiles[bin][i]));
         fputc('\n', stream);

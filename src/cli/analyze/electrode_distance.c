@@ -1,8 +1,8 @@
 /* How far atoms are from the nearest electrode atom, by a grid of cells over the periodic box. */
 #include "cli/analyze/electrode_distance.h"
 
-#include "cli/analyze/reciprocal_lattice.h"
 #include "cli/job.h"
+#include "orientation.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -13,8 +13,9 @@ static const struct {
                {{"shared-memory", 1, 5}, LEYDEN_BACKEND_CPU}};
 enum { NUM_PRESETS = sizeof presets / sizeof *presets };
 
-bool read_link(const char *text, rank_link *link)
+bool read_link(const char *text, void *target)
 {
+    rank_link *link = target;
     for (int i = 0; i < NUM_PRESETS; i++)
         if (strcmp(text, presets[i].link.name) == 0) {
             *link = presets[i].link;

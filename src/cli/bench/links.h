@@ -15,8 +15,8 @@ typedef struct {
     double gb_per_second;      /* into or out of one rank */
 } rank_link;
 
-/* Reads a preset's name or LATENCY_US:GB_PER_S. */
-bool read_link(const char *text, rank_link *link);
+/* Reads a preset's name or LATENCY_US:GB_PER_S into a rank_link, as the value of an option. */
+bool read_link(const char *text, void *target);
 
 /* Gives the presets that suit a backend, and returns their number. */
 int links_of_backend(leyden_backend backend, rank_link links[MAX_LINKS]);

@@ -8,8 +8,8 @@
 #include "cli/bench/thermal_motion.h"
 
 #include "cli/analyze/electrode_distance.h"
-#include "cli/analyze/reciprocal_lattice.h"
 #include "cli/job.h"
+#include "orientation.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 #include "cli/bench/throughput.h"
 
 #include "cli/job.h"
-#include "cli/stopwatch.h"
 
 #include <math.h>
 #include <string.h>
@@ -27,11 +26,11 @@ static bool time_copies(leyden_device *device, void *const buffers[2], size_t by
     double fastest = INFINITY;
     for (int i = -2; i < NUM_COPIES; i++) {
         const int target = i % 2 != 0;
-        const double start = stopwatch_seconds();
+        const double start = MPI_Wtime();
         if (!succeeded(leyden_copy(device, buffers[target], buffers[!target], bytes)))
             return false;
         if (i >= 0)
-            fastest = fmin(fastest, stopwatch_seconds() - start);
+            fastest = fmin(fastest, MPI_Wtime() - start);
     }
     *rate = 2 * (double)bytes / fastest;
     return true;

@@ -10,12 +10,12 @@
 
 enum { MAX_RECORD_BYTES = 1 << 20 };
 
-void csv_put_text(FILE *stream, const char *text)
+void csv_add_text(FILE *stream, const char *text)
 {
     const char first = text[strspn(text, " \t\r\n")];
     const bool is_formula = first != '\0' && strchr("=+-@", first);
     const bool quoted = is_formula || text[0] == ' ' || strpbrk(text, ",;\"\t\r\n");
-    fputs(quoted ? "\"" : "", stream);
+    fputs(quoted ? ",\"" : ",", stream);
     fputs(is_formula ? "'" : "", stream);
     for (; *text; text++) {
         if (*text == '"')
@@ -25,8 +25,9 @@ void csv_put_text(FILE *stream, const char *text)
     fputs(quoted ? "\"" : "", stream);
 }
 
-void csv_put_number(FILE *stream, double value, int digits)
+void csv_add_number(FILE *stream, double value, int digits)
 {
+    fputc(',', stream);
     if (isfinite(value))
         fprintf(stream, "%.*g", digits, value);
 }

@@ -5,12 +5,12 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* One cell that stays text: quoted if it must be, and after an apostrophe if a spreadsheet would
- * take it for a formula. */
-void csv_put_text(FILE *stream, const char *text);
+/* Writes a comma, and a cell that stays text: quoted if it must be, and after an apostrophe if a
+ * spreadsheet would take it for a formula. */
+void csv_add_text(FILE *stream, const char *text);
 
-/* With so many significant digits; nothing if the value is not finite. */
-void csv_put_number(FILE *stream, double value, int digits);
+/* Writes a comma, and the value with so many significant digits if it is finite. */
+void csv_add_number(FILE *stream, double value, int digits);
 
 typedef struct {
     FILE *stream;

@@ -228,3 +228,14 @@ bool output_file_commit(output_file *file)
     replace_temporary(file->temporary, NULL);
     return !error || cannot_write(file->path, error);
 }
+
+bool output_files_commit(bool ok, int count, output_file *files)
+{
+    for (int i = 0; ok && i < count; i++)
+        ok = output_file_check(&files[i]);
+    for (int i = 0; i < count; i++) {
+        ok = ok && output_file_commit(&files[i]);
+        output_file_discard(&files[i]);
+    }
+    return ok;
+}

@@ -27,6 +27,9 @@ bool output_file_open(const char *path, output_file *file);
 /* Closes the stream. If all of it reached the disk, puts the file in the place of the old one. */
 bool output_file_commit(output_file *file);
 
+/* If `ok`, commits several files, and none before all are written. Otherwise discards them. */
+bool output_files_commit(bool ok, int count, output_file *files);
+
 /* Fails if anything written so far was lost, so that a long run ends when its disk is full. */
 bool output_file_check(output_file *file);
 

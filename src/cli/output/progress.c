@@ -2,7 +2,6 @@
 #include "cli/output/progress.h"
 
 #include "cli/job.h"
-#include "cli/stopwatch.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -38,7 +37,7 @@ void show_progress(const char *task, double fraction, void *unused)
         next_update = 0;
         return;
     }
-    const double now = stopwatch_seconds();
+    const double now = MPI_Wtime();
     if (now < next_update)
         return;
     next_update = now + (style == ONE_LINE ? 0.1 : 2);

@@ -82,12 +82,12 @@ void print_heading(const host_program *host)
     if (leyden_model_num_electrodes(model) > 0)
         fprintf(table, ", %d of them in electrodes", num_electrode_atoms(model));
     fprintf(table, "\nbackend    %s (%s), %d rank%s, ",
-            backend_name(leyden_context_backend(host->context)),
+            leyden_option_word("backend", leyden_context_backend(host->context)),
             leyden_context_device_name(host->context), job_size(), job_size() == 1 ? "" : "s");
     const int workers = leyden_context_num_workers(host->context);
     if (workers < job_size())
         fprintf(table, "%d worker%s, ", workers, workers == 1 ? "" : "s");
-    fprintf(table, "%s precision\n", precision_name(host->arguments->precision));
+    fprintf(table, "%s precision\n", leyden_option_word("precision", host->arguments->precision));
     if (*leyden_device_fallback_reason(device))
         fprintf(table, "not cuda   %s\n", leyden_device_fallback_reason(device));
 
@@ -103,7 +103,8 @@ void print_heading(const host_program *host)
     if (leyden_model_boundary(model) == LEYDEN_BOUNDARY_FINITE_FIELD)
         fprintf(table, "boundary   finite field\n");
     if (leyden_model_num_electrodes(model) > 0)
-        fprintf(table, "solver     %s (%s)\n", solver_name(leyden_context_solver(host->context)),
+        fprintf(table, "solver     %s (%s)\n",
+                leyden_option_word("solver", leyden_context_solver(host->context)),
                 leyden_context_solver_reason(host->context));
     for (int i = 0; leyden_model_parameter_name(model, i); i++)
         fprintf(table, "%s%s = %g%s", i == 0 ? "parameters " : ", ",
@@ -177,18 +178,20 @@ bool report_begin(const host_program *host, json_report *report)
     json_put_integer(json, "format_version", FORMAT_VERSION);
     json_put_string(json, "leyden_version", leyden_version());
     json_put_string(json, "system", host->arguments->system);
-    json_put_string(json, "backend", backend_name(leyden_context_backend(host->context)));
+    json_put_string(json, "backend",
+                    leyden_option_word("backend", leyden_context_backend(host->context)));
     json_put_string(json, "device", leyden_context_device_name(host->context));
     json_put_integer(json, "ranks", job_size());
     json_put_integer(json, "workers", leyden_context_num_workers(host->context));
-    json_put_string(json, "precision", precision_name(host->arguments->precision));
+    json_put_string(json, "precision", leyden_option_word("precision", host->arguments->precision));
     json_put_integer(json, "atoms", leyden_model_num_atoms(model));
     json_put_number(json, "cutoff", setting_of(host, LEYDEN_SETTING_CUTOFF));
     json_put_number(json, "padding", setting_of(host, LEYDEN_SETTING_PADDING));
     write_pme(host, json);
     write_parameters(host, json);
     if (leyden_model_num_electrodes(model) > 0) {
-        json_put_string(json, "solver", solver_name(leyden_context_solver(host->context)));
+        json_put_string(json, "solver",
+                        leyden_option_word("solver", leyden_context_solver(host->context)));
         json_put_string(json, "solver_reason", leyden_context_solver_reason(host->context));
     }
     json_open(json, "left_to_host", '[');

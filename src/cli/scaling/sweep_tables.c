@@ -72,18 +72,6 @@ void print_sweep(const scaling_sweep *sweep, FILE *table)
     }
 }
 
-static void put_number(FILE *stream, double value)
-{
-    fputc(',', stream);
-    csv_put_number(stream, value, DIGITS);
-}
-
-static void put_text(FILE *stream, const char *text)
-{
-    fputc(',', stream);
-    csv_put_text(stream, text);
-}
-
 void write_sweep_csv(const scaling_sweep *sweep, FILE *stream)
 {
     fputs(
@@ -92,15 +80,15 @@ void write_sweep_csv(const scaling_sweep *sweep, FILE *stream)
         stream);
     for (const sweep_run *run = sweep->runs; run < sweep->runs + sweep->num_runs; run++) {
         fprintf(stream, "%s,%d,%d,%d", kind_of(run), run->workers, run->ranks, run->atoms);
-        put_number(stream, run->ms);
-        put_number(stream, run->speed_up);
-        put_number(stream, run->efficiency);
-        put_number(stream, imbalance_of(&run->stages));
-        put_text(stream, run->sharing);
-        put_text(stream, run->link.name);
-        put_number(stream, is_projected(run) ? run->link.latency_us : NAN);
-        put_number(stream, is_projected(run) ? run->link.gb_per_second : NAN);
-        put_number(stream, run->deviation);
+        csv_add_number(stream, run->ms, DIGITS);
+        csv_add_number(stream, run->speed_up, DIGITS);
+        csv_add_number(stream, run->efficiency, DIGITS);
+        csv_add_number(stream, imbalance_of(&run->stages), DIGITS);
+        csv_add_text(stream, run->sharing);
+        csv_add_text(stream, run->link.name);
+        csv_add_number(stream, is_projected(run) ? run->link.latency_us : NAN, DIGITS);
+        csv_add_number(stream, is_projected(run) ? run->link.gb_per_second : NAN, DIGITS);
+        csv_add_number(stream, run->deviation, DIGITS);
         const char *const texts[] = {sweep->is_weak ? "weak" : "strong",
                                      run->system,
                                      run->backend,
@@ -108,7 +96,7 @@ void write_sweep_csv(const scaling_sweep *sweep, FILE *stream)
                                      run->device,
                                      run->file};
         for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
-            put_text(stream, texts[i]);
+            csv_add_text(stream, texts[i]);
         fputc('\n', stream);
     }
 }
@@ -116,11 +104,11 @@ void write_sweep_csv(const scaling_sweep *sweep, FILE *stream)
 static void write_rank(const sweep_run *run, int rank, FILE *stream)
 {
     fprintf(stream, "%s,%d,%d", kind_of(run), run->workers, rank);
-    put_number(stream, work_of_rank(&run->stages, rank));
-    put_number(stream, imbalance_of(&run->stages));
+    csv_add_number(stream, work_of_rank(&run->stages, rank), DIGITS);
+    csv_add_number(stream, imbalance_of(&run->stages), DIGITS);
     for (int stage = 0; stage < run->stages.num_stages; stage++)
-        put_number(stream, stages_of_rank(&run->stages, rank)[stage]);
-    put_text(stream, run->file);
+        csv_add_number(stream, stages_of_rank(&run->stages, rank)[stage], DIGITS);
+    csv_add_text(stream, run->file);
     fputc('\n', stream);
 }
 
