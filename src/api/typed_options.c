@@ -8,9 +8,7 @@
 leyden_status leyden_options_create(leyden_options **options)
 {
     REQUIRE(options);
-    *options = malloc(sizeof **options);
-    if (!*options)
-        return OUT_OF_MEMORY;
+    TRY_ALLOCATE(*options, malloc(sizeof **options));
     **options = options_or_defaults(NULL);
     return LEYDEN_SUCCESS;
 }

@@ -349,10 +349,8 @@ leyden_status parse_expression(expression_graph *graph, const name_scope *scope,
                     MAX_EXPRESSION_LENGTH);
     definitions = definitions ? definitions : "";
     parser p = {.graph = graph, .scope = scope, .num_statements = 1};
-    p.statements =
-        calloc(count_statements(text) + count_statements(definitions), sizeof *p.statements);
-    if (!p.statements)
-        return OUT_OF_MEMORY;
+    TRY_ALLOCATE(p.statements, calloc(count_statements(text) + count_statements(definitions),
+                                      sizeof *p.statements));
     p.statements[0] = (statement){.text = text, .body = text};
     list_definitions(&p, text);
     list_definitions(&p, definitions);

@@ -60,9 +60,7 @@ leyden_status stored_create(stored_file *file, const stored_kind *kind, const ch
         return FAIL(LEYDEN_ERROR_FILE, "%s: cannot write the %s: that is no regular file", path,
                     kind->name);
     const size_t size = strlen(path) + 64;
-    file->draft_path = malloc(size);
-    if (!file->draft_path)
-        return OUT_OF_MEMORY;
+    TRY_ALLOCATE(file->draft_path, malloc(size));
     for (int attempt = 0; attempt < 100 && !file->stream; attempt++) {
         (void)snprintf(file->draft_path, size, "%s.%ld-%d.part", path, (long)getpid(), attempt);
         file->stream = fopen(file->draft_path, "wbx");

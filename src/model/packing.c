@@ -125,9 +125,7 @@ leyden_status model_pack(const leyden_model *model, void **bytes, size_t *size)
     transfer measure = {.direction = MEASURE};
     move_model(&measure, (leyden_model *)model, &hash);
     *size = measure.done;
-    *bytes = malloc(*size);
-    if (!*bytes)
-        return OUT_OF_MEMORY;
+    TRY_ALLOCATE(*bytes, malloc(*size));
     transfer pack = {.direction = PACK, .bytes = *bytes, .size = *size};
     move_model(&pack, (leyden_model *)model, &hash);
     return LEYDEN_SUCCESS;

@@ -137,12 +137,8 @@ static void shift_members(const leyden_model *model, leyden_model *replica)
 static leyden_status add_gyration_copy(const model_expression *original, int first_group,
                                        leyden_model *replica)
 {
-    model_expression *all =
-        realloc(replica->expressions, ((size_t)replica->num_expressions + 1) * sizeof *all);
-    if (!all)
-        return OUT_OF_MEMORY;
-    replica->expressions = all;
-    model_expression *own = &all[replica->num_expressions++];
+    TRY_RESIZE(replica->expressions, replica->num_expressions + 1);
+    model_expression *own = &replica->expressions[replica->num_expressions++];
     *own = (model_expression){0};
     TRY(record_copy(expression_fields, &(copy_plan){.num_copies = 1}, original, own));
     for (int i = 0; i < own->num_variables; i++)
@@ -176,9 +172,7 @@ static leyden_status find_anchors(const leyden_model *model, lattice *cells)
 {
     if (model->num_sites == 0)
         return LEYDEN_SUCCESS;
-    cells->anchors = malloc(model->num_atoms * sizeof *cells->anchors);
-    if (!cells->anchors)
-        return OUT_OF_MEMORY;
+    TRY_ALLOCATE(cells->anchors, malloc(model->num_atoms * sizeof *cells->anchors));
     for (int atom = 0; atom < model->num_atoms; atom++)
         cells->anchors[atom] = atom;
     for (int i = 0; i < model->num_sites; i++)

@@ -13,9 +13,7 @@ leyden_status leyden_model_set_wall(leyden_model *model, int count, const int *a
     if (count > 0) {
         REQUIRE(atoms);
         TRY(model_check_ids(model, count, atoms));
-        named = calloc(model->num_atoms, sizeof *named);
-        if (!named)
-            return OUT_OF_MEMORY;
+        TRY_ALLOCATE(named, calloc(model->num_atoms, sizeof *named));
     }
     for (int i = 0; i < count; i++)
         named[atoms[i]] = true;

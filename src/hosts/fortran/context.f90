@@ -1,4 +1,5 @@
-! A context: its options, atoms and arrays, and evaluation.
+! A context: its link to `leyden serve`, its options, atoms and arrays, and evaluation.
+! Communicators are integer handles.
 module leyden_contexts
     use leyden_constants
     use leyden_handles
@@ -9,6 +10,7 @@ module leyden_contexts
     private
     public :: leyden_evaluate, leyden_context_create, leyden_context_destroy
     public :: leyden_set_local_atoms, leyden_set_images, leyden_describe_array
+    public :: leyden_join, leyden_connect
 
     !> Collective. The box's columns are a, b and c; a model that is not periodic needs none.
     interface leyden_evaluate
@@ -16,6 +18,19 @@ module leyden_contexts
     end interface
 
 contains
+
+    !> Collective over MPI_COMM_WORLD, and before any other use of it.
+    integer function leyden_join(hosts) result(status)
+        integer, intent(out) :: hosts
+        status = c_bridge_join(hosts)
+    end function
+
+    !> Collective over `hosts`.
+    integer function leyden_connect(hosts, timeout) result(status)
+        integer, intent(in) :: hosts
+        real(c_double), intent(in) :: timeout
+        status = c_bridge_connect(hosts, timeout)
+    end function
 
     !> Collective. `comm` is an integer handle: comm%MPI_VAL with mpi_f08. The keywords are
     !> leyden.h's options, and `options` sets any of them as "name=value". Rank 0 writes warnings
@@ -120,7 +135,6 @@ contains
         context = leyden_context()
     end subroutine
 
-    ! Collective. Shares the outcome of a check, so that no rank goes on alone and waits.
     !> Collective.
     integer function leyden_set_local_atoms(context, ids) result(status)
         type(leyden_context), intent(inout) :: context

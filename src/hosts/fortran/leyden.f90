@@ -8,7 +8,6 @@ module leyden
     use leyden_handles, only: leyden_context, leyden_model
     use leyden_models
     use leyden_results
-    use leyden_service
     use leyden_status, only: leyden_error_message
     use leyden_wrappers
     implicit none

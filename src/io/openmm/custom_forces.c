@@ -346,10 +346,8 @@ static leyden_status start_variable(xml_reader *xml, void *data)
         return FAIL(LEYDEN_ERROR_UNSUPPORTED,
                     "a " CUSTOM_GYRATION_TYPE " may have at most %d collective variables",
                     MAX_EXPRESSION_NAMES);
-    char *copy = strdup(name);
-    if (!copy)
-        return OUT_OF_MEMORY;
-    custom->radius_names[custom->num_radii++] = copy;
+    TRY_ALLOCATE(custom->radius_names[custom->num_radii], strdup(name));
+    custom->num_radii++;
     return LEYDEN_SUCCESS;
 }
 

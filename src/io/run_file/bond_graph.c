@@ -10,10 +10,8 @@
 leyden_status bond_graph_create(const structure *cell, bond_graph *graph)
 {
     graph->num_atoms = cell->num_atoms;
-    graph->starts = calloc((size_t)cell->num_atoms + 2, sizeof *graph->starts);
-    graph->links = calloc(2 * (size_t)cell->num_bonds + 1, sizeof *graph->links);
-    if (!graph->starts || !graph->links)
-        return OUT_OF_MEMORY;
+    TRY_ALLOCATE(graph->starts, calloc((size_t)cell->num_atoms + 2, sizeof *graph->starts));
+    TRY_ALLOCATE(graph->links, calloc(2 * (size_t)cell->num_bonds + 1, sizeof *graph->links));
 
     /* Counts go two places up, so that filling the links moves each start into its own place. */
     for (int i = 0; i < cell->num_bonds; i++)

@@ -221,11 +221,8 @@ static leyden_status make_room(xyz_frame *frame, const xyz_layout *layout, size_
     const int *columns = layout->columns;
     bool fits = true;
     frame->positions = resized(frame->positions, count * 3 * sizeof(double), &fits);
-    if (columns[SPECIES] >= 0) {
-        frame->species_text = resized(frame->species_text, count * SPECIES_SIZE, &fits);
-        frame->species =
-            (const char **)resized((void *)frame->species, count * sizeof(char *), &fits);
-    }
+    if (columns[SPECIES] >= 0)
+        frame->species = resized(frame->species, count * SPECIES_SIZE, &fits);
     if (columns[CHARGE] >= 0)
         frame->charges = resized(frame->charges, count * sizeof(double), &fits);
     if (columns[TYPE] >= 0)
@@ -244,7 +241,7 @@ static bool store_field(xyz_frame *frame, size_t atom, xyz_field field, const ch
     case SPECIES:
         if (strlen(word) >= SPECIES_SIZE)
             return false;
-        memcpy(frame->species_text + atom * SPECIES_SIZE, word, strlen(word) + 1);
+        memcpy(frame->species[atom], word, strlen(word) + 1);
         return true;
     case CHARGE:
         return parse_real(word, &frame->charges[atom]);
@@ -305,8 +302,6 @@ static leyden_status read_atoms(text_lines *lines, const xyz_layout *layout, xyz
         TRY(locate(lines, read_atom(line, layout, atom, frame)));
         input_file_count_entries(text_lines_file(lines), 1);
     }
-    for (size_t atom = 0; frame->species && atom < (size_t)frame->num_atoms; atom++)
-        frame->species[atom] = frame->species_text + atom * SPECIES_SIZE;
     return LEYDEN_SUCCESS;
 }
 
@@ -349,8 +344,7 @@ void xyz_release_frame(xyz_frame *frame)
     free(frame->molecules);
     free(frame->types);
     free(frame->charges);
-    free((void *)frame->species);
-    free(frame->species_text);
+    free(frame->species);
     free(frame->positions);
     *frame = (xyz_frame){0};
 }

@@ -18,14 +18,13 @@ typedef struct xyz_frame {
 
     double *positions;
     /* Each of these is NULL if the frame has no such column. */
-    const char **species;
+    char (*species)[SPECIES_SIZE];
     double *charges;    /* charge, charges or initial_charges */
     int *types;         /* type, if it is an integer */
     int64_t *molecules; /* molecule, mol or mol-id */
     int64_t *ids;       /* id */
 
     bool has_initial_charges; /* ASE's name for charges that no calculation gave */
-    char *species_text;       /* that `species` points into */
 } xyz_frame;
 
 /* `found` is false at the end of the file. A failure's message has the path and the line. */

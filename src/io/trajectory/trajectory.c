@@ -65,7 +65,7 @@ static leyden_status read_xyz(leyden_trajectory *trajectory, bool *found)
                            .positions = xyz->positions,
                            .ids = xyz->ids,
                            .types = xyz->types,
-                           .species = xyz->species_text,
+                           .species = (const char *)xyz->species,
                            .charges = xyz->charges,
                            .has_initial_charges = xyz->has_initial_charges,
                            .is_open = {!xyz->periodic[0], !xyz->periodic[1], !xyz->periodic[2]},
@@ -134,9 +134,8 @@ static leyden_status place_atoms(leyden_trajectory *trajectory)
                     "cannot change",
                     path_of(trajectory), frame->count_line, trajectory->num_frames + 1,
                     frame->num_atoms, trajectory->num_atoms);
-    if (frame->charges && !trajectory->charges &&
-        !(trajectory->charges = calloc(trajectory->num_positions, sizeof(double))))
-        return OUT_OF_MEMORY;
+    if (frame->charges && !trajectory->charges)
+        TRY_RESIZE(trajectory->charges, trajectory->num_positions);
     if (frame->ids)
         TRY(order_by_ids(trajectory));
     if (!trajectory->fit)
