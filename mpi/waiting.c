@@ -1,5 +1,5 @@
 /* Waiting for a message without keeping a core from ranks that work. */
-#include "mpi/waiting.h"
+#include "mpi/watch.h"
 
 #include <math.h>
 #include <time.h>

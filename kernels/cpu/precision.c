@@ -22,10 +22,10 @@ static void prepare(void *opaque, const atom_arrays *atoms, const worker_team *t
 #define VARIANT_ENTRY(part, name) .part.name = VARIANT(name),
 #define INVARIANT_ENTRY(part, name) .part.name = cpu_##name,
 
-const operation_table VARIANT(table) = {.real_size = sizeof(real),
-                                        .atoms.prepare = prepare,
+const operation_table VARIANT(table) = {
 #if !LEYDEN_DOUBLE_PAIRS
-                                        .electrodes.apply_inverse = VARIANT(apply_inverse),
+    .electrodes.apply_inverse = VARIANT(apply_inverse),
 #endif
-                                        VARIANT_OPERATIONS(VARIANT_ENTRY)
-                                            INVARIANT_OPERATIONS(INVARIANT_ENTRY)};
+    .real_size = sizeof(real),
+    .atoms.prepare = prepare,
+    VARIANT_OPERATIONS(VARIANT_ENTRY) INVARIANT_OPERATIONS(INVARIANT_ENTRY)};

@@ -1,9 +1,8 @@
 /* The public calls that create and destroy a context or a device, and that run a service. */
 #include "api/context.h"
 
-#include "api/options.h"
+#include "api/option_table.h"
 #include "engine/queue/device.h"
-#include "service/connection.h"
 
 #include <stdlib.h>
 

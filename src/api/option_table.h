@@ -43,4 +43,9 @@ typedef struct option_row {
 /* The table ends with a row without a name. */
 extern const option_row option_table[];
 
+leyden_options options_or_defaults(const leyden_options *options);
+
+/* Of the options that all ranks must share. */
+uint64_t options_fingerprint(const leyden_options *options);
+
 #endif

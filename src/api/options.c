@@ -1,6 +1,4 @@
 /* Lists, sets and compares options by their rows in the table. */
-#include "api/options.h"
-
 #include "api/option_table.h"
 #include "mpi/ranks.h"
 

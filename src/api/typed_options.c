@@ -1,6 +1,5 @@
 /* The public functions that create options and that set one with an argument of its own type. */
-#include "api/options.h"
-
+#include "api/option_table.h"
 #include "mpi/ranks.h"
 
 #include <stdlib.h>

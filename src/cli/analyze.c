@@ -1,5 +1,4 @@
 /* leyden analyze: from a trajectory to profiles along z, potential drops and capacitances. */
-#include "cli/analyze/cell_figure.h"
 #include "cli/analyze/recorded_charges.h"
 #include "cli/job.h"
 #include "cli/output/progress.h"
@@ -188,7 +187,7 @@ static bool report_results(analysis *run)
         return false;
     clear_progress();
     print_summary(&summary, host->table);
-    const bool ok = finish_table(host) && write_files(run, &summary);
+    const bool ok = finish_table(host->table) && write_files(run, &summary);
     free(summary.rows);
     return ok;
 }

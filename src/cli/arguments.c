@@ -3,7 +3,6 @@
 
 #include "cli/job.h"
 #include "cli/known_options.h"
-#include "cli/option_values.h"
 #include "cli/output/progress.h"
 
 #include <string.h>
@@ -28,16 +27,17 @@ static bool read_value(parser *at, const program_option *option, const char *tex
     const char *name = leyden_option_text(index, LEYDEN_OPTION_NAME);
     if (strcmp(name, "matrix_file") == 0)
         at->arguments->matrix_file = text;
-    return read_path(text, target) && leyden_options_set(at->library, name, text) == LEYDEN_SUCCESS;
+    at->arguments->library_values[index] = text;
+    return *text && leyden_options_set(at->library, name, text) == LEYDEN_SUCCESS;
 }
 
 static bool check_repetition(const program_option *option, bool is_repeated,
                              const command_line *arguments)
 {
-    if (option->read == read_setting)
+    if (strcmp(option->name, "--set") == 0)
         return arguments->num_settings < MAX_SETTINGS ||
                FAILURE("--set may be given at most %d times", MAX_SETTINGS);
-    if (option->read == read_trajectory)
+    if (strcmp(option->name, "--trajectory") == 0)
         return arguments->num_trajectories < MAX_TRAJECTORIES ||
                FAILURE("--trajectory may be given at most %d times", MAX_TRAJECTORIES);
     return !is_repeated || FAILURE("%s is given twice: give it once", option->name);

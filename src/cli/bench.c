@@ -272,7 +272,7 @@ static bool report_times(const benchmark *bench)
 {
     const host_program *host = &bench->host;
     print_times(bench);
-    if (!finish_table(host))
+    if (!finish_table(host->table))
         return false;
     if (!host->arguments->output)
         return true;

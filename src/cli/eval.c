@@ -184,7 +184,7 @@ static bool report_results(const evaluation *run)
         print_virial(run);
     print_observables(host, &run->replay.observed);
     print_capacitances(run);
-    if (!finish_table(host))
+    if (!finish_table(host->table))
         return false;
     if (!host->arguments->output)
         return true;

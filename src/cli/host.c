@@ -2,8 +2,8 @@
 #include "cli/host.h"
 
 #include "cli/job.h"
-#include "cli/output/paths.h"
 #include "cli/output/progress.h"
+#include "cli/output/report.h"
 #include "orientation.h"
 
 #include <stdlib.h>

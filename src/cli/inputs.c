@@ -251,8 +251,7 @@ bool inputs_advance(input_files *inputs, bool *found)
         return false;
 
     /* A file that is still being written can end at another frame on each rank. */
-    int ranks_with_frame = 0;
-    ranks_with_frame = here;
+    int ranks_with_frame = here;
     job_reduce(&ranks_with_frame, 1, MPI_INT, MPI_SUM);
     if (ranks_with_frame == 0)
         return true;

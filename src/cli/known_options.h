@@ -19,6 +19,9 @@ typedef struct program_option {
 /* Lists the program's own options, and then the library's. Returns how many there are. */
 int list_options(program_option options[MAX_OPTIONS]);
 
+/* Reads --prefix into a command_line that has its verb. */
+bool read_prefix(const char *text, void *target);
+
 /* Returns NO_VERB if the word is no verb. */
 program_verb verb_named(const char *word);
 

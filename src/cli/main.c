@@ -3,7 +3,6 @@
 #include "cli/known_options.h"
 #include "cli/output/file.h"
 #include "cli/output/progress.h"
-#include "cli/serve.h"
 #include "cli/verbs.h"
 
 #include <signal.h>

@@ -4,7 +4,6 @@
 #include "cli/analyze/recorded_charges.h"
 #include "cli/job.h"
 #include "cli/output/progress.h"
-#include "cli/output/xyz_frame.h"
 
 #include <math.h>
 #include <stdlib.h>

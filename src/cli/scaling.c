@@ -1,8 +1,7 @@
 /* leyden scaling: tables and a plot from the results of bench. It runs without MPI. */
 #include "cli/job.h"
-#include "cli/output/file.h"
-#include "cli/output/paths.h"
-#include "cli/scaling/sweep_report.h"
+#include "cli/output/report.h"
+#include "cli/scaling/sweep.h"
 #include "cli/verbs.h"
 
 #include <errno.h>
@@ -59,8 +58,7 @@ static bool print_table(const command_line *arguments, const scaling_sweep *swee
     print_sweep(sweep, table);
     fprintf(table, "\nwrote %s, %s and %s\n", arguments->prefixed_files[0],
             arguments->prefixed_files[1], arguments->prefixed_files[2]);
-    return (fflush(table) == 0 && !ferror(table)) ||
-           FAILURE("cannot print the results: %s", strerror(errno));
+    return finish_table(table);
 }
 
 bool run_scaling(const command_line *arguments)

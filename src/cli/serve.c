@@ -1,9 +1,7 @@
 /* leyden serve: workers for a host program in the same MPI job. The other ranks of the world are
  * the host's, so nothing here is collective over it, and a rank that fails ends the job. */
-#include "cli/serve.h"
-
-#include "cli/arguments.h"
 #include "cli/job.h"
+#include "cli/verbs.h"
 
 #include <math.h>
 #include <signal.h>

@@ -13,4 +13,13 @@ bool run_ipi_client(const command_line *arguments);
 /* Not collective: it needs no MPI. */
 bool run_scaling(const command_line *arguments);
 
+enum { EXIT_USAGE = 2 };
+
+/* Whether the arguments ask for leyden serve without --ipi, be they valid or not. */
+bool is_service(int argc, char **argv);
+
+/* That service shares its job with another program, and so runs MPI in its own way. This is all of
+ * the program, from before MPI_Init(). Returns the exit status. */
+int run_service(int argc, char **argv);
+
 #endif

@@ -1,7 +1,6 @@
 /* Analytic derivatives, by the chain rule over each node once. */
-#include "expression/derivative.h"
-
 #include "expression/arithmetic.h"
+#include "expression/compilation.h"
 
 /* 1 + sign a^2 */
 static node_id one_and_square(expression_graph *graph, double sign, node_id a)

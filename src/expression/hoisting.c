@@ -1,5 +1,5 @@
 /* Finds the parts of an expression that need not be computed for each pair. */
-#include "expression/hoisting.h"
+#include "expression/compilation.h"
 
 #include <math.h>
 #include <stdlib.h>

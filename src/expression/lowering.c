@@ -1,7 +1,6 @@
 /* Orders a graph's nodes, joins products with sums, and gives out registers. */
-#include "expression/lowering.h"
-
 #include "expression/arithmetic.h"
+#include "expression/compilation.h"
 
 #include <stdlib.h>
 #include <string.h>

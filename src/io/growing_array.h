@@ -3,6 +3,8 @@
 #ifndef LEYDEN_IO_GROWING_ARRAY_H
 #define LEYDEN_IO_GROWING_ARRAY_H
 
+#include "status.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 /* Hands a model's file to the reader of its format. */
-#include "io/openmm/system.h"
-#include "io/run_file/run_file.h"
+#include "io/model_file.h"
 #include "io/text/input_file.h"
 #include "io/text/spelling.h"
 #include "model/model.h"

@@ -2,10 +2,8 @@
 #include "io/structure.h"
 
 #include "io/growing_array.h"
-#include "io/lammps/data.h"
-#include "io/run_file/xyz_structure.h"
 #include "io/text/spelling.h"
-#include "model/machine_memory.h"
+#include "model/arguments.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -32,12 +30,16 @@ static leyden_status read_either_format(text_lines *lines, unit_system units, in
 leyden_status structure_read(const char *path, unit_system units, int atom_style, structure *cell)
 {
     *cell = (structure){0};
+    input_file *file = NULL;
     text_lines *lines = NULL;
-    TRY(text_lines_open(path, &lines));
-    leyden_status status = read_either_format(lines, units, atom_style, cell);
+    TRY(input_file_open(path, &file));
+    leyden_status status = text_lines_attach(file, &lines);
+    if (status == LEYDEN_SUCCESS)
+        status = read_either_format(lines, units, atom_style, cell);
     if (status != LEYDEN_SUCCESS)
-        status = input_file_explain(text_lines_file(lines), status);
+        status = input_file_explain(file, status);
     text_lines_close(lines);
+    input_file_close(file);
     return status;
 }
 

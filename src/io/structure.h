@@ -83,6 +83,16 @@ void structure_free(structure *cell);
 /* The index of the atom with this id, among sorted atoms; -1 if there is none. */
 int structure_find_atom(const structure *cell, int64_t id);
 
+/* The atom styles of LAMMPS that can be read; ends with NULL. */
+extern const char *const lammps_atom_styles[];
+
+/* Reads a LAMMPS data file. `atom_style` indexes those, or is -1 to leave it to the file. */
+leyden_status lammps_data_read(text_lines *lines, unit_system units, int atom_style,
+                               structure *cell);
+
+/* Reads the first frame of extended XYZ. */
+leyden_status xyz_structure_read(text_lines *lines, structure *cell);
+
 /* For the readers. */
 
 leyden_status structure_create_types(type_list *types, const char *kind, int count);

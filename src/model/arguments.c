@@ -4,6 +4,7 @@
 #include "status.h"
 
 #include <math.h>
+#include <sys/sysinfo.h>
 
 static const char *const range_names[] = {
     [RANGE_FINITE] = "finite",
@@ -49,5 +50,18 @@ leyden_status model_check_ids(const leyden_model *model, int count, const int *a
         if (atoms[i] < 0 || atoms[i] >= model->num_atoms)
             return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no atom %d: ids run from 0 to %d",
                         atoms[i], model->num_atoms - 1);
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status check_machine_memory(double bytes, double count, const char *things)
+{
+    struct sysinfo machine;
+    if (bytes < 1e8 || sysinfo(&machine) != 0)
+        return LEYDEN_SUCCESS;
+    const double total = ((double)machine.totalram + (double)machine.totalswap) * machine.mem_unit;
+    if (bytes > total)
+        return FAIL(LEYDEN_ERROR_MEMORY,
+                    "%.0f %s need %.1f GB of memory, and this machine has %.1f GB", count, things,
+                    bytes / 1e9, total / 1e9);
     return LEYDEN_SUCCESS;
 }

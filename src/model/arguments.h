@@ -1,4 +1,4 @@
-/* The checks that the model's setters share. Each fails with LEYDEN_ERROR_ARGUMENT. */
+/* The checks that the model's setters share. All but the last fail with LEYDEN_ERROR_ARGUMENT. */
 #ifndef LEYDEN_MODEL_ARGUMENTS_H
 #define LEYDEN_MODEL_ARGUMENTS_H
 
@@ -17,5 +17,13 @@ leyden_status model_check_atom_values(const leyden_model *model, const char *nam
 leyden_status model_check_num_atoms(int num_atoms);
 
 leyden_status model_check_ids(const leyden_model *model, int count, const int *atoms);
+
+/* Charge, sigma, epsilon, position and electrode. */
+enum { MODEL_BYTES_PER_ATOM = 6 * sizeof(double) + sizeof(int) };
+
+/* Refuses what cannot fit in this machine's memory and swap. Linux lends more memory than it has,
+ * and kills the process that uses it, so a successful allocation proves nothing. The message reads
+ * "`count` `things` need ...". */
+leyden_status check_machine_memory(double bytes, double count, const char *things);
 
 #endif

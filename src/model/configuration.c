@@ -1,6 +1,4 @@
 /* What makes a box valid, and the starting box and positions that a model stores. */
-#include "model/configuration.h"
-
 #include "model/boundary.h"
 #include "status.h"
 

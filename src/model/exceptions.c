@@ -1,8 +1,5 @@
 /* Exclusions, exceptions and scaled pairs: recording them, and merging them into one a pair. */
-#include "model/exceptions.h"
-
 #include "model/arguments.h"
-#include "model/machine_memory.h"
 #include "status.h"
 
 #include <stdlib.h>

@@ -1,8 +1,6 @@
 /* Turns the hidden sites of four-site water into atoms. As in LAMMPS's TIP4P pair styles, a site
  * stands in for its oxygen in all that is Coulomb, with the oxygen's exclusions and weights. */
 #include "model/boundary.h"
-#include "model/configuration.h"
-#include "model/exceptions.h"
 #include "model/fields.h"
 #include "status.h"
 

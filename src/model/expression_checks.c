@@ -1,5 +1,5 @@
 /* What can be wrong with an expression beyond its syntax. */
-#include "expression/lowering.h"
+#include "expression/compilation.h"
 #include "model/expression_study.h"
 
 #include <math.h>

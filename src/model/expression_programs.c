@@ -2,9 +2,7 @@
 #include "model/expression_programs.h"
 
 #include "expression/arithmetic.h"
-#include "expression/derivative.h"
-#include "expression/hoisting.h"
-#include "expression/lowering.h"
+#include "expression/compilation.h"
 
 #include <stdlib.h>
 

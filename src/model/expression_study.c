@@ -2,7 +2,7 @@
 #include "model/expression_study.h"
 
 #include "expression/arithmetic.h"
-#include "expression/lowering.h"
+#include "expression/compilation.h"
 
 #include <stdlib.h>
 #include <string.h>

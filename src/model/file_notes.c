@@ -59,13 +59,6 @@ int64_t leyden_model_file_id(const leyden_model *model, int atom)
     return model->file_ids ? model->file_ids[atom] : atom;
 }
 
-leyden_status model_set_file_types(leyden_model *model, const int *types)
-{
-    TRY_RESIZE(model->file_types, model->num_atoms);
-    memmove(model->file_types, types, model->num_atoms * sizeof *types);
-    return LEYDEN_SUCCESS;
-}
-
 int leyden_model_file_type(const leyden_model *model, int atom)
 {
     if (!model || !model->file_types || atom < 0 || atom >= model->num_atoms)

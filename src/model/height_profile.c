@@ -1,7 +1,6 @@
 /* Where some atoms lie along a periodic z axis. Binning takes the place of a sort, so that a frame
  * of a million atoms costs milliseconds. */
-#include "model/height_profile.h"
-
+#include "model/cell_survey.h"
 #include "status.h"
 
 #include <math.h>

@@ -14,6 +14,9 @@ enum { MAX_ATOMS = 500000000 };
 /* The engine lists each pair twice, and counts those entries in an int. */
 enum { MAX_EXCEPTIONS = INT32_MAX / 2 };
 
+/* PME grid points along one box vector. A fixed grid must hold one spline of order 5. */
+enum { MIN_FIXED_GRID = 5, MAX_FIXED_GRID = 65536 };
+
 /* One call of add_exclusion, add_exception or add_scaled_pair. In the parts that it names, the
  * pair has the Coulomb numerator charge_product + coulomb_weight q1 q2, and either its own sigma
  * and epsilon or lennard_jones_weight times the mixed ones. */
@@ -193,8 +196,6 @@ leyden_status model_set_species(leyden_model *model, const char *const *by_atom)
 /* Copies the ids that the model's file gives its atoms, which are distinct and not negative. */
 leyden_status model_set_file_ids(leyden_model *model, const int64_t *ids);
 
-leyden_status model_set_file_types(leyden_model *model, const int *types);
-
 /* Records a kind of force that is left to the host, unless the model has it already. */
 leyden_status model_add_host_force(leyden_model *model, const char *kind);
 
@@ -230,11 +231,25 @@ leyden_status model_check_total_charge(const leyden_model *model);
  * not interact with its oxygen. */
 leyden_status model_expand(const leyden_model *model, leyden_model **expanded);
 
+/* A model as bytes, for another process of the same version of leyden. This is no stored format.
+ * The caller frees `bytes`. */
+leyden_status model_pack(const leyden_model *model, void **bytes, size_t *size);
+
+/* Refuses bytes that end early or late, or whose model has another hash than the one packed. */
+leyden_status model_unpack(const void *bytes, size_t size, leyden_model **model);
+
 /* A hash of the physics, which checkpoints store. */
 uint64_t model_hash(const leyden_model *model);
 
 /* That, and what places the boundary: it tells whether ranks hold the same model. */
 uint64_t model_fingerprint(const leyden_model *model);
+
+/* Adds an exception. The atoms come in either order, and replace the exception's own. */
+leyden_status model_record_exception(leyden_model *model, int first, int second,
+                                     model_exception exception);
+
+/* Makes room for so many in all, if the limit and the machine allow. */
+leyden_status model_reserve_exceptions(leyden_model *model, int64_t count);
 
 /* One record a pair, sorted by (first, second), for the caller to free. Lennard-Jones weights are
  * resolved into sigma and epsilon. Coulomb parts that involve an electrode atom are dropped, and
@@ -255,5 +270,10 @@ leyden_status model_dispersion_virial(const leyden_model *model, double *coeffic
  * than two cutoffs along a periodic axis. Any tilt is allowed, except that a slab needs c
  * along z. The status is LEYDEN_ERROR_GEOMETRY. */
 leyden_status model_check_box(const leyden_model *model, const double box[9]);
+
+/* The way from one atom to the nearest image of another, in nm, and how many of each box vector
+ * lead to that image. The model must have positions. */
+void model_nearest_image(const leyden_model *model, int from, int to, double separation[3],
+                         double shifts[3]);
 
 #endif

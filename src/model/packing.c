@@ -1,6 +1,4 @@
 /* A model as bytes. One walk over its fields serves to measure, to pack and to unpack. */
-#include "model/packing.h"
-
 #include "model/fields.h"
 #include "status.h"
 

@@ -1,6 +1,4 @@
 /* The settings of the pair law: method, cutoffs, switching, and PME's accuracy. */
-#include "model/pair_law.h"
-
 #include "model/arguments.h"
 #include "status.h"
 

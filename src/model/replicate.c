@@ -1,10 +1,8 @@
 /* A lattice of copies of a model along its box vectors. model_repeat() makes the copies, and this
  * file moves each to its own place and gives it its own atom ids. */
+#include "model/arguments.h"
 #include "model/boundary.h"
-#include "model/configuration.h"
 #include "model/fields.h"
-#include "model/machine_memory.h"
-#include "model/pair_law.h"
 #include "status.h"
 
 #include <limits.h>

@@ -1,9 +1,8 @@
 /* A host program's one connection to a service. MPI deletes a communicator's attributes when that
  * is freed, and MPI_COMM_SELF's at the start of MPI_Finalize(). Those two moments end the service.
  */
-#include "service/connection.h"
-
 #include "mpi/ranks.h"
+#include "service/link.h"
 
 /* Seconds. Ranks that have split the world with the host and are a service answer at once. */
 #define JOIN_TIMEOUT 60.0

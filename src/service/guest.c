@@ -8,11 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-int result_components(per_atom_result which)
-{
-    return components_of(result_kinds[which].quantity);
-}
-
 void guest_release(guest_state *guest)
 {
     for (int which = 0; which < NUM_PER_ATOM_RESULTS; which++)
@@ -29,7 +24,7 @@ leyden_status guest_reserve(guest_state *guest, int count)
     TRY_RESIZE(guest->images, 3 * capacity);
     TRY_RESIZE(guest->positions, 3 * capacity);
     for (int which = 0; which < NUM_PER_ATOM_RESULTS; which++)
-        TRY_RESIZE(guest->results[which], result_components((per_atom_result)which) * capacity);
+        TRY_RESIZE(guest->results[which], components_of(result_kinds[which].quantity) * capacity);
     guest->capacity = (int)capacity;
     return LEYDEN_SUCCESS;
 }
@@ -74,7 +69,7 @@ leyden_status guest_deliver(const guest_state *guest, per_atom_result which, voi
         view = guest->layouts.views[result_kinds[which].array];
     }
     view.data = data;
-    write_values(guest->results[which], guest->count, result_components(which), &view,
-                 which == RESULT_FORCES && guest->layouts.adds_forces);
+    write_values(guest->results[which], guest->count, components_of(result_kinds[which].quantity),
+                 &view, which == RESULT_FORCES && guest->layouts.adds_forces);
     return LEYDEN_SUCCESS;
 }

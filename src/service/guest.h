@@ -28,7 +28,4 @@ leyden_status guest_pack_positions(guest_state *guest, const double box[9], cons
 /* Writes a result to the host's array. */
 leyden_status guest_deliver(const guest_state *guest, per_atom_result which, void *data);
 
-/* How many numbers a result has for each atom. */
-int result_components(per_atom_result which);
-
 #endif

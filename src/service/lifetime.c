@@ -1,10 +1,8 @@
 /* The creation and destruction of a relay, on hosts and on a service. */
-#include "service/steps.h"
-
 #include "engine/queue/device.h"
-#include "model/packing.h"
+#include "model/model.h"
 #include "mpi/placement.h"
-#include "service/connection.h"
+#include "service/steps.h"
 
 #include <math.h>
 #include <stdlib.h>

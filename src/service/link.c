@@ -10,8 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CALL_TAG = 1 };
-
 /* It travels up to the end of its path. */
 typedef struct call_message {
     int context;
@@ -138,16 +136,10 @@ leyden_status link_send(const service_link *link, int context, const call *asked
     return LEYDEN_SUCCESS;
 }
 
-leyden_status link_await(const service_link *link, patience wait, bool *has_come)
-{
-    return await_message(link->comm, 0, &(int){CALL_TAG}, wait, has_come);
-}
-
 leyden_status link_receive(const service_link *link, int *context, call *asked,
                            char path[PATH_SIZE])
 {
     call_message message;
-
     TRY(mpi_status(
         MPI_Recv(&message, sizeof message, MPI_BYTE, 0, CALL_TAG, link->comm, MPI_STATUS_IGNORE)));
     *context = message.context;

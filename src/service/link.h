@@ -3,7 +3,7 @@
 #define LEYDEN_SERVICE_LINK_H
 
 #include "engine/queue/options.h"
-#include "mpi/waiting.h"
+#include "mpi/watch.h"
 #include "service/call.h"
 
 /* For MPI_Comm_split() of the world. Hosts that split it themselves use small numbers. */
@@ -16,6 +16,8 @@ typedef struct greeting {
     int32_t num_ranks;
     int32_t layout; /* of what travels as bytes */
 } greeting;
+
+enum { CALL_TAG = 1 };
 
 typedef struct service_link {
     MPI_Comm comm; /* the hosts, and then the service */
@@ -31,13 +33,20 @@ void link_close(service_link *link);
 leyden_status link_send(const service_link *link, int context, const call *asked,
                         leyden_watch *watch);
 
-/* On the service, as await_message(). */
-leyden_status link_await(const service_link *link, patience wait, bool *has_come);
-/* The call's path is kept in `path`. */
+/* On the service. The call's path is kept in `path`. */
 leyden_status link_receive(const service_link *link, int *context, call *asked,
                            char path[PATH_SIZE]);
 
 /* A path that names the same file in a process with another working directory. */
 leyden_status make_absolute(const char *path, char absolute[PATH_SIZE]);
+
+/* A host program's one link. It is NULL without a service, and after its end. */
+const service_link *connected_link(void);
+
+/* Whether the service computes for contexts on this communicator. Not collective. */
+bool service_covers(MPI_Comm comm);
+
+/* A name for a new context, the same on all hosts. */
+int next_context_number(void);
 
 #endif

@@ -1,8 +1,6 @@
 /* The hosts' side of a collective call: they check it, agree on it and announce it to all ranks. */
-#include "service/steps.h"
-
 #include "model/model.h"
-#include "service/connection.h"
+#include "service/steps.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,4 @@
 /* The service: workers that perform the calls of a host in another program. */
-#include "service/connection.h"
 #include "service/steps.h"
 
 #include <math.h>
@@ -80,7 +79,7 @@ static leyden_status await_call(const leyden_service *service)
     wait.limit = IDLE_ROUND;
     for (;;) {
         bool has_come = false;
-        TRY(link_await(&service->link, wait, &has_come));
+        TRY(await_message(service->link.comm, 0, &(int){CALL_TAG}, wait, &has_come));
         if (has_come)
             return LEYDEN_SUCCESS;
         wait.spin = 0;

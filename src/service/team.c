@@ -1,9 +1,8 @@
 /* The calls that move data between guests and their worker. A guest sends and receives only what
  * concerns its own atoms. */
-#include "service/steps.h"
-
 #include "engine/queue/device.h"
 #include "mpi/ownership.h"
+#include "service/steps.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -82,7 +81,8 @@ static leyden_status share_results(relay *self, leyden_status status)
     }
     TRY(share_outcome(self, status));
     for (per_atom_result which = 0; (int)which < NUM_PER_ATOM_RESULTS; which++) {
-        MPI_Datatype type = result_components(which) == 3 ? self->vector : MPI_DOUBLE;
+        MPI_Datatype type =
+            components_of(result_kinds[which].quantity) == 3 ? self->vector : MPI_DOUBLE;
         if (is_given(self->record, which))
             TRY(WATCHED(self->all.watch, MPI_Scatterv, MPI_Iscatterv, values[which],
                         self->atoms.counts, self->atoms.starts, type,

@@ -1,6 +1,5 @@
 /* The table of options: names, words and numbers, and what ranks must agree on. */
 #include "api/option_table.h"
-#include "api/options.h"
 #include "suite.h"
 #include "support/assertions.h"
 

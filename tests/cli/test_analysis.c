@@ -1,5 +1,5 @@
 /* leyden analyze from end to end, in each boundary and ensemble. */
-#include "cli/analyze/cell_bottom.h"
+#include "cli/analyze/cell_layout.h"
 #include "cli/salt.h"
 #include "cli/shell.h"
 #include "suite.h"

@@ -1,5 +1,4 @@
 /* The thermal motion that bench plays when it has no trajectory. */
-#include "cli/analyze/electrode_distance.h"
 #include "cli/bench/thermal_motion.h"
 #include "suite.h"
 #include "support/assertions.h"

@@ -5,7 +5,7 @@
 #include "cli/json_values.h"
 #include "cli/output/json.h"
 #include "cli/salt.h"
-#include "cli/scaling/sweep_report.h"
+#include "cli/scaling/sweep.h"
 #include "cli/shell.h"
 #include "support/assertions.h"
 #include "support/random.h"

@@ -2,7 +2,7 @@
 #include "harness.h"
 #include "io/text/yaml_tree.h"
 #include "model/expression_programs.h"
-#include "model/packing.h"
+#include "model/model.h"
 #include "status.h"
 
 #include <stdlib.h>

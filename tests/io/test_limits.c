@@ -2,8 +2,7 @@
  * docs/limits.md states the limits. */
 #include "engine/checkpoint.h"
 #include "engine/forces/pme_choice.h"
-#include "model/exceptions.h"
-#include "model/packing.h"
+#include "model/model.h"
 #include "suite.h"
 #include "support/assertions.h"
 #include "support/builders.h"

@@ -1,5 +1,5 @@
 /* Reading LAMMPS dumps and XYZ, which the tests write from frames that they know. */
-#include "io/trajectory/extended_xyz.h"
+#include "io/trajectory/formats.h"
 #include "model/model.h"
 #include "suite.h"
 #include "support/allocation.h"
@@ -218,11 +218,14 @@ START_TEST(a_line_end_may_straddle_the_readers_buffers)
     text_lines *lines;
     char *line;
     int count = 0;
-    assert_success(text_lines_open(write_fixture(file.text, file.size), &lines));
+    input_file *input;
+    assert_success(input_file_open(write_fixture(file.text, file.size), &input));
+    assert_success(text_lines_attach(input, &lines));
     while (text_lines_next(lines, &line) == LEYDEN_SUCCESS && line && strcmp(line, "a") == 0)
         count++;
     ck_assert(count == NUM_LINES && text_lines_number(lines) == NUM_LINES && !line);
     text_lines_close(lines);
+    input_file_close(input);
 }
 END_TEST
 
@@ -404,7 +407,9 @@ START_TEST(an_xyz_frame_gives_the_columns_that_a_structure_needs)
     text_lines *lines;
     xyz_frame frame = {0};
     bool found;
-    assert_success(text_lines_open(write_fixture(text, strlen(text)), &lines));
+    input_file *input;
+    assert_success(input_file_open(write_fixture(text, strlen(text)), &input));
+    assert_success(text_lines_attach(input, &lines));
     assert_success(xyz_read_frame(lines, &frame, &found));
     ck_assert(found && !frame.has_lattice && !frame.ids && frame.periodic[1] && !frame.periodic[2]);
     ck_assert(frame.charges[0] == -0.8 && frame.molecules[1] == 5 && frame.types[0] == 2);
@@ -412,6 +417,7 @@ START_TEST(an_xyz_frame_gives_the_columns_that_a_structure_needs)
     ck_assert_str_eq(frame.species[1], "Hw");
     xyz_release_frame(&frame);
     text_lines_close(lines);
+    input_file_close(input);
 }
 END_TEST
 

@@ -1,7 +1,7 @@
 /* The model: setters, validation, exceptions, the dispersion correction, hashing and replication;
  * boundaries, control and sites. */
 #include "model/fields.h"
-#include "model/packing.h"
+#include "model/model.h"
 #include "suite.h"
 #include "support/assertions.h"
 #include "support/random.h"

@@ -3,7 +3,6 @@
 #define LEYDEN_CLI_ANALYZE_CELL_AVERAGES_H
 
 #include "cli/analyze/block_average.h"
-#include "cli/analyze/cell_bottom.h"
 #include "cli/analyze/cell_layout.h"
 #include "cli/analyze/charge_sheets.h"
 #include "cli/inputs.h"

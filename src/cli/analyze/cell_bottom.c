@@ -1,5 +1,5 @@
 /* Where along z the profiles of a slab or a finite field start, whatever the box's origin is. */
-#include "cli/analyze/cell_bottom.h"
+#include "cli/analyze/cell_layout.h"
 
 #include <math.h>
 #include <stddef.h>

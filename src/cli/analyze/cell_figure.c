@@ -1,7 +1,6 @@
 /* Draws the charge density and the potential across the cell, one journal column wide, as SVG.
  * Lengths are in points, and styles are attributes, which every editor and converter reads. */
-#include "cli/analyze/cell_figure.h"
-
+#include "cli/analyze/cell_summary.h"
 #include "cli/output/svg_plot.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* The numbers that analyze ends with, and its two tables as CSV. */
+/* The numbers that analyze ends with, its two tables as CSV, and its figure. */
 #ifndef LEYDEN_CLI_ANALYZE_CELL_SUMMARY_H
 #define LEYDEN_CLI_ANALYZE_CELL_SUMMARY_H
 
@@ -41,5 +41,9 @@ void print_summary(const cell_summary *summary, FILE *table);
 
 void write_summary_csv(const cell_summary *summary, FILE *stream);
 void write_profile_csv(const cell_averages *averages, FILE *stream);
+
+/* Draws the charge density and the potential across the cell, one journal column wide, as SVG. */
+void write_figure(const leyden_model *model, const cell_averages *averages,
+                  const cell_summary *summary, FILE *stream);
 
 #endif

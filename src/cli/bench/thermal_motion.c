@@ -7,7 +7,6 @@
  * at most, which is 0.35 d + 0.015 nm. */
 #include "cli/bench/thermal_motion.h"
 
-#include "cli/analyze/electrode_distance.h"
 #include "cli/job.h"
 #include "orientation.h"
 

@@ -4,6 +4,8 @@
 
 #include "leyden.h"
 
+#include <stdbool.h>
+
 typedef struct thermal_motion thermal_motion;
 
 /* Moves a range of the atoms of a model that has a configuration. An atom's path does not depend
@@ -15,5 +17,10 @@ thermal_motion *thermal_motion_create(const leyden_model *model, int first_atom,
 void thermal_motion_positions(const thermal_motion *motion, int frame, double *positions);
 
 void thermal_motion_destroy(thermal_motion *motion);
+
+/* How far a range of the atoms of such a model are from the nearest electrode atom, in a periodic
+ * box. No distance exceeds `reach`, nm. */
+bool electrode_distances(const leyden_model *model, int first_atom, int count, double reach,
+                         double *distances);
 
 #endif

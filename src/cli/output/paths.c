@@ -1,8 +1,6 @@
 /* Checks all the files that a command would write, before any work is done. */
-#include "cli/output/paths.h"
-
 #include "cli/job.h"
-#include "cli/output/file.h"
+#include "cli/output/report.h"
 
 #include <string.h>
 

@@ -133,9 +133,9 @@ void print_observables(const host_program *host, const observables *result)
                 result->num_groups - MAX_PRINTED_GROUPS);
 }
 
-bool finish_table(const host_program *host)
+bool finish_table(FILE *table)
 {
-    return (fflush(host->table) == 0 && !ferror(host->table)) ||
+    return (fflush(table) == 0 && !ferror(table)) ||
            FAILURE("cannot print the results: %s", strerror(errno));
 }
 

@@ -1,10 +1,16 @@
-/* What the verbs all report, on rank 0: as a table for people and as JSON. */
+/* What the verbs report, on rank 0, and where: a table for people, JSON and extended XYZ. */
 #ifndef LEYDEN_CLI_OUTPUT_REPORT_H
 #define LEYDEN_CLI_OUTPUT_REPORT_H
 
 #include "cli/host.h"
 #include "cli/output/file.h"
 #include "cli/output/json.h"
+
+/* Checks all the files that a command would write, before any work is done. Fails if an output
+ * cannot be written, or would replace an input or another output. The table for people goes to
+ * standard output, unless one of the files does.
+ * @param model  names the inputs that the command line does not; NULL before it is read */
+bool check_output_paths(const command_line *arguments, const leyden_model *model, FILE **table);
 
 /* The results of one evaluation that are not by atom. */
 typedef struct {
@@ -26,7 +32,7 @@ void print_heading(const host_program *host);
 void print_observables(const host_program *host, const observables *result);
 
 /* Fails if the table could not be printed, so call it before the output file is touched. */
-bool finish_table(const host_program *host);
+bool finish_table(FILE *table);
 
 typedef struct {
     output_file file;
@@ -41,5 +47,11 @@ bool report_end(const host_program *host, const observables *result, json_report
 
 /* A statistic of the context; 0 if it has none. */
 int64_t statistic_of(const host_program *host, leyden_statistic statistic);
+
+/* Writes the present frame, with each atom's charge and potential, as extended XYZ.
+ * @param charges  e, of all atoms
+ * @param volts    at all atoms */
+bool xyz_write_frame(FILE *stream, const input_files *inputs, const double *charges,
+                     const double *volts);
 
 #endif

@@ -1,7 +1,6 @@
 /* Writes a frame with each atom's charge and potential as extended XYZ. */
-#include "cli/output/xyz_frame.h"
-
 #include "cli/job.h"
+#include "cli/output/report.h"
 
 #include <ctype.h>
 #include <inttypes.h>

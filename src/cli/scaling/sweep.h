@@ -53,4 +53,16 @@ bool starts_series(const scaling_sweep *sweep, const sweep_run *run);
 /* Whether an earlier run has the same times by stage, as one rehearsal serves several links. */
 bool repeats_stages(const scaling_sweep *sweep, const sweep_run *run);
 
+/* ---- The reports of a complete sweep. The caller checks the streams for errors. ---- */
+
+void print_sweep(const scaling_sweep *sweep, FILE *table);
+
+/* A row for each run. */
+void write_sweep_csv(const scaling_sweep *sweep, FILE *stream);
+
+/* A row for each worker of each run. */
+void write_stages_csv(const scaling_sweep *sweep, FILE *stream);
+
+void write_sweep_figure(const scaling_sweep *sweep, FILE *stream);
+
 #endif

@@ -1,6 +1,6 @@
 /* A sweep as SVG: time, speed-up and efficiency, and under them each run's ranks by stage. */
 #include "cli/output/svg_plot.h"
-#include "cli/scaling/sweep_report.h"
+#include "cli/scaling/sweep.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* A sweep as a table for people, and as two CSV files. */
 #include "cli/output/csv.h"
-#include "cli/scaling/sweep_report.h"
+#include "cli/scaling/sweep.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,5 @@
 /* Reads a LAMMPS data file's header, and walks its sections. A section ends at the next heading,
  * and must then have as many lines as the header says. */
-#include "io/lammps/data.h"
-
 #include "io/lammps/sections.h"
 #include "io/text/spelling.h"
 #include "model/model.h"

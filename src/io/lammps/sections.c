@@ -1,7 +1,6 @@
 /* Reads the lines of a LAMMPS data file's atoms, bonds, angles and types. */
 #include "io/lammps/sections.h"
 
-#include "io/lammps/data.h"
 #include "io/text/spelling.h"
 
 #include <string.h>

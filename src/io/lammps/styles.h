@@ -2,7 +2,7 @@
 #ifndef LEYDEN_IO_LAMMPS_STYLES_H
 #define LEYDEN_IO_LAMMPS_STYLES_H
 
-#include "io/run_file/pair_presets.h"
+#include "status.h"
 
 #include <stdbool.h>
 
@@ -16,6 +16,20 @@ typedef struct lammps_units {
 
 /* NULL if there are no such units. */
 const lammps_units *find_lammps_units(const char *name);
+
+enum { NUM_PRESETS = 3, MAX_PRESET_CONSTANTS = 5 };
+
+/* A pair law that run files know by name, and LAMMPS data by pair style. Lists end with NULL. The
+ * energy is written in constants that spare the kernel work. */
+typedef struct pair_preset {
+    const char *name, *lammps_style;
+    const char *const *keys; /* "types", and then the coefficients in LAMMPS's order */
+    const char *energy;
+    const char *const *constants;
+    leyden_status (*derive)(const double *coefficients, double *constants);
+} pair_preset;
+
+extern const pair_preset pair_presets[NUM_PRESETS];
 
 /* What a pair style does beside its law. */
 enum {

@@ -1,6 +1,4 @@
 /* Reads OpenMM's CustomNonbondedForce and CustomCVForce into a model's expressions. */
-#include "io/openmm/custom_forces.h"
-
 #include "expression/parser.h"
 #include "io/growing_array.h"
 #include "io/openmm/elements.h"

@@ -1,6 +1,5 @@
 /* Reads the virtual sites of an OpenMM System. */
-#include "io/openmm/sites.h"
-
+#include "io/openmm/forces.h"
 #include "status.h"
 
 #include <stdio.h>

@@ -1,12 +1,10 @@
 /* Reads an OpenMM System in XML, and joins its pair forces into the model's one pair law. */
-#include "io/openmm/system.h"
-
 #include "io/growing_array.h"
+#include "io/model_file.h"
 #include "io/openmm/elements.h"
 #include "io/openmm/forces.h"
 #include "model/arguments.h"
 #include "model/boundary.h"
-#include "model/machine_memory.h"
 #include "status.h"
 
 #include <stdlib.h>

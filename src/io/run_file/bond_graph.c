@@ -1,7 +1,6 @@
 /* Who is bonded to whom, and the pairs that lie within three bonds. */
-#include "io/run_file/bond_graph.h"
-
-#include "model/exceptions.h"
+#include "io/run_file/reader.h"
+#include "model/model.h"
 #include "status.h"
 
 #include <stdlib.h>

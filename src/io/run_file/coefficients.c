@@ -1,7 +1,6 @@
 /* Turns coefficients by pair of types into tables, and into definitions that look them up. */
-#include "io/run_file/coefficients.h"
-
 #include "expression/parser.h"
+#include "io/run_file/reader.h"
 #include "model/expressions.h"
 
 #include <float.h>

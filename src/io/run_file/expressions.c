@@ -1,6 +1,6 @@
 /* A run file's global parameters, pair expressions, and gyration groups with their expressions. */
 #include "expression/parser.h"
-#include "io/run_file/coefficients.h"
+#include "io/run_file/reader.h"
 #include "model/expression_study.h"
 
 #include <string.h>
@@ -117,7 +117,6 @@ static leyden_status check_tail(const run_reader *reader)
     if (!reader->model->expressions[latest(reader)].has_correction)
         return LEYDEN_SUCCESS;
     expression_study study;
-
     leyden_status status = study_open(reader->model, latest(reader), &study);
     if (status == LEYDEN_SUCCESS)
         status = integrate_tail(&study);

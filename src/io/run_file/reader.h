@@ -2,8 +2,7 @@
 #ifndef LEYDEN_IO_RUN_FILE_READER_H
 #define LEYDEN_IO_RUN_FILE_READER_H
 
-#include "io/run_file/bond_graph.h"
-#include "io/run_file/run_file.h"
+#include "io/model_file.h"
 #include "io/run_file/values.h"
 #include "io/structure.h"
 #include "model/model.h"
@@ -12,6 +11,24 @@
 #define SELECTION_KEYS "types", "molecules", "ids", "region", "groups"
 
 enum { OWN_LENNARD_JONES = 1, OWN_EXPRESSION = 2 };
+
+/* Who is bonded to whom. Atom i's bonds are links[starts[i]] to links[starts[i + 1] - 1]. */
+typedef struct bond_graph {
+    int num_atoms;
+    size_t *starts;
+    struct bond_link {
+        int atom, type;
+    } * links;
+} bond_graph;
+
+/* Free the graph after a failure too. */
+leyden_status bond_graph_create(const structure *cell, bond_graph *graph);
+void bond_graph_free(bond_graph *graph);
+
+/* Gives the model an exclusion or a scaled pair for each pair whose shortest path has one, two or
+ * three bonds, unless both its weights are 1. */
+leyden_status bond_graph_weigh_pairs(const bond_graph *graph, const double coulomb_weights[3],
+                                     const double lennard_jones_weights[3], leyden_model *model);
 
 typedef struct run_reader {
     const tree_node *root;
@@ -37,7 +54,6 @@ typedef struct run_reader {
 
 /* Zeros that live until the reading ends. NULL, with the error message set, if there is no room. */
 void *run_allocate(run_reader *reader, size_t count, size_t size);
-void run_free_allocations(run_reader *reader);
 
 /* ---- Selections ---- */
 
@@ -79,6 +95,28 @@ bool run_gives_lennard_jones(const run_reader *reader, const int types[2]);
 
 /* Notes a law for the pairs whose marks are above `least`, or for all if `by_pair` is NULL. */
 void run_note_own_law(const run_reader *reader, int law, const int *by_pair, int least);
+
+/* ---- An expression's coefficients by pair of types ---- */
+
+typedef struct pair_coefficients {
+    int num_names, num_sets;
+    const char *const *names;
+    double *sets;     /* a value for each name, set after set */
+    int *set_of_pair; /* by row and column, from 1; 0 where the pair is not listed */
+} pair_coefficients;
+
+/* Reads an entry's "coefficients", under names of the user's own. */
+leyden_status run_read_coefficients(run_reader *reader, const tree_node *entry,
+                                    pair_coefficients *table);
+
+/* The same for a preset's constants. The entry may be NULL, and overrides the structure's,
+ * whose pairs are then the first sets, each at its own index. */
+leyden_status run_read_preset(run_reader *reader, const tree_node *entry, const pair_preset *preset,
+                              bool takes_structure, pair_coefficients *table);
+
+/* Defines the names in the model's latest expression, checks it, and makes it zero for pairs that
+ * are not listed. Its messages lack file and line. */
+leyden_status run_bind_coefficients(run_reader *reader, const pair_coefficients *table);
 
 /* ---- What the structure says of itself, against the run file ---- */
 

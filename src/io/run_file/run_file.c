@@ -1,12 +1,11 @@
 /* Turns a YAML run file and the structure that it names into a model. */
-#include "io/run_file/run_file.h"
-
 #include "io/elements.h"
-#include "io/lammps/data.h"
+#include "io/model_file.h"
 #include "io/run_file/reader.h"
 #include "io/text/spelling.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -60,6 +59,36 @@ static const struct {
     {"dispersion", "lennard_jones: {tail: ...}"},
     {"switching_distance", "lennard_jones: {switching_distance: ...}"},
 };
+
+struct run_allocation {
+    struct run_allocation *older;
+    void *memory;
+};
+
+void *run_allocate(run_reader *reader, size_t count, size_t size)
+{
+    struct run_allocation *allocation = malloc(sizeof *allocation);
+    void *memory = calloc(count ? count : 1, size);
+    if (!allocation || !memory) {
+        free(memory);
+        free(allocation);
+        set_error_message("%s: no memory for %zu values", reader->root->path, count);
+        return NULL;
+    }
+    *allocation = (struct run_allocation){reader->allocations, memory};
+    reader->allocations = allocation;
+    return memory;
+}
+
+static void free_allocations(run_reader *reader)
+{
+    while (reader->allocations) {
+        struct run_allocation *allocation = reader->allocations;
+        reader->allocations = allocation->older;
+        free(allocation->memory);
+        free(allocation);
+    }
+}
 
 static leyden_status check_top_level(const tree_node *root)
 {
@@ -139,9 +168,9 @@ static leyden_status set_configuration(run_reader *reader)
     const structure *cell = &reader->cell;
     double *positions = run_allocate(reader, cell->num_atoms, 3 * sizeof *positions);
     int64_t *ids = run_allocate(reader, cell->num_atoms, sizeof *ids);
-    int *types = run_allocate(reader, cell->num_atoms, sizeof *types);
-    if (!positions || !ids || !types)
+    if (!positions || !ids)
         return LEYDEN_ERROR_MEMORY;
+    TRY_RESIZE(reader->model->file_types, cell->num_atoms);
     const int periodic_axes = reader->model->boundary == LEYDEN_BOUNDARY_SLAB ? 2 : 3;
     for (int i = 0; i < cell->num_atoms; i++) {
         double *position = positions + 3 * (size_t)i;
@@ -150,11 +179,10 @@ static leyden_status set_configuration(run_reader *reader)
             for (int axis = 0; axis < 3; axis++)
                 position[axis] += cell->atoms[i].images[vector] * cell->box[3 * vector + axis];
         ids[i] = cell->atoms[i].id;
-        types[i] = cell->atoms[i].type + 1;
+        reader->model->file_types[i] = cell->atoms[i].type + 1;
     }
     TRY(leyden_model_set_configuration(reader->model, cell->box, positions));
     TRY(leyden_model_set_origin(reader->model, cell->origin));
-    TRY(model_set_file_types(reader->model, types));
     return model_set_file_ids(reader->model, ids);
 }
 
@@ -304,7 +332,7 @@ leyden_status run_file_read(const char *path, host_groups groups, leyden_model *
         *model = reader.model;
     else
         leyden_model_destroy(reader.model);
-    run_free_allocations(&reader);
+    free_allocations(&reader);
     bond_graph_free(&reader.bonds);
     structure_free(&reader.cell);
     yaml_tree_free(&tree);

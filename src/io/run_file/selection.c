@@ -93,7 +93,6 @@ leyden_status run_values_by_type(run_reader *reader, const tree_node *map, const
                                  const tree_node ***by_type)
 {
     const int num_types = reader->cell.atom_types.count;
-
     *by_type = (const tree_node **)run_allocate(reader, num_types, sizeof(const tree_node *));
     if (!*by_type)
         return LEYDEN_ERROR_MEMORY;

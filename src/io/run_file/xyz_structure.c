@@ -1,7 +1,6 @@
 /* A structure from the first frame of extended XYZ. */
-#include "io/run_file/xyz_structure.h"
-
-#include "io/trajectory/extended_xyz.h"
+#include "io/structure.h"
+#include "io/trajectory/formats.h"
 
 #include <string.h>
 

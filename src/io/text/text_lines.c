@@ -10,7 +10,6 @@ enum { CHUNK_SIZE = 1 << 16, MAX_LINE_SIZE = 1 << 24 };
 
 struct text_lines {
     input_file *file;
-    bool owns_file;
     char *buffer; /* bytes from start to end are yet to be given; one more has room */
     size_t capacity, start, end;
     char *line;
@@ -27,25 +26,10 @@ leyden_status text_lines_attach(input_file *file, text_lines **lines)
     return LEYDEN_SUCCESS;
 }
 
-leyden_status text_lines_open(const char *path, text_lines **lines)
-{
-    *lines = NULL;
-    input_file *file;
-    TRY(input_file_open(path, &file));
-    const leyden_status status = text_lines_attach(file, lines);
-    if (status == LEYDEN_SUCCESS)
-        (*lines)->owns_file = true;
-    else
-        input_file_close(file);
-    return status;
-}
-
 void text_lines_close(text_lines *lines)
 {
     if (!lines)
         return;
-    if (lines->owns_file)
-        input_file_close(lines->file);
     free(lines->buffer);
     free(lines);
 }

@@ -9,8 +9,6 @@
 
 typedef struct text_lines text_lines;
 
-leyden_status text_lines_open(const char *path, text_lines **lines);
-
 /* Reads from a file that the caller closes, after the lines. */
 leyden_status text_lines_attach(input_file *file, text_lines **lines);
 

@@ -3,8 +3,7 @@
  * The file is a run of Fortran records, each with its length before and after it: a header, a
  * title and the atom count; then for each frame an optional unit cell and all x, all y and all z
  * as floats in angstroms. Writers that are killed leave a stale frame count, so it is not read. */
-#include "io/trajectory/dcd.h"
-
+#include "io/trajectory/formats.h"
 #include "model/model.h"
 #include "status.h"
 

@@ -1,9 +1,8 @@
 /* Reads one frame of extended XYZ: an atom count, a comment of key=value pairs, and a line for
  * each atom with the columns that the key Properties declares. Plain XYZ has any comment, and
  * species, x, y and z first in each line. */
-#include "io/trajectory/extended_xyz.h"
-
 #include "io/growing_array.h"
+#include "io/trajectory/formats.h"
 #include "model/model.h"
 #include "status.h"
 

@@ -2,7 +2,6 @@
  * refuses what they say against it. */
 #include "io/trajectory/frame_fit.h"
 
-#include "io/trajectory/frame_species.h"
 #include "model/model.h"
 
 #include <stdlib.h>

@@ -2,10 +2,9 @@
  *
  * Programs name atoms by element, type, label or role, so only a contradiction counts: another
  * element, another of the model's own names, or one name for atoms of two elements. */
-#include "io/trajectory/frame_species.h"
-
 #include "io/elements.h"
 #include "io/text/text_lines.h"
+#include "io/trajectory/frame_fit.h"
 #include "model/model.h"
 
 #include <stdio.h>

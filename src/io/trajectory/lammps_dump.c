@@ -1,8 +1,7 @@
 /* Reads the frames of a LAMMPS text dump. A frame is a run of items, each a heading and its lines:
  * UNITS and TIME if they were asked for, TIMESTEP, NUMBER OF ATOMS, BOX BOUNDS, and ATOMS last. */
-#include "io/trajectory/lammps_dump.h"
-
 #include "io/growing_array.h"
+#include "io/trajectory/formats.h"
 #include "model/model.h"
 #include "status.h"
 

@@ -1,10 +1,8 @@
 /* A trajectory of any format: tells the format by the content, puts each frame's atoms in order,
  * and decides whether a failure is damage or only a last frame that was cut off. */
 #include "io/atom_order.h"
-#include "io/trajectory/dcd.h"
-#include "io/trajectory/extended_xyz.h"
+#include "io/trajectory/formats.h"
 #include "io/trajectory/frame_fit.h"
-#include "io/trajectory/lammps_dump.h"
 #include "model/model.h"
 #include "status.h"
 

@@ -1,7 +1,7 @@
 /* A wall is the same as excluding each of its pairs with the wall and with electrodes. */
 #include "suite.h"
 
-#include "model/packing.h"
+#include "model/model.h"
 #include "support/allocation.h"
 #include "support/assertions.h"
 #include "support/builders.h"

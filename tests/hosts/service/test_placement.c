@@ -1,7 +1,7 @@
 /* Who gets which GPU and which guests on machines of any shape, and how a model gets to them. */
 #include "suite.h"
 
-#include "model/packing.h"
+#include "model/model.h"
 #include "mpi/placement.h"
 #include "support/assertions.h"
 #include "support/builders.h"

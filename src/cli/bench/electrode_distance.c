@@ -1,6 +1,5 @@
 /* How far atoms are from the nearest electrode atom, by a grid of cells over the periodic box. */
-#include "cli/analyze/electrode_distance.h"
-
+#include "cli/bench/thermal_motion.h"
 #include "cli/job.h"
 #include "orientation.h"
 

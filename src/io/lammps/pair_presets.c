@@ -1,5 +1,5 @@
 /* The laws of LAMMPS's pair styles buck, born and morse. */
-#include "io/run_file/pair_presets.h"
+#include "io/lammps/styles.h"
 
 #include <math.h>
 

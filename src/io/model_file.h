@@ -1,6 +1,6 @@
-/* A model from a YAML run file. */
-#ifndef LEYDEN_IO_RUN_FILE_RUN_FILE_H
-#define LEYDEN_IO_RUN_FILE_RUN_FILE_H
+/* The readers of a model's file, which is a YAML run file or an OpenMM System in XML. */
+#ifndef LEYDEN_IO_MODEL_FILE_H
+#define LEYDEN_IO_MODEL_FILE_H
 
 #include "leyden.h"
 
@@ -13,5 +13,6 @@ typedef struct host_groups {
 } host_groups;
 
 leyden_status run_file_read(const char *path, host_groups groups, leyden_model **model);
+leyden_status openmm_system_read(const char *path, leyden_model **model);
 
 #endif
