@@ -7,11 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool lacks_atom(const model_site *site)
-{
-    return site->atom < 0;
-}
-
 /* Gives a table one more row and column, of zeros. */
 static leyden_status widen_table(size_t num_types, double **table)
 {
@@ -56,7 +51,7 @@ static leyden_status create_site_atoms(leyden_model *model, int first_site, int 
         carriers[atom] = atom;
     for (int i = 0, next_atom = first_site; i < model->num_sites; i++) {
         model_site *site = &model->sites[i];
-        if (!lacks_atom(site))
+        if (site->atom >= 0)
             continue;
         const int oxygen = site->parents[0];
         site->atom = carriers[oxygen] = next_atom++;
@@ -100,7 +95,7 @@ leyden_status model_expand(const leyden_model *model, leyden_model **expanded)
 {
     int num_hidden = 0;
     for (int i = 0; i < model->num_sites; i++)
-        num_hidden += lacks_atom(&model->sites[i]);
+        num_hidden += model->sites[i].atom < 0;
     TRY(model_repeat(model, &(copy_plan){model->num_atoms, 1, num_hidden}, expanded));
     for (int atom = model->num_atoms; atom < model->num_atoms + num_hidden; atom++) {
         (*expanded)->electrode_of[atom] = -1;
