@@ -5,7 +5,8 @@
 #include "backend.h"
 
 /* The function type of a member of a table, from which its prototype is derived. */
-#define TYPE_OF(table, member) __typeof__(*((table *)0)->member)
+#define OPERATION_TYPE(part, name) __typeof__(*((operation_table *)0)->part.name)
+#define BACKEND_TYPE(name) __typeof__(*((backend_table *)0)->name)
 
 /* Each row is a part of the operation_table and a name in it. The function is cpu_<name>(). */
 #define INVARIANT_OPERATIONS(OPERATION)                                                            \
@@ -30,13 +31,13 @@
     OPERATION(exchange, check_headroom)                                                            \
     OPERATION(exchange, deliver)
 
-#define DECLARE_INVARIANT(part, name) TYPE_OF(operation_table, part.name) cpu_##name;
+#define DECLARE_INVARIANT(part, name) OPERATION_TYPE(part, name) cpu_##name;
 INVARIANT_OPERATIONS(DECLARE_INVARIANT)
 
-TYPE_OF(backend_table, free_memory) cpu_free_memory;
-TYPE_OF(backend_table, sum_rows) cpu_sum_rows;
-TYPE_OF(backend_table, restrict_nodes) cpu_restrict_nodes;
-TYPE_OF(backend_table, add_back) cpu_add_back;
+BACKEND_TYPE(free_memory) cpu_free_memory;
+BACKEND_TYPE(sum_rows) cpu_sum_rows;
+BACKEND_TYPE(restrict_nodes) cpu_restrict_nodes;
+BACKEND_TYPE(add_back) cpu_add_back;
 
 int cpu_instruction_set(void);
 void cpu_describe(int instruction_set, int threads, char description[DESCRIPTION_SIZE]);

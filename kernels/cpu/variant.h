@@ -41,7 +41,7 @@ enum { LANES = LEYDEN_INSTRUCTION_SET == 2 && !LEYDEN_DOUBLE_PAIRS ? 16 : 8 };
     OPERATION(electrodes, cg_rows)                                                                 \
     OPERATION(electrodes, cg_totals)
 
-#define DECLARE_VARIANT(part, name) TYPE_OF(operation_table, part.name) VARIANT(name);
+#define DECLARE_VARIANT(part, name) OPERATION_TYPE(part, name) VARIANT(name);
 VARIANT_OPERATIONS(DECLARE_VARIANT)
 DECLARE_VARIANT(electrodes, apply_inverse) /* in mixed precision only */
 

@@ -109,9 +109,9 @@ static leyden_status create_node(tree_builder *builder, node_kind kind, const ya
 
 static leyden_status append(tree_node *parent, const tree_node *key, const tree_node *item)
 {
-    TRY_GROW(parent->items, parent->count);
+    TRY_GROW(parent->items, parent->count); /* NOLINT(bugprone-sizeof-expression) */
     if (key) {
-        TRY_GROW(parent->keys, parent->count);
+        TRY_GROW(parent->keys, parent->count); /* NOLINT(bugprone-sizeof-expression) */
         parent->keys[parent->count] = key;
     }
     parent->items[parent->count++] = item;
