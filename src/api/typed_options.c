@@ -1,6 +1,5 @@
 /* The public functions that create options and that set one with an argument of its own type. */
-#include "api/options.h"
-
+#include "api/option_table.h"
 #include "mpi/ranks.h"
 
 #include <stdlib.h>
@@ -8,9 +7,7 @@
 leyden_status leyden_options_create(leyden_options **options)
 {
     REQUIRE(options);
-    *options = malloc(sizeof **options);
-    if (!*options)
-        return OUT_OF_MEMORY;
+    TRY_ALLOCATE(*options, malloc(sizeof **options));
     **options = options_or_defaults(NULL);
     return LEYDEN_SUCCESS;
 }

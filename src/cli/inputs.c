@@ -1,9 +1,9 @@
 /* Reads the files that the command line names: a model and its frames, tiled if asked. */
 #include "cli/inputs.h"
 
-#include "cli/analyze/reciprocal_lattice.h"
 #include "cli/job.h"
 #include "cli/output/progress.h"
+#include "orientation.h"
 
 #include <errno.h>
 #include <math.h>
@@ -251,8 +251,7 @@ bool inputs_advance(input_files *inputs, bool *found)
         return false;
 
     /* A file that is still being written can end at another frame on each rank. */
-    int ranks_with_frame = 0;
-    ranks_with_frame = here;
+    int ranks_with_frame = here;
     job_reduce(&ranks_with_frame, 1, MPI_INT, MPI_SUM);
     if (ranks_with_frame == 0)
         return true;

@@ -1,5 +1,4 @@
 /* leyden serve --ipi: forces for i-PI or ASE. Rank 0 talks to the server, and all ranks compute. */
-#include "cli/analyze/reciprocal_lattice.h"
 #include "cli/job.h"
 #include "cli/output/report.h"
 #include "cli/verbs.h"
@@ -9,7 +8,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 /* A smaller share of a cell vector's length is rounding. */
@@ -38,7 +36,6 @@ static bool exchanged(const ipi_client *client, bool ok)
 static bool rank_0_succeeded(bool ok)
 {
     const struct timespec nap = {.tv_nsec = 50000};
-    /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not see job_wait() wait */
     MPI_Request request = MPI_REQUEST_NULL;
     for (int rank = 1; job_rank() == 0 && rank < job_size(); rank++) {
         MPI_Isend(NULL, 0, MPI_BYTE, rank, 0, MPI_COMM_WORLD, &request);
@@ -48,7 +45,6 @@ static bool rank_0_succeeded(bool ok)
         MPI_Irecv(NULL, 0, MPI_BYTE, 0, 0, MPI_COMM_WORLD, &request);
     for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;)
         nanosleep(&nap, NULL);
-    /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
     return all_ranks(ok);
 }
 

@@ -1,8 +1,7 @@
 /* leyden scaling: tables and a plot from the results of bench. It runs without MPI. */
 #include "cli/job.h"
-#include "cli/output/file.h"
-#include "cli/output/paths.h"
-#include "cli/scaling/sweep_report.h"
+#include "cli/output/report.h"
+#include "cli/scaling/sweep.h"
 #include "cli/verbs.h"
 
 #include <errno.h>
@@ -40,7 +39,6 @@ static bool add_file(const char *path, scaling_sweep *sweep)
     return ok;
 }
 
-/* No file replaces an old one until all are written. */
 static bool write_files(const command_line *arguments, const scaling_sweep *sweep)
 {
     static void (*const writers[NUM_PREFIXED_FILES])(const scaling_sweep *, FILE *) = {
@@ -49,17 +47,10 @@ static bool write_files(const command_line *arguments, const scaling_sweep *swee
     bool ok = true;
     for (int i = 0; ok && i < NUM_PREFIXED_FILES; i++) {
         ok = output_file_open(arguments->prefixed_files[i], &files[i]);
-        if (!ok)
-            break;
-        writers[i](sweep, files[i].stream);
-        fflush(files[i].stream);
-        ok = output_file_check(&files[i]);
+        if (ok)
+            writers[i](sweep, files[i].stream);
     }
-    for (int i = 0; i < NUM_PREFIXED_FILES; i++) {
-        ok = ok && output_file_commit(&files[i]);
-        output_file_discard(&files[i]);
-    }
-    return ok;
+    return output_files_commit(ok, NUM_PREFIXED_FILES, files);
 }
 
 static bool print_table(const command_line *arguments, const scaling_sweep *sweep, FILE *table)
@@ -67,8 +58,7 @@ static bool print_table(const command_line *arguments, const scaling_sweep *swee
     print_sweep(sweep, table);
     fprintf(table, "\nwrote %s, %s and %s\n", arguments->prefixed_files[0],
             arguments->prefixed_files[1], arguments->prefixed_files[2]);
-    return (fflush(table) == 0 && !ferror(table)) ||
-           FAILURE("cannot print the results: %s", strerror(errno));
+    return finish_table(table);
 }
 
 bool run_scaling(const command_line *arguments)

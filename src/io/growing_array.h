@@ -3,6 +3,8 @@
 #ifndef LEYDEN_IO_GROWING_ARRAY_H
 #define LEYDEN_IO_GROWING_ARRAY_H
 
+#include "status.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -15,6 +17,10 @@ static inline void *with_room_for_one_more(void *array, int count, size_t size)
         return NULL;
     return (count & (count - 1)) ? array : realloc(array, (count ? 2 * (size_t)count : 1) * size);
 }
+
+/* The same in a function that returns a status. */
+#define TRY_GROW(array, count)                                                                     \
+    TRY_ALLOCATE(array, with_room_for_one_more(array, count, sizeof *(array)))
 
 /* For several arrays that grow together. If there is no memory, clears `fits` and returns the old
  * array. */

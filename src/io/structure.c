@@ -2,13 +2,10 @@
 #include "io/structure.h"
 
 #include "io/growing_array.h"
-#include "io/lammps/data.h"
-#include "io/run_file/xyz_structure.h"
 #include "io/text/spelling.h"
-#include "model/machine_memory.h"
+#include "model/arguments.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,12 +30,16 @@ static leyden_status read_either_format(text_lines *lines, unit_system units, in
 leyden_status structure_read(const char *path, unit_system units, int atom_style, structure *cell)
 {
     *cell = (structure){0};
+    input_file *file = NULL;
     text_lines *lines = NULL;
-    TRY(text_lines_open(path, &lines));
-    leyden_status status = read_either_format(lines, units, atom_style, cell);
+    TRY(input_file_open(path, &file));
+    leyden_status status = text_lines_attach(file, &lines);
+    if (status == LEYDEN_SUCCESS)
+        status = read_either_format(lines, units, atom_style, cell);
     if (status != LEYDEN_SUCCESS)
-        status = text_lines_explain(lines, status);
+        status = input_file_explain(file, status);
     text_lines_close(lines);
+    input_file_close(file);
     return status;
 }
 
@@ -63,8 +64,9 @@ void structure_free(structure *cell)
     free(cell->atoms);
 }
 
-leyden_status structure_create_types(type_list *types, int count)
+leyden_status structure_create_types(type_list *types, const char *kind, int count)
 {
+    types->kind = kind;
     types->count = count;
     types->labels = (char **)calloc((size_t)count + 1, sizeof *types->labels);
     types->values = calloc((size_t)count + 1, sizeof *types->values);
@@ -76,43 +78,30 @@ leyden_status structure_add_atom(structure *cell, const structure_atom *atom)
     const double count = cell->num_atoms + 1.0;
     if (cell->num_atoms % (1 << 20) == 0)
         TRY(check_machine_memory(count * (sizeof *atom + MODEL_BYTES_PER_ATOM), count, "atoms"));
-    structure_atom *atoms = with_room_for_one_more(cell->atoms, cell->num_atoms, sizeof *atoms);
-    if (!atoms)
-        return OUT_OF_MEMORY;
-    cell->atoms = atoms;
-    atoms[cell->num_atoms++] = *atom;
+    TRY_GROW(cell->atoms, cell->num_atoms);
+    cell->atoms[cell->num_atoms++] = *atom;
     return LEYDEN_SUCCESS;
 }
 
 leyden_status structure_add_bond(structure *cell, structure_bond bond)
 {
-    structure_bond *bonds = with_room_for_one_more(cell->bonds, cell->num_bonds, sizeof *bonds);
-    if (!bonds)
-        return OUT_OF_MEMORY;
-    cell->bonds = bonds;
-    bonds[cell->num_bonds++] = bond;
+    TRY_GROW(cell->bonds, cell->num_bonds);
+    cell->bonds[cell->num_bonds++] = bond;
     return LEYDEN_SUCCESS;
 }
 
 leyden_status structure_add_pair(structure *cell, structure_pair pair)
 {
-    structure_pair *pairs = with_room_for_one_more(cell->pairs, cell->num_pairs, sizeof *pairs);
-    if (!pairs)
-        return OUT_OF_MEMORY;
-    cell->pairs = pairs;
-    pairs[cell->num_pairs++] = pair;
+    TRY_GROW(cell->pairs, cell->num_pairs);
+    cell->pairs[cell->num_pairs++] = pair;
     return LEYDEN_SUCCESS;
 }
 
 leyden_status structure_add_unread_pair(structure *cell, unread_pair pair)
 {
-    unread_pair *pairs =
-        with_room_for_one_more(cell->unread_pairs, cell->num_unread_pairs, sizeof *pairs);
-    if (!pairs)
-        return OUT_OF_MEMORY;
-    cell->unread_pairs = pairs;
+    TRY_GROW(cell->unread_pairs, cell->num_unread_pairs);
     pair.reason = strdup(leyden_error_message());
-    pairs[cell->num_unread_pairs++] = pair;
+    cell->unread_pairs[cell->num_unread_pairs++] = pair;
     return pair.reason ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
 }
 

@@ -1,8 +1,5 @@
 /* Exclusions, exceptions and scaled pairs: recording them, and merging them into one a pair. */
-#include "model/exceptions.h"
-
 #include "model/arguments.h"
-#include "model/machine_memory.h"
 #include "status.h"
 
 #include <stdlib.h>
@@ -55,10 +52,7 @@ leyden_status model_record_exception(leyden_model *model, int first, int second,
 {
     exception.first = first < second ? first : second;
     exception.second = first < second ? second : first;
-    const leyden_status status = check_exception(model, &exception);
-    if (status != LEYDEN_SUCCESS)
-        return FAIL(status, "the pair of atoms %d and %d: %s", first, second,
-                    leyden_error_message());
+    TRY_FOR(check_exception(model, &exception), "the pair of atoms %d and %d", first, second);
     if (exception.parts) {
         TRY(make_room(model));
         model->exceptions[model->num_exceptions++] = exception;

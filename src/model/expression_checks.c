@@ -1,5 +1,5 @@
 /* What can be wrong with an expression beyond its syntax. */
-#include "expression/lowering.h"
+#include "expression/compilation.h"
 #include "model/expression_study.h"
 
 #include <math.h>
@@ -149,7 +149,6 @@ leyden_status model_check_expression(const leyden_model *model, int index)
     if (status == LEYDEN_SUCCESS)
         status = check_study(&study);
     study_close(&study);
-    return status == LEYDEN_SUCCESS
-               ? status
-               : FAIL(status, "expression %d: %s", index, leyden_error_message());
+    TRY_FOR(status, "expression %d", index);
+    return LEYDEN_SUCCESS;
 }

@@ -1,6 +1,4 @@
 /* A model as bytes. One walk over its fields serves to measure, to pack and to unpack. */
-#include "model/packing.h"
-
 #include "model/fields.h"
 #include "status.h"
 
@@ -125,9 +123,7 @@ leyden_status model_pack(const leyden_model *model, void **bytes, size_t *size)
     transfer measure = {.direction = MEASURE};
     move_model(&measure, (leyden_model *)model, &hash);
     *size = measure.done;
-    *bytes = malloc(*size);
-    if (!*bytes)
-        return OUT_OF_MEMORY;
+    TRY_ALLOCATE(*bytes, malloc(*size));
     transfer pack = {.direction = PACK, .bytes = *bytes, .size = *size};
     move_model(&pack, (leyden_model *)model, &hash);
     return LEYDEN_SUCCESS;

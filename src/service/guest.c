@@ -8,11 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-int result_components(per_atom_result which)
-{
-    return components_of(result_kinds[which].quantity);
-}
-
 void guest_release(guest_state *guest)
 {
     for (int which = 0; which < NUM_PER_ATOM_RESULTS; which++)
@@ -21,27 +16,15 @@ void guest_release(guest_state *guest)
     free(guest->images);
 }
 
-static leyden_status grow(double **array, size_t count)
-{
-    double *grown = realloc(*array, count * sizeof *grown);
-    if (!grown)
-        return OUT_OF_MEMORY;
-    *array = grown;
-    return LEYDEN_SUCCESS;
-}
-
 leyden_status guest_reserve(guest_state *guest, int count)
 {
     if (count <= guest->capacity)
         return LEYDEN_SUCCESS;
     const size_t capacity = (size_t)count + count / 8; /* room for atoms that migrate here */
-    int *images = realloc(guest->images, 3 * capacity * sizeof *images);
-    if (!images)
-        return OUT_OF_MEMORY;
-    guest->images = images;
-    TRY(grow(&guest->positions, 3 * capacity));
+    TRY_RESIZE(guest->images, 3 * capacity);
+    TRY_RESIZE(guest->positions, 3 * capacity);
     for (int which = 0; which < NUM_PER_ATOM_RESULTS; which++)
-        TRY(grow(&guest->results[which], result_components((per_atom_result)which) * capacity));
+        TRY_RESIZE(guest->results[which], components_of(result_kinds[which].quantity) * capacity);
     guest->capacity = (int)capacity;
     return LEYDEN_SUCCESS;
 }
@@ -87,7 +70,7 @@ leyden_status guest_deliver(const guest_state *guest, per_atom_result which, voi
         view = guest->layouts.views[result_kinds[which].array];
     }
     view.data = data;
-    write_values(guest->results[which], guest->count, result_components(which), &view,
-                 which == RESULT_FORCES && guest->layouts.adds_forces);
+    write_values(guest->results[which], guest->count, components_of(result_kinds[which].quantity),
+                 &view, which == RESULT_FORCES && guest->layouts.adds_forces);
     return LEYDEN_SUCCESS;
 }

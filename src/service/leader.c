@@ -4,7 +4,7 @@
 #include "service/leader.h"
 
 #include "engine/queue/callers_device.h"
-#include "service/connection.h"
+#include "service/link.h"
 #include "service/steps.h"
 
 #include <pthread.h>

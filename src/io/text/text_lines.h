@@ -9,8 +9,6 @@
 
 typedef struct text_lines text_lines;
 
-leyden_status text_lines_open(const char *path, text_lines **lines);
-
 /* Reads from a file that the caller closes, after the lines. */
 leyden_status text_lines_attach(input_file *file, text_lines **lines);
 
@@ -42,9 +40,6 @@ leyden_status text_lines_locate(const text_lines *lines, leyden_status status);
 /* return FAIL_AT_LINE(lines, LEYDEN_ERROR_FILE, "...", ...); needs status.h. */
 #define FAIL_AT_LINE(lines, status, ...)                                                           \
     (set_error_message(__VA_ARGS__), (void)text_lines_locate(lines, status), (status))
-
-/* As input_file_explain. */
-leyden_status text_lines_explain(text_lines *lines, leyden_status failure);
 
 /* Ends the next word in place and moves the cursor past it. NULL if only blanks are left. */
 char *next_word(char **cursor);

@@ -1,10 +1,8 @@
 /* A trajectory of any format: tells the format by the content, puts each frame's atoms in order,
  * and decides whether a failure is damage or only a last frame that was cut off. */
 #include "io/atom_order.h"
-#include "io/trajectory/dcd.h"
-#include "io/trajectory/extended_xyz.h"
+#include "io/trajectory/formats.h"
 #include "io/trajectory/frame_fit.h"
-#include "io/trajectory/lammps_dump.h"
 #include "model/model.h"
 #include "status.h"
 
@@ -65,7 +63,7 @@ static leyden_status read_xyz(leyden_trajectory *trajectory, bool *found)
                            .positions = xyz->positions,
                            .ids = xyz->ids,
                            .types = xyz->types,
-                           .species = xyz->species_text,
+                           .species = (const char *)xyz->species,
                            .charges = xyz->charges,
                            .has_initial_charges = xyz->has_initial_charges,
                            .is_open = {!xyz->periodic[0], !xyz->periodic[1], !xyz->periodic[2]},
@@ -134,9 +132,8 @@ static leyden_status place_atoms(leyden_trajectory *trajectory)
                     "cannot change",
                     path_of(trajectory), frame->count_line, trajectory->num_frames + 1,
                     frame->num_atoms, trajectory->num_atoms);
-    if (frame->charges && !trajectory->charges &&
-        !(trajectory->charges = calloc(trajectory->num_positions, sizeof(double))))
-        return OUT_OF_MEMORY;
+    if (frame->charges && !trajectory->charges)
+        TRY_RESIZE(trajectory->charges, trajectory->num_positions);
     if (frame->ids)
         TRY(order_by_ids(trajectory));
     if (!trajectory->fit)
@@ -208,10 +205,8 @@ static leyden_status count_atoms(leyden_trajectory *trajectory)
 static leyden_status take_model(leyden_trajectory *trajectory, const leyden_model *model)
 {
     const bool has_ids = model->file_ids && trajectory->frame.ids;
-    const leyden_status status =
-        frame_fit_create(model, trajectory->num_atoms, has_ids, &trajectory->fit);
-    if (status != LEYDEN_SUCCESS)
-        return FAIL(status, "%s: %s", path_of(trajectory), leyden_error_message());
+    TRY_FOR(frame_fit_create(model, trajectory->num_atoms, has_ids, &trajectory->fit), "%s",
+            path_of(trajectory));
     memcpy(trajectory->origin, model->origin, sizeof trajectory->origin);
     if (model->file_ids && trajectory->format != FORMAT_DCD &&
         (has_ids || trajectory->num_atoms == model->num_atoms))
