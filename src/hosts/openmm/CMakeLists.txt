@@ -46,5 +46,15 @@ function(add_platform_module platform)
 endfunction()
 
 add_plugin_library(leyden_openmm SHARED
-    coupling.cpp cpu_arrays.cpp exports.cpp factory.cpp pair_forces.cpp selection.cpp)
+    coupling.cpp cpu_arrays.cpp exports.cpp factory.cpp minimiser_kernel.cpp pair_forces.cpp
+    selection.cpp)
 add_platform_module(CPU)
+if(EXISTS ${headers}/openmm/opencl/OpenCLContext.h AND EXISTS ${headers}/CL/cl.h)
+    add_platform_module(OpenCL device_arrays.cpp)
+endif()
+# This module needs only CUDA's headers, and serves a leyden without its CUDA backend too.
+find_package(CUDAToolkit QUIET)
+if(EXISTS ${headers}/openmm/cuda/CudaContext.h AND CUDAToolkit_FOUND)
+    add_platform_module(CUDA device_arrays.cpp)
+    target_include_directories(leyden_openmm_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()

@@ -182,7 +182,9 @@ void Coupling::apply(const Changes &changes)
                                  changes.atoms.data(), changes.charges.data()));
     for (const auto &[electrode, potential] : changes.potentials)
         check(leyden_set_potential(context(), electrode, potential));
-    needs_new_model_ |= changes.field.has_value();
+    if (const auto &field = changes.field)
+        check(
+            leyden_set_field(context(), std::array{(*field)[0], (*field)[1], (*field)[2]}.data()));
 }
 
 // A new model waits for the next evaluation, since a script often updates several forces in turn.

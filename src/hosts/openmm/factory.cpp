@@ -2,6 +2,7 @@
 #include "factory.h"
 
 #include "force_kernels.h"
+#include "minimiser_kernel.h"
 #include "state_kernel.h"
 
 #include <openmm/internal/ATMForceImpl.h>
@@ -59,6 +60,8 @@ class Factory : public KernelFactory
         KernelImpl *kernel = nullptr;
         if (name == StateKernel::Name())
             kernel = create_state_kernel(platform, context);
+        else if (name == MinimiserKernel::Name())
+            kernel = create_minimiser_kernel(platform, context);
         else if (name == NonbondedKernel::Name())
             kernel = create_force_kernel<NonbondedKernel>(platform, context);
         else if (name == ConstantPotentialKernel::Name())
@@ -70,6 +73,15 @@ class Factory : public KernelFactory
 
   private:
     KernelImpl *create_state_kernel(const Platform &platform, ContextImpl &context) const;
+
+    KernelImpl *create_minimiser_kernel(const Platform &platform, ContextImpl &context) const
+    {
+        const std::shared_ptr<Coupling> coupling = find_coupling(context);
+        if (!coupling || coupling->taken().empty())
+            return nullptr;
+        return new MinimiserKernel(
+            platform, stock_->createKernelImpl(MinimiserKernel::Name(), platform, context));
+    }
 
     template <typename Own>
     static KernelImpl *create_force_kernel(const Platform &platform, const ContextImpl &context)
@@ -88,7 +100,7 @@ class Factory : public KernelFactory
 KernelImpl *Factory::create_state_kernel(const Platform &platform, ContextImpl &context) const
 {
     std::unique_lock<std::mutex> guard(registry_lock);
-    if (!present_settings)
+    if (!present_settings || MinimiserKernel::needs_stock_kernels())
         return nullptr;
     Settings settings = *present_settings;
     const bool is_inner = is_inner_context(context);
@@ -125,8 +137,8 @@ void serve_platform(const std::string &name, std::unique_ptr<KernelFactory> stoc
     Platform &platform = Platform::getPlatformByName(name);
     auto *factory = new Factory(std::move(stock), make_arrays); // the platform owns it
     for (const std::string &kernel :
-         {StateKernel::Name(), NonbondedKernel::Name(), ConstantPotentialKernel::Name(),
-          CustomNonbondedKernel::Name()})
+         {StateKernel::Name(), MinimiserKernel::Name(), NonbondedKernel::Name(),
+          ConstantPotentialKernel::Name(), CustomNonbondedKernel::Name()})
         platform.registerKernelFactory(kernel, factory);
 }
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import importlib
 import itertools
 import numbers
 import os
@@ -37,6 +38,11 @@ _TYPES: dict[str, Any] = {
     "warning_handler": WarningHandler,
     "progress_handler": ProgressHandler,
 }
+
+# A process has one library of each name. A conda Python needs its own of these two, which are newer
+# than the system's that libleyden would bring.
+for _module in "pyexpat", "zlib":
+    importlib.import_module(_module)
 
 # It links to libleyden and MPI, and so gives their symbols too.
 _PATH = Path(__file__).with_name("libleyden_python.so")

@@ -29,8 +29,8 @@ class SeriesReporter:
 
     def report(self, simulation: Any, state: Any) -> None:
         energy, electrodes = evaluate(simulation.context)
-        heading = ["frame", "step", "energy (kJ/mol)"]
-        row = [max(self._num_lines - 1, 0), simulation.currentStep, energy]
+        heading: list[object] = ["frame", "step", "energy (kJ/mol)"]
+        row: list[object] = [max(self._num_lines - 1, 0), simulation.currentStep, energy]
         for index, electrode in enumerate(electrodes):
             heading += [f"charge of electrode {index} (e)", f"potential of electrode {index} (V)"]
             row += [electrode.charge, electrode.volts]

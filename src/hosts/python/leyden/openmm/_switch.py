@@ -51,6 +51,8 @@ def _start() -> None:
 def _draft_options(options: dict[str, OptionValue]) -> None:
     if "progress" in options:
         raise ArgumentError("the OpenMM plugin has no option progress")
+    if "gpu" in options:
+        raise ArgumentError("leyden works on OpenMM's GPU: choose it with the property DeviceIndex")
     # This finds a wrong name or value now, and not when a Context is made.
     _library.call("options_destroy", create_options(options, Handlers(None)))
     for name, value in options.items():

@@ -1,0 +1,21 @@
+# The OpenMM plugin's tests, once for each platform, with the Python that has OpenMM.
+if(NOT TARGET leyden_openmm)
+    return()
+endif()
+find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
+set(python ${Python3_EXECUTABLE})
+if(LEYDEN_OPENMM_ROOT AND EXISTS ${LEYDEN_OPENMM_ROOT}/bin/python3)
+    set(python ${LEYDEN_OPENMM_ROOT}/bin/python3)
+endif()
+foreach(platform Reference CPU OpenCL CUDA)
+    string(TOLOWER openmm.${platform} name)
+    set(backend cpu)
+    if(platform STREQUAL "CUDA")
+        set(backend cuda)
+    endif()
+    add_leyden_test(${name} ${backend} 1 ${python} ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${platform})
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT PYTHONDONTWRITEBYTECODE=1
+        LEYDEN_PROGRAM=$<TARGET_FILE:leyden>)
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 DISABLED ${LEYDEN_SANITIZE}
+        ENVIRONMENT_MODIFICATION PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python)
+endforeach()
