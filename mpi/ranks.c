@@ -15,10 +15,9 @@ uint64_t extend_fingerprint(uint64_t fingerprint, const void *data, size_t bytes
 
 leyden_status check_communicator(MPI_Comm comm)
 {
-    int started = 0, finished = 0, is_intercommunicator = 0;
+    int started = 0, is_intercommunicator = 0;
     MPI_Initialized(&started);
-    MPI_Finalized(&finished);
-    if (!started || finished)
+    if (!started || mpi_has_ended())
         return FAIL(LEYDEN_ERROR_ARGUMENT, "MPI is not running: call MPI_Init() first");
     if (comm == MPI_COMM_NULL)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "the communicator is MPI_COMM_NULL");
@@ -28,15 +27,28 @@ leyden_status check_communicator(MPI_Comm comm)
     return LEYDEN_SUCCESS;
 }
 
+void ranks_adopt(ranks *group)
+{
+    MPI_Comm_set_errhandler(group->comm, MPI_ERRORS_RETURN);
+    MPI_Comm_rank(group->comm, &group->rank);
+    MPI_Comm_size(group->comm, &group->size);
+}
+
+MPI_Datatype make_item_type(size_t item_size)
+{
+    MPI_Datatype item = MPI_DATATYPE_NULL;
+    MPI_Type_contiguous((int)item_size, MPI_BYTE, &item);
+    MPI_Type_commit(&item);
+    return item;
+}
+
 leyden_status ranks_open(MPI_Comm comm, leyden_watch *shared, double timeout, ranks *group)
 {
     *group = (ranks){.comm = MPI_COMM_NULL, .node = MPI_COMM_NULL};
     TRY(check_communicator(comm));
     TRY(watch_open(comm, shared, timeout, &group->watch));
     TRY(mpi_status(MPI_Comm_dup(comm, &group->comm)));
-    MPI_Comm_set_errhandler(group->comm, MPI_ERRORS_RETURN);
-    MPI_Comm_rank(group->comm, &group->rank);
-    MPI_Comm_size(group->comm, &group->size);
+    ranks_adopt(group);
     TRY(mpi_status(MPI_Comm_split_type(group->comm, MPI_COMM_TYPE_SHARED, group->rank,
                                        MPI_INFO_NULL, &group->node)));
     MPI_Comm_rank(group->node, &group->node_rank);
@@ -46,17 +58,12 @@ leyden_status ranks_open(MPI_Comm comm, leyden_watch *shared, double timeout, ra
 
 void ranks_close(ranks *group)
 {
-    int finished = 0;
-    MPI_Finalized(&finished);
-    const bool is_in_use = is_broken(group->watch);
+    if (!is_broken(group->watch)) {
+        release_communicator(&group->node);
+        release_communicator(&group->comm);
+    }
     leyden_watch_destroy(group->watch);
     group->watch = NULL;
-    if (finished || is_in_use)
-        return;
-    if (group->node != MPI_COMM_NULL)
-        MPI_Comm_free(&group->node);
-    if (group->comm != MPI_COMM_NULL)
-        MPI_Comm_free(&group->comm);
 }
 
 ranks ranks_of_node(const ranks *group)
@@ -165,22 +172,26 @@ leyden_status ranks_broadcast(const ranks *group, void *data, size_t bytes, int 
     return LEYDEN_SUCCESS;
 }
 
+leyden_status add_up_counts(int size, const int *counts, int most, int *starts)
+{
+    starts[0] = 0;
+    for (int rank = 0; rank < size; rank++) {
+        if (counts[rank] > most - starts[rank])
+            return FAIL(LEYDEN_ERROR_ARGUMENT, "the ranks name more than %d atoms", INT_MAX);
+        starts[rank + 1] = starts[rank] + counts[rank];
+    }
+    return LEYDEN_SUCCESS;
+}
+
 static leyden_status gather_items(const ranks *group, const void *items, int count,
                                   size_t item_size, int *counts, int *starts, void **all)
 {
     counts[group->rank] = count;
     TRY(ranks_gather(group, counts, sizeof count));
-    starts[0] = 0;
-    for (int rank = 0; rank < group->size; rank++) {
-        if (counts[rank] > INT_MAX - starts[rank])
-            return FAIL(LEYDEN_ERROR_ARGUMENT, "the ranks name more than %d atoms", INT_MAX);
-        starts[rank + 1] = starts[rank] + counts[rank];
-    }
+    TRY(add_up_counts(group->size, counts, INT_MAX, starts));
     *all = malloc(((size_t)starts[group->size] + 1) * item_size);
     TRY(ranks_agree(group, *all ? LEYDEN_SUCCESS : OUT_OF_MEMORY));
-    MPI_Datatype item = MPI_DATATYPE_NULL;
-    MPI_Type_contiguous((int)item_size, MPI_BYTE, &item);
-    MPI_Type_commit(&item);
+    MPI_Datatype item = make_item_type(item_size);
     if (count > 0 && *all)
         memcpy((char *)*all + (size_t)starts[group->rank] * item_size, items,
                (size_t)count * item_size);

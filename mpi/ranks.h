@@ -1,10 +1,8 @@
-/* The ranks of a communicator, and how they come to one verdict. */
+/* The ranks of a communicator, how they come to one verdict, and their messages. */
 #ifndef LEYDEN_MPI_RANKS_H
 #define LEYDEN_MPI_RANKS_H
 
 #include "mpi/watch.h"
-
-#include <stdbool.h>
 
 typedef struct ranks {
     MPI_Comm comm, node; /* leyden's own: all ranks, and those that share this one's memory */
@@ -48,10 +46,46 @@ leyden_status ranks_split(const ranks *group, int colour, int key, MPI_Comm *par
 
 leyden_status check_communicator(MPI_Comm comm);
 
+/* Fills in the rank and the size of a group that has only its communicator. */
+void ranks_adopt(ranks *group);
+
+MPI_Datatype make_item_type(size_t item_size); /* for the caller to free */
+leyden_status add_up_counts(int size, const int *counts, int most,
+                            int *starts); /* size + 1 starts */
+
 /* Those that share this rank's memory; not to be closed. */
 ranks ranks_of_node(const ranks *group);
 
 /* Continues a fingerprint, which may start from 0, with some bytes. */
 uint64_t extend_fingerprint(uint64_t fingerprint, const void *data, size_t bytes);
+
+/* messages.c: between two ranks */
+
+/* How to wait for a message without keeping a core from ranks that work. MPI's own waits spin. */
+typedef struct patience {
+    double spin;  /* seconds before the first sleep */
+    double limit; /* seconds before giving up; INFINITY for never */
+    leyden_watch *watch;
+} patience;
+
+/* For the next message of workers on this backend, or of their hosts. */
+patience patience_for(leyden_backend backend, leyden_watch *watch);
+
+/* Waits until a message can be received. `tag` may be MPI_ANY_TAG, and receives the message's.
+ * Past the limit it succeeds, and leaves `has_come` false; that may be NULL without a limit. */
+leyden_status await_message(const ranks *group, int source, int *tag, patience wait,
+                            bool *has_come);
+
+leyden_status send_message(const ranks *group, int target, int tag, const void *data, size_t bytes);
+leyden_status receive_message(const ranks *group, int source, int tag, void *data, size_t bytes);
+
+/* A list of messages that are on their way; NULL is the empty one. */
+typedef struct outbox outbox;
+
+/* Sends a copy, and does not wait for it to be received. A message that fails is dropped. */
+void post_message(outbox **box, const ranks *group, int target, int tag, const void *data,
+                  size_t bytes);
+leyden_status outbox_flush(outbox **box, leyden_watch *watch);
+void outbox_abandon(outbox **box);
 
 #endif

@@ -1,9 +1,10 @@
-/* Ranks as hosts and workers, and the communicators that join them. */
+/* Ranks as hosts and workers, and what moves within a team. */
 #include "mpi/roles.h"
 
 #include "mpi/binding.h"
 #include "mpi/placement.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,15 +73,20 @@ static leyden_status split_ranks(const ranks *group, placement *all, roles *own)
     form_teams(group->size, all);
     const placement *place = &all[group->rank];
     *own = (roles){.workers = MPI_COMM_NULL,
-                   .team = MPI_COMM_NULL,
+                   .team = {.comm = MPI_COMM_NULL, .watch = group->watch},
                    .first_worker = all[0].worker,
                    .is_worker = place->is_worker};
     for (int rank = 0; rank < group->size; rank++)
         own->num_workers += all[rank].is_worker;
     TRY(ranks_split(group, own->is_worker ? 0 : MPI_UNDEFINED, group->rank != own->first_worker,
                     &own->workers));
-    TRY(ranks_split(group, place->worker, !own->is_worker, &own->team));
-    MPI_Comm_size(own->team, &own->team_size);
+    TRY(ranks_split(group, place->worker, !own->is_worker, &own->team.comm));
+    ranks_adopt(&own->team);
+    const size_t size = (size_t)own->team.size + 1;
+    int *numbers = own->numbers = calloc(4 * size, sizeof(int));
+    TRY(ranks_agree(group, numbers ? LEYDEN_SUCCESS : OUT_OF_MEMORY));
+    own->atoms = (team_shares){numbers, numbers + size};
+    own->incoming = (team_shares){numbers + 2 * size, numbers + 3 * size};
     return own->is_worker && place->gpu != NO_GPU ? reserve_gpu(own->workers, place->gpu)
                                                   : LEYDEN_SUCCESS;
 }
@@ -126,12 +132,52 @@ leyden_status roles_serve(const ranks *all, bool is_host, bool is_worker, roles 
 
 void roles_close(roles *own)
 {
-    int finished = 0;
-    MPI_Finalized(&finished);
-    if (finished || own->num_workers == 0)
+    if (own->num_workers == 0)
         return;
-    if (own->team != MPI_COMM_NULL)
-        MPI_Comm_free(&own->team);
-    if (own->workers != MPI_COMM_NULL)
-        MPI_Comm_free(&own->workers);
+    free(own->numbers);
+    release_communicator(&own->team.comm);
+    release_communicator(&own->workers);
+}
+
+leyden_status team_move(const ranks *team, team_direction direction, void *items, int count,
+                        size_t item_size, const team_shares *shares)
+{
+    MPI_Datatype item = make_item_type(item_size);
+    void *own = team->rank == 0 ? MPI_IN_PLACE : items;
+    const leyden_status status =
+        direction == TO_WORKER
+            ? WATCHED(team->watch, MPI_Gatherv, MPI_Igatherv, own, count, item, items,
+                      shares->counts, shares->starts, item, 0, team->comm)
+            : WATCHED(team->watch, MPI_Scatterv, MPI_Iscatterv, items, shares->counts,
+                      shares->starts, item, own, count, item, 0, team->comm);
+    MPI_Type_free(&item);
+    return status;
+}
+
+leyden_status team_collect(roles *own, const ranks *everyone, const void *items, int count,
+                           size_t item_size, void **all)
+{
+    const ranks *team = &own->team;
+    team_shares *shares = &own->incoming;
+    TRY(WATCHED(team->watch, MPI_Gather, MPI_Igather, &count, 1, MPI_INT, shares->counts, 1,
+                MPI_INT, 0, team->comm));
+    if (team->rank > 0) {
+        TRY(ranks_agree(everyone, LEYDEN_SUCCESS));
+        return team_move(team, TO_WORKER, (void *)items, count, item_size, shares);
+    }
+    shares->counts[0] = 0;
+    leyden_status status =
+        add_up_counts(team->size, shares->counts, INT_MAX - count, shares->starts);
+    if (status == LEYDEN_SUCCESS &&
+        !(*all = calloc((size_t)count + shares->starts[team->size] + 1, item_size)))
+        status = OUT_OF_MEMORY;
+    TRY(ranks_agree(everyone, status));
+    if (count > 0 && *all)
+        memcpy(*all, items, count * item_size);
+    status = team_move(team, TO_WORKER, (char *)*all + count * item_size, 0, item_size, shares);
+    if (is_broken(team->watch)) {
+        team->watch->abandoned = *all;
+        *all = NULL;
+    }
+    return status;
 }

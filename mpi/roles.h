@@ -1,15 +1,22 @@
-/* Ranks as hosts and workers, and the communicators that join them. */
+/* Ranks as hosts and workers, and what moves within a team. */
 #ifndef LEYDEN_MPI_ROLES_H
 #define LEYDEN_MPI_ROLES_H
 
 #include "mpi/ranks.h"
 
+/* How some items are spread over a team's guests. The arrays are by team rank, on the worker. */
+typedef struct team_shares {
+    int *counts, *starts; /* one more start gives the total */
+} team_shares;
+
 /* A team is a worker, as its rank 0, and its guests: the hosts without a device that it stands in
  * for, in the order of their ranks. */
 typedef struct roles {
     MPI_Comm workers; /* MPI_COMM_NULL on the others; its rank 0 is in one team with host 0 */
-    MPI_Comm team;
-    int team_size, num_workers;
+    ranks team;       /* it borrows its watch, and has no node */
+    team_shares atoms, incoming; /* the latter are those of the latest team_collect() */
+    int *numbers;                /* the memory of both */
+    int num_workers;
     int first_worker; /* its rank among all */
     bool is_worker;
 } roles;
@@ -25,5 +32,15 @@ leyden_status roles_serve(const ranks *all, bool is_host, bool is_worker, roles 
 
 /* Also for roles that are all zero. */
 void roles_close(roles *own);
+
+/* Gives a worker its own items and then its guests', in `all` for it to free. All ranks of
+ * `everyone` take part, and agree on the outcome. */
+leyden_status team_collect(roles *own, const ranks *everyone, const void *items, int count,
+                           size_t item_size, void **all);
+
+/* Moves each guest's `count` items to its share of the worker's `items`, or back. */
+typedef enum team_direction { TO_WORKER, TO_GUESTS } team_direction;
+leyden_status team_move(const ranks *team, team_direction direction, void *items, int count,
+                        size_t item_size, const team_shares *shares);
 
 #endif

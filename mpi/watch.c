@@ -29,6 +29,31 @@ leyden_status mpi_status(int code)
     return FAIL(LEYDEN_ERROR_COMMUNICATION, "MPI failed: %s", text);
 }
 
+bool mpi_has_ended(void)
+{
+    int finished = 0;
+    MPI_Finalized(&finished);
+    return finished;
+}
+
+void release_communicator(MPI_Comm *comm)
+{
+    if (*comm != MPI_COMM_NULL && !mpi_has_ended())
+        MPI_Comm_free(comm);
+}
+
+int translate_rank(MPI_Comm from, int rank, MPI_Comm to)
+{
+    MPI_Group source = MPI_GROUP_NULL, target = MPI_GROUP_NULL;
+    MPI_Comm_group(from, &source);
+    MPI_Comm_group(to, &target);
+    int translated = MPI_UNDEFINED;
+    MPI_Group_translate_ranks(source, 1, &rank, target, &translated);
+    MPI_Group_free(&target);
+    MPI_Group_free(&source);
+    return translated;
+}
+
 leyden_status watch_status(const leyden_watch *watch)
 {
     if (!is_broken(watch))
@@ -103,10 +128,8 @@ void leyden_watch_destroy(leyden_watch *watch)
 {
     if (!watch || --watch->users > 0 || is_broken(watch))
         return;
-    int finished = 0;
-    MPI_Finalized(&finished);
-    if (watch->owns_channel && !finished)
-        MPI_Comm_free(&watch->channel);
+    if (watch->owns_channel)
+        release_communicator(&watch->channel);
     free(watch->ranks);
     free(watch);
 }
@@ -125,13 +148,8 @@ static leyden_watch *draft_watch(MPI_Comm comm, double timeout)
     }
     *watch = (leyden_watch){
         .channel = comm, .rank = rank, .size = size, .users = 1, .timeout = timeout, .ranks = all};
-    MPI_Group own = MPI_GROUP_NULL, world = MPI_GROUP_NULL;
-    MPI_Comm_group(comm, &own);
-    MPI_Comm_group(MPI_COMM_WORLD, &world);
     for (int other = 0; other < size; other++)
-        MPI_Group_translate_ranks(own, 1, &other, world, &all[other].world_rank);
-    MPI_Group_free(&world);
-    MPI_Group_free(&own);
+        all[other].world_rank = translate_rank(comm, other, MPI_COMM_WORLD);
     return watch;
 }
 

@@ -87,20 +87,11 @@ leyden_status await_requests(leyden_watch *watch, int count, MPI_Request *reques
 leyden_status await_posted(leyden_watch *watch, int code);
 
 leyden_status mpi_status(int code);
+bool mpi_has_ended(void);
+int translate_rank(MPI_Comm from, int rank, MPI_Comm to); /* MPI_UNDEFINED if it is not there */
 
-/* How to wait for a message without keeping a core from ranks that work. MPI's own waits spin. */
-typedef struct patience {
-    double spin;  /* seconds before the first sleep */
-    double limit; /* seconds before giving up; INFINITY for never */
-    leyden_watch *watch;
-} patience;
-
-/* For the next message of workers on this backend, or of their hosts. */
-patience patience_for(leyden_backend backend, leyden_watch *watch);
-
-/* Waits until a message can be received. `tag` may be MPI_ANY_TAG, and receives the message's.
- * Past the limit it succeeds, and leaves `has_come` false; that may be NULL without a limit. */
-leyden_status await_message(MPI_Comm comm, int source, int *tag, patience wait, bool *has_come);
+/* Frees a communicator, unless it is MPI_COMM_NULL or MPI has ended. */
+void release_communicator(MPI_Comm *comm);
 
 /* roll_call.c: both leave the verdict in the watch */
 void call_roll(leyden_watch *watch, rank_state state, double waited, const char *cause);

@@ -1,44 +1,44 @@
-/* A host program's one connection to a service. MPI deletes a communicator's attributes when that
- * is freed, and MPI_COMM_SELF's at the start of MPI_Finalize(). Those two moments end the service.
- */
-#include "mpi/ranks.h"
-#include "service/leader.h"
-#include "service/link.h"
+/* A host program's one connection to a service. It ends when the hosts' communicator is freed, or
+ * when MPI is finalized. */
+#include "service/steps.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 /* Seconds. Ranks that have split the world with the host and are a service answer at once. */
 #define JOIN_TIMEOUT 60.0
 
-typedef struct comm_watch {
-    MPI_Comm comm;
-    int key;
-    bool is_on;
-} comm_watch;
-
 static struct {
     service_link link;
-    comm_watch hosts, finalize;
+    end_hook hosts, finalize;
     bool has_joined, had_service, has_led;
-    int num_contexts;
 } connection;
 
-static leyden_status start_watch(comm_watch *watch, MPI_Comm comm,
-                                 MPI_Comm_delete_attr_function *on_end)
+leyden_status link_send(int context, const call *asked, leyden_watch *watch)
 {
-    TRY(mpi_status(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_end, &watch->key, NULL)));
-    TRY(mpi_status(MPI_Comm_set_attr(comm, watch->key, NULL)));
-    watch->comm = comm;
-    watch->is_on = true;
+    if (connection.link.all.rank != 0)
+        return LEYDEN_SUCCESS;
+    call_message message = {context, *asked, ""};
+    (void)snprintf(message.path, sizeof message.path, "%s", asked->path ? asked->path : "");
+    const size_t size = offsetof(call_message, path) + strlen(message.path) + 1;
+    const ranks watched = {.comm = connection.link.all.comm, .watch = watch};
+    for (int worker = connection.link.num_hosts; worker < connection.link.all.size; worker++)
+        TRY(send_message(&watched, worker, CALL_TAG, &message, size));
     return LEYDEN_SUCCESS;
 }
 
-/* Leaves MPI no pointer into this library, which a plugin's host may be about to unload. */
-static void end_watch(comm_watch *watch)
+leyden_status make_absolute(const char *path, char absolute[PATH_SIZE])
 {
-    if (!watch->is_on)
-        return;
-    watch->is_on = false;
-    MPI_Comm_delete_attr(watch->comm, watch->key);
-    MPI_Comm_free_keyval(&watch->key);
+    char folder[PATH_SIZE] = "";
+    const bool is_relative = path[0] != '/' && path[0] != '\0';
+    if (is_relative && !getcwd(folder, sizeof folder))
+        return FAIL(LEYDEN_ERROR_FILE, "%s: cannot find the working directory: %s", path,
+                    strerror(errno));
+    if (snprintf(absolute, PATH_SIZE, "%s%s%s", folder, is_relative ? "/" : "", path) >= PATH_SIZE)
+        return FAIL(LEYDEN_ERROR_FILE, "the path that starts with %.200s is too long", path);
+    return LEYDEN_SUCCESS;
 }
 
 void leyden_disconnect(void)
@@ -47,50 +47,35 @@ void leyden_disconnect(void)
     if (!connected_link())
         return;
     if (leyden_last_breakdown() == LEYDEN_INTACT)
-        (void)send_to_service(0, &(call){.kind = CALL_GOODBYE}, NULL);
+        (void)send_to_service(0, (call){.kind = CALL_GOODBYE}, NULL);
     link_close(&connection.link);
     if (!connection.has_joined) {
-        end_watch(&connection.hosts);
-        end_watch(&connection.finalize);
+        hook_remove(&connection.hosts);
+        hook_remove(&connection.finalize);
     }
-}
-
-static int on_hosts_freed(MPI_Comm comm, int key, void *value, void *state)
-{
-    (void)comm, (void)key, (void)value, (void)state;
-    if (connection.hosts.is_on) {
-        connection.hosts.is_on = false;
-        leyden_disconnect();
-    }
-    return MPI_SUCCESS;
 }
 
 /* A host that is still connected cannot have passed the service's barrier, and one that joined
  * knows nothing of it. */
-static int on_finalize(MPI_Comm comm, int key, void *value, void *state)
+static void on_finalize(void)
 {
-    (void)comm, (void)key, (void)value, (void)state;
-    if (!connection.finalize.is_on)
-        return MPI_SUCCESS;
-    connection.finalize.is_on = false;
     leyden_disconnect();
-    if (connection.hosts.is_on) {
-        end_watch(&connection.hosts);
-        MPI_Comm_free(&connection.hosts.comm);
+    if (connection.hosts.on_end) {
+        hook_remove(&connection.hosts);
+        release_communicator(&connection.hosts.comm);
     }
-    return connection.had_service && !connection.has_led && leyden_last_breakdown() == LEYDEN_INTACT
-               ? MPI_Barrier(MPI_COMM_WORLD)
-               : MPI_SUCCESS;
+    if (connection.had_service && !connection.has_led && leyden_last_breakdown() == LEYDEN_INTACT)
+        (void)await_world();
 }
 
 static leyden_status connect_hosts(MPI_Comm hosts, double timeout)
 {
-    TRY(link_open(hosts, true, timeout, &connection.link));
+    TRY(link_open(hosts, true, LINK_LAYOUT, timeout, &connection.link));
     connection.had_service = connected_link() != NULL;
     if (!connection.had_service && !connection.has_joined)
         return LEYDEN_SUCCESS;
-    TRY(start_watch(&connection.hosts, hosts, on_hosts_freed));
-    return start_watch(&connection.finalize, MPI_COMM_SELF, on_finalize);
+    TRY(hook_set(&connection.hosts, hosts, leyden_disconnect));
+    return hook_set(&connection.finalize, MPI_COMM_SELF, on_finalize);
 }
 
 leyden_status leyden_join(MPI_Comm *hosts)
@@ -100,10 +85,10 @@ leyden_status leyden_join(MPI_Comm *hosts)
     if (connection.has_joined || connection.had_service)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "this host has joined or connected before");
     connection.has_joined = true;
-    TRY(mpi_status(MPI_Comm_split(MPI_COMM_WORLD, HOST_COLOUR, 0, hosts)));
+    TRY(split_world(HOST_COLOUR, hosts));
     const leyden_status status = connect_hosts(*hosts, JOIN_TIMEOUT);
     if (status != LEYDEN_SUCCESS)
-        MPI_Comm_free(hosts);
+        release_communicator(hosts);
     return status;
 }
 
@@ -123,26 +108,18 @@ leyden_status connect_followers(MPI_Comm comm, service_link *link)
     TRY(link_open_led(comm, link));
     if (link->num_workers == 0)
         return LEYDEN_SUCCESS;
-    const leyden_status status =
-        ranks_agree(&(ranks){.comm = link->comm, .rank = link->rank, .size = 1 + link->num_workers},
-                    connection.had_service
+    const leyden_status status = ranks_agree(
+        &link->all, connection.had_service
                         ? FAIL(LEYDEN_ERROR_ARGUMENT, "a host has followers or a service only once")
                         : LEYDEN_SUCCESS);
     if (status != LEYDEN_SUCCESS)
         link_close(link);
-    if (status != LEYDEN_SUCCESS || link->rank > 0)
+    if (status != LEYDEN_SUCCESS || link->all.rank > 0)
         return status;
     connection.link = *link;
     connection.had_service = connection.has_led = true;
-    return connection.finalize.is_on
-               ? LEYDEN_SUCCESS
-               : start_watch(&connection.finalize, MPI_COMM_SELF, on_finalize);
-}
-
-leyden_status send_to_service(int context, const call *asked, leyden_watch *watch)
-{
-    return connection.link.is_led ? leader_send(&connection.link, context, *asked, watch)
-                                  : link_send(&connection.link, context, asked, watch);
+    return connection.finalize.on_end ? LEYDEN_SUCCESS
+                                      : hook_set(&connection.finalize, MPI_COMM_SELF, on_finalize);
 }
 
 int leyden_service_size(void)
@@ -157,16 +134,6 @@ const service_link *connected_link(void)
 
 bool service_covers(MPI_Comm comm, int workers)
 {
-    if (connection.link.is_led && workers == 1)
-        return false;
-    int likeness = MPI_UNEQUAL;
-    if (connected_link() && comm != MPI_COMM_NULL)
-        MPI_Comm_compare(comm, connection.link.is_led ? MPI_COMM_SELF : connection.hosts.comm,
-                         &likeness);
-    return likeness == MPI_IDENT || likeness == MPI_CONGRUENT;
-}
-
-int next_context_number(void)
-{
-    return ++connection.num_contexts;
+    return connected_link() && comm != MPI_COMM_NULL && !(connection.link.is_led && workers == 1) &&
+           have_same_ranks(comm, connection.link.is_led ? MPI_COMM_SELF : connection.hosts.comm);
 }

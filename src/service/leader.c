@@ -1,10 +1,8 @@
-/* How a leader keeps its followers in step. One message starts an evaluation, which the followers
- * then run to its end. They hear nothing meanwhile, so the leader's worker finishes that evaluation
- * before any other call is sent. */
-#include "service/leader.h"
-
+/* A leader is a host of one rank that is also the first worker of its contexts. The other workers
+ * are its followers, which run the service's loop. One message starts an evaluation, which the
+ * followers then run to its end. They hear nothing meanwhile, so the leader's worker finishes that
+ * evaluation before any other call is sent. */
 #include "engine/queue/callers_device.h"
-#include "service/link.h"
 #include "service/steps.h"
 
 #include <pthread.h>
@@ -47,8 +45,10 @@ void leader_remove_context(const relay *context)
         *entry = context->older;
 }
 
-leyden_status leader_send(const service_link *link, int context, call asked, leyden_watch *watch)
+leyden_status send_to_service(int context, call asked, leyden_watch *watch)
 {
+    if (!connected_link()->is_led)
+        return link_send(context, &asked, watch);
     KEEP_CALLERS_DEVICE;
     if (asked.kind == CALL_END)
         return LEYDEN_SUCCESS;
@@ -57,7 +57,7 @@ leyden_status leader_send(const service_link *link, int context, call asked, ley
             finish_on_worker(led);
     if (asked.kind == CALL_BEGIN)
         asked.kind = CALL_EVALUATE;
-    TRY(link_send(link, context, &asked, watch));
+    TRY(link_send(context, &asked, watch));
     /* The followers now destroy the contexts that are left, and NCCL needs every rank for that. */
     for (; asked.kind == CALL_GOODBYE && contexts; contexts = contexts->older)
         worker_disconnect(contexts->worker);

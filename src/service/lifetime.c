@@ -1,8 +1,6 @@
 /* The creation and destruction of a relay, on hosts and on a service. */
 #include "engine/queue/device.h"
-#include "model/model.h"
 #include "mpi/placement.h"
-#include "service/leader.h"
 #include "service/steps.h"
 
 #include <math.h>
@@ -15,15 +13,8 @@ static void release_parts(relay *self)
     if (is_broken(self->all.watch))
         return;
     free(self->record);
-    int finished = 0;
-    MPI_Finalized(&finished);
-    if (!finished)
-        abandon_notices(self);
-    if (!finished && self->vector != MPI_DATATYPE_NULL)
-        MPI_Type_free(&self->vector);
+    outbox_abandon(&self->notices);
     guest_release(&self->guest);
-    free(self->incoming.counts);
-    free(self->atoms.counts);
     roles_close(&self->own);
     ranks_close(&self->all);
     ranks_close(&self->hosts);
@@ -40,10 +31,9 @@ void relay_release(relay *self)
 void relay_destroy(relay *self)
 {
     TAKE_LEADERS_TURN;
-    int finished = 0;
-    MPI_Finalized(&finished);
     /* Among hosts, only a guest that is host 0 can have notices to come. */
-    if (!finished && (self->number > 0 ? connected_link() != NULL : self->own.first_worker != 0))
+    if (!mpi_has_ended() &&
+        (self->number > 0 ? connected_link() != NULL : self->own.first_worker != 0))
         (void)relay_submit(self, &(call){.kind = CALL_DESTROY}, NULL);
     relay_release(self);
 }
@@ -80,25 +70,8 @@ leyden_status introduce_workers(worker_context *worker, const ranks *group, int 
 static relay new_draft(const worker_calls *calls)
 {
     const ranks closed = {.comm = MPI_COMM_NULL, .node = MPI_COMM_NULL};
-    relay draft = {.calls = calls, .hosts = closed, .all = closed, .vector = MPI_DATATYPE_NULL};
-    draft.guest.layouts = default_layouts();
-    return draft;
-}
-
-static leyden_status allocate_shares(int team_size, team_shares *shares)
-{
-    shares->counts = calloc(2 * (size_t)team_size, sizeof(int));
-    shares->starts = shares->counts ? shares->counts + team_size : NULL;
-    return shares->counts ? LEYDEN_SUCCESS : OUT_OF_MEMORY;
-}
-
-static leyden_status equip(relay *self, const leyden_model *model)
-{
-    TRY(record_create(model, &self->record));
-    TRY(mpi_status(MPI_Type_contiguous(3, MPI_DOUBLE, &self->vector)));
-    TRY(mpi_status(MPI_Type_commit(&self->vector)));
-    TRY(allocate_shares(self->own.team_size, &self->atoms));
-    return allocate_shares(self->own.team_size, &self->incoming);
+    return (relay){
+        .calls = calls, .hosts = closed, .all = closed, .guest.layouts = default_layouts()};
 }
 
 /* Collective over all ranks, which have their roles. Takes over the draft. */
@@ -106,7 +79,7 @@ static leyden_status start_workers(relay *draft, leyden_status status, const ley
                                    leyden_options options, relay **made)
 {
     if (status == LEYDEN_SUCCESS)
-        status = equip(draft, model);
+        status = record_create(model, &draft->record);
     TRY(move_to_heap(&draft->all, draft, status, made));
     relay *self = *made;
     if (self->own.is_worker) {
@@ -146,8 +119,8 @@ static leyden_status hand_over(const relay *self, leyden_options *options, void 
 static leyden_status meet_across(relay *draft, const service_link *link, double timeout,
                                  leyden_options *options, void *bytes, size_t size)
 {
-    const bool is_host = link->rank < link->num_hosts;
-    TRY(ranks_open(link->comm, NULL, timeout, &draft->all));
+    const bool is_host = link->all.rank < link->num_hosts;
+    TRY(ranks_open(link->all.comm, NULL, timeout, &draft->all));
     leyden_watch_destroy(draft->hosts.watch);
     draft->hosts.watch = watch_share(draft->all.watch);
     TRY(roles_serve(&draft->all, is_host, !is_host || link->is_led, &draft->own));
@@ -187,6 +160,7 @@ leyden_status create_in_service(const service_link *link, const call *asked,
 
 static leyden_status engage_service(relay *draft, const leyden_model *model)
 {
+    static int num_contexts; /* the same on all hosts */
     leyden_options options = draft->options;
     void *bytes = NULL;
     size_t size = 0;
@@ -196,12 +170,12 @@ static leyden_status engage_service(relay *draft, const leyden_model *model)
     if (draft->hosts.rank == 0 && status == LEYDEN_SUCCESS)
         status = model_pack(model, &bytes, &size);
     status = ranks_agree(&draft->hosts, status);
-    draft->number = next_context_number();
+    draft->number = ++num_contexts;
     const double timeout = draft->hosts.watch ? draft->hosts.watch->timeout : 0;
     const call asked = {
         .kind = CALL_CREATE, .integer = (int64_t)size, .num_values = 1, .values = {timeout}};
     if (status == LEYDEN_SUCCESS)
-        status = send_to_service(draft->number, &asked, NULL);
+        status = send_to_service(draft->number, asked, NULL);
     if (status == LEYDEN_SUCCESS)
         status = meet_across(draft, connected_link(), timeout, &options, bytes, size);
     free(bytes);
@@ -232,16 +206,6 @@ static leyden_status assign_roles(relay *draft, const leyden_model *model, uint6
                        "their models"));
     return service_covers(comm, draft->options.workers) ? engage_service(draft, model)
                                                         : choose_among_hosts(draft);
-}
-
-bool relay_has_guests(const relay *self)
-{
-    return self->own.num_workers < self->all.size;
-}
-
-bool relay_is_needed(const relay *self)
-{
-    return self->number > 0 || relay_has_guests(self);
 }
 
 leyden_status relay_create(const leyden_model *model, const leyden_options *options,

@@ -1,6 +1,4 @@
 /* The hosts' side of a collective call: they check it, agree on it and announce it to all ranks. */
-#include "model/model.h"
-#include "service/leader.h"
 #include "service/steps.h"
 
 #include <stdio.h>
@@ -19,7 +17,7 @@ leyden_status relay_check_idle(const relay *self)
 static leyden_status announce(relay *self, const call *asked, const host_part *part)
 {
     if (self->number > 0)
-        TRY(send_to_service(self->number, asked, self->all.watch));
+        TRY(send_to_service(self->number, *asked, self->all.watch));
     return perform_call(self, asked, part);
 }
 

@@ -6,8 +6,8 @@
 #define LEYDEN_SERVICE_RELAY_H
 
 #include "mpi/roles.h"
+#include "service/connection.h"
 #include "service/guest.h"
-#include "service/link.h"
 
 /* What every rank knows about the workers. */
 typedef struct workforce {
@@ -23,12 +23,6 @@ typedef struct worker_calls {
     leyden_status (*apply_setter)(worker_context *worker, const call *setter);
 } worker_calls;
 
-/* How some items are spread over a team's guests. The arrays are by team rank, on the worker. */
-typedef struct team_shares {
-    int *counts, *starts;
-    int total;
-} team_shares;
-
 typedef struct relay {
     worker_context *worker; /* NULL on a guest */
     const worker_calls *calls;
@@ -40,15 +34,13 @@ typedef struct relay {
     ranks hosts;         /* not open on a service */
     ranks all;           /* its watch is that of the hosts, the teams and the workers too */
     roles own;
-    MPI_Datatype vector;
 
     int count; /* of this rank's own atoms */
     bool has_atoms, is_under_way, has_guest_results;
-    team_shares atoms, incoming;
     guest_state guest;
 
     leyden_options options;   /* the host's */
-    struct notice *notices;   /* on their way to host 0 */
+    outbox *notices;          /* on their way to host 0 */
     leyden_status begun;      /* on a worker, how the evaluation under way began, */
     char cause[MESSAGE_SIZE]; /* and why if it failed */
     bool is_finished;         /* whether `begun` covers the worker's end too */
@@ -61,8 +53,16 @@ typedef struct relay {
 leyden_status relay_create(const leyden_model *model, const leyden_options *options,
                            uint64_t fingerprint, MPI_Comm comm, leyden_status status,
                            const worker_calls *calls, relay **made);
-bool relay_has_guests(const relay *self);
-bool relay_is_needed(const relay *self);
+
+static inline bool relay_has_guests(const relay *self)
+{
+    return self->own.num_workers < self->all.size;
+}
+
+static inline bool relay_is_needed(const relay *self)
+{
+    return self->number > 0 || relay_has_guests(self);
+}
 
 /* The first of these is collective, and ends the workers too. The second frees this rank's part. */
 void relay_destroy(relay *self);

@@ -24,11 +24,10 @@ leyden_status leyden_service_open(leyden_service **service)
     if (!made)
         return OUT_OF_MEMORY;
     MPI_Comm side = MPI_COMM_NULL;
-    leyden_status status = mpi_status(MPI_Comm_split(MPI_COMM_WORLD, SERVICE_COLOUR, 0, &side));
-    if (status == LEYDEN_SUCCESS) {
-        status = link_open(side, false, INFINITY, &made->link);
-        MPI_Comm_free(&side);
-    }
+    leyden_status status = split_world(SERVICE_COLOUR, &side);
+    if (status == LEYDEN_SUCCESS)
+        status = link_open(side, false, LINK_LAYOUT, INFINITY, &made->link);
+    release_communicator(&side);
     if (status == LEYDEN_SUCCESS && made->link.num_hosts == 0)
         status =
             FAIL(LEYDEN_ERROR_COMMUNICATION, "the job has no host: start both in one job, as in "
@@ -80,7 +79,7 @@ static leyden_status await_call(const leyden_service *service)
     wait.limit = IDLE_ROUND;
     for (;;) {
         bool has_come = false;
-        TRY(await_message(service->link.comm, 0, &(int){CALL_TAG}, wait, &has_come));
+        TRY(await_message(&service->link.all, 0, &(int){CALL_TAG}, wait, &has_come));
         if (has_come)
             return LEYDEN_SUCCESS;
         wait.spin = 0;
@@ -91,15 +90,13 @@ static leyden_status await_call(const leyden_service *service)
 
 static leyden_status answer_calls(leyden_service *service)
 {
-    for (;;) {
+    for (call_message heard;;) {
         TRY(await_call(service));
-        int number = 0;
-        call asked;
-        char path[PATH_SIZE];
-        TRY(link_receive(&service->link, &number, &asked, path));
-        if (asked.kind == CALL_GOODBYE)
+        TRY(receive_message(&service->link.all, 0, CALL_TAG, &heard, sizeof heard));
+        if (heard.asked.kind == CALL_GOODBYE)
             return LEYDEN_SUCCESS;
-        TRY(answer(service, number, &asked));
+        heard.asked.path = heard.asked.path ? heard.path : NULL;
+        TRY(answer(service, heard.context, &heard.asked));
     }
 }
 
@@ -119,13 +116,13 @@ leyden_status service_run(leyden_service *service, const leyden_options *overrid
     service->calls = calls;
     const leyden_status status = serve(service);
     free(service);
-    return status == LEYDEN_SUCCESS ? mpi_status(MPI_Barrier(MPI_COMM_WORLD)) : status;
+    return status == LEYDEN_SUCCESS ? await_world() : status;
 }
 
 leyden_status lead_or_follow(MPI_Comm comm, const worker_calls *calls, int *is_leader)
 {
     leyden_service follower = {.calls = calls};
     TRY(connect_followers(comm, &follower.link));
-    *is_leader = follower.link.rank == 0;
+    *is_leader = follower.link.all.rank == 0;
     return *is_leader ? LEYDEN_SUCCESS : serve(&follower);
 }

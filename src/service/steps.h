@@ -21,6 +21,22 @@ leyden_status create_in_service(const service_link *link, const call *asked,
                                 const leyden_options *overrides, const worker_calls *calls,
                                 relay **made);
 
+/* leader.c */
+/* The first line of each function that makes a collective call. On a leader, the threads then make
+ * their calls one at a time, so that the followers see them in the same order. */
+#define TAKE_LEADERS_TURN                                                                          \
+    const bool has_turn __attribute__((cleanup(leader_end_turn), unused)) = leader_begin_turn()
+
+bool leader_begin_turn(void);
+void leader_end_turn(const bool *has_turn);
+
+/* The leader keeps a list of the contexts that it shares with its followers. */
+void leader_add_context(relay *context);
+void leader_remove_context(const relay *context);
+
+/* As link_send(), and keeps the followers in step if this host is a leader. */
+leyden_status send_to_service(int context, call asked, leyden_watch *watch);
+
 /* team.c: what all ranks do once they know the call. A service's part is empty. */
 leyden_status perform_call(relay *self, const call *asked, const host_part *part);
 /* Does a worker's part in the end of the evaluation under way, once, and keeps the outcome. */
@@ -33,6 +49,5 @@ leyden_status share_outcome(relay *self, leyden_status status);
 void record_for_guests(relay *self);
 /* Has the first worker's warnings and progress reach the handlers of host 0. */
 void redirect_handlers(relay *self, leyden_options *options);
-void abandon_notices(relay *self);
 
 #endif

@@ -4,55 +4,8 @@
 #include "mpi/ownership.h"
 #include "service/steps.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-static leyden_status add_up_shares(team_shares *shares, int team_size, int own_count)
-{
-    shares->counts[0] = shares->total = 0;
-    for (int guest = 0; guest < team_size; guest++) {
-        if (shares->counts[guest] > INT_MAX - own_count - shares->total)
-            return FAIL(LEYDEN_ERROR_ARGUMENT, "the ranks name more than %d atoms", INT_MAX);
-        shares->starts[guest] = shares->total;
-        shares->total += shares->counts[guest];
-    }
-    return LEYDEN_SUCCESS;
-}
-
-/* Gives a worker its own items and then its guests', for it to free, and their shares in
- * `incoming`. */
-static leyden_status collect(relay *self, const void *items, int count, MPI_Datatype type,
-                             void **all)
-{
-    team_shares *shares = &self->incoming;
-    MPI_Comm team = self->own.team;
-    leyden_watch *watch = self->all.watch;
-    TRY(WATCHED(watch, MPI_Gather, MPI_Igather, &count, 1, MPI_INT, shares->counts, 1, MPI_INT, 0,
-                team));
-    if (!self->worker) {
-        TRY(ranks_agree(&self->all, LEYDEN_SUCCESS));
-        return WATCHED(watch, MPI_Gatherv, MPI_Igatherv, items, count, type, NULL, NULL, NULL, type,
-                       0, team);
-    }
-    int size = 0;
-    MPI_Type_size(type, &size);
-    leyden_status status = add_up_shares(shares, self->own.team_size, count);
-    if (status == LEYDEN_SUCCESS && !(*all = calloc((size_t)count + shares->total + 1, size)))
-        status = OUT_OF_MEMORY;
-    TRY(ranks_agree(&self->all, status));
-    if (count > 0 && *all)
-        memcpy(*all, items, (size_t)count * size);
-    status =
-        WATCHED(watch, MPI_Gatherv, MPI_Igatherv, MPI_IN_PLACE, 0, type,
-                (char *)*all + (size_t)count * size, shares->counts, shares->starts, type, 0, team);
-    if (is_broken(watch)) {
-        watch->abandoned = *all;
-        *all = NULL;
-    }
-    return status;
-}
 
 static bool is_given(const result_record *record, per_atom_result which)
 {
@@ -63,7 +16,7 @@ static leyden_status fetch_guest_results(relay *self, const double **values)
 {
     record_for_guests(self);
     for (per_atom_result which = 0; (int)which < NUM_PER_ATOM_RESULTS; which++)
-        if (self->atoms.total > 0 && is_given(self->record, which))
+        if (self->own.atoms.starts[self->own.team.size] > 0 && is_given(self->record, which))
             TRY(worker_get_guest_results(self->worker, which, &values[which]));
     return LEYDEN_SUCCESS;
 }
@@ -82,15 +35,13 @@ static leyden_status share_results(relay *self, leyden_status status)
             self->has_guest_results = self->record->has_results = false;
     }
     TRY(share_outcome(self, status));
-    for (per_atom_result which = 0; (int)which < NUM_PER_ATOM_RESULTS; which++) {
-        MPI_Datatype type =
-            components_of(result_kinds[which].quantity) == 3 ? self->vector : MPI_DOUBLE;
+    for (per_atom_result which = 0; (int)which < NUM_PER_ATOM_RESULTS; which++)
         if (is_given(self->record, which))
-            TRY(WATCHED(self->all.watch, MPI_Scatterv, MPI_Iscatterv, values[which],
-                        self->atoms.counts, self->atoms.starts, type,
-                        self->worker ? MPI_IN_PLACE : self->guest.results[which], self->guest.count,
-                        type, 0, self->own.team));
-    }
+            TRY(team_move(&self->own.team, TO_GUESTS,
+                          self->worker ? (void *)values[which] : self->guest.results[which],
+                          self->guest.count,
+                          components_of(result_kinds[which].quantity) * sizeof(double),
+                          &self->own.atoms));
     return LEYDEN_SUCCESS;
 }
 
@@ -107,9 +58,9 @@ static leyden_status blame_hosts(relay *self, const host_part *part, leyden_stat
 
 static void adopt_atoms(relay *self, int count)
 {
-    const team_shares earlier = self->atoms;
-    self->atoms = self->incoming;
-    self->incoming = earlier;
+    const team_shares earlier = self->own.atoms;
+    self->own.atoms = self->own.incoming;
+    self->own.incoming = earlier;
     self->count = count;
     self->has_atoms = true;
     self->guest.count = self->worker ? 0 : count;
@@ -122,9 +73,11 @@ static void adopt_atoms(relay *self, int count)
 static leyden_status move_atoms(relay *self, const host_part *part)
 {
     void *ids = NULL;
-    leyden_status status = collect(self, part->ids, part->count, MPI_INT, &ids);
+    leyden_status status =
+        team_collect(&self->own, &self->all, part->ids, part->count, sizeof(int), &ids);
     if (status == LEYDEN_SUCCESS && self->worker)
-        status = worker_set_atoms(self->worker, part->count, self->incoming.total, ids);
+        status = worker_set_atoms(self->worker, part->count,
+                                  self->own.incoming.starts[self->own.team.size], ids);
     free(ids);
     status = share_outcome(self, status);
     /* Bad ids change nothing, but workers that ran out of memory have lost the earlier atoms. */
@@ -138,11 +91,15 @@ static leyden_status move_atoms(relay *self, const host_part *part)
 static leyden_status move_charges(relay *self, const host_part *part)
 {
     void *ids = NULL, *charges = NULL;
-    leyden_status status = collect(self, part->ids, part->count, MPI_INT, &ids);
+    leyden_status status =
+        team_collect(&self->own, &self->all, part->ids, part->count, sizeof(int), &ids);
     if (status == LEYDEN_SUCCESS)
-        status = collect(self, part->input, part->count, MPI_DOUBLE, &charges);
+        status = team_collect(&self->own, &self->all, part->input, part->count, sizeof(double),
+                              &charges);
     if (status == LEYDEN_SUCCESS && self->worker)
-        status = worker_set_charges(self->worker, part->count + self->incoming.total, ids, charges);
+        status = worker_set_charges(self->worker,
+                                    part->count + self->own.incoming.starts[self->own.team.size],
+                                    ids, charges);
     free(charges);
     free(ids);
     return share_outcome(self, status);
@@ -160,11 +117,10 @@ static leyden_status begin_evaluation(relay *self, const call *asked, const host
 {
     worker_context *worker = self->worker;
     self->request = (int)asked->integer;
-    if (self->request != REFUSED_REQUEST && self->own.team_size > 1)
-        TRY(WATCHED(self->all.watch, MPI_Gatherv, MPI_Igatherv,
-                    worker ? MPI_IN_PLACE : self->guest.positions, self->guest.count, self->vector,
-                    worker ? worker_guest_positions(worker) : NULL, self->atoms.counts,
-                    self->atoms.starts, self->vector, 0, self->own.team));
+    if (self->request != REFUSED_REQUEST && self->own.team.size > 1)
+        TRY(team_move(&self->own.team, TO_WORKER,
+                      worker ? worker_guest_positions(worker) : self->guest.positions,
+                      self->guest.count, 3 * sizeof(double), &self->own.atoms));
     self->is_under_way = true;
     self->is_finished = self->has_guest_results = false;
     self->record->parts = 0;
@@ -186,7 +142,7 @@ static leyden_status end_on_worker(relay *self)
     finish_on_worker(self);
     if (self->begun != LEYDEN_SUCCESS)
         return FAIL(self->begun, "%s", self->cause);
-    if (self->own.team_size == 1)
+    if (self->own.team.size == 1)
         return LEYDEN_SUCCESS;
     const int parts = RECORD_FIELD | RECORD_ELECTRODES | RECORD_RADII |
                       (self->request & (LEYDEN_ENERGY | LEYDEN_VIRIAL) ? RECORD_TOTAL : 0) |
@@ -200,9 +156,8 @@ static leyden_status end_evaluation(relay *self)
 {
     self->is_under_way = false;
     TRY(share_results(self, self->worker ? end_on_worker(self) : LEYDEN_SUCCESS));
-    const guest_state *guest = &self->guest;
-    if (guest->bound_forces && self->request & LEYDEN_FORCES)
-        return guest_deliver(guest, RESULT_FORCES, guest->bound_forces);
+    if (self->guest.bound_forces && self->request & LEYDEN_FORCES)
+        return guest_deliver(&self->guest, RESULT_FORCES, self->guest.bound_forces);
     return LEYDEN_SUCCESS;
 }
 
@@ -216,8 +171,7 @@ static leyden_status share_capacitances(relay *self, const host_part *part)
         status = worker_get_capacitances(self->worker, capacitances);
     status = share_outcome(self, status);
     if (status == LEYDEN_SUCCESS)
-        status = ranks_broadcast(&(ranks){.comm = self->own.team, .watch = self->all.watch},
-                                 capacitances, count * sizeof(double), 0);
+        status = ranks_broadcast(&self->own.team, capacitances, count * sizeof(double), 0);
     free(scratch);
     return status;
 }

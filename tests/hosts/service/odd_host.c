@@ -1,5 +1,5 @@
 /* A program that starts or ends a job in the unusual way that its argument names. */
-#include "service/link.h"
+#include "mpi/link.h"
 
 #include <stdio.h>
 #include <stdlib.h>
