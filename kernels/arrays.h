@@ -69,12 +69,16 @@ typedef struct atom_parameters {
     double squared_width; /* 0 in the electrolyte */
 } atom_parameters;
 
+/* What an electrode atom's own energy depends on. */
+typedef struct atom_metal {
+    double gaussian_width, thomas_fermi_scale, hardness;
+} atom_metal;
+
 /* A constraint holds the summed charge of some electrodes, by adding one multiplier to their
  * potentials: an electrode at a fixed charge has its own, and the others share the total's. */
 typedef struct electrode_parameters {
     double potential; /* at a fixed charge, only a guess */
-    double gaussian_width, thomas_fermi_scale;
-    int constraint; /* -1 for none */
+    int constraint;   /* -1 for none */
     bool charge_is_fixed;
     index_range runs; /* of matrix rows */
 } electrode_parameters;
@@ -210,7 +214,7 @@ typedef struct atom_arrays {
     /* By row of the electrode matrix; rows are in the order of electrodes, then of ids. */
     int *matrix_atoms, *matrix_electrodes;
     double *matrix_positions; /* that the matrix was built for */
-    double *hardnesses;
+    atom_metal *metals;
     double *electrode_charges; /* followed by each electrode's potential plus its multiplier */
 
     int num_electrodes;

@@ -230,6 +230,15 @@ leyden_status leyden_model_fix_electrode_charge(leyden_model *model, int electro
  *  @param hardnesses  kJ/mol/e^2, one for each atom; ignored in the electrolyte */
 leyden_status leyden_model_set_hardness(leyden_model *model, const double *hardnesses);
 
+/** Gives each electrode atom a Gaussian width of its own, in place of its electrode's. A width of 0
+ *  in an electrode is an error when a context is created.
+ *  @param widths  nm, one for each atom; finite and not negative, and ignored in the electrolyte */
+leyden_status leyden_model_set_gaussian_widths(leyden_model *model, const double *widths);
+
+/** Gives each electrode atom a Thomas-Fermi scale of its own, in place of its electrode's.
+ *  @param scales  1/nm, one for each atom; ignored in the electrolyte */
+leyden_status leyden_model_set_thomas_fermi_scales(leyden_model *model, const double *scales);
+
 /** Says that electrode atoms move, so that LEYDEN_SOLVER_AUTO builds no matrix. */
 leyden_status leyden_model_set_moving_electrodes(leyden_model *model, int moving);
 
@@ -334,8 +343,10 @@ int leyden_model_boundary_is_ambiguous(const leyden_model *model);
  *  frame says of its own periodicity. */
 int leyden_model_boundary_is_stated(const leyden_model *model);
 int leyden_model_electrode_charge_is_fixed(const leyden_model *model, int electrode);
-/** The width of the electrode's Gaussians, nm. */
+/** The width of the electrode's Gaussians, nm; the largest if its atoms have their own. */
 double leyden_model_electrode_width(const leyden_model *model, int electrode);
+/** The width of one atom's Gaussian, nm; 0 outside the electrodes. */
+double leyden_model_gaussian_width(const leyden_model *model, int atom);
 int leyden_model_has_thermopotentiostat(const leyden_model *model);
 /** K; 0 without a thermopotentiostat. */
 double leyden_model_thermopotentiostat_temperature(const leyden_model *model);
@@ -882,7 +893,9 @@ enum {
      *  the end then seldom waits for them, and the host queues its next work while the GPU is busy.
      *  If such an evaluation fails after all, every force is written as NaN or as the largest
      *  integer, and the next evaluation, result or checkpoint gives the error. */
-    LEYDEN_IN_STREAM = 64
+    LEYDEN_IN_STREAM = 64,
+    LEYDEN_ATOM_ENERGIES = 128, /**< implies LEYDEN_ENERGY */
+    LEYDEN_ATOM_VIRIALS = 256   /**< implies LEYDEN_VIRIAL */
 };
 
 /** Solves for the electrode charges and computes what is requested.
@@ -922,6 +935,17 @@ leyden_status leyden_get_potentials(leyden_context *context, void *potentials);
  *  each oxygen of four-site water at its site.
  *  @param positions  nm, dense doubles in CPU memory, of the local atoms */
 leyden_status leyden_get_charge_positions(leyden_context *context, double *positions);
+
+/** Each atom's share of the energy: half of each of its pairs, half its charge times the potential
+ *  of reciprocal space, and its own terms. A virtual site's share goes to its parents. The shares
+ *  add up to the total less the dispersion correction and gyration, which belong to no atom.
+ *  @param energies  kJ/mol, dense doubles in CPU memory, of the local atoms */
+leyden_status leyden_get_atom_energies(leyden_context *context, double *energies);
+
+/** Each atom's share of leyden_get_virial(), by the same rules.
+ *  @param virials  kJ/mol, dense doubles in CPU memory: xx, yy, zz, xy, xz, yz of each local atom
+ */
+leyden_status leyden_get_atom_virials(leyden_context *context, double *virials);
 
 typedef enum leyden_term {
     LEYDEN_TERM_TOTAL = 0,

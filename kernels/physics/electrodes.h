@@ -11,23 +11,27 @@ FORMULA double ewald_self_coefficient(double splitting)
     return -COULOMB_CONSTANT * splitting * TWO_OVER_ROOT_PI / 2;
 }
 
-FORMULA double gaussian_self_coefficient(const electrode_parameters *electrode)
+FORMULA double gaussian_self_coefficient(const atom_metal *metal)
 {
-    return COULOMB_CONSTANT / (sqrt(2 * PI) * electrode->gaussian_width);
+    return COULOMB_CONSTANT / (sqrt(2 * PI) * metal->gaussian_width);
 }
 
-FORMULA double thomas_fermi_coefficient(const electrode_parameters *electrode)
+FORMULA double thomas_fermi_coefficient(const atom_metal *metal)
 {
-    return COULOMB_CONSTANT * 2 * PI * electrode->thomas_fermi_scale;
+    return COULOMB_CONSTANT * 2 * PI * metal->thomas_fermi_scale;
 }
 
 /* The second derivative by its charge of an electrode atom's Gaussian, Thomas-Fermi and hardness
  * energies: nearly the matrix's diagonal. */
+FORMULA double metal_stiffness(const atom_metal *metal)
+{
+    return 2 * (gaussian_self_coefficient(metal) + thomas_fermi_coefficient(metal)) +
+           metal->hardness;
+}
+
 FORMULA double own_stiffness(const atom_arrays *atoms, int row)
 {
-    const electrode_parameters *electrode = &atoms->electrodes[atoms->matrix_electrodes[row]];
-    return 2 * (gaussian_self_coefficient(electrode) + thomas_fermi_coefficient(electrode)) +
-           atoms->hardnesses[row];
+    return metal_stiffness(&atoms->metals[row]);
 }
 
 FORMULA bool has_atom_forces(const surroundings *around)
@@ -57,9 +61,10 @@ FORMULA atom_result single_atom_terms(const atom_arrays *atoms, int id, const su
     const int row = atoms->matrix_row_of[id];
     if (row >= 0) {
         const electrode_parameters *electrode = &atoms->electrodes[atoms->matrix_electrodes[row]];
-        result.sums[SUM_COULOMB] += q * q * gaussian_self_coefficient(electrode);
-        result.sums[SUM_THOMAS_FERMI] = q * q * thomas_fermi_coefficient(electrode);
-        result.sums[SUM_HARDNESS] = q * q * atoms->hardnesses[row] / 2;
+        const atom_metal *metal = &atoms->metals[row];
+        result.sums[SUM_COULOMB] += q * q * gaussian_self_coefficient(metal);
+        result.sums[SUM_THOMAS_FERMI] = q * q * thomas_fermi_coefficient(metal);
+        result.sums[SUM_HARDNESS] = q * q * metal->hardness / 2;
         result.sums[SUM_ELECTRODE_POTENTIAL] =
             electrode->charge_is_fixed ? 0 : -q * electrode->potential;
         result.sums[SUM_ELECTRODE_CHARGE] = q;

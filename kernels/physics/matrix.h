@@ -75,8 +75,7 @@ FORMULA double reciprocal_element(const real *green, const int size[3], int orde
 FORMULA double matrix_element(const atom_arrays *atoms, const double_box *box, double cutoff,
                               const surroundings *around, int row, int column, double reciprocal)
 {
-    const electrode_parameters *a = &atoms->electrodes[atoms->matrix_electrodes[row]];
-    const electrode_parameters *b = &atoms->electrodes[atoms->matrix_electrodes[column]];
+    const atom_metal *a = &atoms->metals[row], *b = &atoms->metals[column];
     const double_vector apart = difference(vector_at(atoms->matrix_positions, row),
                                            vector_at(atoms->matrix_positions, column));
     const double splitting = around->splitting;

@@ -3,6 +3,7 @@
 #include "model/boundary.h"
 #include "status.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -138,17 +139,51 @@ bool model_holds_total_charge(const leyden_model *model)
     return model->total_rule != TOTAL_IS_FREE || model_has_only_fixed_charges(model);
 }
 
+/* `kept` is one of the model's optional arrays by atom. */
+static leyden_status keep_by_atom(leyden_model *model, const char *name, const double *values,
+                                  double **kept)
+{
+    TRY(model_check_atom_values(model, name, values, RANGE_NOT_NEGATIVE));
+    if (!*kept)
+        *kept = malloc(model->num_atoms * sizeof *values);
+    if (!*kept)
+        return FAIL(LEYDEN_ERROR_MEMORY, "no memory for the %s of %d atoms", name,
+                    model->num_atoms);
+    memmove(*kept, values, model->num_atoms * sizeof *values);
+    return LEYDEN_SUCCESS;
+}
+
 leyden_status leyden_model_set_hardness(leyden_model *model, const double *hardnesses)
 {
     REQUIRE(model);
     REQUIRE(hardnesses);
-    TRY(model_check_atom_values(model, "hardness", hardnesses, RANGE_NOT_NEGATIVE));
-    if (!model->hardnesses)
-        model->hardnesses = malloc(model->num_atoms * sizeof *hardnesses);
-    if (!model->hardnesses)
-        return FAIL(LEYDEN_ERROR_MEMORY, "no memory for %d hardnesses", model->num_atoms);
-    memmove(model->hardnesses, hardnesses, model->num_atoms * sizeof *hardnesses);
-    return LEYDEN_SUCCESS;
+    return keep_by_atom(model, "hardness", hardnesses, &model->hardnesses);
+}
+
+leyden_status leyden_model_set_gaussian_widths(leyden_model *model, const double *widths)
+{
+    REQUIRE(model);
+    REQUIRE(widths);
+    return keep_by_atom(model, "Gaussian width", widths, &model->gaussian_widths);
+}
+
+leyden_status leyden_model_set_thomas_fermi_scales(leyden_model *model, const double *scales)
+{
+    REQUIRE(model);
+    REQUIRE(scales);
+    return keep_by_atom(model, "Thomas-Fermi scale", scales, &model->thomas_fermi_scales);
+}
+
+atom_metal model_metal_of(const leyden_model *model, int atom)
+{
+    if (model->electrode_of[atom] < 0)
+        return (atom_metal){0};
+    const model_electrode *electrode = &model->electrodes[model->electrode_of[atom]];
+    return (atom_metal){model->gaussian_widths ? model->gaussian_widths[atom]
+                                               : electrode->gaussian_width,
+                        model->thomas_fermi_scales ? model->thomas_fermi_scales[atom]
+                                                   : electrode->thomas_fermi_scale,
+                        model->hardnesses ? model->hardnesses[atom] : 0};
 }
 
 leyden_status leyden_model_set_moving_electrodes(leyden_model *model, int moving)
@@ -224,5 +259,15 @@ int leyden_model_electrode_charge_is_fixed(const leyden_model *model, int electr
 double leyden_model_electrode_width(const leyden_model *model, int electrode)
 {
     const model_electrode *found = find_electrode(model, electrode);
-    return found ? found->gaussian_width : 0;
+    double widest = 0;
+    for (int i = 0; found && i < found->count; i++)
+        widest = fmax(widest, model_metal_of(model, found->atoms[i]).gaussian_width);
+    return widest;
+}
+
+double leyden_model_gaussian_width(const leyden_model *model, int atom)
+{
+    return model && atom >= 0 && atom < model->num_atoms
+               ? model_metal_of(model, atom).gaussian_width
+               : 0;
 }

@@ -133,10 +133,12 @@ const model_field model_fields[] = {
     VALUES(pme_grid, FIELD_HASHED),
     VALUES(external_field, FIELD_HASHED),
 
-    BY_ATOM(charges, 1, FIELD_HASHED_BY_HAND), /* together with the next five, atom by atom */
+    BY_ATOM(charges, 1, FIELD_HASHED_BY_HAND), /* with the next seven, atom by atom */
     BY_ATOM(sigmas, 1, 0),
     BY_ATOM(epsilons, 1, 0),
     BY_ATOM(electrode_of, 1, 0),
+    BY_ATOM(gaussian_widths, 1, FIELD_OPTIONAL),
+    BY_ATOM(thomas_fermi_scales, 1, FIELD_OPTIONAL),
     BY_ATOM(hardnesses, 1, FIELD_OPTIONAL),
     BY_ATOM(named_as_wall, 1, FIELD_OPTIONAL),
     BY_ATOM(types, 1, FIELD_HASHED | FIELD_OPTIONAL),

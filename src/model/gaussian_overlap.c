@@ -31,31 +31,18 @@ static void consider(neighbourhood *near, int atom, double_vector offset)
     }
 }
 
-static double width_of(const leyden_model *model, int atom)
-{
-    return model->electrodes[model->electrode_of[atom]].gaussian_width;
-}
-
-static double stiffness_of(const leyden_model *model, int atom)
-{
-    const model_electrode *electrode = &model->electrodes[model->electrode_of[atom]];
-    const electrode_parameters own = {.gaussian_width = electrode->gaussian_width,
-                                      .thomas_fermi_scale = electrode->thomas_fermi_scale};
-    return 2 * (gaussian_self_coefficient(&own) + thomas_fermi_coefficient(&own)) +
-           (model->hardnesses ? model->hardnesses[atom] : 0);
-}
-
 /* The cluster's matrix in open space, scaled to a diagonal of ones. */
 static void find_couplings(const leyden_model *model, neighbourhood *near)
 {
     for (int i = 0; i < near->count; i++)
         for (int j = 0; j < i; j++) {
-            const int a = near->atoms[i], b = near->atoms[j];
+            const atom_metal a = model_metal_of(model, near->atoms[i]),
+                             b = model_metal_of(model, near->atoms[j]);
             const double r =
                 sqrt(fmax(squared_length(difference(near->offsets[i], near->offsets[j])), 1e-30));
             near->couplings[i][j] = COULOMB_CONSTANT *
-                                    erf(r / hypot(width_of(model, a), width_of(model, b))) / r /
-                                    sqrt(stiffness_of(model, a) * stiffness_of(model, b));
+                                    erf(r / hypot(a.gaussian_width, b.gaussian_width)) / r /
+                                    sqrt(metal_stiffness(&a) * metal_stiffness(&b));
         }
 }
 

@@ -33,9 +33,12 @@ static void mix_atoms(uint64_t *hash, const leyden_model *model)
     for (int atom = 0; atom < model->num_atoms; atom++) {
         const bool in_electrode = model->electrode_of[atom] >= 0;
         const double charge = in_electrode ? 0 : model->charges[atom];
-        const double hardness = in_electrode && model->hardnesses ? model->hardnesses[atom] : 0;
-        mix_reals(hash, 4,
-                  (const double[]){charge, hardness, model->sigmas[atom], model->epsilons[atom]});
+        const atom_metal metal = model_metal_of(model, atom);
+        mix_reals(
+            hash, 4,
+            (const double[]){charge, metal.hardness, model->sigmas[atom], model->epsilons[atom]});
+        if (model->gaussian_widths || model->thomas_fermi_scales)
+            mix_reals(hash, 2, (const double[]){metal.gaussian_width, metal.thomas_fermi_scale});
         if (model_is_in_wall(model, atom))
             mix(hash, (uint64_t)atom);
     }

@@ -121,6 +121,8 @@ struct leyden_model {
     double *charges, *sigmas, *epsilons;
     int *electrode_of; /* by atom; -1 outside the electrodes */
 
+    /* By atom; NULL where the electrodes' own values hold. model_metal_of() chooses. */
+    double *gaussian_widths, *thomas_fermi_scales;
     double *hardnesses;  /* by atom; NULL for none */
     bool *named_as_wall; /* likewise; model_is_in_wall() says whether that counts */
 
@@ -207,6 +209,9 @@ leyden_status model_add_warning(leyden_model *model, const char *format, ...)
 /* An ordinary pair's coefficients, from the table or the mixing rule. */
 void model_mix_lennard_jones(const leyden_model *model, int first, int second, double *sigma,
                              double *epsilon);
+
+/* The width, the screening and the hardness of an atom; all zero outside the electrodes. */
+atom_metal model_metal_of(const leyden_model *model, int atom);
 
 /* Whether no electrode is held at a potential, so that the total charge is implied. */
 bool model_has_only_fixed_charges(const leyden_model *model);

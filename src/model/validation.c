@@ -66,16 +66,24 @@ static leyden_status validate_lennard_jones(const leyden_model *model)
 
 /* Two Gaussians of width w differ from points by erfc(r / (sqrt(2) w)) / r, which the tiles
  * compute only inside the cutoff. */
-static leyden_status validate_width(const leyden_model *model, const model_electrode *electrode)
+static leyden_status validate_widths(const leyden_model *model, int index)
 {
-    const double lost = erfc(model->cutoff / (sqrt(2) * electrode->gaussian_width));
+    const model_electrode *electrode = &model->electrodes[index];
+    for (int i = 0; i < electrode->count; i++)
+        if (model_metal_of(model, electrode->atoms[i]).gaussian_width == 0)
+            return FAIL(LEYDEN_ERROR_MODEL,
+                        "the Gaussian width of atom %lld is 0, and must be positive in the "
+                        "electrode \"%s\"",
+                        (long long)leyden_model_file_id(model, electrode->atoms[i]),
+                        electrode->name);
+    const double widest = leyden_model_electrode_width(model, index);
+    const double lost = erfc(model->cutoff / (sqrt(2) * widest));
     if (lost > model->tolerance)
         return FAIL(LEYDEN_ERROR_MODEL,
                     "the Gaussian width of \"%s\", %g nm, is too large for the cutoff, %g nm: the "
                     "error there, %.2g, is above the tolerance, %g; lower the width or raise the "
                     "cutoff",
-                    electrode->name, electrode->gaussian_width, model->cutoff, lost,
-                    model->tolerance);
+                    electrode->name, widest, model->cutoff, lost, model->tolerance);
     return LEYDEN_SUCCESS;
 }
 
@@ -88,7 +96,7 @@ static leyden_status validate_electrodes(const leyden_model *model)
                     "the total charge is fixed at %g e, but there is no electrode to hold it",
                     model->total_charge);
     for (int i = 0; i < model->num_electrodes; i++)
-        TRY(validate_width(model, &model->electrodes[i]));
+        TRY(validate_widths(model, i));
     return LEYDEN_SUCCESS;
 }
 

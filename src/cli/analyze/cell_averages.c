@@ -55,7 +55,7 @@ bool cell_averages_create(const command_line *arguments, const input_files *inpu
         int count = 0;
         const int *atoms = leyden_model_electrode_atoms(model, electrode, &count);
         for (int i = 0; i < count; i++)
-            averages->widths[atoms[i]] = leyden_model_electrode_width(model, electrode);
+            averages->widths[atoms[i]] = leyden_model_gaussian_width(model, atoms[i]);
     }
     return true;
 }

@@ -20,8 +20,7 @@ static bool type_has_lennard_jones(const leyden_model *model, int type)
 
 static atom_parameters parameters_of(const leyden_model *model, int id)
 {
-    const int electrode = model->electrode_of[id];
-    const double width = electrode < 0 ? 0 : model->electrodes[electrode].gaussian_width;
+    const double width = model_metal_of(model, id).gaussian_width;
     atom_parameters parameters = {.squared_width = width * width};
     if (model->num_types > 0 && type_has_lennard_jones(model, model->types[id])) {
         parameters.size = model->types[id];

@@ -169,7 +169,7 @@ leyden_status explain_late_fault(const atom_system *atoms, const tally *totals, 
 leyden_status explain_singular_matrix(const atom_system *atoms, int id)
 {
     const leyden_model *model = atoms->model;
-    const double width = model->electrodes[model->electrode_of[id]].gaussian_width;
+    const double width = model_metal_of(model, id).gaussian_width;
     memory_pool pool = {.device = atoms->queue->device};
     const double *positions = fetch_positions(atoms, &pool);
     bool *in_electrode =

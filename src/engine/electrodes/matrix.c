@@ -43,7 +43,7 @@ static double uniform_shift(const electrode_matrix *matrix)
     const leyden_model *model = system->atoms->model;
     double widest = 0;
     for (int electrode = 0; electrode < model->num_electrodes; electrode++)
-        widest = fmax(widest, model->electrodes[electrode].gaussian_width);
+        widest = fmax(widest, leyden_model_electrode_width(model, electrode));
     const double_box *box = &system->atoms->frame.box;
     const surroundings *around = &system->atoms->frame.around;
     const double slab = around->slab_scale * box->cz * around->height;
@@ -124,10 +124,8 @@ static leyden_status find_key(electrode_matrix *matrix, memory_pool *scratch, ui
                                system->queue->device->bound.kind};
     *key = extend_fingerprint(extend_fingerprint(0, settings, sizeof settings), positions, bytes);
     for (int row = 0; row < size; row++) {
-        const int id = system->row_atoms[row];
-        const model_electrode *electrode = &model->electrodes[model->electrode_of[id]];
-        const double own[] = {electrode->gaussian_width, electrode->thomas_fermi_scale,
-                              model->hardnesses ? model->hardnesses[id] : 0};
+        const atom_metal metal = model_metal_of(model, system->row_atoms[row]);
+        const double own[] = {metal.gaussian_width, metal.thomas_fermi_scale, metal.hardness};
         *key = extend_fingerprint(*key, own, sizeof own);
     }
     return LEYDEN_SUCCESS;

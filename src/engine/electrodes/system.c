@@ -12,7 +12,7 @@ static leyden_status upload_rows(electrode_system *system, memory_pool *scratch)
     int *ids = system->row_atoms =
         pool_allocate(&system->queue->pool, LEYDEN_MEMORY_HOST, size * sizeof(int));
     int *electrodes = pool_allocate(scratch, LEYDEN_MEMORY_HOST, size * sizeof(int));
-    double *hardnesses = pool_allocate(scratch, LEYDEN_MEMORY_HOST, size * sizeof(double));
+    atom_metal *metals = pool_allocate(scratch, LEYDEN_MEMORY_HOST, size * sizeof *metals);
     const int *row_of =
         pool_download(scratch, atoms->matrix_row_of, (size_t)model->num_atoms * sizeof(int));
     TRY(pool_status(scratch));
@@ -21,12 +21,12 @@ static leyden_status upload_rows(electrode_system *system, memory_pool *scratch)
         if (row_of[id] >= 0) {
             ids[row_of[id]] = id;
             electrodes[row_of[id]] = model->electrode_of[id];
-            hardnesses[row_of[id]] = model->hardnesses ? model->hardnesses[id] : 0;
+            metals[row_of[id]] = model_metal_of(model, id);
         }
     }
     atoms->matrix_atoms = pool_upload(&system->queue->pool, ids, size * sizeof(int));
     atoms->matrix_electrodes = pool_upload(&system->queue->pool, electrodes, size * sizeof(int));
-    atoms->hardnesses = pool_upload(&system->queue->pool, hardnesses, size * sizeof(double));
+    atoms->metals = pool_upload(&system->queue->pool, metals, size * sizeof *metals);
     return restriction_to_atoms(system->queue->device, model->num_atoms, atoms->num_electrode_atoms,
                                 ids, &system->restriction);
 }
@@ -68,8 +68,6 @@ void describe_controls(electrode_system *system)
     for (int index = 0; index < model->num_electrodes; index++) {
         const model_electrode *electrode = &model->electrodes[index];
         electrode_parameters *own = &system->table[index];
-        own->gaussian_width = electrode->gaussian_width;
-        own->thomas_fermi_scale = electrode->thomas_fermi_scale;
         own->charge_is_fixed = electrode->charge_is_fixed;
         own->potential = electrode->charge_is_fixed ? 0 : electrode->potential;
         if (electrode->charge_is_fixed) {

@@ -69,14 +69,15 @@ static leyden_status check_overlap(const atom_system *atoms, gaussian_overlap fo
     if (found.amplification > MOST_AMPLIFICATION)
         return explain_singular_matrix(atoms, found.atom);
     const model_electrode *electrode = &model->electrodes[model->electrode_of[found.atom]];
-    const double lost = erfc(model->cutoff / (sqrt(2) * electrode->gaussian_width));
+    const double width = leyden_model_electrode_width(model, model->electrode_of[found.atom]);
+    const double lost = erfc(model->cutoff / (sqrt(2) * width));
     if (lost * found.amplification / HARMLESS_AMPLIFICATION > TRUNCATION_SHARE * model->tolerance)
         return FAIL(
             LEYDEN_ERROR_MODEL,
             "the Gaussian width of \"%s\", %g nm, is too large for the spacing of its atoms "
             "and the cutoff, %g nm: their overlap amplifies errors %.0f times; lower the "
             "width (raise eta) or raise the cutoff",
-            electrode->name, electrode->gaussian_width, model->cutoff, found.amplification);
+            electrode->name, width, model->cutoff, found.amplification);
     return LEYDEN_SUCCESS;
 }
 

@@ -90,6 +90,8 @@ module leyden_constants
     integer, parameter :: LEYDEN_VIRIAL = 16
     integer, parameter :: LEYDEN_CHARGE_POSITIONS = 32
     integer, parameter :: LEYDEN_IN_STREAM = 64
+    integer, parameter :: LEYDEN_ATOM_ENERGIES = 128
+    integer, parameter :: LEYDEN_ATOM_VIRIALS = 256
 
     integer, parameter :: LEYDEN_TERM_TOTAL = 0
     integer, parameter :: LEYDEN_TERM_LENNARD_JONES = 1

@@ -242,6 +242,20 @@ module leyden_interfaces
             real(c_double), intent(in), optional :: hardnesses(*)
             integer(c_int) :: c_model_set_hardness
         end function
+        function c_model_set_gaussian_widths(model, widths) &
+                bind(c,name="leyden_model_set_gaussian_widths")
+            import
+            type(c_ptr), value :: model
+            real(c_double), intent(in), optional :: widths(*)
+            integer(c_int) :: c_model_set_gaussian_widths
+        end function
+        function c_model_set_thomas_fermi_scales(model, scales) &
+                bind(c,name="leyden_model_set_thomas_fermi_scales")
+            import
+            type(c_ptr), value :: model
+            real(c_double), intent(in), optional :: scales(*)
+            integer(c_int) :: c_model_set_thomas_fermi_scales
+        end function
         function c_model_set_moving_electrodes(model, moving) &
                 bind(c,name="leyden_model_set_moving_electrodes")
             import
@@ -437,6 +451,12 @@ module leyden_interfaces
             type(c_ptr), value :: model
             integer(c_int), value :: electrode
             real(c_double) :: c_model_electrode_width
+        end function
+        function c_model_gaussian_width(model, atom) bind(c,name="leyden_model_gaussian_width")
+            import
+            type(c_ptr), value :: model
+            integer(c_int), value :: atom
+            real(c_double) :: c_model_gaussian_width
         end function
         function c_model_has_thermopotentiostat(model) &
                 bind(c,name="leyden_model_has_thermopotentiostat")
@@ -1165,6 +1185,18 @@ module leyden_interfaces
             type(c_ptr), value :: context
             real(c_double), intent(inout), optional :: positions(*)
             integer(c_int) :: c_get_charge_positions
+        end function
+        function c_get_atom_energies(context, energies) bind(c,name="leyden_get_atom_energies")
+            import
+            type(c_ptr), value :: context
+            real(c_double), intent(inout), optional :: energies
+            integer(c_int) :: c_get_atom_energies
+        end function
+        function c_get_atom_virials(context, virials) bind(c,name="leyden_get_atom_virials")
+            import
+            type(c_ptr), value :: context
+            real(c_double), intent(inout), optional :: virials
+            integer(c_int) :: c_get_atom_virials
         end function
         function c_term_name(term) bind(c,name="leyden_term_name")
             import

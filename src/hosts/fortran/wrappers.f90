@@ -24,6 +24,8 @@ module leyden_wrappers
     public :: leyden_model_fix_electrode_total
     public :: leyden_model_fix_electrode_charge
     public :: leyden_model_set_hardness
+    public :: leyden_model_set_gaussian_widths
+    public :: leyden_model_set_thomas_fermi_scales
     public :: leyden_model_set_thermopotentiostat
     public :: leyden_model_add_virtual_site
     public :: leyden_model_add_out_of_plane_site
@@ -245,6 +247,23 @@ contains
         integer :: status
         status = check_shape("hardnesses", shape(hardnesses), [leyden_model_num_atoms(model)])
         if (status == 0) status = from_library(c_model_set_hardness(model%handle, hardnesses))
+    end function
+
+    function leyden_model_set_gaussian_widths(model, widths) result(status)
+        type(leyden_model), intent(inout) :: model
+        real(c_double), intent(in) :: widths(:)
+        integer :: status
+        status = check_shape("widths", shape(widths), [leyden_model_num_atoms(model)])
+        if (status == 0) status = from_library(c_model_set_gaussian_widths(model%handle, widths))
+    end function
+
+    function leyden_model_set_thomas_fermi_scales(model, scales) result(status)
+        type(leyden_model), intent(inout) :: model
+        real(c_double), intent(in) :: scales(:)
+        integer :: status
+        status = check_shape("scales", shape(scales), [leyden_model_num_atoms(model)])
+        if (status == 0) status = from_library(c_model_set_thomas_fermi_scales(model%handle, &
+                scales))
     end function
 
     function leyden_model_set_thermopotentiostat(model, temperature, time_constant, seed) &

@@ -32,27 +32,79 @@ static leyden_status read_name(const leyden_model *model, electrode_entry *entry
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status read_metal(unit_system units, electrode_entry *entry)
+/* Changes only what the map has a key for. */
+static leyden_status read_metal(unit_system units, const tree_node *map, double *width,
+                                double *scale)
 {
     static const char *const keys[] = {"length", "atomic_volume", NULL};
-    const tree_node *screening = run_value(entry->map, "thomas_fermi");
+    const tree_node *screening = run_value(map, "thomas_fermi");
     double eta = 0, length = 0, volume = 1;
-    TRY(run_exclude(entry->map, "eta", "width"));
-    TRY(run_number(entry->map, "eta", POSITIVE, 1, &eta));
-    TRY(run_number(entry->map, "width", POSITIVE, units.length, &entry->width));
+    TRY(run_exclude(map, "eta", "width"));
+    TRY(run_number(map, "eta", POSITIVE, 1, &eta));
+    TRY(run_number(map, "width", POSITIVE, units.length, width));
     if (eta > 0)
-        entry->width = units.length / eta;
-    if (entry->width == 0)
-        return FAIL_AT(entry->map, LEYDEN_ERROR_FILE,
-                       "%s needs \"eta\" or \"width\" for its Gaussian charges", entry->what);
+        *width = units.length / eta;
 
     TRY(run_check_map(screening, "thomas_fermi", keys));
     for (int i = 0; screening && keys[i]; i++)
         TRY(run_require(screening, "thomas_fermi", keys[i]));
     TRY(run_number(screening, "length", NOT_NEGATIVE, 1, &length));
     TRY(run_number(screening, "atomic_volume", POSITIVE, 1, &volume));
-    entry->thomas_fermi_scale = length * length / volume / units.length;
+    if (screening)
+        *scale = length * length / volume / units.length;
     return LEYDEN_SUCCESS;
+}
+
+/* Gives its own values to the atoms of the electrode that a part selects. */
+static leyden_status read_part(const run_reader *reader, const tree_node *map, int electrode,
+                               int *atoms, double *widths, double *scales)
+{
+    static const char *const keys[] = {SELECTION_KEYS, "eta", "width", "thomas_fermi", NULL};
+    const char *name = reader->model->electrodes[electrode].name;
+    double width = -1, scale = -1;
+    int count = 0, inside = 0;
+    TRY(run_check_map(map, "a part of an electrode", keys));
+    TRY(run_select(reader, map, "a part of an electrode", atoms, &count));
+    TRY(read_metal(reader->units, map, &width, &scale));
+    if (width < 0 && scale < 0)
+        return FAIL_AT(map, LEYDEN_ERROR_FILE,
+                       "a part of \"%s\" needs \"eta\", \"width\" or \"thomas_fermi\"", name);
+    for (const int *atom = atoms; atom < atoms + count; atom++) {
+        if (reader->model->electrode_of[*atom] != electrode)
+            continue;
+        inside++;
+        widths[*atom] = width < 0 ? widths[*atom] : width;
+        scales[*atom] = scale < 0 ? scales[*atom] : scale;
+    }
+    if (inside == 0)
+        return FAIL_AT(map, LEYDEN_ERROR_MODEL, "a part of \"%s\" selects none of its atoms", name);
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status read_parts(run_reader *reader, const tree_node *electrodes, int *atoms)
+{
+    leyden_model *model = reader->model;
+    double *widths = run_allocate(reader, model->num_atoms, sizeof *widths);
+    double *scales = run_allocate(reader, model->num_atoms, sizeof *scales);
+    if (!widths || !scales)
+        return LEYDEN_ERROR_MEMORY;
+    for (int atom = 0; atom < model->num_atoms; atom++) {
+        const atom_metal metal = model_metal_of(model, atom);
+        widths[atom] = metal.gaussian_width;
+        scales[atom] = metal.thomas_fermi_scale;
+    }
+    bool has_parts = false;
+    for (int electrode = 0; electrode < model->num_electrodes; electrode++) {
+        const tree_node *parts = run_value(run_item(electrodes, electrode), "parts");
+        for (int i = 0; i < run_num_items(parts); i++) {
+            TRY(read_part(reader, run_item(parts, i), electrode, atoms, widths, scales));
+            has_parts = true;
+        }
+    }
+    if (!has_parts)
+        return LEYDEN_SUCCESS;
+    TRY(run_blame(electrodes, leyden_model_set_gaussian_widths(model, widths)));
+    return run_blame(electrodes, leyden_model_set_thomas_fermi_scales(model, scales));
 }
 
 static leyden_status read_control(electrode_entry *entry)
@@ -78,16 +130,19 @@ static leyden_status read_control(electrode_entry *entry)
 
 static leyden_status read_electrode(const run_reader *reader, const tree_node *map, int *atoms)
 {
-    static const char *const keys[] = {"name",     SELECTION_KEYS, "eta",
-                                       "width",    "potential",    "charge",
-                                       "floating", "thomas_fermi", NULL};
+    static const char *const keys[] = {
+        "name",   SELECTION_KEYS, "eta",          "width", "potential",
+        "charge", "floating",     "thomas_fermi", "parts", NULL};
     leyden_model *model = reader->model;
     electrode_entry entry = {.map = map};
     int count = 0;
     TRY(run_check_map(map, "an electrode", keys));
     TRY(read_name(model, &entry));
     TRY(run_select(reader, map, entry.what, atoms, &count));
-    TRY(read_metal(reader->units, &entry));
+    TRY(read_metal(reader->units, map, &entry.width, &entry.thomas_fermi_scale));
+    if (entry.width == 0)
+        return FAIL_AT(map, LEYDEN_ERROR_FILE,
+                       "%s needs \"eta\" or \"width\" for its Gaussian charges", entry.what);
     TRY(read_control(&entry));
     for (int i = 0; i < count; i++)
         if (model->electrode_of[atoms[i]] >= 0)
@@ -195,6 +250,7 @@ leyden_status run_read_electrodes(run_reader *reader)
         return LEYDEN_ERROR_MEMORY;
     for (int i = 0; i < run_num_items(list); i++)
         TRY(read_electrode(reader, run_item(list, i), atoms));
+    TRY(read_parts(reader, list, atoms));
     TRY(read_total_charge(reader));
     TRY(read_hardness(reader));
     TRY(read_solver(reader));

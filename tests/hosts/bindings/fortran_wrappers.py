@@ -11,6 +11,7 @@ WRAPPED = """
     model_set_charges model_set_lennard_jones model_set_pme_parameters model_add_exclusion
     model_add_exception model_add_scaled_pair model_set_wall model_fix_total_charge
     model_free_total_charge model_fix_electrode_total model_fix_electrode_charge model_set_hardness
+    model_set_gaussian_widths model_set_thomas_fermi_scales
     model_set_thermopotentiostat model_add_virtual_site model_add_out_of_plane_site
     model_add_four_site_water model_set_external_field model_add_gyration_group
 

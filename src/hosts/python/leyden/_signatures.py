@@ -38,6 +38,8 @@ FUNCTIONS = {
     "model_fix_electrode_total": "status(model*, double)",
     "model_fix_electrode_charge": "status(model*, int, double)",
     "model_set_hardness": "status(model*, double*)",
+    "model_set_gaussian_widths": "status(model*, double*)",
+    "model_set_thomas_fermi_scales": "status(model*, double*)",
     "model_set_moving_electrodes": "status(model*, int)",
     "model_set_thermopotentiostat": "status(model*, double, double, uint64_t)",
     "model_set_boundary": "status(model*, boundary)",
@@ -66,6 +68,7 @@ FUNCTIONS = {
     "model_boundary_is_stated": "int(model*)",
     "model_electrode_charge_is_fixed": "int(model*, int)",
     "model_electrode_width": "double(model*, int)",
+    "model_gaussian_width": "double(model*, int)",
     "model_has_thermopotentiostat": "int(model*)",
     "model_thermopotentiostat_temperature": "double(model*)",
     "model_species": "char*(model*, int)",
@@ -173,6 +176,8 @@ FUNCTIONS = {
     "get_charges": "status(context*, void*)",
     "get_potentials": "status(context*, void*)",
     "get_charge_positions": "status(context*, double*)",
+    "get_atom_energies": "status(context*, double*)",
+    "get_atom_virials": "status(context*, double*)",
     "term_name": "char*(term)",
     "get_energy": "status(context*, term, double*)",
     "get_virial": "status(context*, double*)",
@@ -349,3 +354,5 @@ POTENTIALS = 8
 VIRIAL = 16
 CHARGE_POSITIONS = 32
 IN_STREAM = 64
+ATOM_ENERGIES = 128
+ATOM_VIRIALS = 256

@@ -257,6 +257,14 @@ class Model:
         """kJ/mol/e^2, one for each atom; ignored in the electrolyte."""
         call("model_set_hardness", self._handle, reals("hardnesses", hardnesses, self.num_atoms))
 
+    def set_gaussian_widths(self, widths: ArrayLike) -> None:
+        """nm, one for each atom, in place of its electrode's; ignored in the electrolyte."""
+        call("model_set_gaussian_widths", self._handle, reals("widths", widths, self.num_atoms))
+
+    def set_thomas_fermi_scales(self, scales: ArrayLike) -> None:
+        """1/nm, one for each atom, in place of its electrode's; ignored in the electrolyte."""
+        call("model_set_thomas_fermi_scales", self._handle, reals("scales", scales, self.num_atoms))
+
     def set_thermopotentiostat(self, temperature: float, time_constant: float, seed: int) -> None:
         """K and ps. Context.advance() moves it on."""
         call("model_set_thermopotentiostat", self._handle, temperature, time_constant, seed)
