@@ -274,7 +274,11 @@ typedef enum delivered_quantity {
     DELIVER_FORCES,
     DELIVER_CHARGES,
     DELIVER_POTENTIALS,
-    DELIVER_POSITIONS
+    DELIVER_POSITIONS,
+    /* The engine delivers these two itself. */
+    DELIVER_ATOM_ENERGIES,
+    DELIVER_ATOM_VIRIALS,
+    NUM_DELIVERED_QUANTITIES
 } delivered_quantity;
 
 /* Results on their way to a host's array. */

@@ -106,7 +106,8 @@ leyden_status leyden_model_read_state(leyden_model *model, const char *path);
 void leyden_model_destroy(leyden_model *model);
 
 /** A model with charges or Lennard-Jones needs this call, if only with LEYDEN_METHOD_NONE.
- *  @param cutoff  nm; ignored by the methods that have none */
+ *  @param cutoff  nm; ignored by the methods that have none. It may be above half the box, at a
+ * cost in speed: every image within it counts, and exceptions replace the nearest alone */
 leyden_status leyden_model_set_method(leyden_model *model, leyden_method method, double cutoff);
 
 /** Says whether space is periodic. A new model's is not; PME needs it to be. */
@@ -904,7 +905,7 @@ enum {
  *
  *  @param box        nm; may change between calls; ignored, and may be NULL, if not periodic
  *  @param positions  of the local atoms, inside the box or not
- *  @return LEYDEN_ERROR_GEOMETRY for a box narrower than two cutoffs, a position that is not
+ *  @return LEYDEN_ERROR_GEOMETRY for a box that is tiny against the cutoff, a position that is not
  *          finite, or atoms on top of each other */
 leyden_status leyden_evaluate(leyden_context *context, const double box[9], const void *positions,
                               int request);
@@ -1101,6 +1102,7 @@ leyden_status leyden_get_stage_time(const leyden_context *context, int index, do
 leyden_status leyden_get_stage_bytes(leyden_context *context, int index, int64_t *bytes);
 
 /** Counts the pairs of the latest evaluation's "tiles" stage on this rank, by walking them again.
+ *  A box narrower than two cutoffs has no tiles, and gives zeros.
  *  @param computed       all that the kernel did arithmetic for, idle vector lanes included
  *  @param within_cutoff  those that contributed: each pair once, and no exclusion or exception */
 leyden_status leyden_count_pairs(leyden_context *context, int64_t *computed,

@@ -153,6 +153,26 @@ void VARIANT(set_pme_box)(void *opaque, const double_box *box, double splitting)
     find_influence(state, share_of_axis(pme, 1, pme->team->rank));
 }
 
+/* A thread owns whole sheets. */
+void VARIANT(weigh_influence)(void *opaque, int component)
+{
+    const cpu_state *state = opaque;
+    const pme_state *pme = state->pme;
+    if (!pme)
+        return;
+    const int *size = pme->grid.size;
+    const index_range sheets = share_of_axis(pme, 1, pme->team->rank);
+#pragma omp parallel for num_threads(state->threads) schedule(static)
+    for (int j = sheets.begin; j < sheets.end; j++) {
+        for (int i = 0; i < size[0]; i++) {
+            real *line = pme->influence + ((int64_t)j * size[0] + i) * pme->spectrum_line;
+            for (int k = 0; k <= size[2] / 2; k++)
+                line[k] *= (real)wave_virial_factor(&pme->box, &pme->grid, pme->splitting, i, j, k,
+                                                    component);
+        }
+    }
+}
+
 /* A sheet is one floating-point sum. */
 static void add_sheet_virial(const pme_state *pme, const atom_arrays *atoms, int j,
                              FFTW(complex) * sheet, const real *influence)

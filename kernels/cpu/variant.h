@@ -30,6 +30,10 @@ enum { LANES = LEYDEN_INSTRUCTION_SET == 2 && !LEYDEN_DOUBLE_PAIRS ? 16 : 8 };
     OPERATION(forces, exception_potentials)                                                        \
     OPERATION(forces, exception_forces)                                                            \
     OPERATION(forces, weighted_pair_forces)                                                        \
+    OPERATION(forces, bound_slots)                                                                 \
+    OPERATION(forces, direct_pairs)                                                                \
+    OPERATION(forces, share_terms)                                                                 \
+    OPERATION(forces, weigh_influence)                                                             \
     OPERATION(forces, plan_pme)                                                                    \
     OPERATION(forces, set_pme_box)                                                                 \
     OPERATION(forces, spread_charges)                                                              \

@@ -47,6 +47,18 @@ __global__ static void find_influence(pme_grid grid, double_box box, double spli
                           factors[grid.size[0] + j] * factors[grid.size[0] + grid.size[1] + k]);
 }
 
+// A thread owns one wave.
+__global__ static void weigh_waves(pme_grid grid, double_box box, double splitting, int component,
+                                   real *influence)
+{
+    const int64_t wave = thread_index();
+    if (wave >= num_waves(grid))
+        return;
+    const auto [i, j, k] = indices_of_wave(grid, wave);
+    influence[wave] *=
+        static_cast<real>(wave_virial_factor(&box, &grid, splitting, i, j, k, component));
+}
+
 // A thread owns two points, and leaves their cells empty for the next spread.
 template <typename Cell>
 __global__ static void take_cells(Cell *cells, real2 *charges, int64_t pairs, real unit, bool add,
@@ -155,6 +167,14 @@ void set_pme_box(void *opaque, const double_box *box, double splitting)
     pme.splitting = splitting;
     launch_each(s, find_influence, num_waves(pme.grid), pme.grid, *box, splitting,
                 pme.deconvolutions, static_cast<real *>(pme.influence));
+}
+
+void weigh_influence(void *opaque, int component)
+{
+    state &s = state_of(opaque);
+    const pme_state &pme = s.pme;
+    launch_each(s, weigh_waves, num_waves(pme.grid), pme.grid, pme.box, pme.splitting, component,
+                static_cast<real *>(pme.influence));
 }
 
 static void transform_back(state &s, bool multiply)

@@ -29,6 +29,8 @@ static operation_table make_table()
     SET(forces, spread_charges), SET(forces, convolve), SET(forces, gather_potentials);
     SET(forces, gather_forces), SET(forces, atom_terms), SET(forces, sum_gyration);
     SET(forces, finish_gyration), SET(forces, gyration_function), SET(forces, gyration_forces);
+    SET(forces, bound_slots), SET(forces, direct_pairs), SET(forces, share_terms);
+    SET(forces, weigh_influence);
     SET(forces, write_law), SET(forces, compile_law), SET(forces, load_law);
     SET(electrodes, build_matrix), SET(electrodes, place_charges), SET(electrodes, cg_rows);
     SET(electrodes, cg_totals), SET(electrodes, factor), SET(electrodes, invert);

@@ -25,6 +25,8 @@ typedef struct exchange_operations {
 
 static inline int components_of(delivered_quantity quantity)
 {
+    if (quantity == DELIVER_ATOM_VIRIALS)
+        return NUM_VIRIAL_COMPONENTS;
     return quantity == DELIVER_FORCES || quantity == DELIVER_POSITIONS ? 3 : 1;
 }
 

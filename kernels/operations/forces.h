@@ -20,6 +20,45 @@ typedef struct pair_counts {
     int64_t within_cutoff; /* and not masked */
 } pair_counts;
 
+/* A box around some slots' points. A table has one for each block, and then for each segment. */
+typedef struct slot_bounds {
+    double centre[3], half[3];
+} slot_bounds;
+
+static inline int count_bounds(const atom_arrays *atoms)
+{
+    return atoms->num_slots / BLOCK_SIZE + (atoms->num_slots + SEGMENT_SIZE - 1) / SEGMENT_SIZE;
+}
+
+/* An atom's shares are its energy, and then the components of its virial. */
+enum { SHARE_OF_ENERGY, SHARE_OF_VIRIAL, NUM_SHARES = SHARE_OF_VIRIAL + NUM_VIRIAL_COMPONENTS };
+
+typedef enum direct_output {
+    DIRECT_FORCES, /* with the energy and the virial, if the pass has them */
+    DIRECT_POTENTIALS,
+    DIRECT_SHARES
+} direct_output;
+
+/* What the atoms of some blocks do to some slots. */
+typedef struct direct_job {
+    direct_output output;
+    index_range slots, source_blocks;
+    const slot_bounds *bounds;
+    exact_sum *shares; /* [id][NUM_SHARES] */
+} direct_job;
+
+typedef enum term_list { EXCEPTION_TERMS, WEIGHTED_TERMS, SINGLE_ATOM_TERMS } term_list;
+
+/* A range of terms whose energy and virial go to their atoms. */
+typedef struct share_job {
+    term_list terms;
+    index_range range;
+    exception_arrays exceptions;
+    const weighted_pair *weighted_pairs;
+    surroundings around;
+    exact_sum *shares; /* [id][NUM_SHARES] */
+} share_job;
+
 typedef struct force_operations {
     /* Makes room for the list of a slice: `entries` (block, atom) pairs for the rows of each
      * atom_set, or more if the last list needed more. Earlier room is kept. */
@@ -50,10 +89,19 @@ typedef struct force_operations {
     void (*weighted_pair_forces)(void *state, const tile_pass *pass, const weighted_pair *pairs,
                                  index_range range);
 
+    /* Fills the table of bounds from the present points. */
+    void (*bound_slots)(void *state, const atom_arrays *atoms, slot_bounds *bounds);
+    /* Adds sum_directly() of each of the job's slots; the pass's slice is not used. */
+    void (*direct_pairs)(void *state, const tile_pass *pass, const direct_job *job);
+    /* Adds share_term() over the job's range. It needs the moments of both sets. */
+    void (*share_terms)(void *state, const tile_pass *pass, const share_job *job);
+
     /* Allocates grids and plans transforms; may be called again with another grid. */
     void (*plan_pme)(void *state, const atom_arrays *atoms, const pme_grid *grid);
     /* Computes the influence function. The PME operations below use this box. */
     void (*set_pme_box)(void *state, const double_box *box, double splitting);
+    /* Multiplies the influence function by wave_virial_factor(), until set_pme_box() renews it. */
+    void (*weigh_influence)(void *state, int component);
     /* Spreads a set onto an empty grid, or adds it to the grid's charges.
      * largest_charge bounds the electrolyte's charges. */
     void (*spread_charges)(void *state, const atom_arrays *atoms, atom_set set, bool add,

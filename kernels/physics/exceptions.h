@@ -2,15 +2,15 @@
 #ifndef LEYDEN_PHYSICS_EXCEPTIONS_H
 #define LEYDEN_PHYSICS_EXCEPTIONS_H
 
+#include "physics/images.h"
 #include "physics/pair_law.h"
-#include "physics/periodic.h"
 #include "physics/virial.h"
 
 typedef struct exception_result {
     real3 force; /* on the first atom; the second gets the opposite */
     real coulomb, lennard_jones;
     real replaced_force, ordinary_force; /* as in a pair_term; the two may see different images */
-    bool is_distant; /* it is not periodic, acts, and its atoms are beyond the cutoff */
+    bool is_distant; /* it is not periodic, acts, and another image may be nearer */
 } exception_result;
 
 FORMULA real3 exception_separation(const atom_arrays *atoms, const double_box *box,
@@ -107,7 +107,8 @@ FORMULA exception_result exception_terms(const atom_arrays *atoms, const double_
     }
     add_pair_force(&result.force, force, d);
     result.replaced_force = force;
-    result.is_distant = !exceptions->periodic && force != 0 && !(r2 < law->squared_cutoff);
+    result.is_distant = !exceptions->periodic && force != 0 &&
+                        (!(r2 < law->squared_cutoff) || box_is_narrow(box, law->cutoff));
     if (!kind.replaces_coulomb || !kind.replaces_lennard_jones)
         add_ordinary_parts(atoms, box, law, pair, &kind, charges, &result);
     return result;

@@ -3,6 +3,7 @@
 #define LEYDEN_PHYSICS_MATRIX_H
 
 #include "physics/electrodes.h"
+#include "physics/images.h"
 #include "physics/splines.h"
 
 /* An electrode atom on the PME grid. */
@@ -71,6 +72,29 @@ FORMULA double reciprocal_element(const real *green, const int size[3], int orde
     return sum;
 }
 
+/* The real-space part of an element at a squared distance, which may be zero. */
+FORMULA double screened_gaussians(const atom_metal *a, const atom_metal *b, double splitting,
+                                  double r2)
+{
+    const double r = sqrt(fmax(r2, 1e-30)), width = hypot(a->gaussian_width, b->gaussian_width);
+    return COULOMB_CONSTANT * (erf(r / width) - erf(splitting * r)) / r;
+}
+
+/* The same from all images within the cutoff. With itself an atom has all but the nearest. */
+FORMULA double sum_over_images(const atom_metal *a, const atom_metal *b, const double_box *box,
+                               double cutoff, double splitting, double_vector apart)
+{
+    const double_vector reach = {cutoff, cutoff, cutoff};
+    image_walk walk = start_images(box, minimum_image(box, apart), reach);
+    double sum = 0;
+    while (next_image(box, &walk)) {
+        const double r2 = squared_length(difference(walk.d, walk.shift));
+        if (r2 < cutoff * cutoff && (a != b || r2 > 0))
+            sum += screened_gaussians(a, b, splitting, r2);
+    }
+    return sum;
+}
+
 /* The second derivative of the energy by the charges of two rows, given its reciprocal part. */
 FORMULA double matrix_element(const atom_arrays *atoms, const double_box *box, double cutoff,
                               const surroundings *around, int row, int column, double reciprocal)
@@ -81,13 +105,15 @@ FORMULA double matrix_element(const atom_arrays *atoms, const double_box *box, d
     const double splitting = around->splitting;
     const double smooth = reciprocal + around->background -
                           around->slab_scale * (apart.z * apart.z + around->slab_constant);
-    if (row == column)
-        return smooth + 2 * ewald_self_coefficient(splitting) + own_stiffness(atoms, row);
+    const double own =
+        row == column ? smooth + 2 * ewald_self_coefficient(splitting) + own_stiffness(atoms, row)
+                      : smooth;
+    if (box_is_narrow(box, cutoff))
+        return own + sum_over_images(a, b, box, cutoff, splitting, apart);
     const double r2 = squared_length(minimum_image(box, apart));
-    if (!(r2 < cutoff * cutoff))
-        return smooth;
-    const double r = sqrt(fmax(r2, 1e-30)), width = hypot(a->gaussian_width, b->gaussian_width);
-    return smooth + COULOMB_CONSTANT * (erf(r / width) - erf(splitting * r)) / r;
+    if (row == column || !(r2 < cutoff * cutoff))
+        return own;
+    return own + screened_gaussians(a, b, splitting, r2);
 }
 
 #endif

@@ -137,6 +137,19 @@ FORMULA double ewald_kernel(const double_box *box, const pme_grid *grid, double 
            (PI * box_volume(box) * m2);
 }
 
+/* One component of a wave's virial, over its energy. It is 0 for the wave that has none. */
+FORMULA double wave_virial_factor(const double_box *box, const pme_grid *grid, double splitting,
+                                  int i, int j, int k, int component)
+{
+    if (i == 0 && j == 0 && k == 0)
+        return 0;
+    const double_vector m = wave_vector(box, grid, i, j, k);
+    virial_sum factors = {{1, 1, 1, 0, 0, 0}};
+    add_central_virial(&factors, -2 * (1 / squared_length(m) + PI * PI / (splitting * splitting)),
+                       m);
+    return factors.components[component];
+}
+
 /* Adds the virial of one entry of the charges' half spectrum, which for k > 0 stands for two waves.
  * A strain changes neither the spectrum nor the deconvolutions, only ewald_kernel(). */
 FORMULA void add_wave_virial(virial_sum *sum, const double_box *box, const pme_grid *grid,

@@ -65,6 +65,18 @@ leyden_status leyden_get_charge_positions(leyden_context *context, double *posit
     return get_by_atom(context, RESULT_CHARGE_POSITIONS, positions);
 }
 
+leyden_status leyden_get_atom_energies(leyden_context *context, double *energies)
+{
+    REQUIRE(context);
+    return get_by_atom(context, RESULT_ATOM_ENERGIES, energies);
+}
+
+leyden_status leyden_get_atom_virials(leyden_context *context, double *virials)
+{
+    REQUIRE(context);
+    return get_by_atom(context, RESULT_ATOM_VIRIALS, virials);
+}
+
 leyden_status leyden_get_energy(leyden_context *context, leyden_term term, double *energy)
 {
     REQUIRE(context);

@@ -93,6 +93,8 @@ static bool check_combination(const command_line *arguments)
                        "not both");
     if (*arguments->link.name && arguments->num_projected_counts == 0)
         return FAILURE("--link needs --project");
+    if (arguments->by_atom && !arguments->output)
+        return FAILURE("--by-atom needs --output");
     if (arguments->num_trajectories > 0)
         return true;
     if (arguments->verb == VERB_ANALYZE)

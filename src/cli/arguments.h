@@ -51,7 +51,7 @@ typedef struct {
     leyden_memory memory; /* of the arrays that bench gives */
     int skip;             /* frames at the trajectory's start */
     int copies[3];
-    bool progress, virial;
+    bool progress, virial, by_atom;
     int num_settings;
     parameter_setting settings[MAX_SETTINGS];
 

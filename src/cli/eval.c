@@ -14,7 +14,10 @@ typedef struct {
     FILE *history;        /* rank 0's: the numbers of "frames", kept out of memory until the end */
     double *capacitances; /* e/V, a row for each electrode */
     double virial[9];
+    double *atom_energies, *atom_virials; /* as the host's rows; NULL unless they are asked for */
 } evaluation;
+
+enum { VIRIAL_WIDTH = 6 };
 
 /* Of an evaluation that was asked for its energy, which therefore has every term. */
 static double energy_of(const host_program *host, leyden_term term)
@@ -82,6 +85,16 @@ static bool take_capacitances(evaluation *run)
     return true;
 }
 
+static bool take_rows(const host_program *host, leyden_status (*get)(leyden_context *, double *),
+                      int width, double **rows)
+{
+    *rows = host_allocate_rows(host, width);
+    if (!all_ranks(*rows && succeeded(get(host->context, *rows))))
+        return false;
+    host_gather_rows(host, width, *rows);
+    return true;
+}
+
 static bool take_last_frame(evaluation *run)
 {
     host_program *host = &run->replay.host;
@@ -91,6 +104,11 @@ static bool take_last_frame(evaluation *run)
         return false;
     if (host->arguments->virial &&
         !all_ranks(succeeded(leyden_get_virial(host->context, run->virial))))
+        return false;
+    if (host->arguments->by_atom &&
+        !(take_rows(host, leyden_get_atom_energies, 1, &run->atom_energies) &&
+          (!host->arguments->virial ||
+           take_rows(host, leyden_get_atom_virials, VIRIAL_WIDTH, &run->atom_virials))))
         return false;
     if (host->inputs.is_turned)
         turn_tensor_back(host->inputs.axes, run->virial);
@@ -121,6 +139,29 @@ static void write_virial(const evaluation *run, json_writer *json)
     json_open(json, "virial", '[');
     for (size_t row = 0; row < 3; row++)
         json_put_numbers(json, NULL, 3, &run->virial[3 * row]);
+    json_close(json, ']');
+}
+
+static void write_shares(const evaluation *run, json_writer *json)
+{
+    const input_files *inputs = &run->replay.host.inputs;
+    const int count = leyden_model_num_atoms(inputs->model);
+    json_open(json, "atom_energies", '[');
+    for (int i = 0; i < count; i++)
+        json_put_number(json, NULL, run->atom_energies[i]);
+    json_close(json, ']');
+    if (!run->atom_virials)
+        return;
+    json_open(json, "atom_virials", '[');
+    for (size_t i = 0; i < (size_t)count; i++) {
+        const double *v = run->atom_virials + VIRIAL_WIDTH * i;
+        double tensor[9] = {v[0], v[3], v[4], v[3], v[1], v[5], v[4], v[5], v[2]};
+        if (inputs->is_turned)
+            turn_tensor_back(inputs->axes, tensor);
+        json_put_numbers(
+            json, NULL, VIRIAL_WIDTH,
+            (const double[]){tensor[0], tensor[4], tensor[8], tensor[1], tensor[2], tensor[5]});
+    }
     json_close(json, ']');
 }
 
@@ -199,6 +240,8 @@ static bool report_results(const evaluation *run)
     json_close(&report.json, '}');
     if (host->arguments->virial)
         write_virial(run, &report.json);
+    if (run->atom_energies)
+        write_shares(run, &report.json);
     if (run->history && !write_frames(run, &report.json)) {
         output_file_discard(&report.file);
         return false;
@@ -210,13 +253,16 @@ static bool report_results(const evaluation *run)
 bool run_eval(const command_line *arguments)
 {
     evaluation run = {0};
-    const int request = LEYDEN_FORCES | LEYDEN_ENERGY |
-                        (arguments->output ? LEYDEN_POTENTIALS : 0) |
-                        (arguments->virial ? LEYDEN_VIRIAL : 0);
+    const int request =
+        LEYDEN_FORCES | LEYDEN_ENERGY | (arguments->output ? LEYDEN_POTENTIALS : 0) |
+        (arguments->virial ? LEYDEN_VIRIAL : 0) | (arguments->by_atom ? LEYDEN_ATOM_ENERGIES : 0) |
+        (arguments->by_atom && arguments->virial ? LEYDEN_ATOM_VIRIALS : 0);
     const bool ok = replay_open(arguments, request, &run.replay) &&
                     replay_frames(&run.replay, visit_frame, &run) && take_last_frame(&run) &&
                     all_ranks(job_rank() != 0 || report_results(&run)) &&
                     replay_finish(&run.replay);
+    free(run.atom_virials);
+    free(run.atom_energies);
     free(run.capacitances);
     if (run.history)
         fclose(run.history);

@@ -236,6 +236,8 @@ static const program_option own_options[] = {
     {"--restart", "FILE", VERB_EVAL, "a file", "continue from a checkpoint", read_path,
      INTO(restart)},
     {"--virial", "", VERB_EVAL, "no value", "also give the virial tensor", read_flag, INTO(virial)},
+    {"--by-atom", "", VERB_EVAL, "no value",
+     "also write each atom's energy, and with --virial its virial", read_flag, INTO(by_atom)},
     {"--prefix", "PATH", VERB_ANALYZE | VERB_SCALING, "the start of a file name",
      "start of the names of the files written", read_prefix, WHOLE},
     {"--temperature", "K", VERB_ANALYZE, "a positive temperature in K",

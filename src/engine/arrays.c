@@ -1,11 +1,13 @@
 /* The calls about a host's atoms and arrays. */
-#include "engine/context.h"
+#include "engine/results.h"
 
 const result_kind result_kinds[NUM_PER_ATOM_RESULTS] = {
     [RESULT_FORCES] = {DELIVER_FORCES, LEYDEN_FORCES, LEYDEN_ARRAY_FORCES},
     [RESULT_CHARGES] = {DELIVER_CHARGES, 0, LEYDEN_ARRAY_CHARGES},
     [RESULT_POTENTIALS] = {DELIVER_POTENTIALS, LEYDEN_POTENTIALS, LEYDEN_ARRAY_POTENTIALS},
     [RESULT_CHARGE_POSITIONS] = {.quantity = DELIVER_POSITIONS, .request = LEYDEN_CHARGE_POSITIONS},
+    [RESULT_ATOM_ENERGIES] = {.quantity = DELIVER_ATOM_ENERGIES, .request = LEYDEN_ATOM_ENERGIES},
+    [RESULT_ATOM_VIRIALS] = {.quantity = DELIVER_ATOM_VIRIALS, .request = LEYDEN_ATOM_VIRIALS},
 };
 
 leyden_status worker_set_atoms(worker_context *context, int count, int num_guests, const int *ids)
@@ -53,21 +55,31 @@ leyden_status worker_bind_forces(worker_context *context, void *forces)
 
 leyden_status worker_deliver(worker_context *context, per_atom_result which, void *data)
 {
-    if (which != RESULT_CHARGE_POSITIONS) {
-        TRY(enter_results(context, result_kinds[which].request));
-        return host_deliver(&context->host, result_kinds[which].array, data,
+    host_exchange *host = &context->host;
+    TRY(enter_results(context, result_kinds[which].request & ~LEYDEN_CHARGE_POSITIONS));
+    if (which < RESULT_CHARGE_POSITIONS)
+        return host_deliver(host, result_kinds[which].array, data,
                             context->current.plan.zero_electrodes);
-    }
-    TRY(enter_results(context, 0));
-    if (context->host.count > 0 && !data)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "leyden_get_charge_positions: positions is NULL");
-    return host_deliver_charge_positions(&context->host, data);
+    if (host->count > 0 && !data)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "the array for %d atoms' results is NULL", host->count);
+    if (which == RESULT_CHARGE_POSITIONS)
+        return host_deliver_charge_positions(host, data);
+    return find_atom_shares(context, result_kinds[which].quantity, (index_range){0, host->count},
+                            data);
 }
 
 leyden_status worker_get_guest_results(worker_context *context, per_atom_result which,
                                        const double **values)
 {
+    host_exchange *host = &context->host;
+    const delivered_quantity quantity = result_kinds[which].quantity;
     TRY(enter_results(context, result_kinds[which].request & ~LEYDEN_CHARGE_POSITIONS));
-    return host_deliver_to_guests(&context->host, result_kinds[which].quantity,
-                                  context->current.plan.zero_electrodes, values);
+    if (which < RESULT_ATOM_ENERGIES)
+        return host_deliver_to_guests(host, quantity, context->current.plan.zero_electrodes,
+                                      values);
+    double *room = NULL;
+    TRY(host_reserve_for_guests(host, quantity, &room));
+    *values = room;
+    return find_atom_shares(context, quantity,
+                            (index_range){host->count, host->count + host->num_guests}, room);
 }

@@ -28,6 +28,8 @@ static leyden_status accept_frame(worker_context *context, const double box[9],
     evaluation_plan *plan = &context->current.plan;
     atom_system *atoms = &context->atoms;
     TRY(plan_request(plan, request, atoms, &context->forces));
+    if (plan->with_shares)
+        TRY(forces_reserve_shares(&context->forces));
     atoms_refresh_charges(atoms);
     atoms_refresh_field(atoms);
     TRY(expressions_refresh_parameters(&context->forces.expressions));

@@ -29,6 +29,7 @@ void find_electrode_potentials(worker_context *context)
     const tile_pass pass = plan_pass(plan, &context->forces);
     if (plan->is_slab)
         sum_moments(&context->forces.exceptions, ELECTROLYTE_ATOMS);
+    tiles_prepare_frame(&context->forces.tiles);
     fork_streams(queue);
     if (queue->traits.is_asynchronous) {
         start_grid(context, &pass);
@@ -96,6 +97,8 @@ void accumulate_forces(worker_context *context)
     join_streams(&context->queue);
     if (plan->with_potentials)
         forces_find_all_potentials(forces, &pass);
+    if (plan->with_shares)
+        forces_find_shares(forces, &pass, plan->request & LEYDEN_ATOM_VIRIALS);
     routes_queue(&context->host.router, plan->traffic);
     if (!plan->is_in_stream)
         queue_results(context);

@@ -1,10 +1,13 @@
 /* Decides what an evaluation must do. */
 #include "engine/plan.h"
 
+#include "engine/record.h"
+
 enum {
     ALL_RESULTS = LEYDEN_FORCES | LEYDEN_ENERGY | LEYDEN_NO_ELECTRODE_FORCES | LEYDEN_POTENTIALS |
                   LEYDEN_VIRIAL,
-    ALL_REQUESTS = ALL_RESULTS | LEYDEN_IN_STREAM
+    ALL_SHARES = LEYDEN_ATOM_ENERGIES | LEYDEN_ATOM_VIRIALS,
+    ALL_REQUESTS = ALL_RESULTS | ALL_SHARES | LEYDEN_IN_STREAM
 };
 _Static_assert(4 * ALL_RESULTS + 3 < ITERATION_RECORDING, "each plan has its own recording");
 
@@ -13,16 +16,16 @@ leyden_status plan_request(evaluation_plan *plan, int request, const atom_system
 {
     if (request & ~ALL_REQUESTS)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no request %d", request);
+    request = complete_request(request);
     if (request & LEYDEN_VIRIAL && forces->expressions.of_pairs.has_own_forces)
         return FAIL(LEYDEN_ERROR_UNSUPPORTED, "there is no virial: an expression has forces of its "
                                               "own, which need not be a gradient");
-    if (request & LEYDEN_VIRIAL)
-        request |= LEYDEN_ENERGY;
     *plan = (evaluation_plan){.request = request,
                               .with_forces = request & LEYDEN_FORCES,
                               .with_energy = request & LEYDEN_ENERGY,
                               .with_virial = request & LEYDEN_VIRIAL,
                               .with_potentials = request & LEYDEN_POTENTIALS,
+                              .with_shares = request & ALL_SHARES,
                               .zero_electrodes = request & LEYDEN_NO_ELECTRODE_FORCES,
                               .is_in_stream = request & LEYDEN_IN_STREAM,
                               .has_electrodes = atoms->model->num_electrodes > 0,
@@ -57,7 +60,7 @@ bool plan_needs_no_wait(const evaluation_plan *plan)
 
 int plan_recording(const evaluation_plan *plan, const electrode_set *electrodes)
 {
-    if (!electrodes->solver->can_be_recorded)
+    if (!electrodes->solver->can_be_recorded || plan->with_shares)
         return NO_RECORDING;
     return 4 * (plan->request & ALL_RESULTS) + 2 * plan->is_in_stream + plan->rebuilds.list;
 }

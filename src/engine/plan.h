@@ -9,7 +9,8 @@ typedef struct evaluation_plan {
     /* These follow from the request and the model. */
     int request; /* with the flags that it implies */
     bool with_forces, with_energy, with_virial, with_potentials;
-    bool zero_electrodes;      /* the host wants no forces on electrode atoms */
+    bool with_shares;     /* the energy or the virial by atom, which is too rare to be recorded */
+    bool zero_electrodes; /* the host wants no forces on electrode atoms */
     bool skip_electrode_pairs; /* nothing needs the pairs of two electrode atoms */
     bool is_in_stream; /* the forces are delivered in the second half, outside any recording */
     bool has_electrodes, is_slab;

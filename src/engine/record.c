@@ -59,6 +59,13 @@ int record_find_parameter(result_record *record, const char *name)
     return -1;
 }
 
+int complete_request(int request)
+{
+    if (request & LEYDEN_ATOM_VIRIALS)
+        request |= LEYDEN_VIRIAL;
+    return request & (LEYDEN_VIRIAL | LEYDEN_ATOM_ENERGIES) ? request | LEYDEN_ENERGY : request;
+}
+
 leyden_status check_request(bool has_results, int given, int wanted)
 {
     if (!has_results)
@@ -66,11 +73,13 @@ leyden_status check_request(bool has_results, int given, int wanted)
                     "there are no results: the latest evaluation failed, or there was none");
     if (wanted & ~given)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "the latest evaluation was not asked for %s",
-                    wanted == LEYDEN_FORCES       ? "LEYDEN_FORCES"
-                    : wanted == LEYDEN_ENERGY     ? "LEYDEN_ENERGY"
-                    : wanted == LEYDEN_POTENTIALS ? "LEYDEN_POTENTIALS"
-                    : wanted == LEYDEN_VIRIAL     ? "LEYDEN_VIRIAL"
-                                                  : "LEYDEN_CHARGE_POSITIONS");
+                    wanted == LEYDEN_FORCES          ? "LEYDEN_FORCES"
+                    : wanted == LEYDEN_ENERGY        ? "LEYDEN_ENERGY"
+                    : wanted == LEYDEN_POTENTIALS    ? "LEYDEN_POTENTIALS"
+                    : wanted == LEYDEN_VIRIAL        ? "LEYDEN_VIRIAL"
+                    : wanted == LEYDEN_ATOM_ENERGIES ? "LEYDEN_ATOM_ENERGIES"
+                    : wanted == LEYDEN_ATOM_VIRIALS  ? "LEYDEN_ATOM_VIRIALS"
+                                                     : "LEYDEN_CHARGE_POSITIONS");
     return LEYDEN_SUCCESS;
 }
 

@@ -65,6 +65,9 @@ double *record_numbers(result_record *record, record_list list);
 /* Returns the parameter's index, or -1 if the model has none of that name. */
 int record_find_parameter(result_record *record, const char *name);
 
+/* A request with the flags that it implies. */
+int complete_request(int request);
+
 /* Refuses unless there are results from a request `given` that includes the flag `wanted`, which
  * may be 0. */
 leyden_status check_request(bool has_results, int given, int wanted);

@@ -23,21 +23,23 @@ static virial_sum total_virial(const worker_context *context)
 }
 
 /* Takes the symmetric part of separation x force from the sum. */
-static void take_outer_product(virial_sum *sum, double_vector d, double_vector f)
+static void take_outer_product(double *sum, double_vector d, double_vector f)
 {
-    sum->components[VIRIAL_XX] -= d.x * f.x;
-    sum->components[VIRIAL_YY] -= d.y * f.y;
-    sum->components[VIRIAL_ZZ] -= d.z * f.z;
-    sum->components[VIRIAL_XY] -= (d.x * f.y + d.y * f.x) / 2;
-    sum->components[VIRIAL_XZ] -= (d.x * f.z + d.z * f.x) / 2;
-    sum->components[VIRIAL_YZ] -= (d.y * f.z + d.z * f.y) / 2;
+    sum[VIRIAL_XX] -= d.x * f.x;
+    sum[VIRIAL_YY] -= d.y * f.y;
+    sum[VIRIAL_ZZ] -= d.z * f.z;
+    sum[VIRIAL_XY] -= (d.x * f.y + d.y * f.x) / 2;
+    sum[VIRIAL_XZ] -= (d.x * f.z + d.z * f.x) / 2;
+    sum[VIRIAL_YZ] -= (d.y * f.z + d.z * f.y) / 2;
 }
 
 /* The kernels have counted each site as if it followed a strain, which its shape's offset does not.
  * The field's force has no part in the virial. */
-static leyden_status correct_for_shapes(worker_context *context, memory_pool *scratch,
-                                        virial_sum *sum)
+leyden_status correct_for_shapes(worker_context *context, memory_pool *scratch, double *virials,
+                                 size_t stride)
 {
+    if (!context->atoms.arrays.sites.has_shapes)
+        return LEYDEN_SUCCESS;
     const leyden_model *model = context->atoms.model;
     double field[3];
     TRY(find_field(context, field));
@@ -56,6 +58,7 @@ static leyden_status correct_for_shapes(worker_context *context, memory_pool *sc
         const site_arms arms =
             arms_of(&context->atoms.frame.box, positions, site->num_parents, site->parents);
         const site_arms on_parents = shape_forces(&site->shape, arms, force);
+        double *sum = virials + stride * site->atom;
         take_outer_product(sum, shape_offset(&site->shape, arms), force);
         take_outer_product(sum, scaled(-1, arms.second), on_parents.second);
         take_outer_product(sum, scaled(-1, arms.third), on_parents.third);
@@ -69,9 +72,7 @@ leyden_status find_virial(worker_context *context, double virial[9])
                                   VIRIAL_YZ, VIRIAL_XZ, VIRIAL_YZ, VIRIAL_ZZ};
     virial_sum sum = total_virial(context);
     memory_pool scratch = {.device = context->queue.device};
-    const leyden_status status = context->atoms.arrays.sites.has_shapes
-                                     ? correct_for_shapes(context, &scratch, &sum)
-                                     : LEYDEN_SUCCESS;
+    const leyden_status status = correct_for_shapes(context, &scratch, sum.components, 0);
     pool_release(&scratch);
     TRY(status);
     for (int entry = 0; entry < 9; entry++)

@@ -55,14 +55,16 @@ typedef enum per_atom_result {
     RESULT_FORCES,
     RESULT_CHARGES,
     RESULT_POTENTIALS,
-    RESULT_CHARGE_POSITIONS,
+    RESULT_CHARGE_POSITIONS, /* from here on they are always dense doubles in CPU memory */
+    RESULT_ATOM_ENERGIES,
+    RESULT_ATOM_VIRIALS,
     NUM_PER_ATOM_RESULTS
 } per_atom_result;
 
 typedef struct result_kind {
     delivered_quantity quantity;
     int request;        /* the flag that it needs, or 0; only guests need that of the positions */
-    leyden_array array; /* whose layout it has; the positions are always dense doubles */
+    leyden_array array; /* whose layout it has, unless it is always dense */
 } result_kind;
 
 extern const result_kind result_kinds[NUM_PER_ATOM_RESULTS];

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Boxes in the cube around a cutoff sphere. Each pair of atoms is computed in about half of them.
+ */
+#define MOST_IMAGES 1e5
+
 static leyden_status check_box_shape(const double box[9])
 {
     for (int vector = 0; vector < 3; vector++) {
@@ -40,20 +44,15 @@ leyden_status model_check_box(const leyden_model *model, const double box[9])
 
     const double widths[3] = {box[0], box[4],
                               model->boundary == LEYDEN_BOUNDARY_SLAB ? HUGE_VAL : box[8]};
-    if (model->boundary == LEYDEN_BOUNDARY_FINITE_FIELD && 2 * model->cutoff > box[8])
+    double images = 1;
+    for (int axis = 0; axis < 3; axis++)
+        images *= fmax(1, 2 * model->cutoff / widths[axis]);
+    if (images > MOST_IMAGES)
         return FAIL(LEYDEN_ERROR_GEOMETRY,
-                    "the cutoff, %.9g nm, is more than half the box's width along z, %.9g nm: "
-                    "lower it",
-                    model->cutoff, box[8]);
-    double copies[3];
-    for (int axis = 0; axis < 3; axis++)
-        copies[axis] = fmax(1, ceil(2 * model->cutoff / widths[axis]));
-    for (int axis = 0; axis < 3; axis++)
-        if (2 * model->cutoff > widths[axis])
-            return FAIL(LEYDEN_ERROR_GEOMETRY,
-                        "the cutoff, %.9g nm, is more than half the box's width along %c, %.9g nm: "
-                        "lower it or use --replicate %gx%gx%g",
-                        model->cutoff, "xyz"[axis], widths[axis], copies[0], copies[1], copies[2]);
+                    "the cutoff, %.9g nm, spans %.3g images of the box of %.9g x %.9g x %.9g nm, "
+                    "and the limit is %g: "
+                    "check the units of both, or whether the box has collapsed",
+                    model->cutoff, images, box[0], box[4], box[8], MOST_IMAGES);
     return LEYDEN_SUCCESS;
 }
 

@@ -272,8 +272,8 @@ leyden_status model_dispersion_coefficient(const leyden_model *model, double *co
 /* The same for each diagonal element of its virial. */
 leyden_status model_dispersion_virial(const leyden_model *model, double *coefficient);
 
-/* Refuses a box that is not finite, not lower triangular with a positive diagonal, or narrower
- * than two cutoffs along a periodic axis. Any tilt is allowed, except that a slab needs c
+/* Refuses a box that is not finite, not lower triangular with a positive diagonal, or so small
+ * that the cutoff spans too many of its images. Any tilt is allowed, except that a slab needs c
  * along z. The status is LEYDEN_ERROR_GEOMETRY. */
 leyden_status model_check_box(const leyden_model *model, const double box[9]);
 

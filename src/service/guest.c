@@ -64,8 +64,8 @@ leyden_status guest_deliver(const guest_state *guest, per_atom_result which, voi
         return LEYDEN_SUCCESS;
     if (!data)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "the array for %d atoms' results is NULL", guest->count);
-    array_view view = dense_view(NULL, 3);
-    if (which != RESULT_CHARGE_POSITIONS) {
+    array_view view = dense_view(NULL, components_of(result_kinds[which].quantity));
+    if (which < RESULT_CHARGE_POSITIONS) {
         TRY(check_strides(&guest->layouts, result_kinds[which].array, guest->count));
         view = guest->layouts.views[result_kinds[which].array];
     }

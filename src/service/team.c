@@ -144,9 +144,10 @@ static leyden_status end_on_worker(relay *self)
         return FAIL(self->begun, "%s", self->cause);
     if (self->own.team.size == 1)
         return LEYDEN_SUCCESS;
+    const int request = complete_request(self->request);
     const int parts = RECORD_FIELD | RECORD_ELECTRODES | RECORD_RADII |
-                      (self->request & (LEYDEN_ENERGY | LEYDEN_VIRIAL) ? RECORD_TOTAL : 0) |
-                      (self->request & LEYDEN_VIRIAL ? RECORD_VIRIAL : 0);
+                      (request & LEYDEN_ENERGY ? RECORD_TOTAL : 0) |
+                      (request & LEYDEN_VIRIAL ? RECORD_VIRIAL : 0);
     TRY(worker_record_results(self->worker, parts, self->record));
     self->has_guest_results = true;
     return LEYDEN_SUCCESS;

@@ -63,6 +63,31 @@ START_TEST(the_capacitor_has_the_energy_and_charges_that_openmm_gives)
 }
 END_TEST
 
+START_TEST(the_results_by_atom_add_up_at_a_cutoff_above_half_the_box)
+{
+    const shell_result run =
+        shell("sed -i 's/cutoff=\".9\"/cutoff=\"1.1\"/' system.xml && leyden eval" CAPACITOR TIGHT
+              "--by-atom --virial --output out.json");
+    assert_ran(run);
+    json_t *json = read_json_file("out.json");
+    static double energies[CAPACITOR_ATOMS], virials[CAPACITOR_ATOMS * 6];
+    double virial[9], energy = 0, zz = 0, xy = 0;
+    numbers_of(json, "atom_energies", CAPACITOR_ATOMS, energies);
+    numbers_of(json, "atom_virials", 6 * CAPACITOR_ATOMS, virials);
+    numbers_of(json, "virial", 9, virial);
+    for (size_t i = 0; i < CAPACITOR_ATOMS; i++) {
+        energy += energies[i];
+        zz += virials[6 * i + 2];
+        xy += virials[6 * i + 3];
+    }
+    const double tail = number_of(member_of(json, "energy_terms"), "dispersion_correction");
+    assert_near(energy + tail, number_of(json, "energy"), 1e-5);
+    assert_near(zz, virial[8], 1e-5);
+    assert_near(xy, virial[1], 1e-5);
+    json_decref(json);
+}
+END_TEST
+
 START_TEST(three_ranks_write_the_digits_of_one)
 {
     assert_ran(shell("leyden eval" CAPACITOR "--output one.json"));
@@ -348,6 +373,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("program");
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_test(tests, the_capacitor_has_the_energy_and_charges_that_openmm_gives);
+    tcase_add_test(tests, the_results_by_atom_add_up_at_a_cutoff_above_half_the_box);
     tcase_add_test(tests, three_ranks_write_the_digits_of_one);
     tcase_add_loop_test(tests, more_ranks_than_atoms_give_coulombs_law_and_the_radius, 0, 2);
     tcase_add_test(tests, a_trajectory_gives_a_row_a_frame_and_writes_the_last);

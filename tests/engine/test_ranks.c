@@ -171,7 +171,7 @@ static void fail_on_box(team *ranks, test_system *system)
 {
     const double width = system->box[4];
     team_load_positions(ranks);
-    system->box[4] = 1.5;
+    system->box[4] = 1e-6;
     assert_same_failure(ranks->comm, team_evaluate(ranks), LEYDEN_ERROR_GEOMETRY);
     assert_message_has("cutoff");
     system->box[4] = width;

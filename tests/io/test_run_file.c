@@ -108,6 +108,33 @@ START_TEST(every_quantity_is_in_the_files_units_and_potentials_in_volts)
 }
 END_TEST
 
+START_TEST(parts_give_some_of_an_electrodes_atoms_their_own_metal)
+{
+    const leyden_model *model = accepted_run(
+        run_with("    parts:\n"
+                 "      - {types: [Au], thomas_fermi: {length: 0.5, atomic_volume: 10}}\n"
+                 "      - {ids: [4], eta: 4}\n"),
+        data);
+    const double widths[] = {0.05, 0.05, 0.04, 0.025, 0}, scales[] = {0, 0, 0.25, 0.25, 0};
+    for (int atom = 0; atom < 5; atom++) {
+        assert_near(leyden_model_gaussian_width(model, atom), widths[atom], 1e-15);
+        assert_near(model_metal_of(model, atom).thomas_fermi_scale, scales[atom], 1e-15);
+    }
+    ck_assert_ptr_null(accepted_run(run, data)->gaussian_widths);
+
+    static const char *const faults[][2] = {
+        {"    parts: [{ids: [1], eta: 4}]\n",
+         ":11: a part of \"cathode\" selects none of its atoms"},
+        {"    parts: [{ids: [4]}]\n", "needs \"eta\", \"width\" or \"thomas_fermi\""},
+        {"    parts: [{ids: [4], eta: -1}]\n", "eta"},
+        {"    parts: [{ids: [4], potential: 2}]\n", "potential"}};
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+        ck_assert(read_run(run_with(faults[i][0]), data, &model) != LEYDEN_SUCCESS);
+        assert_message_has(faults[i][1]);
+    }
+}
+END_TEST
+
 START_TEST(charges_are_held_as_the_keys_say)
 {
     const leyden_model *model = accepted_run(run_with("symm: on\n"), data);
@@ -444,6 +471,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_block_scalar_keeps_its_hash_sign);
     tcase_add_test(tests, a_quoted_path_keeps_its_no_break_space);
     tcase_add_loop_test(tests, every_quantity_is_in_the_files_units_and_potentials_in_volts, 0, 3);
+    tcase_add_test(tests, parts_give_some_of_an_electrodes_atoms_their_own_metal);
     tcase_add_test(tests, charges_are_held_as_the_keys_say);
     tcase_add_test(tests, bonded_electrodes_move_unless_the_file_says_otherwise);
     tcase_add_test(tests, the_run_file_overrides_coefficients_charges_and_elements);

@@ -219,15 +219,14 @@ START_TEST(a_gaussian_must_end_inside_the_cutoff)
 }
 END_TEST
 
-START_TEST(a_box_must_be_triangular_and_hold_two_cutoffs)
+START_TEST(a_box_must_be_triangular_and_not_tiny_against_the_cutoff)
 {
     leyden_model *model = random_model(5);
-    double box[9] = {2.4, 0, 0, 17, 2.1, 0, -9, 5, 2.4};
+    double box[9] = {0.024, 0, 0, 17, 0.012, 0, -9, 5, 0.24};
     assert_status(model_check_box(model, box), LEYDEN_ERROR_GEOMETRY);
-    ck_assert_str_eq(leyden_error_message(),
-                     "the cutoff, 1.2 nm, is more than half the box's width along y, 2.1 nm: "
-                     "lower it or use --replicate 1x2x1");
-    box[4] = 2.4;
+    assert_message_has(
+        "the cutoff, 1.2 nm, spans 2e+05 images of the box of 0.024 x 0.012 x 0.24 nm");
+    box[4] = 0.048;
     assert_success(model_check_box(model, box));
     for (int i = 0; i < 9; i++) {
         const double saved = box[i];
@@ -768,7 +767,7 @@ START_TEST(a_slab_stands_upright_and_no_boundary_grows_along_z)
     if (_i == LEYDEN_BOUNDARY_SLAB)
         assert_message_has("c along z");
     assert_success(model_check_box(model, (const double[]){3, 0, 0, 1, 3, 0, 0, 0, 3}));
-    assert_status(model_check_box(model, (const double[]){3, 0, 0, 1, 3, 0, 0, 0, 1}),
+    assert_status(model_check_box(model, (const double[]){3, 0, 0, 1, 3, 0, 0, 0, 1e-6}),
                   _i == LEYDEN_BOUNDARY_SLAB ? LEYDEN_SUCCESS : LEYDEN_ERROR_GEOMETRY);
 
     assert_status(leyden_model_replicate(model, (const int[]){2, 3, 2}, &replica),
@@ -993,7 +992,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_atom_belongs_to_one_electrode);
     tcase_add_test(tests, settings_that_contradict_each_other_are_refused);
     tcase_add_test(tests, a_gaussian_must_end_inside_the_cutoff);
-    tcase_add_test(tests, a_box_must_be_triangular_and_hold_two_cutoffs);
+    tcase_add_test(tests, a_box_must_be_triangular_and_not_tiny_against_the_cutoff);
     tcase_add_loop_test(tests, merged_exceptions_match_a_table_of_all_pairs, 0, 10);
     tcase_add_test(tests, a_part_of_a_pair_is_named_once);
     tcase_add_loop_test(tests, the_dispersion_correction_is_the_integral_over_every_pair, 0,

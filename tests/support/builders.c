@@ -270,3 +270,27 @@ test_system *build_small_cell(leyden_boundary boundary, int num_electrolyte)
     add_special_pairs(system, 0, 0.5, 0.5);
     return system;
 }
+
+test_system *build_narrow_cell(leyden_boundary boundary, uint64_t seed)
+{
+    random_stream stream = {seed};
+    test_system *system = system_create(29);
+    system->method = LEYDEN_METHOD_PME;
+    system->periodic = true;
+    system->boundary = boundary;
+    system->tolerance = 1e-5;
+    system->cutoff = random_between(&stream, 0.95, 2);
+    system->num_electrodes = 2;
+    system->box[0] = random_between(&stream, 0.75, 0.85);
+    system->box[3] = random_between(&stream, -0.3, 0.3);
+    system->box[4] = random_between(&stream, 0.85, 0.95);
+    for (int x = 0; boundary == LEYDEN_BOUNDARY_PERIODIC && x < 2; x++)
+        system->box[6 + x] = random_between(&stream, -0.3, 0.3);
+    system->box[8] = 2.2;
+    place_electrodes(system, 2, &stream);
+    fill_with_fluid(system, 8, 0, &stream);
+    shuffle_atoms(system, &stream);
+    clear_cutoffs(system);
+    add_special_pairs(system, 0, 0.36, 0.8);
+    return system;
+}

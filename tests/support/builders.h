@@ -66,4 +66,9 @@ enum { NUM_BOUNDARIES = LEYDEN_BOUNDARY_FINITE_FIELD + 1 };
  *  @param num_electrolyte  neutral if even */
 test_system *build_small_cell(leyden_boundary boundary, int num_electrolyte);
 
+/** Two electrodes of 4 atoms and 21 others, in a box of about 0.8 x 0.9 x 2.2 nm with a cutoff from
+ *  0.95 to 2 nm. The seed chooses that, the tilts and the atoms. It has special pairs of every
+ * kind. */
+test_system *build_narrow_cell(leyden_boundary boundary, uint64_t seed);
+
 #endif

@@ -47,7 +47,7 @@ static void complete_atom_rows(const charge_equations *equations, const test_sys
         const int i = equations->atoms[a];
         const int own = system->electrode_of[i];
         double *row = charge_equation(equations, a);
-        row[a] += 4 * PI * LEYDEN_COULOMB_CONSTANT * system->electrodes[own].thomas_fermi_scale +
+        row[a] += 4 * PI * LEYDEN_COULOMB_CONSTANT * system_metal_of(system, i).thomas_fermi_scale +
                   system->hardnesses[i];
         for (int e = 0; e < system->num_electrodes; e++)
             row[equations->count + e] =

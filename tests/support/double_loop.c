@@ -143,6 +143,8 @@ static void add_term(pair_sums *sums, leyden_term name, int i, int j, const doub
     const double r = norm(vector);
     sums->energies[name] += term.energy;
     answer->energy_scales[name] += term.energy_scale;
+    answer->exact->atom_energies[i] += term.energy / 2;
+    answer->exact->atom_energies[j] += term.energy / 2;
     for (int x = 0; x < 3; x++) {
         answer->exact->forces[i][x] -= term.slope * vector[x] / r;
         answer->exact->forces[j][x] += term.slope * vector[x] / r;
@@ -162,13 +164,14 @@ static void add_potentials(oracle *answer, int i, int j, pair_term term)
     answer->potential_scales[j] += term.energy_scale * fabs(exact->charges[i]);
 }
 
-static void add_ordinary_pair(pair_sums *sums, int i, int j, int replaced)
+static void add_ordinary_pair(pair_sums *sums, int i, int j, int replaced_in_nearest)
 {
     const test_system *system = sums->system;
     const double *charges = sums->answer->exact->charges;
     image_list images;
-    find_images(system, i, j, coulomb_reach(system), &images);
+    const int nearest = find_pair_images(system, i, j, coulomb_reach(system), &images);
     for (int n = 0; n < images.count; n++) {
+        const int replaced = n == nearest ? replaced_in_nearest : 0;
         const double *vector = images.vectors[n];
         const double r = norm(vector);
         if (!(replaced & LEYDEN_PAIR_COULOMB)) {
@@ -246,7 +249,7 @@ void add_double_loop(const test_system *system, const unsigned char *replaced, o
 {
     pair_sums sums = {.system = system, .answer = answer};
     for (int i = 0; i < system->num_atoms; i++)
-        for (int j = 0; j < i; j++)
+        for (int j = 0; j <= i; j++)
             add_ordinary_pair(&sums, i, j, replaced[(int64_t)i * system->num_atoms + j]);
     for (int p = 0; p < system->num_pairs; p++)
         add_special_pair(&sums, system->pairs[p]);

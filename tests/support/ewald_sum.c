@@ -134,8 +134,7 @@ static double screened_potential(double factor, double decay, const double vecto
 
 static double gaussian_width(const test_system *system, int atom)
 {
-    const int electrode = system->electrode_of[atom];
-    return electrode == NO_ELECTRODE ? 0 : system->electrodes[electrode].gaussian_width;
+    return system_metal_of(system, atom).gaussian_width;
 }
 
 /* All of M_ij but the waves in three dimensions; adds its gradient by the position of atom i. */
@@ -287,10 +286,13 @@ void add_ewald_sum(const test_system *system, const unsigned char *replaced, res
         list_planar_waves(&sum);
     else
         list_waves(&sum);
-    if (system->num_electrodes > 0)
+    if (system->num_electrodes > 0 && !system->keeps_charges)
         solve_charges(&sum, exact);
     add_real_space(&sum, exact);
     add_waves(&sum, exact);
+    /* The potentials are still those of this sum alone. */
+    for (int i = 0; i < exact->num_atoms; i++)
+        exact->atom_energies[i] += exact->charges[i] * exact->potentials[i] / 2;
     free(sum.planar_waves);
     free(sum.waves);
 }

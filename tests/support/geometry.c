@@ -66,6 +66,20 @@ void find_images(const test_system *system, int i, int j, double radius, image_l
     }
 }
 
+int find_pair_images(const test_system *system, int i, int j, double radius, image_list *images)
+{
+    find_images(system, i, j, radius, images);
+    if (i == j) { /* they come in order, so the first half are the opposites of the last */
+        images->count /= 2;
+        return -1;
+    }
+    int nearest = -1;
+    for (int n = 0; n < images->count; n++)
+        if (nearest < 0 || norm(images->vectors[n]) < norm(images->vectors[nearest]))
+            nearest = n;
+    return nearest;
+}
+
 double nearest_image(const test_system *system, int i, int j, double vector[3])
 {
     /* A brick with these edges holds an image of every point. */

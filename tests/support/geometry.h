@@ -39,6 +39,10 @@ void wrap_position(const double box[9], double position[3], int image[3]);
 /** Lists each vector to atom i from an image of atom j that is shorter than the radius. */
 void find_images(const test_system *system, int i, int j, double radius, image_list *images);
 
+/** The same for atoms i >= j, with each pair of images once: an atom meets half of its own images,
+ *  and not itself. Returns the index of the nearest image of another atom, or -1. */
+int find_pair_images(const test_system *system, int i, int j, double radius, image_list *images);
+
 /** Gives the shortest vector to atom i from an image of atom j, and returns its length. */
 double nearest_image(const test_system *system, int i, int j, double vector[3]);
 

@@ -206,8 +206,8 @@ static pair_answer answer_pair(const test_law *law, double cutoff, const law_pai
     return answer;
 }
 
-static void add_to_atom(const test_system *system, int atom, const double force[3], double scale,
-                        oracle *answer)
+static void add_to_atom(const test_system *system, int atom, const double force[3], double energy,
+                        double scale, oracle *answer)
 {
     test_site site = {atom, 1, {atom}, {1}};
     for (int s = 0; s < system->num_sites; s++)
@@ -216,15 +216,15 @@ static void add_to_atom(const test_system *system, int atom, const double force[
     for (int p = 0; p < site.num_parents; p++) {
         for (int x = 0; x < 3; x++)
             answer->exact->forces[site.parents[p]][x] += site.weights[p] * force[x];
+        answer->exact->atom_energies[site.parents[p]] += site.weights[p] * energy;
         answer->force_scales[site.parents[p]] += fabs(site.weights[p]) * scale;
     }
 }
 
 static void add_pair(const law_system *laws, const test_system *placed, const int atoms[2],
-                     double weight, oracle *answer, double virial[9])
+                     const double d[3], double weight, oracle *answer, double virial[9])
 {
-    double d[3];
-    const double r = nearest_image(placed, atoms[0], atoms[1], d);
+    const double r = norm(d);
     for (const test_law *law = laws->laws; law < laws->laws + laws->num_laws; law++) {
         const double cutoff = law->cutoff > 0 ? law->cutoff : placed->cutoff;
         if (weight == 0 || (placed->cutoff > 0 && r >= cutoff))
@@ -246,7 +246,8 @@ static void add_pair(const law_system *laws, const test_system *placed, const in
         for (int side = 0; side < 2; side++) {
             for (int x = 0; x < 3; x++)
                 own.forces[side][x] *= weight;
-            add_to_atom(placed, atoms[side], own.forces[side], scale / r, answer);
+            add_to_atom(placed, atoms[side], own.forces[side], weight * own.energy / 2, scale / r,
+                        answer);
         }
         for (int a = 0; virial && a < 3; a++)
             for (int b = 0; b < 3; b++)
@@ -268,9 +269,15 @@ oracle *laws_oracle(const law_system *laws, double virial[9])
     if (virial)
         memset(virial, 0, sizeof(double[9]));
     for (int i = 0; i < system->num_atoms; i++)
-        for (int j = 0; j < i; j++)
-            add_pair(laws, &placed, (const int[]){i, j},
-                     weights[(int64_t)i * system->num_atoms + j], answer, virial);
+        for (int j = 0; j <= i; j++) {
+            image_list images;
+            const int nearest = find_pair_images(
+                &placed, i, j, system->cutoff > 0 ? system->cutoff : INFINITY, &images);
+            for (int n = 0; n < images.count; n++)
+                add_pair(laws, &placed, (const int[]){i, j}, images.vectors[n],
+                         n == nearest ? weights[(int64_t)i * system->num_atoms + j] : 1, answer,
+                         virial);
+        }
     free(weights);
     free(placed.positions);
     return answer;

@@ -15,6 +15,12 @@ static void add_energy(oracle *answer, leyden_term term, double energy)
     answer->energy_scales[term] += fabs(energy);
 }
 
+static void add_own_energy(oracle *answer, int atom, leyden_term term, double energy)
+{
+    add_energy(answer, term, energy);
+    answer->exact->atom_energies[atom] += energy;
+}
+
 static void add_electrode_terms(const test_system *system, oracle *answer)
 {
     for (int i = 0; i < system->num_atoms; i++) {
@@ -22,14 +28,14 @@ static void add_electrode_terms(const test_system *system, oracle *answer)
         if (e == NO_ELECTRODE)
             continue;
         const double q = answer->exact->charges[i];
-        const double screening = system->electrodes[e].thomas_fermi_scale;
+        const double screening = system_metal_of(system, i).thomas_fermi_scale;
         answer->exact->electrode_charges[e] += q;
         if (!system->held[e].is_held)
-            add_energy(answer, LEYDEN_TERM_ELECTRODE_POTENTIAL,
-                       -q * system->electrodes[e].potential);
-        add_energy(answer, LEYDEN_TERM_THOMAS_FERMI,
-                   2 * PI * LEYDEN_COULOMB_CONSTANT * screening * q * q);
-        add_energy(answer, LEYDEN_TERM_HARDNESS, system->hardnesses[i] * q * q / 2);
+            add_own_energy(answer, i, LEYDEN_TERM_ELECTRODE_POTENTIAL,
+                           -q * system->electrodes[e].potential);
+        add_own_energy(answer, i, LEYDEN_TERM_THOMAS_FERMI,
+                       2 * PI * LEYDEN_COULOMB_CONSTANT * screening * q * q);
+        add_own_energy(answer, i, LEYDEN_TERM_HARDNESS, system->hardnesses[i] * q * q / 2);
         answer->exact->potentials[i] +=
             (4 * PI * LEYDEN_COULOMB_CONSTANT * screening + system->hardnesses[i]) * q;
     }
@@ -41,7 +47,7 @@ static void add_field(const test_system *system, oracle *answer)
     for (int i = 0; i < system->num_atoms; i++) {
         const double q = answer->exact->charges[i];
         const double potential = -dot(system->positions[i], field);
-        add_energy(answer, LEYDEN_TERM_EXTERNAL_FIELD, q * potential);
+        add_own_energy(answer, i, LEYDEN_TERM_EXTERNAL_FIELD, q * potential);
         answer->exact->potentials[i] += potential;
         answer->potential_scales[i] += fabs(potential);
         for (int x = 0; x < 3; x++)
@@ -112,15 +118,18 @@ static void wrap_electrodes(test_system *system)
         }
 }
 
-static void pass_force_to_parents(const test_site *site, oracle *answer)
+static void pass_to_parents(const test_site *site, oracle *answer)
 {
     double(*forces)[3] = answer->exact->forces;
+    double *energies = answer->exact->atom_energies;
     for (int p = 0; p < site->num_parents; p++) {
         for (int x = 0; x < 3; x++)
             forces[site->parents[p]][x] += site->weights[p] * forces[site->atom][x];
         answer->force_scales[site->parents[p]] +=
             fabs(site->weights[p]) * answer->force_scales[site->atom];
+        energies[site->parents[p]] += site->weights[p] * energies[site->atom];
     }
+    energies[site->atom] = 0;
     memset(forces[site->atom], 0, sizeof(double[3]));
 }
 
@@ -138,7 +147,7 @@ oracle *oracle_create(const test_system *system)
     oracle *answer = add_up(&placed);
     for (const test_site *site = system->sites; site < end; site++)
         if (site->atom != HIDDEN_SITE)
-            pass_force_to_parents(site, answer);
+            pass_to_parents(site, answer);
     free(placed.positions);
     return answer;
 }

@@ -12,11 +12,13 @@ results *results_create(int num_atoms)
     values->forces = allocate_zeros(num_atoms, sizeof *values->forces);
     values->charges = allocate_zeros(num_atoms, sizeof *values->charges);
     values->potentials = allocate_zeros(num_atoms, sizeof *values->potentials);
+    values->atom_energies = allocate_zeros(num_atoms, sizeof *values->atom_energies);
     return values;
 }
 
 void results_destroy(results *values)
 {
+    free(values->atom_energies);
     free(values->potentials);
     free(values->charges);
     free(values->forces);

@@ -11,6 +11,7 @@ typedef struct results {
     int num_atoms;
     double (*forces)[3];
     double *charges, *potentials;
+    double *atom_energies; /* the oracles alone fill these */
     double energies[NUM_TERMS];
     double electrode_charges[MAX_TEST_ELECTRODES], electrode_potentials[MAX_TEST_ELECTRODES];
     double field[3];

@@ -33,6 +33,8 @@ void system_destroy(test_system *system)
     free(system->pairs);
     free(system->electrode_of);
     free(system->types);
+    free(system->thomas_fermi_scales);
+    free(system->gaussian_widths);
     free(system->hardnesses);
     free(system->epsilons);
     free(system->sigmas);
@@ -60,6 +62,18 @@ int system_atom_of(const test_system *system, int electrode, int nth)
             return i;
     ck_abort_msg("electrode %d has no atom number %d", electrode, nth);
     return 0;
+}
+
+test_electrode system_metal_of(const test_system *system, int atom)
+{
+    if (system->electrode_of[atom] == NO_ELECTRODE)
+        return (test_electrode){0};
+    test_electrode metal = system->electrodes[system->electrode_of[atom]];
+    if (system->gaussian_widths)
+        metal.gaussian_width = system->gaussian_widths[atom];
+    if (system->thomas_fermi_scales)
+        metal.thomas_fermi_scale = system->thomas_fermi_scales[atom];
+    return metal;
 }
 
 static void set_pair_law(leyden_model *model, const test_system *system)
@@ -115,6 +129,10 @@ static void add_electrodes(leyden_model *model, const test_system *system)
             assert_success(leyden_model_set_hardness(model, system->hardnesses));
             break;
         }
+    if (system->gaussian_widths)
+        assert_success(leyden_model_set_gaussian_widths(model, system->gaussian_widths));
+    if (system->thomas_fermi_scales)
+        assert_success(leyden_model_set_thomas_fermi_scales(model, system->thomas_fermi_scales));
     assert_success(leyden_model_set_moving_electrodes(model, system->electrodes_move));
 }
 

@@ -45,6 +45,7 @@ typedef struct test_system {
     double (*positions)[3]; /* unwrapped */
     double box[9], origin[3];
     double *charges, *sigmas, *epsilons, *hardnesses;
+    double *gaussian_widths, *thomas_fermi_scales; /* NULL for the electrodes' own */
     int *electrode_of;
 
     leyden_method method;
@@ -84,6 +85,7 @@ typedef struct test_system {
     int num_groups;
     test_group groups[MAX_TEST_GROUPS];
 
+    bool keeps_charges; /* the oracle takes the electrode atoms' as they are, and solves nothing */
     bool with_potentials; /* hosts ask for each atom's, and comparisons include them */
 } test_system;
 
@@ -96,6 +98,9 @@ void system_add_pair(test_system *system, special_pair pair);
 
 /** The id of an electrode's nth atom; NO_ELECTRODE counts the atoms outside the electrodes. */
 int system_atom_of(const test_system *system, int electrode, int nth);
+
+/** The width and the Thomas-Fermi scale that hold for an atom; zeros in the electrolyte. */
+test_electrode system_metal_of(const test_system *system, int atom);
 
 /** The system's model, for the caller to destroy. */
 leyden_model *system_model(const test_system *system);

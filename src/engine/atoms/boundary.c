@@ -5,7 +5,7 @@
 #include "engine/atoms/diagnosis.h"
 #include "model/boundary.h"
 #include "model/boundary_place.h"
-#include "physics/periodic.h"
+#include "physics/images.h"
 #include "physics/surroundings.h"
 
 #include <string.h>
@@ -53,8 +53,7 @@ void boundary_set_frame(const cell_boundary *boundary, double_box box, double he
     boundary->atoms->frame.around = around;
 }
 
-leyden_status boundary_accept_box(const cell_boundary *boundary, const double box[9],
-                                  double splitting)
+leyden_status boundary_accept_box(cell_boundary *boundary, const double box[9], double splitting)
 {
     double_box reduced = {0};
     if (boundary->atoms->model->periodic) {
@@ -69,6 +68,15 @@ leyden_status boundary_accept_box(const cell_boundary *boundary, const double bo
         reduced.inverse_cz = 1 / reduced.cz;
     }
     boundary_set_frame(boundary, reduced, height, splitting);
+    const double cutoff = boundary->atoms->model->cutoff;
+    if (box_is_narrow(&reduced, cutoff) && !boundary->has_told_of_narrow_box) {
+        device_warn(boundary->atoms->queue->device,
+                    "the cutoff, %g nm, is more than half the box's least width, %g nm, so pairs "
+                    "are summed "
+                    "over their images, which is several times slower",
+                    cutoff, shortest_side(&reduced));
+        boundary->has_told_of_narrow_box = true;
+    }
     return LEYDEN_SUCCESS;
 }
 

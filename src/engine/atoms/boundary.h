@@ -9,15 +9,14 @@ typedef struct cell_boundary {
     double origin[3];
     boundary_place place;
     bool is_placed; /* `place` was found from the atoms, and the origin has not changed since */
-    bool has_told_of_wrapping;
+    bool has_told_of_wrapping, has_told_of_narrow_box;
     int top_by_field; /* model_top_by_field() before any potential was set */
 } cell_boundary;
 
 void boundary_set_up(cell_boundary *boundary, atom_system *atoms, const leyden_model *original);
 
 /* Checks the host's box, and makes it the frame's, with the least tilt and with a slab's vacuum. */
-leyden_status boundary_accept_box(const cell_boundary *boundary, const double box[9],
-                                  double splitting);
+leyden_status boundary_accept_box(cell_boundary *boundary, const double box[9], double splitting);
 /* Gives the frame a box that has a slab's vacuum already, and the surroundings that follow from it.
  * `height` is that of the host's box, and `splitting` is PME's. */
 void boundary_set_frame(const cell_boundary *boundary, double_box box, double height,

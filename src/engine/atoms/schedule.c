@@ -2,6 +2,7 @@
 #include "engine/atoms/schedule.h"
 
 #include "engine/atoms/box.h"
+#include "physics/images.h"
 
 #include <math.h>
 
@@ -11,15 +12,20 @@
 /* Covers the rounding of float positions, in nm. */
 #define RADIUS_MARGIN 2e-4
 
-double schedule_list_radius(const schedule *past)
+/* The direct sum of a narrow box reads no list. One of no reach is still built, since that also
+ * marks the points from which motion counts. */
+double schedule_list_radius(const schedule *past, const double_box *box)
 {
-    return past->cutoff + past->padding + RADIUS_MARGIN;
+    return (box_is_narrow(box, past->cutoff) ? 0 : past->cutoff + past->padding) + RADIUS_MARGIN;
 }
 
 /* A pair that is not listed was further apart than cutoff + padding. The box's strain and the two
- * atoms' own displacements must not bring it within the cutoff. Negative if strain alone could. */
+ * atoms' own displacements must not bring it within the cutoff. Negative if strain alone could, or
+ * if the list is of the other kind. */
 static double allowed_displacement(const schedule *past, const double_box *box)
 {
+    if (box_is_narrow(&past->list_box, past->cutoff) != box_is_narrow(box, past->cutoff))
+        return -1;
     const double_box map = box_map(&past->list_box, box);
     return (past->padding - strain_of(&map) * (past->cutoff + past->padding)) / 2;
 }

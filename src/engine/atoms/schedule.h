@@ -36,6 +36,6 @@ rebuild_plan schedule_amend(const schedule *past, const double_box *box, rebuild
 void schedule_record(schedule *past, const double_box *box, rebuild_plan plan, const motion *moved);
 
 /* How far a list reaches. */
-double schedule_list_radius(const schedule *past);
+double schedule_list_radius(const schedule *past, const double_box *box);
 
 #endif

@@ -164,3 +164,12 @@ leyden_status host_deliver_to_guests(host_exchange *host, delivered_quantity qua
     *values = host->guest_results[quantity].data;
     return LEYDEN_SUCCESS;
 }
+
+leyden_status host_reserve_for_guests(host_exchange *host, delivered_quantity quantity,
+                                      double **room)
+{
+    TRY(reserve_staging(&host->queue->pool, &host->guest_results[quantity], LEYDEN_MEMORY_HOST,
+                        sizeof(double) * components_of(quantity) * (size_t)host->num_guests));
+    *room = host->guest_results[quantity].data;
+    return LEYDEN_SUCCESS;
+}

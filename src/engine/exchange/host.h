@@ -36,7 +36,7 @@ typedef struct host_exchange {
 
     staging_buffer all_positions; /* of all ranks and their guests */
     staging_buffer images, input, landing;
-    staging_buffer guest_positions, guest_results[DELIVER_POSITIONS + 1];
+    staging_buffer guest_positions, guest_results[NUM_DELIVERED_QUANTITIES];
 } host_exchange;
 
 leyden_status host_set_up(host_exchange *host, work_queue *queue, atom_system *atoms);
@@ -81,5 +81,8 @@ leyden_status host_deliver(host_exchange *host, leyden_array array, void *data,
 leyden_status host_deliver_charge_positions(host_exchange *host, double *positions);
 leyden_status host_deliver_to_guests(host_exchange *host, delivered_quantity quantity,
                                      bool zero_electrodes, const double **values);
+/* CPU memory for a result of all guests that the caller computes. */
+leyden_status host_reserve_for_guests(host_exchange *host, delivered_quantity quantity,
+                                      double **room);
 
 #endif

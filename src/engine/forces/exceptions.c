@@ -144,6 +144,24 @@ void add_single_atom_terms(const exception_terms *terms, atom_output output)
         ENQUEUE(terms->queue, forces.atom_terms, &terms->atoms->arrays, ids, around, output);
 }
 
+void exceptions_add_shares(const exception_terms *terms, const tile_pass *pass, exact_sum *shares)
+{
+    const int counts[] = {[EXCEPTION_TERMS] = terms->count,
+                          [WEIGHTED_TERMS] = pass->law->expressions ? terms->num_weighted_pairs : 0,
+                          [SINGLE_ATOM_TERMS] = pass->atoms->num_atoms};
+    for (int list = EXCEPTION_TERMS; list <= SINGLE_ATOM_TERMS; list++) {
+        const share_job job = {.terms = (term_list)list,
+                               .range =
+                                   slice_of_items(terms->sharing->share, counts[list], RUN_SIZE),
+                               .exceptions = terms->arrays,
+                               .weighted_pairs = terms->weighted_pairs,
+                               .around = terms->atoms->frame.around,
+                               .shares = shares};
+        if (job.range.begin < job.range.end)
+            ENQUEUE(terms->queue, forces.share_terms, pass, &job);
+    }
+}
+
 void sum_moments(const exception_terms *terms, atom_set set)
 {
     const atom_arrays *atoms = &terms->atoms->arrays;

@@ -23,6 +23,8 @@ void exceptions_add_potentials(const exception_terms *terms, const tile_pass *pa
 void exceptions_add_forces(const exception_terms *terms, const tile_pass *pass);
 /* Adds self energies, the external field and the slab correction. */
 void add_single_atom_terms(const exception_terms *terms, atom_output output);
+/* Adds the energy and the virial of all those terms to their atoms' shares. */
+void exceptions_add_shares(const exception_terms *terms, const tile_pass *pass, exact_sum *shares);
 
 /* Sums the charge moments of a set for the slab correction. Every rank does all of that. */
 void sum_moments(const exception_terms *terms, atom_set set);

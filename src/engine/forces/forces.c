@@ -1,4 +1,4 @@
-/* Sets up the terms of the energy, and joins them for potentials. */
+/* Sets up the terms of the energy, and joins them for potentials and for the atoms' shares. */
 #include "engine/forces/forces.h"
 
 leyden_status forces_set_up(force_field *forces, atom_system *atoms, const work_sharing *sharing,
@@ -13,6 +13,7 @@ leyden_status forces_set_up(force_field *forces, atom_system *atoms, const work_
     queue_defer(queue, (idle_work){tiles_work_on_backlog, &forces->tiles});
     TRY(model_dispersion_coefficient(original, &forces->dispersion_energy));
     TRY(model_dispersion_virial(original, &forces->dispersion_virial));
+    TRY(name_purpose("the atoms' arrays", tiles_set_up(&forces->tiles)));
     TRY(name_purpose("exclusions and exceptions", exceptions_set_up(&forces->exceptions, scratch)));
     TRY(name_purpose("expressions", expressions_set_up(&forces->expressions, scratch)));
     TRY(name_purpose(
@@ -75,4 +76,42 @@ void forces_find_all_potentials(const force_field *forces, const tile_pass *pass
     reciprocal_add_potentials(&forces->reciprocal, ELECTROLYTE_ATOMS);
     reciprocal_add_potentials(&forces->reciprocal, ELECTRODE_ATOMS);
     sum_at_all(queue, atoms->potentials, atoms->num_slots);
+}
+
+size_t share_bytes(const atom_arrays *atoms)
+{
+    return NUM_SHARES * ((size_t)atoms->num_atoms * sizeof(exact_sum) +
+                         (size_t)atoms->num_slots * sizeof(int64_t));
+}
+
+int64_t *share_potentials(const atom_arrays *atoms, exact_sum *shares, int share)
+{
+    return (int64_t *)(shares + (size_t)atoms->num_atoms * NUM_SHARES) +
+           (size_t)share * atoms->num_slots;
+}
+
+leyden_status forces_reserve_shares(force_field *forces)
+{
+    return name_purpose("the energy and the virial by atom",
+                        reserve_staging(&forces->tiles.queue->pool, &forces->shares,
+                                        LEYDEN_MEMORY_DEVICE,
+                                        share_bytes(&forces->tiles.atoms->arrays)));
+}
+
+void forces_find_shares(const force_field *forces, const tile_pass *pass, bool with_virials)
+{
+    work_queue *queue = forces->tiles.queue;
+    exact_sum *shares = forces->shares.data;
+    const size_t bytes = share_bytes(pass->atoms);
+    begin_stage(queue, STAGE_TILES);
+    queue_clear(queue, shares, bytes);
+    tiles_add_shares(&forces->tiles, pass, shares);
+    begin_stage(queue, STAGE_EXCEPTIONS);
+    sum_moments(&forces->exceptions, ELECTROLYTE_ATOMS);
+    sum_moments(&forces->exceptions, ELECTRODE_ATOMS);
+    exceptions_add_shares(&forces->exceptions, pass, shares);
+    for (int share = 0; share < (with_virials ? NUM_SHARES : SHARE_OF_VIRIAL); share++)
+        reciprocal_add_share(&forces->reciprocal, share,
+                             share_potentials(pass->atoms, shares, share));
+    sum_at_all(queue, shares, (int64_t)(bytes / sizeof(int64_t)));
 }

@@ -17,6 +17,9 @@ typedef struct force_field {
     reciprocal_space reciprocal;
     gyration_terms gyration;
     double dispersion_energy, dispersion_virial; /* Lennard-Jones's tail, each times the volume */
+    /* On the device, once a request has needed them: real space's shares as [id][NUM_SHARES], and
+     * then the grid's share_potentials(). */
+    staging_buffer shares;
 } force_field;
 
 /* The dispersion correction counts the atoms of `original`, which has no hidden sites. */
@@ -34,5 +37,12 @@ void forces_add_pair_potentials(const force_field *forces, const tile_pass *pass
                                 potential_pairs pairs);
 /* Collective. Finds the potential at every atom, once the forces have left theirs on the grid. */
 void forces_find_all_potentials(const force_field *forces, const tile_pass *pass);
+
+size_t share_bytes(const atom_arrays *atoms);
+/* By slot, in fixed point. */
+int64_t *share_potentials(const atom_arrays *atoms, exact_sum *shares, int share);
+leyden_status forces_reserve_shares(force_field *forces);
+/* Collective. Sums every atom's energy, and maybe its virial. It is the last use of the grid. */
+void forces_find_shares(const force_field *forces, const tile_pass *pass, bool with_virials);
 
 #endif

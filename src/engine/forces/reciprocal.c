@@ -131,6 +131,23 @@ void reciprocal_find_forces(const reciprocal_space *space, const tile_pass *pass
     ENQUEUE(space->queue, forces.gather_forces, &space->atoms->arrays, pass->with_energy);
 }
 
+void reciprocal_add_share(const reciprocal_space *space, int share, int64_t *potentials)
+{
+    if (!has_reciprocal_space(space))
+        return;
+    if (share != SHARE_OF_ENERGY) {
+        begin_stage(space->queue, STAGE_PME_TRANSFORMS);
+        ENQUEUE(space->queue, forces.weigh_influence, share - SHARE_OF_VIRIAL);
+        convolve(space, false);
+        ENQUEUE(space->queue, forces.set_pme_box, &space->box, space->choice.splitting);
+    }
+    atom_arrays atoms = space->atoms->arrays;
+    atoms.potentials = potentials;
+    begin_stage(space->queue, STAGE_PME_GATHER);
+    ENQUEUE(space->queue, forces.gather_potentials, &atoms, ELECTROLYTE_ATOMS);
+    ENQUEUE(space->queue, forces.gather_potentials, &atoms, ELECTRODE_ATOMS);
+}
+
 double reciprocal_transform_bytes(const reciprocal_space *space)
 {
     const worker_team *team = &space->queue->team;

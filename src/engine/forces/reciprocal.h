@@ -33,6 +33,9 @@ void reciprocal_find_potentials(const reciprocal_space *space, atom_set at);
 void reciprocal_find_forces(const reciprocal_space *space, const tile_pass *pass);
 /* Adds potentials from the grid as the last transform left it. */
 void reciprocal_add_potentials(const reciprocal_space *space, atom_set at);
+/* Adds to `potentials`, by slot, what gives one of an atom's shares when it is multiplied by half
+ * its charge. The energy's comes from the grid as the forces left it, so it must be the first. */
+void reciprocal_add_share(const reciprocal_space *space, int share, int64_t *potentials);
 
 /* The least memory that this rank needs for its grid, or if it has none yet, for that of the
  * model's box. */

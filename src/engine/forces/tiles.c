@@ -1,12 +1,20 @@
-/* Queues the neighbour list and the tile kernels. */
+/* Queues the neighbour list and the tile kernels, or in a narrow box the direct sum. */
 #include "engine/forces/tiles.h"
 
 #include "engine/forces/pair_law.h"
-#include "physics/periodic.h"
+#include "physics/images.h"
 #include "physics/slots.h"
 
 /* Rows for each thread that a CPU takes from its backlog between two looks at a collective. */
 enum { BACKLOG_ROWS = 12 };
+
+leyden_status tiles_set_up(tile_forces *tiles)
+{
+    tiles->bounds =
+        pool_allocate(&tiles->queue->pool, LEYDEN_MEMORY_DEVICE,
+                      (size_t)count_bounds(&tiles->atoms->arrays) * sizeof *tiles->bounds);
+    return pool_status(&tiles->queue->pool);
+}
 
 leyden_status tiles_set_up_law(tile_forces *tiles, double splitting, memory_pool *scratch)
 {
@@ -41,7 +49,7 @@ leyden_status tiles_reserve_list(tile_forces *tiles)
     const double_box *box = &tiles->atoms->frame.box;
     const int num_atoms = tiles->atoms->arrays.num_atoms;
     const double density = box->periodic ? num_atoms / box_volume(box) : 100;
-    const double reach = 4 * PI / 3 * pow(schedule_list_radius(&tiles->atoms->past) + 0.45, 3);
+    const double reach = 4 * PI / 3 * pow(schedule_list_radius(&tiles->atoms->past, box) + 0.45, 3);
     const double neighbours = fmin(1.2 * density * reach, 2.0 * num_atoms);
     const int64_t wanted = tiles->queue->options->list_capacity;
     int64_t entries[2];
@@ -61,8 +69,73 @@ void tiles_build_list(const tile_forces *tiles, const tile_pass *pass)
 {
     use_stream(tiles->queue, MAIN_STREAM);
     begin_stage(tiles->queue, STAGE_NEIGHBOUR_LIST);
-    ENQUEUE(tiles->queue, forces.build_list, pass, schedule_list_radius(&tiles->atoms->past));
+    ENQUEUE(tiles->queue, forces.build_list, pass,
+            schedule_list_radius(&tiles->atoms->past, pass->box));
     order_streams(tiles->queue, MAIN_STREAM, TILE_STREAM);
+}
+
+static bool sums_directly(const tile_forces *tiles)
+{
+    return box_is_narrow(&tiles->atoms->frame.box, tiles->atoms->model->cutoff);
+}
+
+void tiles_prepare_frame(const tile_forces *tiles)
+{
+    if (!sums_directly(tiles))
+        return;
+    begin_stage(tiles->queue, STAGE_NEIGHBOUR_LIST);
+    ENQUEUE(tiles->queue, forces.bound_slots, &tiles->atoms->arrays, tiles->bounds);
+}
+
+/* What all atoms do to those of the slice's rows. */
+static direct_job direct_job_of(const tile_forces *tiles, const tile_pass *pass,
+                                direct_output output)
+{
+    const int64_t start = pass->slice.start_tile_index, end = start + pass->slice.num_tile_indices;
+    return (direct_job){.output = output,
+                        .slots = {row_of_tile(start) * BLOCK_SIZE, row_of_tile(end) * BLOCK_SIZE},
+                        .source_blocks = {0, pass->atoms->num_slots / BLOCK_SIZE},
+                        .bounds = tiles->bounds};
+}
+
+static index_range slots_in_rows(const tile_pass *pass, atom_set set)
+{
+    const index_range rows = rows_of(pass->atoms, pass->slice, set);
+    return (index_range){rows.begin * BLOCK_SIZE, rows.end * BLOCK_SIZE};
+}
+
+/* The direct sum gives all forces in one pass, which is the electrodes' if there are any. */
+static void add_direct_forces(const tile_forces *tiles, const tile_pass *pass, atom_set rows)
+{
+    direct_job job = direct_job_of(tiles, pass, DIRECT_FORCES);
+    if (pass->skip_electrode_pairs)
+        job.slots = slots_in_rows(pass, ELECTROLYTE_ATOMS);
+    if (rows == ELECTRODE_ATOMS || pass->atoms->num_electrodes == 0)
+        ENQUEUE(tiles->queue, forces.direct_pairs, pass, &job);
+}
+
+static void add_direct_potentials(const tile_forces *tiles, const tile_pass *pass,
+                                  potential_pairs pairs)
+{
+    direct_job job = direct_job_of(tiles, pass, DIRECT_POTENTIALS);
+    const int first_electrode_block = pass->atoms->first_electrode_slot / BLOCK_SIZE;
+    if (pairs != AMONG_ALL)
+        job.slots = slots_in_rows(pass, ELECTRODE_ATOMS);
+    if (pairs == ELECTROLYTE_AT_ELECTRODES)
+        job.source_blocks.end = first_electrode_block;
+    if (pairs == AMONG_ELECTRODES)
+        job.source_blocks.begin = first_electrode_block;
+    ENQUEUE(tiles->queue, forces.direct_pairs, pass, &job);
+}
+
+void tiles_add_shares(const tile_forces *tiles, const tile_pass *pass, exact_sum *shares)
+{
+    if (tiles->atoms->model->method == LEYDEN_METHOD_NONE)
+        return;
+    direct_job job = direct_job_of(tiles, pass, DIRECT_SHARES);
+    job.shares = shares;
+    ENQUEUE(tiles->queue, forces.bound_slots, pass->atoms, tiles->bounds);
+    ENQUEUE(tiles->queue, forces.direct_pairs, pass, &job);
 }
 
 void tiles_add_forces(const tile_forces *tiles, const tile_pass *pass, atom_set rows)
@@ -75,12 +148,17 @@ void tiles_add_forces(const tile_forces *tiles, const tile_pass *pass, atom_set 
                             .stage = STAGE_TILES,
                             .is_of_electrodes = rows == ELECTRODE_ATOMS},
                false);
-    ENQUEUE(tiles->queue, forces.tile_forces, pass, rows);
+    if (sums_directly(tiles))
+        add_direct_forces(tiles, pass, rows);
+    else
+        ENQUEUE(tiles->queue, forces.tile_forces, pass, rows);
 }
 
 void tiles_add_potentials(const tile_forces *tiles, const tile_pass *pass, potential_pairs pairs)
 {
-    if (tiles->atoms->model->method != LEYDEN_METHOD_NONE)
+    if (sums_directly(tiles))
+        add_direct_potentials(tiles, pass, pairs);
+    else if (tiles->atoms->model->method != LEYDEN_METHOD_NONE)
         ENQUEUE(tiles->queue, forces.tile_potentials, pass, pairs);
 }
 
@@ -111,7 +189,7 @@ bool tiles_work_on_backlog(void *data)
 void tiles_start_electrolyte(tile_forces *tiles, const tile_pass *pass)
 {
     tiles->deferred_pass = *pass;
-    if (tiles->queue->traits.fills_waits)
+    if (tiles->queue->traits.fills_waits && !sums_directly(tiles))
         tiles->backlog = rows_of(pass->atoms, pass->slice, ELECTROLYTE_ATOMS);
     else
         tiles_add_forces(tiles, pass, ELECTROLYTE_ATOMS);
@@ -127,7 +205,7 @@ leyden_status tiles_count_pairs(const tile_forces *tiles, const tile_pass *pass,
                                 pair_counts *counts)
 {
     *counts = (pair_counts){0, 0};
-    if (tiles->atoms->model->method == LEYDEN_METHOD_NONE)
+    if (tiles->atoms->model->method == LEYDEN_METHOD_NONE || sums_directly(tiles))
         return LEYDEN_SUCCESS;
     memory_pool scratch = {.device = tiles->queue->device};
     pair_counts *sums = pool_upload(&scratch, counts, sizeof *counts);

@@ -8,6 +8,7 @@ module leyden_results
     private
     public :: leyden_get_forces, leyden_get_charges, leyden_get_potentials
     public :: leyden_get_charge_positions, leyden_get_electrode, leyden_get_capacitances
+    public :: leyden_get_atom_energies, leyden_get_atom_virials
 
     interface leyden_get_forces
         module procedure get_forces_array, get_forces_address
@@ -78,6 +79,22 @@ contains
         status = check_shape("positions", shape(positions), [3, context%num_local_atoms], &
                 or_longer=.true.)
         if (status == 0) status = from_library(c_get_charge_positions(context%handle, positions))
+    end function
+
+    integer function leyden_get_atom_energies(context, energies) result(status)
+        type(leyden_context), intent(in) :: context
+        real(c_double), intent(inout) :: energies(:)
+        status = check_shape("energies", shape(energies), [context%num_local_atoms], &
+                or_longer=.true.)
+        if (status == 0) status = from_library(c_get_atom_energies(context%handle, energies))
+    end function
+
+    integer function leyden_get_atom_virials(context, virials) result(status)
+        type(leyden_context), intent(in) :: context
+        real(c_double), intent(inout) :: virials(:, :)
+        status = check_shape("virials", shape(virials), [6, context%num_local_atoms], &
+                or_longer=.true.)
+        if (status == 0) status = from_library(c_get_atom_virials(context%handle, virials))
     end function
 
     integer function leyden_get_electrode(context, electrode, charge, potential) result(status)

@@ -80,6 +80,48 @@ START_TEST(electrodes_at_a_slabs_faces_match_the_two_dimensional_sum)
 }
 END_TEST
 
+/* The error of the forces as a tolerance means it: over their size, as root mean squares. */
+static double relative_force_error(test_system *system, double vacuum, const results *exact)
+{
+    system->slab_vacuum = vacuum;
+    results *actual = host_evaluate_afresh(system, LEYDEN_PRECISION_DOUBLE);
+    double errors = 0, sizes = 0;
+    for (int i = 0; i < exact->num_atoms; i++)
+        for (int x = 0; x < 3; x++) {
+            errors += pow(actual->forces[i][x] - exact->forces[i][x], 2);
+            sizes += pow(exact->forces[i][x], 2);
+        }
+    results_destroy(actual);
+    return sqrt(errors / sizes);
+}
+
+/* Bare charges that fill the box up to both faces are as near to their images as any can be. */
+START_TEST(the_vacuum_meets_the_tolerance_in_a_box_of_any_shape)
+{
+    static const double boxes[][9] = {{2, 0, 0, 0, 2, 0, 0, 0, 2},
+                                      {4, 0, 0, 0, 4, 0, 0, 0, 0.4},
+                                      {6, 0, 0, 0, 1.9, 0, 0, 0, 0.6},
+                                      {2.4, 0, 0, 1.2, 2.08, 0, 0, 0, 1},
+                                      {1.2, 0, 0, 0, 1.2, 0, 0, 0, 5}};
+    test_system *system =
+        build_capacitor((capacitor_recipe){0, 0, 80 + _i % 2, .triclinic = false});
+    memcpy(system->box, boxes[_i], sizeof system->box);
+    system->boundary = LEYDEN_BOUNDARY_SLAB;
+    fill_with_fluid(system, 0, 0, &(random_stream){(uint64_t)_i});
+    memset(system->epsilons, 0, (size_t)system->num_atoms * sizeof *system->epsilons);
+    oracle *answer = oracle_create(system);
+    for (int digits = 3; digits <= 7; digits += 2) {
+        system->tolerance = pow(10, -digits);
+        const double error = relative_force_error(system, 0, answer->exact);
+        const double of_pme_alone = relative_force_error(system, 40, answer->exact);
+        ck_assert_double_lt(error, 3 * system->tolerance);
+        ck_assert_double_lt(error, of_pme_alone + system->tolerance / 3);
+    }
+    oracle_destroy(answer);
+    system_destroy(system);
+}
+END_TEST
+
 static void move_slab(test_system *system, const double shift[3])
 {
     for (int x = 0; x < 3; x++) {
@@ -196,6 +238,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_charged_slab_matches_the_two_dimensional_sum);
     tcase_add_test(tests, a_slab_without_electrodes_matches_the_two_dimensional_sum);
     tcase_add_test(tests, electrodes_at_a_slabs_faces_match_the_two_dimensional_sum);
+    tcase_add_loop_test(tests, the_vacuum_meets_the_tolerance_in_a_box_of_any_shape, 0, 5);
     tcase_add_loop_test(tests, a_charged_slab_does_not_depend_on_its_origin, 0, NUM_VARIANTS);
     tcase_add_loop_test(tests, a_charged_slab_does_not_depend_on_its_vacuum, 0, NUM_VARIANTS);
     tcase_add_loop_test(tests, an_atom_that_has_left_the_slab_is_named, 0, NUM_PRECISIONS);

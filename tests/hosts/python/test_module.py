@@ -71,6 +71,31 @@ def test_sites_lie_where_their_weights_say():
     assert sites[3] == approx(0.25 * r[1] + 0.75 * r[2])
 
 
+def test_results_by_atom_add_up_in_a_narrow_cell_of_unlike_gaussians() -> None:
+    def evaluate(widths: list[float], scales: list[float], by_atom: bool) -> leyden.Result:
+        model = Model(3, periodic=True, tolerance=1e-6)
+        model.set_method("pme", 1.2)
+        model.set_charges([0, 0, 1])
+        if by_atom:
+            model.add_electrode("a", [0, 1], gaussian_width=0.1)
+            model.set_gaussian_widths([*widths, 0])
+            model.set_thomas_fermi_scales([*scales, 0])
+        else:
+            for atom, (width, scale) in enumerate(zip(widths, scales)):
+                model.add_electrode(str(atom), [atom], gaussian_width=width, thomas_fermi_scale=scale)
+        positions = [[0, 0, 0], [0.4, 0.3, 0], [0.2, 0.5, 0.6]]
+        with pytest.warns(UserWarning, match="more than half the box"):
+            return Context(model, precision="double").evaluate(
+                positions, np.eye(3), virial=True, atom_energies=True, atom_virials=True
+            )
+
+    one, two = (evaluate([0.04, 0.07], [0.5, 0.1], by_atom) for by_atom in (True, False))
+    assert one.charges == approx(two.charges)
+    assert one.atom_energies is not None and one.atom_virials is not None and one.virial is not None
+    assert one.atom_energies.sum() == approx(one.energy)
+    assert one.atom_virials.sum(axis=0) == approx(one.virial[[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]])
+
+
 def test_built_plates_hold_the_charge_that_they_are_given():
     model = Model(33, periodic=True, boundary="slab", tolerance=1e-4)
     model.set_method("pme", 0.45)

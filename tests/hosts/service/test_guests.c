@@ -76,6 +76,21 @@ START_TEST(guests_get_the_bits_of_one_rank_as_atoms_migrate)
 }
 END_TEST
 
+START_TEST(guests_get_their_atoms_energies_and_virials)
+{
+    const int request = LEYDEN_ATOM_ENERGIES | LEYDEN_ATOM_VIRIALS;
+    twin *pair = twin_create(hosts, water_cell(), MIXED, 2);
+    const test_system *system = pair->system;
+    twin_load(pair);
+    assert_success(leyden_evaluate(pair->shared, system->box, pair->positions, request));
+    assert_success(leyden_evaluate(pair->alone, system->box, system->positions, request));
+    twin_compare_shares(pair);
+    twin_deal(pair, 2, 0);
+    twin_compare_shares(pair);
+    twin_destroy(pair);
+}
+END_TEST
+
 /* Positions are wrapped floats in angstroms, four to an atom. Forces are added to three planes of
  * floats in kcal/mol/A. */
 static void evaluate_in_odd_layout(leyden_context *context, const test_system *system, int count,
@@ -462,6 +477,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("guests");
     tcase_add_checked_fixture(tests, end_job_after_failure, NULL);
     tcase_add_loop_test(tests, guests_get_the_bits_of_one_rank_as_atoms_migrate, 0, 3);
+    tcase_add_test(tests, guests_get_their_atoms_energies_and_virials);
     tcase_add_test(tests, a_guest_reads_and_writes_any_layout_as_a_worker_does);
     tcase_add_test(tests, controls_and_checkpoints_reach_the_workers);
     tcase_add_test(tests, warnings_and_progress_reach_host_zero);

@@ -83,10 +83,20 @@ static leyden_status get_charge_positions(leyden_context *context, void *positio
     return leyden_get_charge_positions(context, positions);
 }
 
+static leyden_status get_atom_energies(leyden_context *context, void *energies)
+{
+    return leyden_get_atom_energies(context, energies);
+}
+
+static leyden_status get_atom_virials(leyden_context *context, void *virials)
+{
+    return leyden_get_atom_virials(context, virials);
+}
+
 static void compare_by_atom(const twin *pair, const char *what, size_t width,
                             leyden_status (*get)(leyden_context *, void *))
 {
-    static double local[3 * MAX_TWIN_ATOMS], all[3 * MAX_TWIN_ATOMS];
+    static double local[6 * MAX_TWIN_ATOMS], all[6 * MAX_TWIN_ATOMS];
     assert_success(get(pair->shared, pair->count > 0 ? local : NULL));
     assert_success(get(pair->alone, all));
     for (int n = 0; n < pair->count; n++)
@@ -148,6 +158,14 @@ void twin_compare(const twin *pair)
     const answers shared = ask(pair->shared, pair->system), alone = ask(pair->alone, pair->system);
     assert_same("a result of the whole system", &shared, &alone, sizeof alone);
     compare_choices(pair);
+}
+
+void twin_compare_shares(const twin *pair)
+{
+    compare_by_atom(pair, "an atom's energy", 1, get_atom_energies);
+    compare_by_atom(pair, "an atom's virial", 6, get_atom_virials);
+    const answers shared = ask(pair->shared, pair->system), alone = ask(pair->alone, pair->system);
+    assert_same("a result of the whole system", &shared, &alone, sizeof alone);
 }
 
 void twin_evaluate(twin *pair)

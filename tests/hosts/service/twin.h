@@ -47,4 +47,7 @@ void twin_evaluate(twin *pair);
         assert_success(function((pair)->alone, __VA_ARGS__));                                      \
     } while (0)
 
+/** Compares the energies and the virials by atom, and the totals that they imply. */
+void twin_compare_shares(const twin *pair);
+
 #endif

@@ -115,6 +115,8 @@ class Context:
         potentials: bool = False,
         charge_positions: bool = False,
         electrode_forces: bool = True,
+        atom_energies: bool = False,
+        atom_virials: bool = False,
     ) -> Result:
         """Solves for the electrodes' charges, and computes forces and what else is asked for.
 
@@ -138,6 +140,8 @@ class Context:
             c.VIRIAL: virial,
             c.POTENTIALS: potentials,
             c.CHARGE_POSITIONS: charge_positions,
+            c.ATOM_ENERGIES: atom_energies,
+            c.ATOM_VIRIALS: atom_virials,
             c.NO_ELECTRODE_FORCES: not electrode_forces,
         }
         call("evaluate", handle, box, positions, sum(flag for flag in wishes if wishes[flag]))
@@ -158,6 +162,8 @@ class Context:
             virial=self._array("get_virial", 3, 3) if virial else None,
             potentials=self._by_atom("get_potentials") if potentials else None,
             charge_positions=self._by_atom("get_charge_positions", 3) if charge_positions else None,
+            atom_energies=self._by_atom("get_atom_energies") if atom_energies else None,
+            atom_virials=self._by_atom("get_atom_virials", 6) if atom_virials else None,
         )
         self._handlers.issue_warnings()
         return result

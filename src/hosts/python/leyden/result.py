@@ -40,3 +40,7 @@ class Result:
     """kJ/mol/e."""
     charge_positions: Reals | None
     """nm: unwrapped, with virtual sites in their places."""
+    atom_energies: Reals | None = None
+    """kJ/mol: each atom's share, without the dispersion correction and gyration."""
+    atom_virials: Reals | None = None
+    """kJ/mol: xx, yy, zz, xy, xz and yz of each atom's share."""
