@@ -1189,13 +1189,13 @@ module leyden_interfaces
         function c_get_atom_energies(context, energies) bind(c,name="leyden_get_atom_energies")
             import
             type(c_ptr), value :: context
-            real(c_double), intent(inout), optional :: energies
+            real(c_double), intent(inout), optional :: energies(*)
             integer(c_int) :: c_get_atom_energies
         end function
         function c_get_atom_virials(context, virials) bind(c,name="leyden_get_atom_virials")
             import
             type(c_ptr), value :: context
-            real(c_double), intent(inout), optional :: virials
+            real(c_double), intent(inout), optional :: virials(*)
             integer(c_int) :: c_get_atom_virials
         end function
         function c_term_name(term) bind(c,name="leyden_term_name")

@@ -14,7 +14,7 @@ NUMBERS = {
 }
 
 # C does not say whether a pointer receives one number or many. These receive many.
-OUTPUT_ARRAYS = {"positions", "capacitances", "values"}
+OUTPUT_ARRAYS = {"positions", "capacitances", "values", "energies", "virials"}
 
 
 def statement(depth: int, text: str) -> str:

@@ -144,13 +144,21 @@ contains
         call ok(leyden_context_create(model, MPI_COMM_SELF, alone))
         call ok(leyden_set_local_atoms(alone, [1, 2, 3, 4, 5]))
         call ok(leyden_evaluate(alone, positions=r, &
-                                request=LEYDEN_FORCES + LEYDEN_VIRIAL + LEYDEN_CHARGE_POSITIONS))
+                                request=LEYDEN_FORCES + LEYDEN_CHARGE_POSITIONS + &
+                                LEYDEN_ATOM_ENERGIES + LEYDEN_ATOM_VIRIALS))
         call ok(leyden_get_energy(alone, LEYDEN_TERM_TOTAL, energy))
         call near([energy], [LEYDEN_COULOMB_CONSTANT * (1.5_dp + 4) / sqrt(0.17_dp) + &
                              8 * (0.75_dp**12 - 0.75_dp**6)], 1e-3_dp, "a built model's energy")
         call ok(leyden_get_forces(alone, forces))
         call ok(leyden_get_virial(alone, virial))
         call near([virial], [matmul(r, transpose(forces))], 1e-3_dp, "a cluster's virial")
+        block
+            real(dp) :: energies(5), virials(6, 5)
+            call ok(leyden_get_atom_energies(alone, energies))
+            call ok(leyden_get_atom_virials(alone, virials))
+            call near([sum(energies), sum(virials(2, :))], [energy, virial(2, 2)], 1e-3_dp, &
+                      "the sums of the atoms' shares")
+        end block
         call ok(leyden_get_charge_positions(alone, sites))
         call near([sites(:, [1, 5])], [r(:, 2) + r(:, 3), 2 * (r(:, 2) + r(:, 4))] / 4, 1e-9_dp, &
                   "sites")
