@@ -43,7 +43,7 @@ void VARIANT(direct_pairs)(void *opaque, const tile_pass *pass, const direct_job
     for (int slot = job->slots.begin; slot < job->slots.end; slot++) {
         if (is_padding(atoms, slot))
             continue;
-        const direct_sums sums = sum_directly(&rounded, job, slot, 0, 1);
+        const direct_sums sums = sum_directly(&rounded, job, slot, 0);
         if (job->output == DIRECT_POTENTIALS) {
             add_potential(atoms, slot, sums.potential);
         } else if (job->output == DIRECT_FORCES) {

@@ -32,12 +32,12 @@ __global__ static void __launch_bounds__(THREADS)
     add_direct_pairs(const __grid_constant__ rounded_pass pass,
                      const __grid_constant__ direct_job job)
 {
-    static_assert(WARP == BLOCK_SIZE);
+    static_assert(WARP == DIRECT_LANES);
     const atom_arrays &atoms = pass.atoms;
     const int slot = job.slots.begin + static_cast<int>(thread_index() / WARP);
     if (slot >= job.slots.end || is_padding(&atoms, slot))
         return;
-    direct_sums sums = sum_directly(&pass, &job, slot, lane_index(), WARP);
+    direct_sums sums = sum_directly(&pass, &job, slot, lane_index());
     sums.force = {warp_sum(sums.force.x), warp_sum(sums.force.y), warp_sum(sums.force.z)};
     sums.potential = warp_sum(sums.potential);
     sums.lennard_jones = warp_sum(sums.lennard_jones);

@@ -14,6 +14,17 @@
 /* nm by which bounds are widened, to cover the rounding of a pair's distance. */
 #define BOUNDS_MARGIN 1e-4
 
+/* A GPU deals a block's atoms out to the lanes of a warp. A CPU has one lane, which computes a
+ * vector of pairs at a time. */
+#ifdef __CUDACC__
+enum { DIRECT_LANES = BLOCK_SIZE, DIRECT_VECTOR = 1 };
+#define VECTORISED
+#else
+enum { DIRECT_LANES = 1, DIRECT_VECTOR = 8 };
+#define VECTORISED _Pragma("omp simd")
+#endif
+enum { ATOMS_PER_LANE = BLOCK_SIZE / DIRECT_LANES };
+
 /* The box around the points of a block or a segment, by its index in the table of bounds. Padding
  * stands on an atom of its block. */
 FORMULA slot_bounds bounds_of_slots(const atom_arrays *atoms, int index)
@@ -92,18 +103,26 @@ FORMULA real3 add_direct_expressions(const rounded_pass *pass, int slot, int oth
     return force;
 }
 
-/* `d` leads from an image of the other atom to the slot's, and is shorter than the cutoff. */
-FORMULA void add_direct_pair(const rounded_pass *pass, bool potential_only, int slot, int other,
-                             real3 d, direct_sums *sums)
+/* One lane's atoms of a block whose image is within the cutoff, and their plain Coulomb terms. */
+typedef struct near_atoms {
+    int count, slots[ATOMS_PER_LANE];
+    real r2[ATOMS_PER_LANE], inverse_r[ATOMS_PER_LANE];
+    real force[ATOMS_PER_LANE], energy[ATOMS_PER_LANE];
+} near_atoms;
+
+/* `d` leads from the image of near atom number i to the slot's atom. */
+FORMULA void add_direct_pair(const rounded_pass *pass, bool potential_only, int slot,
+                             const near_atoms *near, int i, real3 d, direct_sums *sums)
 {
     const real4 *points = (const real4 *)pass->atoms.points;
-    const real r2 = squared_norm(d), inverse_r = inverse_sqrt(r2);
+    const int other = near->slots[i];
+    const real r2 = near->r2[i], inverse_r = near->inverse_r[i];
     const real charge = (real)COULOMB_CONSTANT * points[other].w;
     real central = 0;
     if (charge != 0 && (potential_only || points[slot].w != 0)) {
         const real *widths = (const real *)pass->atoms.squared_widths;
         const real squared_width = widths[slot] + widths[other];
-        pair_term term = coulomb_term(&pass->law, LONG_POLYNOMIAL, r2, inverse_r);
+        pair_term term = {near->force[i], near->energy[i]};
         if (gaussians_overlap(r2, squared_width))
             term = add_terms(term, gaussian_term(r2, inverse_r, squared_width));
         sums->potential += charge * term.energy;
@@ -195,9 +214,35 @@ FORMULA real3 shifted_separation(real4 point, real4 other, real3 shift)
     return d;
 }
 
-/* Adds the pairs with every image of the block's atoms number `lane`, `lane + lanes` and so on. */
+/* Neither loop has a branch. The last vector also takes what earlier calls left in `near`. */
+FORMULA void find_near_atoms(const rounded_pass *pass, real4 point, int first, real3 shift,
+                             near_atoms *near)
+{
+    const real4 *points = (const real4 *)pass->atoms.points;
+    int count = 0;
+    for (int i = 0; i < ATOMS_PER_LANE; i++) {
+        const int other = first + i * DIRECT_LANES;
+        const real r2 = squared_norm(shifted_separation(point, points[other], shift));
+        near->slots[count] = other;
+        near->r2[count] = r2;
+        count += r2 < pass->law.squared_cutoff;
+    }
+    near->count = count;
+    for (int start = 0; start < count; start += DIRECT_VECTOR) {
+        VECTORISED
+        for (int i = start; i < start + DIRECT_VECTOR; i++) {
+            near->inverse_r[i] = inverse_sqrt(near->r2[i]);
+            const pair_term term =
+                coulomb_term(&pass->law, LONG_POLYNOMIAL, near->r2[i], near->inverse_r[i]);
+            near->force[i] = term.force;
+            near->energy[i] = term.energy;
+        }
+    }
+}
+
+/* Adds the pairs with every image of a lane's atoms in a block. */
 FORMULA void add_direct_block(const rounded_pass *pass, const direct_job *job, int slot, int block,
-                              int lane, int lanes, direct_sums *sums)
+                              int lane, near_atoms *near, direct_sums *sums)
 {
     const atom_arrays *atoms = &pass->atoms;
     const real4 *points = (const real4 *)atoms->points;
@@ -208,37 +253,32 @@ FORMULA void add_direct_block(const rounded_pass *pass, const direct_job *job, i
             continue;
         const real3 shift = {(real)walk.shift.x, (real)walk.shift.y, (real)walk.shift.z};
         const uint32_t special = special_slots(atoms, slot, block);
-        /* Listing the atoms in reach first spares a CPU a branch that it could not predict. */
-        int near[BLOCK_SIZE], count = 0;
-        for (int other = first + lane; other < first + BLOCK_SIZE; other += lanes) {
-            near[count] = other;
-            count += squared_norm(shifted_separation(points[slot], points[other], shift)) <
-                     pass->law.squared_cutoff;
-        }
-        for (int i = 0; i < count; i++) {
-            const int other = near[i];
+        find_near_atoms(pass, points[slot], first + lane, shift, near);
+        for (int i = 0; i < near->count; i++) {
+            const int other = near->slots[i];
             const real3 d = shifted_separation(points[slot], points[other], shift);
             if (!is_padding(atoms, other) && !wall_removes_pair(atoms, slot, other) &&
                 !(special >> (other - first) & 1 && is_nearest_image(pass, slot, other, d)))
-                add_direct_pair(pass, job->output == DIRECT_POTENTIALS, slot, other, d, sums);
+                add_direct_pair(pass, job->output == DIRECT_POTENTIALS, slot, near, i, d, sums);
         }
     }
 }
 
 /* One lane's part of the sums of a slot that is no padding. */
 FORMULA direct_sums sum_directly(const rounded_pass *pass, const direct_job *job, int slot,
-                                 int lane, int lanes)
+                                 int lane)
 {
     const int per_segment = SEGMENT_SIZE / BLOCK_SIZE;
     const real4 point = ((const real4 *)pass->atoms.points)[slot];
     const slot_bounds *segments = job->bounds + pass->atoms.num_slots / BLOCK_SIZE;
+    near_atoms near = {0, {0}, {0}, {0}, {0}, {0}};
     direct_sums sums = {{0, 0, 0}, 0, 0, 0, {{0}}};
     for (int block = job->source_blocks.begin; block < job->source_blocks.end;) {
         const int segment = block / per_segment, next = (segment + 1) * per_segment;
         image_walk walk = images_near(pass, point, &segments[segment]);
         const bool is_near = next_image(&pass->box, &walk);
         for (; is_near && block < next && block < job->source_blocks.end; block++)
-            add_direct_block(pass, job, slot, block, lane, lanes, &sums);
+            add_direct_block(pass, job, slot, block, lane, &near, &sums);
         block = next;
     }
     return sums;

@@ -73,7 +73,7 @@ leyden_status boundary_accept_box(cell_boundary *boundary, const double box[9], 
         device_warn(boundary->atoms->queue->device,
                     "the cutoff, %g nm, is more than half the box's least width, %g nm, so pairs "
                     "are summed "
-                    "over their images, which is several times slower",
+                    "over their images, which is much slower",
                     cutoff, shortest_side(&reduced));
         boundary->has_told_of_narrow_box = true;
     }

@@ -9,6 +9,9 @@
 #include "support/laws.h"
 #include "support/water.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 START_TEST(random_narrow_fluids_match_the_oracle)
 {
     random_stream stream = {(uint64_t)_i};
@@ -135,6 +138,61 @@ START_TEST(a_narrow_cell_follows_its_atoms_from_frame_to_frame)
 }
 END_TEST
 
+START_TEST(a_narrow_cell_restarts_to_the_bit)
+{
+    test_system *system = build_narrow_cell(LEYDEN_BOUNDARY_PERIODIC, 11);
+    leyden_context *first = host_context(system, variant_options(_i));
+    leyden_context *second = host_context(system, variant_options(_i));
+    char folder[] = "/tmp/leyden-narrow-XXXXXX", path[64];
+    ck_assert_ptr_nonnull(mkdtemp(folder));
+    (void)snprintf(path, sizeof path, "%s/checkpoint", folder);
+    results_destroy(host_evaluate(first, system));
+    assert_success(leyden_write_checkpoint(first, path));
+    assert_success(leyden_read_checkpoint(second, path));
+    ck_assert(remove(path) == 0 && remove(folder) == 0);
+    for (int frame = 0; frame < 3; frame++) {
+        flow(system, 0.02);
+        assert_next_frames_have_the_same_bits(second, first, system);
+    }
+    leyden_context_destroy(second);
+    leyden_context_destroy(first);
+    system_destroy(system);
+}
+END_TEST
+
+/* Two atoms stand for two plates, and have the charge of those of a cell that is two cutoffs wide.
+ */
+START_TEST(a_capacitor_may_be_one_atom_wide)
+{
+    double charges[2];
+    for (int wide = 0; wide < 2; wide++) {
+        const int edge = wide ? 12 : 1;
+        test_system *system = system_create(2 * edge * edge);
+        system->method = LEYDEN_METHOD_PME;
+        system->periodic = true;
+        system->boundary = _i < NUM_VARIANTS ? LEYDEN_BOUNDARY_SLAB : LEYDEN_BOUNDARY_FINITE_FIELD;
+        system->tolerance = 1e-6;
+        system->cutoff = wide ? 0.59 : 1.23;
+        system->box[0] = system->box[4] = 0.1 * edge;
+        system->box[8] = 1.5;
+        system->num_electrodes = 2;
+        for (int i = 0; i < system->num_atoms; i++) {
+            const int e = system->electrode_of[i] = i % 2, row = i / 2 / edge;
+            system->electrodes[e] = (test_electrode){e * LEYDEN_VOLT, 0.04, 0};
+            system->positions[i][0] = 0.1 * (i / 2 % edge);
+            system->positions[i][1] = 0.1 * row;
+            system->positions[i][2] = 0.3 + 0.8 * e;
+        }
+        results *actual =
+            host_evaluate_variant(system, wide ? LEYDEN_PRECISION_DOUBLE : _i % NUM_VARIANTS);
+        charges[wide] = actual->electrode_charges[1] / (edge * edge);
+        results_destroy(actual);
+        system_destroy(system);
+    }
+    assert_near(charges[0] / charges[1], 1, 1e-4);
+}
+END_TEST
+
 /* With a wall, and without forces on the electrodes. Tiles compute the replica. */
 START_TEST(a_narrow_cell_has_the_forces_of_its_wide_replica)
 {
@@ -208,6 +266,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_box_may_shrink_past_two_cutoffs_and_grow_again, 0, NUM_VARIANTS);
     tcase_add_loop_test(tests, a_narrow_cell_follows_its_atoms_from_frame_to_frame, 0,
                         NUM_PRECISIONS);
+    tcase_add_loop_test(tests, a_narrow_cell_restarts_to_the_bit, 0, NUM_VARIANTS);
+    tcase_add_loop_test(tests, a_capacitor_may_be_one_atom_wide, 0, 2 * NUM_VARIANTS);
     tcase_add_loop_test(tests, a_narrow_cell_has_the_forces_of_its_wide_replica, 0, 2);
     tcase_add_test(tests, an_exception_that_ignores_the_box_must_be_the_nearest_image);
     suite_add_tcase(suite, tests);
