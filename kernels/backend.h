@@ -100,6 +100,9 @@ typedef struct backend_table {
     /* Streams, recordings and mapped memory. All of these are NULL where is_cpu. */
     /* Whether kernels can use this CPU memory where it is. */
     bool (*is_mapped)(const void *pointer);
+    /* Makes that so until unpin(), or returns false, which is no failure of the state. */
+    bool (*pin)(void *pointer, size_t bytes);
+    void (*unpin)(void *state, void *pointer);
     /* What the main stream gets from now on starts after what a stream of the host's has now. */
     void (*follow_stream)(void *state, void *stream);
     /* What a stream of the host's gets from now on starts after what the main stream has now. */

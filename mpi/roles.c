@@ -68,12 +68,28 @@ static leyden_status gather_placements(const ranks *group, placement own, placem
     return ranks_gather(group, *all, sizeof own);
 }
 
+static leyden_status find_near_ranks(const ranks *group, const placement *all, roles *own)
+{
+    const int worker = all[group->rank].worker, node = all[worker].node;
+    for (int rank = 0, guest = 1; rank < group->size; rank++) {
+        own->workers_on_node += all[rank].is_worker && all[rank].node == node;
+        if (all[rank].worker == worker)
+            own->is_near[rank == worker ? 0 : guest++] = all[rank].node == node;
+    }
+    TRY(ranks_split(&own->team, all[group->rank].node == node ? 0 : MPI_UNDEFINED, 0,
+                    &own->near.comm));
+    if (own->near.comm != MPI_COMM_NULL)
+        ranks_adopt(&own->near);
+    return LEYDEN_SUCCESS;
+}
+
 static leyden_status split_ranks(const ranks *group, placement *all, roles *own)
 {
     form_teams(group->size, all);
     const placement *place = &all[group->rank];
     *own = (roles){.workers = MPI_COMM_NULL,
                    .team = {.comm = MPI_COMM_NULL, .watch = group->watch},
+                   .near = {.comm = MPI_COMM_NULL, .watch = group->watch},
                    .first_worker = all[0].worker,
                    .is_worker = place->is_worker};
     for (int rank = 0; rank < group->size; rank++)
@@ -83,10 +99,13 @@ static leyden_status split_ranks(const ranks *group, placement *all, roles *own)
     TRY(ranks_split(group, place->worker, !own->is_worker, &own->team.comm));
     ranks_adopt(&own->team);
     const size_t size = (size_t)own->team.size + 1;
-    int *numbers = own->numbers = calloc(4 * size, sizeof(int));
+    int *numbers = own->numbers = calloc(6 * size, sizeof(int));
     TRY(ranks_agree(group, numbers ? LEYDEN_SUCCESS : OUT_OF_MEMORY));
     own->atoms = (team_shares){numbers, numbers + size};
     own->incoming = (team_shares){numbers + 2 * size, numbers + 3 * size};
+    own->message_counts = numbers + 4 * size;
+    own->is_near = numbers + 5 * size;
+    TRY(find_near_ranks(group, all, own));
     return own->is_worker && place->gpu != NO_GPU ? reserve_gpu(own->workers, place->gpu)
                                                   : LEYDEN_SUCCESS;
 }
@@ -135,12 +154,13 @@ void roles_close(roles *own)
     if (own->num_workers == 0)
         return;
     free(own->numbers);
+    release_communicator(&own->near.comm);
     release_communicator(&own->team.comm);
     release_communicator(&own->workers);
 }
 
-leyden_status team_move(const ranks *team, team_direction direction, void *items, int count,
-                        size_t item_size, const team_shares *shares)
+static leyden_status team_move(const ranks *team, team_direction direction, void *items, int count,
+                               size_t item_size, const team_shares *shares)
 {
     MPI_Datatype item = make_item_type(item_size);
     void *own = team->rank == 0 ? MPI_IN_PLACE : items;
@@ -152,6 +172,18 @@ leyden_status team_move(const ranks *team, team_direction direction, void *items
                       shares->starts, item, own, count, item, 0, team->comm);
     MPI_Type_free(&item);
     return status;
+}
+
+leyden_status team_move_atoms(const roles *own, team_direction direction, void *items, int count,
+                              size_t item_size, bool skips_near)
+{
+    const int size = own->team.size;
+    if (size == (skips_near ? own->near.size : 1))
+        return LEYDEN_SUCCESS;
+    const team_shares shares = {own->message_counts, own->atoms.starts};
+    for (int rank = 0; rank < size; rank++)
+        shares.counts[rank] = skips_near && own->is_near[rank] ? 0 : own->atoms.counts[rank];
+    return team_move(&own->team, direction, items, skips_near ? 0 : count, item_size, &shares);
 }
 
 leyden_status team_collect(roles *own, const ranks *everyone, const void *items, int count,

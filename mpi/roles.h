@@ -14,9 +14,12 @@ typedef struct team_shares {
 typedef struct roles {
     MPI_Comm workers; /* MPI_COMM_NULL on the others; its rank 0 is in one team with host 0 */
     ranks team;       /* it borrows its watch, and has no node */
+    ranks near; /* likewise, those of the team on the worker's node; its size is 0 on the others */
+    int *is_near;                /* by team rank */
     team_shares atoms, incoming; /* the latter are those of the latest team_collect() */
-    int *numbers;                /* the memory of both */
-    int num_workers;
+    int *message_counts;         /* by team rank, for team_move_atoms() */
+    int *numbers;                /* the memory of the arrays above */
+    int num_workers, workers_on_node;
     int first_worker; /* its rank among all */
     bool is_worker;
 } roles;
@@ -38,9 +41,10 @@ void roles_close(roles *own);
 leyden_status team_collect(roles *own, const ranks *everyone, const void *items, int count,
                            size_t item_size, void **all);
 
-/* Moves each guest's `count` items to its share of the worker's `items`, or back. */
+/* Moves an item for each of a guest's `count` atoms to its share of the worker's `items`, or back.
+ * If the near guests have another way, they and the worker say so with `skips_near`. */
 typedef enum team_direction { TO_WORKER, TO_GUESTS } team_direction;
-leyden_status team_move(const ranks *team, team_direction direction, void *items, int count,
-                        size_t item_size, const team_shares *shares);
+leyden_status team_move_atoms(const roles *own, team_direction direction, void *items, int count,
+                              size_t item_size, bool skips_near);
 
 #endif

@@ -139,6 +139,25 @@ static bool is_mapped(const void *pointer)
     return attributes.type == cudaMemoryTypeHost && attributes.devicePointer == pointer;
 }
 
+static void unpin(void *opaque, void *pointer)
+{
+    if (may_block(state_of(opaque)) && cudaHostUnregister(pointer) != cudaSuccess)
+        (void)cudaGetLastError();
+}
+
+// Some systems map registered memory at another address, which is of no use to the kernels.
+static bool pin(void *pointer, size_t bytes)
+{
+    const bool is_registered =
+        cudaHostRegister(pointer, bytes, cudaHostRegisterMapped) == cudaSuccess;
+    if (is_registered && is_mapped(pointer))
+        return true;
+    if (is_registered)
+        (void)cudaHostUnregister(pointer);
+    (void)cudaGetLastError();
+    return false;
+}
+
 static bool is_pageable(const void *pointer)
 {
     cudaPointerAttributes attributes = {};
@@ -271,7 +290,7 @@ static backend_table make_table()
 #define SET(name) table.name = name
     SET(count_devices), SET(identify_device), SET(instruction_set), SET(open), SET(close);
     SET(precision), SET(dependency), SET(has_code_for), SET(activate), SET(deactivate), SET(wait);
-    SET(allocate), SET(release), SET(free_memory), SET(copy), SET(clear);
+    SET(allocate), SET(release), SET(free_memory), SET(copy), SET(clear), SET(pin), SET(unpin);
     SET(is_mapped), SET(follow_stream), SET(use_stream), SET(order_streams), SET(stream_handle);
     SET(replay), SET(finish_recording), SET(forget_recordings);
     SET(guard_waits), SET(finish_stream), SET(name_work);

@@ -23,7 +23,14 @@ leyden_status worker_set_atoms(worker_context *context, int count, int num_guest
 
 double *worker_guest_positions(worker_context *context)
 {
-    return context->host.guest_positions.data;
+    return host_guest_positions(&context->host);
+}
+
+void worker_use_guest_arrays(worker_context *context, guest_arrays arrays, size_t bytes)
+{
+    queue_activate(&context->queue);
+    device_drain(context->queue.device);
+    host_use_guest_arrays(&context->host, arrays, bytes);
 }
 
 leyden_status worker_set_stream(worker_context *context, void *stream)

@@ -12,12 +12,13 @@ static leyden_status evaluate(worker_context *context)
     TRY(exchange_positions(context));
     TRY(refresh_tiles(context));
     const int recording = plan_recording(&context->current.plan, &context->electrodes);
-    if (queue_replay(&context->queue, recording))
-        return LEYDEN_SUCCESS;
-    find_electrode_potentials(context);
-    TRY(solve_electrodes(context));
-    accumulate_forces(context);
-    queue_end_recording(&context->queue, recording);
+    if (!queue_replay(&context->queue, recording)) {
+        find_electrode_potentials(context);
+        TRY(solve_electrodes(context));
+        accumulate_forces(context);
+        queue_end_recording(&context->queue, recording);
+    }
+    queue_guest_results(context);
     return LEYDEN_SUCCESS;
 }
 

@@ -69,6 +69,7 @@ void invalidate(worker_context *context, invalidation_cause cause)
     if (!spares(cause, GRID))
         forces->reciprocal.grid = (pme_grid){{0}, 0};
     electrodes->has_results &= spares(cause, DOWNLOADS);
+    electrodes->has_row_charges &= spares(cause, DOWNLOADS);
     electrodes->has_controls &= spares(cause, CONTROLS);
     electrodes->has_responses &= spares(cause, RESPONSES);
     electrodes->has_reference &= spares(cause, REFERENCE);

@@ -109,3 +109,13 @@ void queue_results(worker_context *context)
     const bool has_converged = electrodes_verdict(&context->electrodes) == LEYDEN_SUCCESS;
     host_queue_results(&context->host, context->current.plan.with_forces && has_converged);
 }
+
+void queue_guest_results(worker_context *context)
+{
+    const evaluation_plan *plan = &context->current.plan;
+    context->host.queued_for_guests = 0;
+    if (context->host.num_guests == 0 || plan->is_in_stream)
+        return;
+    host_queue_for_guests(&context->host, plan->with_forces, plan->zero_electrodes);
+    electrodes_queue_fetch(&context->electrodes);
+}

@@ -21,6 +21,8 @@ leyden_status solve_electrodes(worker_context *context);
 void accumulate_forces(worker_context *context);
 /* Queues the delivery of the bound forces, and the report. */
 void queue_results(worker_context *context);
+/* Queues the downloads that guests need after every evaluation, so that one wait covers all. */
+void queue_guest_results(worker_context *context);
 
 /* frames.c again: what follows an attempt. */
 

@@ -77,12 +77,17 @@ leyden_status worker_deliver(worker_context *context, per_atom_result which, voi
 /* As leyden_set_local_atoms(); `ids` has the rank's own `count` atoms, and then the guests. */
 leyden_status worker_set_atoms(worker_context *context, int count, int num_guests, const int *ids);
 
+/* From now on the guests' positions, forces and charges lie in these arrays, which the device uses
+ * where they are if it can. They make up one block of `bytes` that starts with the positions, and
+ * must have room for all guests. Waits for the device; NULLs give the arrays back. */
+void worker_use_guest_arrays(worker_context *context, guest_arrays arrays, size_t bytes);
+
 /* CPU memory, valid until the atoms change. Before an evaluation the caller fills it with the
  * guests' source_position(), as dense doubles. */
 double *worker_guest_positions(worker_context *context);
 
 /* One result of the latest evaluation for all guests, as dense doubles in leyden's units. `values`
- * points to CPU memory that is valid until the atoms change or this result is asked for again. */
+ * points to CPU memory that is valid until the atoms change or an evaluation begins. */
 leyden_status worker_get_guest_results(worker_context *context, per_atom_result which,
                                        const double **values);
 

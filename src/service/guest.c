@@ -48,7 +48,7 @@ leyden_status guest_pack_positions(guest_state *guest, const double box[9], cons
         source.images = guest->images;
         source.image_box = make_box(box);
     }
-    double *packed = guest->positions;
+    double *packed = guest->shared.positions ? guest->shared.positions : guest->positions;
     for (int place = 0; place < guest->count; place++) {
         const double_vector position = source_position(&source, place);
         *packed++ = position.x;
@@ -70,7 +70,9 @@ leyden_status guest_deliver(const guest_state *guest, per_atom_result which, voi
         view = guest->layouts.views[result_kinds[which].array];
     }
     view.data = data;
-    write_values(guest->results[which], guest->count, components_of(result_kinds[which].quantity),
-                 &view, which == RESULT_FORCES && guest->layouts.adds_forces);
+    const double *shared = guest_array_of(&guest->shared, result_kinds[which].quantity);
+    write_values(shared ? shared : guest->results[which], guest->count,
+                 components_of(result_kinds[which].quantity), &view,
+                 which == RESULT_FORCES && guest->layouts.adds_forces);
     return LEYDEN_SUCCESS;
 }

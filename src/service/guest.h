@@ -13,6 +13,7 @@ typedef struct guest_state {
     int count, capacity;
     int *images;
     double *positions, *results[NUM_PER_ATOM_RESULTS]; /* dense, in leyden's units */
+    guest_arrays shared; /* its places in the team's window, which replace those arrays; or NULLs */
 } guest_state;
 
 void guest_release(guest_state *guest);
@@ -22,7 +23,7 @@ leyden_status guest_reserve(guest_state *guest, int count);
 
 void guest_set_images(guest_state *guest, const int *images);
 
-/* Fills `positions`. The box is needed for image flags alone. */
+/* Fills `positions`, or the shared ones. The box is needed for image flags alone. */
 leyden_status guest_pack_positions(guest_state *guest, const double box[9], const void *positions);
 
 /* Writes a result to the host's array. */

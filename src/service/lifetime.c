@@ -35,6 +35,8 @@ void relay_destroy(relay *self)
     if (!mpi_has_ended() &&
         (self->number > 0 ? connected_link() != NULL : self->own.first_worker != 0))
         (void)relay_submit(self, &(call){.kind = CALL_DESTROY}, NULL);
+    else if (!mpi_has_ended() && self->number == 0)
+        (void)close_window(self);
     relay_release(self);
 }
 

@@ -8,6 +8,9 @@ static const char any_call[] = "the call that they make";
 leyden_status relay_check_idle(const relay *self)
 {
     TRY(watch_status(self->all.watch));
+    if (self->window.data && mpi_has_ended())
+        return FAIL(LEYDEN_ERROR_ARGUMENT,
+                    "MPI has ended, which has freed this context's shared memory");
     if (self->is_under_way)
         return FAIL(LEYDEN_ERROR_ARGUMENT,
                     "an evaluation is under way: call leyden_evaluate_end()");
@@ -113,7 +116,12 @@ static leyden_status prepare_frame(relay *self, const double box[9], const void 
     if (!positions && self->count > 0)
         return FAIL(LEYDEN_ERROR_ARGUMENT, "rank %d has %d atoms, and its positions are NULL",
                     self->hosts.rank, self->count);
-    return self->worker ? LEYDEN_SUCCESS : guest_pack_positions(&self->guest, box, positions);
+    if (self->worker)
+        return LEYDEN_SUCCESS;
+    TRY(relay_check_idle(self)); /* or else the worker may still be reading the last positions */
+    TRY(guest_pack_positions(&self->guest, box, positions));
+    window_synchronize(&self->window);
+    return LEYDEN_SUCCESS;
 }
 
 leyden_status relay_evaluate(relay *self, call_kind kind, const double box[9],

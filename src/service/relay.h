@@ -6,6 +6,7 @@
 #define LEYDEN_SERVICE_RELAY_H
 
 #include "mpi/roles.h"
+#include "mpi/window.h"
 #include "service/connection.h"
 #include "service/guest.h"
 
@@ -38,6 +39,9 @@ typedef struct relay {
     int count; /* of this rank's own atoms */
     bool has_atoms, is_under_way, has_guest_results;
     guest_state guest;
+    shared_window window; /* of the worker and its near guests; see handover.c */
+    int window_capacity;  /* in atoms */
+    bool lacks_window;    /* one was refused, and the team does not ask again */
 
     leyden_options options;   /* the host's */
     outbox *notices;          /* on their way to host 0 */

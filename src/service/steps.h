@@ -42,6 +42,14 @@ leyden_status perform_call(relay *self, const call *asked, const host_part *part
 /* Does a worker's part in the end of the evaluation under way, once, and keeps the outcome. */
 void finish_on_worker(relay *self);
 
+/* handover.c: these are collective over a team */
+/* Follows each change of the atoms, and gives the near guests their places in the window. */
+leyden_status fit_window(relay *self);
+leyden_status close_window(relay *self);
+leyden_status pass_positions(relay *self);
+/* Follows the record. `values` are a worker's, from worker_get_guest_results(). */
+leyden_status pass_result(relay *self, per_atom_result which, const double *values);
+
 /* outcome.c */
 /* Ends a call: gives a worker's status, message and record to its guests. */
 leyden_status share_outcome(relay *self, leyden_status status);

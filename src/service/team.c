@@ -34,14 +34,12 @@ static leyden_status share_results(relay *self, leyden_status status)
         if (status != LEYDEN_SUCCESS)
             self->has_guest_results = self->record->has_results = false;
     }
+    window_synchronize(&self->window);
     TRY(share_outcome(self, status));
+    window_synchronize(&self->window);
     for (per_atom_result which = 0; (int)which < NUM_PER_ATOM_RESULTS; which++)
         if (is_given(self->record, which))
-            TRY(team_move(&self->own.team, TO_GUESTS,
-                          self->worker ? (void *)values[which] : self->guest.results[which],
-                          self->guest.count,
-                          components_of(result_kinds[which].quantity) * sizeof(double),
-                          &self->own.atoms));
+            TRY(pass_result(self, which, values[which]));
     return LEYDEN_SUCCESS;
 }
 
@@ -85,6 +83,7 @@ static leyden_status move_atoms(relay *self, const host_part *part)
         self->has_atoms = false;
     TRY(blame_hosts(self, part, status));
     adopt_atoms(self, part->count);
+    TRY(fit_window(self));
     return share_results(self, LEYDEN_SUCCESS);
 }
 
@@ -117,10 +116,8 @@ static leyden_status begin_evaluation(relay *self, const call *asked, const host
 {
     worker_context *worker = self->worker;
     self->request = (int)asked->integer;
-    if (self->request != REFUSED_REQUEST && self->own.team.size > 1)
-        TRY(team_move(&self->own.team, TO_WORKER,
-                      worker ? worker_guest_positions(worker) : self->guest.positions,
-                      self->guest.count, 3 * sizeof(double), &self->own.atoms));
+    if (self->request != REFUSED_REQUEST)
+        TRY(pass_positions(self));
     self->is_under_way = true;
     self->is_finished = self->has_guest_results = false;
     self->record->parts = 0;
@@ -181,7 +178,8 @@ leyden_status perform_call(relay *self, const call *asked, const host_part *part
 {
     switch (asked->kind) {
     case CALL_DESTROY: /* delivers what is left of warnings and progress */
-        return share_outcome(self, LEYDEN_SUCCESS);
+        TRY(share_outcome(self, LEYDEN_SUCCESS));
+        return close_window(self);
     case CALL_SET_ATOMS:
         return move_atoms(self, part);
     case CALL_SET_CHARGES:

@@ -34,9 +34,9 @@ typedef struct electrode_set {
     double empty_capacitance; /* the thermopotentiostat's; 0 until it is needed */
 
     /* The results of the latest evaluation, which are fetched when they are asked for. */
-    bool has_results;
-    double *charges, *potentials; /* by electrode; an unknown potential is NaN until then */
-    double *row_charges;          /* pinned */
+    bool has_results, has_row_charges; /* the latter: once the device has finished its work */
+    double *charges, *potentials;      /* by electrode; an unknown potential is NaN until then */
+    double *row_charges;               /* pinned */
 } electrode_set;
 
 leyden_status electrodes_set_up(electrode_set *electrodes, atom_system *atoms,
@@ -69,6 +69,8 @@ void electrodes_accept(electrode_set *electrodes, bool is_restless);
 
 /* Fills `charges` and `potentials`. */
 leyden_status electrodes_fetch(electrode_set *electrodes);
+/* Queues its download. The caller must wait for the device before it calls electrodes_fetch(). */
+void electrodes_queue_fetch(electrode_set *electrodes);
 /* Collective. Writes the capacitance matrix of the empty cell. */
 leyden_status electrodes_find_capacitances(electrode_set *electrodes, const tile_pass *pass,
                                            double *capacitances);

@@ -23,15 +23,30 @@ static void place_solved_potentials(electrode_set *electrodes, const double *sol
             potentials[electrode] = solved[electrode] - constant;
 }
 
+static size_t bytes_to_fetch(const electrode_system *system)
+{
+    return ((size_t)system->size + system->atoms->model->num_electrodes) * sizeof(double);
+}
+
+void electrodes_queue_fetch(electrode_set *electrodes)
+{
+    const electrode_system *system = &electrodes->system;
+    if (electrodes->count == 0)
+        return;
+    queue_copy(system->queue, electrodes->row_charges, system->atoms->arrays.electrode_charges,
+               bytes_to_fetch(system));
+    electrodes->has_row_charges = true;
+}
+
 leyden_status electrodes_fetch(electrode_set *electrodes)
 {
     electrode_system *system = &electrodes->system;
     const int count = system->size;
     if (electrodes->has_results || electrodes->count == 0)
         return LEYDEN_SUCCESS;
-    TRY(device_download(system->queue->device, electrodes->row_charges,
-                        system->atoms->arrays.electrode_charges,
-                        ((size_t)count + system->atoms->model->num_electrodes) * sizeof(double)));
+    if (!electrodes->has_row_charges)
+        TRY(device_download(system->queue->device, electrodes->row_charges,
+                            system->atoms->arrays.electrode_charges, bytes_to_fetch(system)));
     place_solved_potentials(electrodes, electrodes->row_charges + count);
     for (int electrode = 0; electrode < system->atoms->model->num_electrodes; electrode++)
         electrodes->charges[electrode] = 0;

@@ -78,9 +78,18 @@ leyden_status check_strides(const array_layouts *layouts, leyden_array array, in
 
 void write_values(const double *values, int count, int components, const array_view *view, bool add)
 {
-    if (!add && !view->is_float && !view->is_fixed_point && view->atom_stride == components &&
-        view->component_stride == 1 && view->unit == 1) {
-        memcpy(view->data, values, sizeof *values * components * (size_t)count);
+    const bool is_dense = !view->is_float && !view->is_fixed_point &&
+                          view->atom_stride == components && view->component_stride == 1;
+    const size_t entries = (size_t)components * (size_t)count;
+    if (is_dense && !add && view->unit == 1) {
+        memcpy(view->data, values, sizeof *values * entries);
+        return;
+    }
+    if (is_dense && add) { /* as write_component(), in a loop that the compiler can vectorise */
+        double *sums = view->data;
+        const double unit = view->unit;
+        for (size_t i = 0; i < entries; i++)
+            sums[i] += values[i] / unit;
         return;
     }
     for (int place = 0; place < count; place++)

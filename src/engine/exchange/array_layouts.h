@@ -12,6 +12,19 @@ typedef struct array_layouts {
     const void *corrections; /* NULL, or an array that is added to the positions */
 } array_layouts;
 
+/* Dense doubles in leyden's units, in CPU memory that a worker shares with guests. */
+typedef struct guest_arrays {
+    double *positions, *forces, *charges;
+} guest_arrays;
+
+/* NULL if that quantity is not among them. */
+static inline double *guest_array_of(const guest_arrays *arrays, delivered_quantity quantity)
+{
+    return quantity == DELIVER_FORCES    ? arrays->forces
+           : quantity == DELIVER_CHARGES ? arrays->charges
+                                         : NULL;
+}
+
 array_view dense_view(void *data, int components);
 array_layouts default_layouts(void);
 

@@ -4,6 +4,8 @@
 #include "engine/atoms/diagnosis.h"
 #include "physics/host_arrays.h"
 
+#include <string.h>
+
 static delivery describe_delivery(const host_exchange *host, leyden_array array, void *data,
                                   bool zero_electrodes)
 {
@@ -152,16 +154,51 @@ leyden_status host_deliver_charge_positions(host_exchange *host, double *positio
     return host->count > 0 ? deliver_to_cpu(host, &results) : LEYDEN_SUCCESS;
 }
 
+/* Where the device writes a result for the guests. */
+static double *landing_for_guests(const host_exchange *host, delivered_quantity quantity)
+{
+    double *shared = guest_array_of(&host->shared, quantity);
+    return shared && host->is_shared_pinned ? shared : host->guest_results[quantity].data;
+}
+
+static void queue_for_guests(const host_exchange *host, delivered_quantity quantity,
+                             bool zero_electrodes)
+{
+    const delivery results = {
+        .quantity = quantity,
+        .count = host->num_guests,
+        .ids = host->ids + host->count,
+        .view = dense_view(landing_for_guests(host, quantity), components_of(quantity)),
+        .zero_electrodes = zero_electrodes,
+        .box = host->atoms->frame.box};
+    ENQUEUE(host->queue, exchange.deliver, &host->atoms->arrays, &results, NULL);
+}
+
+/* What an attempt that fails leaves there is never read. */
+void host_queue_for_guests(host_exchange *host, bool with_forces, bool zero_electrodes)
+{
+    if (host->num_guests == 0)
+        return;
+    if (with_forces)
+        queue_for_guests(host, DELIVER_FORCES, zero_electrodes);
+    queue_for_guests(host, DELIVER_CHARGES, zero_electrodes);
+    host->queued_for_guests = with_forces << DELIVER_FORCES | 1 << DELIVER_CHARGES;
+}
+
 leyden_status host_deliver_to_guests(host_exchange *host, delivered_quantity quantity,
                                      bool zero_electrodes, const double **values)
 {
-    delivery results = describe_delivery(host, LEYDEN_ARRAY_FORCES, NULL, zero_electrodes);
-    results.quantity = quantity;
-    results.count = host->num_guests;
-    results.ids += host->count;
-    if (results.count > 0)
-        TRY(land(host, results, &host->guest_results[quantity]));
-    *values = host->guest_results[quantity].data;
+    const size_t bytes = sizeof(double) * components_of(quantity) * (size_t)host->num_guests;
+    if (bytes > 0 && !(host->queued_for_guests & 1 << quantity)) {
+        TRY(reserve_staging(&host->queue->pool, &host->guest_results[quantity],
+                            LEYDEN_MEMORY_PINNED, bytes));
+        queue_for_guests(host, quantity, zero_electrodes);
+        TRY(device_wait(host->queue->device));
+    }
+    double *shared = guest_array_of(&host->shared, quantity);
+    *values = landing_for_guests(host, quantity);
+    if (bytes > 0 && shared && shared != *values)
+        *values = memcpy(shared, *values, bytes);
     return LEYDEN_SUCCESS;
 }
 

@@ -16,7 +16,34 @@ leyden_status host_set_up(host_exchange *host, work_queue *queue, atom_system *a
 
 void host_release(host_exchange *host)
 {
+    host_use_guest_arrays(host, (guest_arrays){0}, 0);
     ownership_destroy(&host->owners);
+}
+
+void host_use_guest_arrays(host_exchange *host, guest_arrays arrays, size_t bytes)
+{
+    if (host->is_shared_pinned)
+        queue_unpin(host->queue, host->shared.positions);
+    host->shared = arrays;
+    host->is_shared_pinned = bytes > 0 && queue_pin(host->queue, arrays.positions, bytes);
+    host->queued_for_guests = 0;
+}
+
+double *host_guest_positions(const host_exchange *host)
+{
+    return host->shared.positions ? host->shared.positions : host->guest_positions.data;
+}
+
+/* An evaluation uses these, and has no place to fail on one rank alone. */
+static leyden_status reserve_guest_buffers(host_exchange *host)
+{
+    memory_pool *pool = &host->queue->pool;
+    const size_t bytes = sizeof(double) * (size_t)host->num_guests;
+    TRY(reserve_staging(pool, &host->guest_positions, LEYDEN_MEMORY_PINNED, 3 * bytes));
+    TRY(reserve_staging(pool, &host->guest_results[DELIVER_FORCES], LEYDEN_MEMORY_PINNED,
+                        3 * bytes));
+    return reserve_staging(pool, &host->guest_results[DELIVER_CHARGES], LEYDEN_MEMORY_PINNED,
+                           bytes);
 }
 
 static leyden_status reserve_all_positions(host_exchange *host)
@@ -53,15 +80,14 @@ leyden_status host_set_atoms(host_exchange *host, leyden_status status, int coun
     host->owners = owners;
     host->count = count;
     host->num_guests = num_guests;
+    host->queued_for_guests = 0;
     host->has_images = false;
     host->bound_forces = NULL;
     host->layouts.corrections = NULL;
     if (count + num_guests > 0)
         queue_copy(host->queue, host->ids, ids, (size_t)(count + num_guests) * sizeof *ids);
     queue_copy(host->queue, host->location_of, owners.location_of, (size_t)num_atoms * sizeof(int));
-    status = queue_settle(host->queue, reserve_staging(&host->queue->pool, &host->guest_positions,
-                                                       LEYDEN_MEMORY_PINNED,
-                                                       sizeof(double[3]) * (size_t)num_guests));
+    status = queue_settle(host->queue, reserve_guest_buffers(host));
     if (status == LEYDEN_SUCCESS) {
         status = routes_plan(&host->router, owners.starts, owners.location_of, *has_forces);
         *has_forces &= status == LEYDEN_SUCCESS;

@@ -37,6 +37,9 @@ typedef struct host_exchange {
     staging_buffer all_positions; /* of all ranks and their guests */
     staging_buffer images, input, landing;
     staging_buffer guest_positions, guest_results[NUM_DELIVERED_QUANTITIES];
+    guest_arrays shared; /* NULLs, or the arrays that guests use in place of those buffers */
+    bool is_shared_pinned;
+    int queued_for_guests; /* a bit for each quantity that the latest attempt has delivered */
 } host_exchange;
 
 leyden_status host_set_up(host_exchange *host, work_queue *queue, atom_system *atoms);
@@ -48,6 +51,9 @@ void host_release(host_exchange *host);
 leyden_status host_set_atoms(host_exchange *host, leyden_status status, int count, int num_guests,
                              const int *ids, bool *has_forces);
 leyden_status host_set_images(host_exchange *host, const int *images);
+/* As worker_use_guest_arrays(), once the device is idle. */
+void host_use_guest_arrays(host_exchange *host, guest_arrays arrays, size_t bytes);
+double *host_guest_positions(const host_exchange *host);
 /* Makes a lone rank do the work that it would have if the team's hosts had the atoms from
  * starts[rank] on. Its own arrays are not written. NULL ends that. */
 leyden_status host_mimic(host_exchange *host, const int *starts);
@@ -62,6 +68,8 @@ leyden_status host_gather_positions(const host_exchange *host);
 
 /* Queues the report, and before it the bound forces if they are wanted and within reach. */
 void host_queue_results(const host_exchange *host, bool with_forces);
+/* Follows that, and queues the guests' charges and forces, which saves a wait for each. */
+void host_queue_for_guests(host_exchange *host, bool with_forces, bool zero_electrodes);
 /* Makes the work queued from now on wait for what the host's stream has now. */
 void host_follow_stream(const host_exchange *host);
 /* Whether the host's arrays and stream allow the next function. */

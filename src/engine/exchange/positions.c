@@ -54,7 +54,7 @@ leyden_status host_gather_positions(const host_exchange *host)
     if (count > 0)
         ENQUEUE(host->queue, exchange.pack_positions, &frame->source, count, own);
     if (host->num_guests > 0)
-        queue_copy(host->queue, own + 3 * (size_t)count, host->guest_positions.data,
+        queue_copy(host->queue, own + 3 * (size_t)count, host_guest_positions(host),
                    sizeof(double[3]) * (size_t)host->num_guests);
     word_range parts[team->size];
     for (int rank = 0; rank < team->size; rank++)

@@ -80,6 +80,17 @@ bool queue_can_write(const work_queue *queue, leyden_memory memory, const void *
            (memory == LEYDEN_MEMORY_PINNED && queue->backend->is_mapped(data));
 }
 
+bool queue_pin(const work_queue *queue, void *data, size_t bytes)
+{
+    return queue->backend->is_cpu || queue->backend->pin(data, bytes);
+}
+
+void queue_unpin(const work_queue *queue, void *data)
+{
+    if (!queue->backend->is_cpu)
+        queue->backend->unpin(queue->device->state, data);
+}
+
 leyden_status queue_wait(work_queue *queue)
 {
     const leyden_status status = take_link_status(queue);

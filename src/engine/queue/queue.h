@@ -71,6 +71,9 @@ void queue_clear(const work_queue *queue, void *target, size_t bytes);
 size_t queue_free_memory(const work_queue *queue);
 /* Whether kernels can write to a host's array where it is. */
 bool queue_can_write(const work_queue *queue, leyden_memory memory, const void *data);
+/* Lets kernels use CPU memory of the caller's where it is, and returns false if they cannot. */
+bool queue_pin(const work_queue *queue, void *data, size_t bytes);
+void queue_unpin(const work_queue *queue, void *data);
 
 /* Finishes all queued work, and reports this rank's first failure. */
 leyden_status queue_wait(work_queue *queue);

@@ -7,7 +7,7 @@ add_leyden_test(test_placement cpu 1 $<TARGET_FILE:test_placement>)
 
 # Their own main function joins a service or takes followers, and leaves MPI_COMM_WORLD alone.
 foreach(suite test_guests test_followers)
-    add_executable(${suite} ${suite}.c main.c twin.c traffic.c
+    add_executable(${suite} ${suite}.c main.c nodes.c twin.c traffic.c
                    "$<FILTER:$<TARGET_OBJECTS:leyden_test_support>,EXCLUDE,/main\\.c\\.o>")
     target_include_directories(${suite} PRIVATE ../..)
     target_link_libraries(${suite} PRIVATE leyden_internal PkgConfig::CHECK)

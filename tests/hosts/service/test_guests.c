@@ -3,6 +3,7 @@
 #include "suite.h"
 
 #include "hosts.h"
+#include "nodes.h"
 #include "support/builders.h"
 #include "support/host.h"
 #include "support/main.h"
@@ -91,6 +92,30 @@ START_TEST(guests_get_their_atoms_energies_and_virials)
 }
 END_TEST
 
+/* Among hosts, the window starts with room for one atom. In the second turn, the last host is on a
+ * node of its own. */
+START_TEST(near_and_far_guests_get_the_same_bits_as_their_window_grows)
+{
+    is_alone_on_node = _i == 1 && is_last();
+    test_system *system = small_cell(LEYDEN_BOUNDARY_SLAB);
+    twin *pair = twin_create(hosts, system, MIXED, 1);
+    leyden_context_destroy(pair->shared);
+    pair->shared = context_for(system, twin_options(MIXED, 1), hosts);
+    is_alone_on_node = false;
+    pair->count = host_rank == 0 ? system->num_atoms - 1 : is_last();
+    for (int n = 0; n < pair->count; n++)
+        pair->ids[n] = host_rank == 0 ? n + 1 : 0;
+    assert_success(leyden_set_local_atoms(pair->shared, pair->count, pair->ids));
+    for (int frame = 0; frame < 3; frame++) {
+        twin_evaluate(pair);
+        twin_deal(pair, 5 + frame, frame == 1 ? 0 : NO_RANK);
+        twin_compare(pair);
+        flow(system, 0.05);
+    }
+    twin_destroy(pair);
+}
+END_TEST
+
 /* Positions are wrapped floats in angstroms, four to an atom. Forces are added to three planes of
  * floats in kcal/mol/A. */
 static void evaluate_in_odd_layout(leyden_context *context, const test_system *system, int count,
@@ -144,6 +169,25 @@ START_TEST(a_guest_reads_and_writes_any_layout_as_a_worker_does)
     assert_status(leyden_describe_array(pair->shared, LEYDEN_ARRAY_FORCES, LEYDEN_DOUBLE,
                                         LEYDEN_MEMORY_DEVICE, 3, 1),
                   lacks_gpu ? LEYDEN_ERROR_ARGUMENT : LEYDEN_SUCCESS);
+    twin_destroy(pair);
+}
+END_TEST
+
+/* As LAMMPS has them: dense doubles in kcal/mol/A, which hold other forces already. */
+START_TEST(a_guest_adds_to_dense_forces_as_a_worker_does)
+{
+    static double forces[2][MAX_TWIN_ATOMS][3];
+    twin *pair = twin_create(hosts, cluster(50), MIXED, 1);
+    for (int n = 0; n < 50; n++)
+        for (int axis = 0; axis < 3; axis++)
+            forces[0][n][axis] = forces[1][n][axis] = 0.1 + axis;
+    twin_evaluate(pair);
+    on_both(pair, leyden_set_array_unit, LEYDEN_ARRAY_FORCES, 41.84);
+    on_both(pair, leyden_set_force_mode, LEYDEN_ADD);
+    assert_success(leyden_get_forces(pair->shared, forces[0]));
+    assert_success(leyden_get_forces(pair->alone, forces[1]));
+    for (int n = 0; n < pair->count; n++)
+        ck_assert_mem_eq(forces[0][n], forces[1][pair->ids[n]], sizeof(double[3]));
     twin_destroy(pair);
 }
 END_TEST
@@ -245,6 +289,30 @@ START_TEST(warnings_and_progress_reach_host_zero)
 }
 END_TEST
 
+static void count_mention_of_shm(const char *message, void *count)
+{
+    *(int *)count += strstr(message, "/dev/shm has 0 MB free") != NULL;
+}
+
+START_TEST(a_full_shared_memory_gives_one_warning_and_the_same_bits)
+{
+    int warnings = 0;
+    twin *pair = twin_create(hosts, cluster(50), MIXED, 1);
+    leyden_context_destroy(pair->shared);
+    leyden_options *options = twin_options(MIXED, 1);
+    assert_success(leyden_options_set_warning_handler(options, count_mention_of_shm, &warnings));
+    pair->shared = context_for(pair->system, options, hosts);
+    has_full_shared_memory = true;
+    for (int frame = 0; frame < 2; frame++) {
+        twin_deal(pair, 1 + frame, frame == 0 ? NO_RANK : 0);
+        twin_evaluate(pair);
+    }
+    has_full_shared_memory = false;
+    ck_assert_int_eq(warnings, host_rank == 0);
+    twin_destroy(pair);
+}
+END_TEST
+
 START_TEST(contexts_overlap_and_end_in_any_order)
 {
     twin *pairs[3] = {twin_create(hosts, water_cell(), MIXED, 1),
@@ -310,13 +378,16 @@ static int64_t traffic_of_guest(int num_atoms, int own_count)
 
 START_TEST(a_guest_sends_and_receives_only_its_own_atoms)
 {
+    const bool is_far = _i == 1;
+    is_alone_on_node = is_far && is_last();
     const int64_t few = traffic_of_guest(100, 10), in_larger = traffic_of_guest(400, 10);
     const int64_t many = traffic_of_guest(100, 90);
+    is_alone_on_node = false;
     if (!is_last())
         return;
     ck_assert_int_eq(in_larger, few);
-    /* An id and a position, and a force and a charge. */
-    ck_assert_int_eq(many - few, 80 * (sizeof(int) + 7 * sizeof(double)));
+    /* An id, and without shared memory also a position, a force and a charge. */
+    ck_assert_int_eq(many - few, 80 * (sizeof(int) + (is_far ? 7 * sizeof(double) : 0)));
     ck_assert_int_lt(few, 5000);
 }
 END_TEST
@@ -478,12 +549,16 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, end_job_after_failure, NULL);
     tcase_add_loop_test(tests, guests_get_the_bits_of_one_rank_as_atoms_migrate, 0, 3);
     tcase_add_test(tests, guests_get_their_atoms_energies_and_virials);
+    tcase_add_loop_test(tests, near_and_far_guests_get_the_same_bits_as_their_window_grows, 0, 2);
+    if (leyden_service_size() == 0) /* a service looks at /dev/shm for itself */
+        tcase_add_test(tests, a_full_shared_memory_gives_one_warning_and_the_same_bits);
     tcase_add_test(tests, a_guest_reads_and_writes_any_layout_as_a_worker_does);
+    tcase_add_test(tests, a_guest_adds_to_dense_forces_as_a_worker_does);
     tcase_add_test(tests, controls_and_checkpoints_reach_the_workers);
     tcase_add_test(tests, warnings_and_progress_reach_host_zero);
     tcase_add_test(tests, contexts_overlap_and_end_in_any_order);
     tcase_add_test(tests, another_communicator_has_workers_of_its_own);
-    tcase_add_test(tests, a_guest_sends_and_receives_only_its_own_atoms);
+    tcase_add_loop_test(tests, a_guest_sends_and_receives_only_its_own_atoms, 0, 2);
     tcase_add_test(tests, bad_ids_are_blamed_on_hosts_and_change_nothing);
     tcase_add_test(tests, a_bad_frame_on_one_host_fails_on_all);
     tcase_add_test(tests, calls_out_of_order_are_refused);
