@@ -31,6 +31,11 @@ ContextHandle Coupling::create_context(const leyden_model *model) const
 
 void Coupling::adopt(const leyden_model *model, ContextHandle context)
 {
+    double cutoff = 0;
+    if (leyden_model_is_periodic(model))
+        check(leyden_get_setting(context.get(), LEYDEN_SETTING_CUTOFF, &cutoff));
+    const bool is_slab = leyden_model_boundary(model) == LEYDEN_BOUNDARY_SLAB;
+    least_box_ = {2 * cutoff, 2 * cutoff, is_slab ? 0 : 2 * cutoff};
     context_ = std::move(context);
     parameters_.clear();
     for (int i = 0; const char *name = leyden_model_parameter_name(model, i); i++)
@@ -100,6 +105,11 @@ std::array<double, 9> Coupling::box() const
 {
     Vec3 a, b, c;
     host_.getPeriodicBoxVectors(a, b, c);
+    // leyden would sum over the images, but OpenMM refuses such a box, and scripts rely on that.
+    if (a[0] < least_box_[0] || b[1] < least_box_[1] || c[2] < least_box_[2])
+        throw Error(
+            "the periodic box is narrower than twice the cutoff, which OpenMM does not allow",
+            LEYDEN_ERROR_GEOMETRY);
     return {a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2]};
 }
 

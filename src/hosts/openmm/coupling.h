@@ -71,6 +71,7 @@ class Coupling
     std::unique_ptr<PairForces> forces_;
     ContextHandle context_;
     bool needs_new_model_ = false;
+    std::array<double, 3> least_box_{};        // nm along x, y and z
     std::map<std::string, double> parameters_; // the global ones, as leyden has them
 
     std::optional<long long> evaluated_step_; // of the latest evaluation, until it is advanced from

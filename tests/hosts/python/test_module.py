@@ -82,7 +82,9 @@ def test_results_by_atom_add_up_in_a_narrow_cell_of_unlike_gaussians() -> None:
             model.set_thomas_fermi_scales([*scales, 0])
         else:
             for atom, (width, scale) in enumerate(zip(widths, scales)):
-                model.add_electrode(str(atom), [atom], gaussian_width=width, thomas_fermi_scale=scale)
+                model.add_electrode(
+                    str(atom), [atom], gaussian_width=width, thomas_fermi_scale=scale
+                )
         positions = [[0, 0, 0], [0.4, 0.3, 0], [0.2, 0.5, 0.6]]
         with pytest.warns(UserWarning, match="more than half the box"):
             return Context(model, precision="double").evaluate(
@@ -93,7 +95,9 @@ def test_results_by_atom_add_up_in_a_narrow_cell_of_unlike_gaussians() -> None:
     assert one.charges == approx(two.charges)
     assert one.atom_energies is not None and one.atom_virials is not None and one.virial is not None
     assert one.atom_energies.sum() == approx(one.energy)
-    assert one.atom_virials.sum(axis=0) == approx(one.virial[[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]])
+    assert one.atom_virials.sum(axis=0) == approx(
+        one.virial[[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]]
+    )
 
 
 def test_built_plates_hold_the_charge_that_they_are_given():
