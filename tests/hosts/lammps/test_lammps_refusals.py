@@ -78,5 +78,5 @@ def test_one_ranks_bad_atom_stops_all(tmp_path):
 
 
 def test_a_failed_evaluation_gives_leydens_message(tmp_path):
-    script = RAN + "change_box all x scale 0.000001 remap\nrun 1\nprint unreached"
-    assert_refused(launch(tmp_path, script, capacitor()), "whether the box has collapsed")
+    script = RAN + "set type 1 x 1 y 1 z 12\nrun 1\nprint unreached"
+    assert_refused(launch(tmp_path, script, capacitor()), "on top of each other")
