@@ -16,16 +16,14 @@ int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, M
     return is_alone_on_node ? PMPI_Comm_dup(MPI_COMM_SELF, newcomm) : code;
 }
 
-/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are reserved
- */
-int statvfs(const char *path, struct statvfs *facts)
+int statvfs(const char *file, struct statvfs *buf)
 {
-    const int file = open(path, O_RDONLY);
-    if (file < 0)
+    const int descriptor = open(file, O_RDONLY);
+    if (descriptor < 0)
         return -1;
-    const int code = fstatvfs(file, facts);
-    close(file);
-    if (has_full_shared_memory && strcmp(path, "/dev/shm") == 0)
-        facts->f_bavail = 0;
+    const int code = fstatvfs(descriptor, buf);
+    close(descriptor);
+    if (has_full_shared_memory && strcmp(file, "/dev/shm") == 0)
+        buf->f_bavail = 0;
     return code;
 }
