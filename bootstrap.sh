@@ -5,13 +5,15 @@ cd "$(dirname "$0")"
 
 usage() {
     cat <<'END'
-usage: ./bootstrap.sh demo|test|prepare [CMAKE_OPTION...] [-- CTEST_OPTION...]
+usage: ./bootstrap.sh demo|test|prepare|lammps [CMAKE_OPTION...] [-- CTEST_OPTION...]
 
   demo     builds build/leyden and the example of docs/examples/molten_salt.c, charges and
            discharges a molten-salt capacitor on two ranks, and draws that in build/charging.svg;
            LEYDEN_DEMO_CYCLES says how often, by default 30 times
   test     builds everything and runs the tests
   prepare  only installs what those need
+  lammps   builds the plugin build/lammps/leydenplugin.so for the lmp of LEYDEN_LAMMPS_ROOT, or of
+           the path; if that came without its C++ headers, takes them from its release on PyPI
 
 Missing packages are installed with apt-get, through sudo unless you are root.
 END
@@ -43,7 +45,9 @@ missing_packages() {
     has_module yaml-0.1 || echo libyaml-dev
     has_module jansson || echo libjansson-dev
     has_header zlib.h || echo zlib1g-dev
-    [ "$verb" = demo ] || has_module check || echo check
+    [[ $verb == demo || $verb == lammps ]] || has_module check || echo check
+    [ "$verb" != lammps ] || has "${CXX:-c++}" || echo g++
+    [ "$verb" != lammps ] || python3 -m pip --version >/dev/null 2>&1 || echo python3-pip
 }
 
 install_missing_packages() {
@@ -60,6 +64,28 @@ install_missing_packages() {
     $as_root apt-get update -qq || echo "bootstrap.sh: going on with the old package lists" >&2
     # shellcheck disable=SC2086
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $packages
+}
+
+# A binary such as conda-forge's has no C++ headers. The wheel that LAMMPS's makers publish has them.
+find_lammps_headers() {
+    local lmp release place=build/lammps-headers
+    lmp=$(command -v "${LEYDEN_LAMMPS_ROOT:+$LEYDEN_LAMMPS_ROOT/bin/}lmp") || {
+        echo "bootstrap.sh: there is no lmp: put it on the path, or set LEYDEN_LAMMPS_ROOT" >&2
+        exit 1
+    }
+    [[ -z ${LEYDEN_LAMMPS_HEADERS:-} && ! -f ${lmp%/*}/../include/lammps/pointers.h ]] || return 0
+    release=$("$lmp" -h | sed -n 's/.*Simulator - \([0-9]* [A-Za-z]* [0-9]*\).*/\1/p')
+    release=$(date -d "${release:?lmp -h names no release}" +%Y.%-m.%-d)
+    ! grep -qsE "^Version: $release(\.|$)" $place/pkgconfig/liblammps.pc || return 0
+    echo "Taking the headers of LAMMPS $release from PyPI"
+    rm -rf $place
+    python3 -m pip download --quiet --disable-pip-version-check --no-deps --only-binary :all: \
+        --dest $place/wheel "lammps==$release.*" || {
+        echo "bootstrap.sh: set LEYDEN_LAMMPS_HEADERS to the folder src of that release" >&2
+        exit 1
+    }
+    (cd $place/wheel && cmake -E tar xf ./*.whl lammps/include lammps/pkgconfig && mv lammps/* ..)
+    rm -r $place/wheel
 }
 
 configured() {
@@ -93,7 +119,7 @@ run_demo() {
 
 verb=${1:-}
 case $verb in
-demo | test | prepare) shift ;;
+demo | test | prepare | lammps) shift ;;
 -h | --help) usage && exit 0 ;;
 *) usage >&2 && exit 2 ;;
 esac
@@ -113,7 +139,13 @@ install_missing_packages
 # nproc would take these variables for the number of cores.
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc)}
 
-if [ "$verb" = test ]; then
+if [ "$verb" = lammps ]; then
+    find_lammps_headers
+    cmake -S . -B build "${cmake_options[@]}"
+    cmake --build build --parallel "$jobs" --target leydenplugin
+    echo "Run LAMMPS with: LAMMPS_PLUGIN_PATH=$PWD/build/lammps lmp -sf leyden"
+elif [ "$verb" = test ]; then
+    [ -z "${LEYDEN_LAMMPS_ROOT:-}" ] || find_lammps_headers
     cmake -S . -B build -DLEYDEN_TESTS=ON "${cmake_options[@]}"
     cmake --build build --parallel "$jobs"
     ctest --test-dir build --output-on-failure --no-tests=error \

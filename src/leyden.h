@@ -359,6 +359,16 @@ int64_t leyden_model_file_id(const leyden_model *model, int atom);
 int leyden_model_file_type(const leyden_model *model, int atom);
 /** e, one for each atom; those of electrode atoms mean nothing. */
 const double *leyden_model_charges(const leyden_model *model);
+/** The model's exclusions and scaled pairs, by index from 0. An exception's weights come as 0.
+ *  @param atoms    receives the two, the lower first
+ *  @param weights  receives those of Coulomb and of Lennard-Jones
+ *  @return 1, or 0 past the last */
+int leyden_model_scaled_pair(const leyden_model *model, int index, int atoms[2], double weights[2]);
+/** The Lennard-Jones coefficients of an ordinary pair of two atoms, which may be the same.
+ *  @param sigma    nm
+ *  @param epsilon  kJ/mol */
+leyden_status leyden_model_pair_coefficients(const leyden_model *model, int first, int second,
+                                             double *sigma, double *epsilon);
 /** The paths of the files that leyden_model_read() read, by index from 0: the one that it was
  *  given, and then a run file's structure. */
 const char *leyden_model_source(const leyden_model *model, int index);

@@ -110,6 +110,18 @@ leyden_status leyden_model_add_expression_weight(leyden_model *model, int first,
         (model_exception){.parts = PAIR_EXPRESSIONS, .expression_weight = weight});
 }
 
+int leyden_model_scaled_pair(const leyden_model *model, int index, int atoms[2], double weights[2])
+{
+    if (!model || !atoms || !weights || index < 0 || index >= model->num_exceptions)
+        return 0;
+    const model_exception *pair = &model->exceptions[index];
+    atoms[0] = pair->first;
+    atoms[1] = pair->second;
+    weights[0] = pair->parts & LEYDEN_PAIR_COULOMB ? pair->coulomb_weight : 1;
+    weights[1] = pair->parts & LEYDEN_PAIR_LENNARD_JONES ? pair->lennard_jones_weight : 1;
+    return 1;
+}
+
 leyden_status leyden_model_set_periodic_exceptions(leyden_model *model, int periodic)
 {
     REQUIRE(model);

@@ -116,3 +116,14 @@ void model_mix_lennard_jones(const leyden_model *model, int first, int second, d
                  : (model->sigmas[first] + model->sigmas[second]) / 2;
     *epsilon = sqrt(model->epsilons[first] * model->epsilons[second]);
 }
+
+leyden_status leyden_model_pair_coefficients(const leyden_model *model, int first, int second,
+                                             double *sigma, double *epsilon)
+{
+    REQUIRE(model);
+    REQUIRE(sigma);
+    REQUIRE(epsilon);
+    TRY(model_check_ids(model, 2, (const int[]){first, second}));
+    model_mix_lennard_jones(model, first, second, sigma, epsilon);
+    return LEYDEN_SUCCESS;
+}

@@ -2,7 +2,7 @@
 """Races whole LAMMPS runs, with pppm/electrode and with leyden, at equal measured force error.
 
 FOLDER holds data/ with the data files of LAMMPS's examples/PACKAGES/electrode, and for each case
-a folder with its run file, cell.yaml, and its converged forces, reference.json.gz.
+a folder with its converged forces, reference.json.gz.
 """
 
 import argparse
@@ -19,7 +19,7 @@ import tempfile
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from lammps_inputs import CASES, WALL, Case, with_electrode, with_leyden
+from lammps_inputs import CASES, Case, with_electrode, with_leyden
 
 FORCE_UNIT = 41.84  # kcal/mol/Å in kJ/mol/nm
 DUMP_HEADER_LINES = 9
@@ -92,9 +92,6 @@ def run(options: argparse.Namespace, name: str, script: str, steps: int, threads
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "in.lmp").write_text(script)
         Path(scratch, "data").symlink_to(options.folder / "data")
-        Path(scratch, name).mkdir()
-        model = (options.folder / name / "cell.yaml").read_text()
-        Path(scratch, name, "cell.yaml").write_text(f"{model}\n{WALL}\n")
         output = launch(options, name, threads, Path(scratch))
         reference = options.folder / name / "reference.json.gz"
         error = force_error(Path(scratch, "forces.dump"), reference)
@@ -211,7 +208,7 @@ def read_options() -> argparse.Namespace:
         parser.error("--cpu-time needs one rank, because ranks that wait use CPU time too")
     needed = [options.plugins / "leydenplugin.so"]
     for name in options.cases:
-        needed += [options.folder / name / file for file in ("cell.yaml", "reference.json.gz")]
+        needed += [options.folder / name / "reference.json.gz"]
         needed += [options.folder / "data" / CASES[name].cell.data]
     for path in needed:
         if not path.is_file():

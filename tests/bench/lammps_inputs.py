@@ -1,6 +1,6 @@
 """The LAMMPS inputs of against_lammps.py: one simulation, with ELECTRODE or with leyden.
 
-They run in a folder with the reference cases' data/, and a case's run file with WALL added.
+They run in a folder with the reference cases' data/.
 """
 
 from dataclasses import dataclass
@@ -9,9 +9,7 @@ TIME_STEP = 2.0  # fs
 THERMO_INTERVAL = 50
 WARM_UP_STEPS = 10
 SKIN = 1.5  # Å
-GHOST_REACH = 4.0  # Å; with the skin, it spans the longest molecule that shake holds
 SLAB_FACTOR = 2.0  # the least that LAMMPS takes without a warning
-WALL = "wall: {groups: solid}"  # leyden's form of `neigh_modify exclude`
 
 # Prints the wall time in s, and rank 0's CPU time in ns, which Linux keeps in this file.
 MARK = """variable wall timer
@@ -143,9 +141,9 @@ print "Ends with $(c_heat) K and $(c_charge) e"
 """
 
 
-def with_electrode(case: Case, accuracy: float, steps: int) -> str:
+def electrode_lines(case: Case, accuracy: float) -> str:
     cell, types = case.cell, case.cell.without_lennard_jones
-    forces = [
+    lines = [
         f"pair_coeff {types} {types} 0 0 0" if types else "",  # shortens their neighbour lists
         f"kspace_style pppm/electrode {accuracy}",
         f"kspace_modify order {cell.order} amat {cell.matrix_build}",
@@ -153,13 +151,17 @@ def with_electrode(case: Case, accuracy: float, steps: int) -> str:
         f"fix electrodes bottom electrode/{case.style} -1 {cell.eta} couple top 1 "
         f"algo mat_inv etypes on {'' if case.is_slab else 'ffield on symm on'}",
     ]
-    pair_style = f"lj/cut/coul/long/opt {cell.cutoff} {cell.coulomb_cutoff}"
-    return simulation(case, pair_style, "\n".join(forces), steps)
+    return "\n".join(lines)
+
+
+def with_electrode(case: Case, accuracy: float, steps: int) -> str:
+    pair_style = f"lj/cut/coul/long/opt {case.cell.cutoff} {case.cell.coulomb_cutoff}"
+    return simulation(case, pair_style, electrode_lines(case, accuracy), steps)
 
 
 def with_leyden(case: Case, tolerance: float, threads: int, steps: int) -> str:
-    forces = f"""pair_coeff * *
-group solid subtract all liquid
-leyden {case.name}/cell.yaml backend cpu threads {threads} &
-    tolerance {tolerance} electrode_forces no"""
-    return simulation(case, f"zero {GHOST_REACH} nocoeff", forces, steps)
+    """The same commands under the suffix. The tolerance replaces the accuracy."""
+    options = f"backend cpu threads {threads} tolerance {tolerance}"
+    forces = electrode_lines(case, 1e-5) + (" symm on" if case.style == "conp" else "")
+    script = simulation(case, f"lj/cut/coul/long {case.cell.cutoff}", forces, steps)
+    return f'suffix leyden\nvariable leyden_options string "{options}"{script}'

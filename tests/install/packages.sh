@@ -10,12 +10,13 @@ cd "$scratch"
 # The job script is queued only if it has found the program, and passes on the plugin's folder.
 mkdir mock
 # shellcheck disable=SC2016
-printf '#!/bin/sh\nls "$LAMMPS_PLUGIN_PATH/leydenplugin.so"\n' >mock/sbatch
+printf '#!/bin/sh\necho "$LAMMPS_PLUGIN_PATH"\n' >mock/sbatch
 chmod +x mock/sbatch
 
 use() {
     local prefix=$scratch/$1 share=$scratch/$1/share/leyden
-    ldd "$prefix/bin/leyden" "$prefix/$libdir/lammps/leydenplugin.so" >libraries
+    ldd "$prefix/bin/leyden" >libraries
+    [ ! -f "$build/lammps/leydenplugin.so" ] || ldd "$prefix/$libdir/lammps/leydenplugin.so" >>libraries
     [ "$(grep -c "libleyden.* => $prefix/" libraries)" = "$(grep -c 'libleyden.* =>' libraries)" ]
     "$prefix/bin/leyden" eval "$share/config/salt.yaml" --backend cpu | grep '^upper'
     # shellcheck disable=SC2046

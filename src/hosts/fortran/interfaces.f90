@@ -493,6 +493,25 @@ module leyden_interfaces
             type(c_ptr), value :: model
             type(c_ptr) :: c_model_charges
         end function
+        function c_model_scaled_pair(model, index, atoms, weights) &
+                bind(c,name="leyden_model_scaled_pair")
+            import
+            type(c_ptr), value :: model
+            integer(c_int), value :: index
+            integer(c_int), intent(inout), optional :: atoms(*)
+            real(c_double), intent(inout), optional :: weights(*)
+            integer(c_int) :: c_model_scaled_pair
+        end function
+        function c_model_pair_coefficients(model, first, second, sigma, epsilon) &
+                bind(c,name="leyden_model_pair_coefficients")
+            import
+            type(c_ptr), value :: model
+            integer(c_int), value :: first
+            integer(c_int), value :: second
+            real(c_double), intent(inout), optional :: sigma
+            real(c_double), intent(inout), optional :: epsilon
+            integer(c_int) :: c_model_pair_coefficients
+        end function
         function c_model_source(model, index) bind(c,name="leyden_model_source")
             import
             type(c_ptr), value :: model

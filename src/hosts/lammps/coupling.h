@@ -1,83 +1,110 @@
-/* What one `leyden` command sets up in a LAMMPS instance, and the parts that work on it. */
+// A context at work in a LAMMPS instance, in LAMMPS's units. The suffix's styles and the `leyden`
+// command both compute through it.
 #ifndef LEYDEN_LAMMPS_COUPLING_H
 #define LEYDEN_LAMMPS_COUPLING_H
 
 #include "keywords.h"
+#include "local_atoms.h"
 
-/* A rank's atoms as the context knows them, with copies of LAMMPS's arrays that show a change. */
-typedef struct local_atoms {
-    int id_bytes, image_bytes;
-    int count, capacity; /* the count is -1 before the first evaluation */
-    void *lammps_ids, *lammps_images;
-    int *types;
-    double *charges;
+#include <cmath>
+#include <memory>
 
-    int *ids, *images;
-    double *solved_charges;
-    int num_electrode_atoms, *electrode_atoms; /* local indices */
-} local_atoms;
+namespace leyden_lammps
+{
 
-/* The latest steps on which LAMMPS wanted each of these. */
-typedef struct tally_steps {
-    int64_t energy, energy_by_atom, virial, virial_by_atom;
-} tally_steps;
+template <typename Handle, void (*destroy)(Handle *)> struct Destroyer {
+    void operator()(Handle *handle) const
+    {
+        destroy(handle);
+    }
+};
+template <typename Handle, void (*destroy)(Handle *)>
+using Owned = std::unique_ptr<Handle, Destroyer<Handle, destroy>>;
+using Model = Owned<leyden_model, leyden_model_destroy>;
 
-typedef struct coupling {
+/// The sizes of LAMMPS's units, in leyden's. Lengths are in angstroms.
+struct Units {
+    double energy, time;
+    double charge = 1; // less in a dielectric
+    double volt = LEYDEN_VOLT;
+
+    static bool are_supported(LAMMPS *lmp);
+    /// Stops if they are not supported.
+    static Units of(LAMMPS *lmp);
+};
+
+/// Keywords that free themselves.
+struct Keywords : keywords {
+    /// @param first  the model's file, which the others follow
+    Keywords(LAMMPS *lmp, int count, char *const *first);
+    Keywords(const Keywords &) = delete;
+    ~Keywords()
+    {
+        keywords_free(this);
+    }
+};
+
+/// The part of a request that LAMMPS's flags for energy and virial call for.
+int request_for(int energy_flags, int virial_flags);
+
+/// All calls that are not const are collective.
+class Coupling
+{
+  public:
+    Coupling(LAMMPS *lmp, const leyden_model *model, const keywords &given, const Units &sizes);
+
+    /// Prints which workers compute.
+    void announce() const;
+
+    /// @return false if the roster is out of date
+    bool follow_atoms(const Roster &roster);
+
+    void begin(int request);
+    /// Adds the forces, if they were requested, and writes the electrode atoms' charges.
+    void end();
+
+    /// Sets a potential in volts, or a charge.
+    leyden_status set_electrode(int electrode, bool is_charge, double value);
+
+    // Results of the latest evaluation.
+    bool has(int part) const
+    {
+        return (request & part) != 0;
+    }
+    double energy(leyden_term term) const;
+    double charge(int electrode) const;
+    double potential(int electrode) const;
+    /// On rank 0 alone, since LAMMPS sums over the ranks.
+    void add_virial(double virial[6]) const;
+    void add_atom_energies(double *energies) const;
+    void add_atom_virials(double **virials) const;
+
+    leyden_context *context() const
+    {
+        return owned_context.get();
+    }
+    const LocalAtoms &local_atoms() const
+    {
+        return atoms;
+    }
+    const instance &ranks() const
+    {
+        return lammps;
+    }
+
+    const Units units;
+
+  private:
     instance lammps;
-    keywords given;
-    leyden_model *model;
-    leyden_context *context;
-    double energy_unit, time_unit; /* kJ/mol, ps */
-    bool *is_electrode_atom;       /* by leyden's id */
-    local_atoms atoms;
+    Owned<leyden_watch, leyden_watch_destroy> watch;
+    Owned<leyden_context, leyden_context_destroy> owned_context;
+    LocalAtoms atoms;
+    const int num_atoms;
+    const bool has_boundary;
+    double bottom = NAN; // nm, as the context knows it
+    int request = 0;
+};
 
-    /* In LAMMPS's memory. `clear` frees it, with the fix that leads here. */
-    const double *lower_corner, *upper_corner, *xy, *xz, *yz, *time_step;
-    const tally_steps *tallies; /* NULL if they are not known */
-
-    int64_t step, first_step; /* of the latest evaluation, and of its run; -1 before any */
-    double bottom;            /* nm, as the context knows it */
-    bool has_hybrid;          /* as its pair style, at the command */
-    bool has_warned_of_atom_terms;
-
-    struct coupling *next; /* of another instance */
-} coupling;
-
-/* All of these but the last are collective, and stop LAMMPS if they fail. */
-
-/* groups.c: reads a model whose selections may name LAMMPS's static groups. */
-leyden_model *read_model(const instance *lammps, const char *path);
-
-/* refusals.c: set-ups that would be silently wrong. LAMMPS tells of fixes only between runs,
- * and later ones come after leyden's. */
-void refuse_at_command(coupling *link);
-void refuse_at_run(const coupling *link);
-void refuse_to_overwrite_model(const coupling *link, const char *keyword, const char *path);
-
-/* service.c */
-void find_service(const instance *lammps, const keywords *given);
-
-/* controls.c: the `potential`, `charge` and `parameter` keywords. */
-void prepare_controls(coupling *link);
-void check_variables(const coupling *link);
-void follow_variables(coupling *link);
-
-/* local_atoms.c: tells the context of atoms that migrated or were wrapped, and refuses any that
- * are not the model's. */
-void follow_atoms(coupling *link);
-void write_charges(coupling *link);
-void free_atoms(local_atoms *atoms);
-
-/* results.c: the fix's scalar, virial and vector. */
-void prepare_results(const coupling *link);
-void write_results(const coupling *link, int request);
-
-/* step.c: a * in the path stands for the step. */
-void write_checkpoint(const coupling *link, const char *path);
-void compute_forces(void *data, int64_t step, int count, void *ids, double **positions,
-                    double **forces);
-
-/* tallies.c: call it while a run is set up. */
-const tally_steps *find_tallies(void *handle);
+} // namespace leyden_lammps
 
 #endif

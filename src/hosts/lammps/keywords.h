@@ -1,8 +1,12 @@
-/* The words of the `leyden` command. */
+/* The words of the `leyden` command, and of the variable leyden_options. */
 #ifndef LEYDEN_LAMMPS_KEYWORDS_H
 #define LEYDEN_LAMMPS_KEYWORDS_H
 
 #include "instance.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 typedef enum control_kind { CONTROL_POTENTIAL, CONTROL_CHARGE, CONTROL_PARAMETER } control_kind;
 
@@ -37,5 +41,9 @@ typedef struct keywords {
 /* Copies the words, since the next command overwrites LAMMPS's. Stops at a bad one. */
 void keywords_read(const instance *lammps, int count, char *const *words, keywords *given);
 void keywords_free(keywords *given);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,69 +1,54 @@
-/* Registers the `leyden` command with a stock lmp.
- *
- * LAMMPS takes a command as a C++ object. This file lays one out by the Itanium C++ ABI: a virtual
- * destructor, which takes two entries of the table, and then the virtual command(). */
-#include "command.h"
+/* Registers leyden's styles with a stock lmp, if that is the release that they were built for. */
+#include "styles.h"
 
-#include <stdlib.h>
+#include <leyden.h>
+#include <stdio.h>
 
-typedef struct command_object command_object;
+/* Of LAMMPS's C interface, which is the same in every release. */
+int lammps_version(void *lammps);
+int lammps_extract_setting(void *lammps, const char *name);
 
-typedef struct command_table {
-    void (*destroy)(command_object *object);
-    void (*destroy_and_free)(command_object *object);
-    void (*run)(command_object *object, int count, char **words);
-} command_table;
-
-struct command_object {
-    const command_table *table;
-    void *lammps;
-};
-
+/* LAMMPS does not install lammpsplugin.h, which has this. */
 typedef struct plugin_description {
-    const char *lammps_version; /* that it was compiled for, if any */
-    const char *style, *name, *purpose, *author;
-    void *(*create)(void *lammps);
+    const char *lammps_version; /* NULL, since the check here is stricter */
+    const char *kind, *name, *purpose, *author;
+    leyden_lammps_creator create;
     void *library;
 } plugin_description;
 
-static void destroy(command_object *object)
-{
-    (void)object;
-}
+typedef struct registry {
+    void *lammps, *library;
+    void (*add)(plugin_description *plugin, void *lammps);
+} registry;
 
-static void destroy_and_free(command_object *object)
+static void add_style(const char *kind, const char *name, leyden_lammps_creator create, void *data)
 {
-    free(object);
-}
-
-static void run(command_object *object, int count, char **words)
-{
-    leyden_lammps_command(object->lammps, count, words);
-}
-
-static void *create(void *lammps)
-{
-    static const command_table table = {destroy, destroy_and_free, run};
-    command_object *object = malloc(sizeof *object);
-    if (!object)
-        abort();
-    *object = (command_object){&table, lammps};
-    return object;
+    const registry *place = data;
+    plugin_description plugin = {NULL,   kind,          name, name, "the leyden project",
+                                 create, place->library};
+    place->add(&plugin, place->lammps);
 }
 
 EXPORTED void lammpsplugin_init(void *lammps, void *library,
                                 void (*add)(plugin_description *plugin, void *lammps))
 {
-    plugin_description plugin = {.style = "command",
-                                 .name = "leyden",
-                                 .purpose = "nonbonded forces and electrode charges",
-                                 .author = "the leyden project",
-                                 .create = create,
-                                 .library = library};
-    add(&plugin, lammps);
+    const int release = lammps_version(lammps), id_bytes = lammps_extract_setting(lammps, "tagint");
+    if (release == LEYDEN_LAMMPS_RELEASE && id_bytes == LEYDEN_LAMMPS_ID_BYTES)
+        leyden_lammps_list_styles(lammps, add_style, &(registry){lammps, library, add});
+    else if (lammps_extract_setting(lammps, "world_rank") == 0)
+        (void)fprintf(stderr,
+                      "WARNING: leyden: the plugin is not loaded, because it was built for LAMMPS "
+                      "%d with ids of %d bytes, and this is %d with ids of %d: build it with this "
+                      "LAMMPS's headers\n",
+                      LEYDEN_LAMMPS_RELEASE, LEYDEN_LAMMPS_ID_BYTES, release, id_bytes);
 }
 
+/* lmp and a service meet in a last barrier, so the service must be told first. After an error, all
+ * that lmp does is to unload its plugins. */
 __attribute__((destructor)) static void unload(void)
 {
-    leyden_lammps_unloaded();
+    int has_ended = 0;
+    MPI_Finalized(&has_ended);
+    if (!has_ended)
+        leyden_disconnect();
 }

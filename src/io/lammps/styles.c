@@ -25,8 +25,8 @@ const lammps_units *find_lammps_units(const char *name)
 
 void remove_accelerator(char *style)
 {
-    static const char *const suffixes[] = {"omp", "opt",     "gpu",       "intel",
-                                           "kk",  "kk/host", "kk/device", NULL};
+    static const char *const suffixes[] = {"omp",     "opt",       "gpu",    "intel", "kk",
+                                           "kk/host", "kk/device", "leyden", NULL};
     for (char *slash = strchr(style, '/'); slash; slash = strchr(slash + 1, '/'))
         if (find_word(slash + 1, suffixes) >= 0) {
             *slash = '\0';

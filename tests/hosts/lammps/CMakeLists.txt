@@ -1,4 +1,9 @@
 # Tests of the plugin and leyden-lmp in a real LAMMPS, whose own forces are the reference.
+if(NOT TARGET leydenplugin)
+    add_leyden_test(test_lammps_plugin cpu 1 sh -c "echo Skipped for lack of headers && exit 77")
+    set_tests_properties(test_lammps_plugin PROPERTIES SKIP_RETURN_CODE 77)
+    return()
+endif()
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(NOT Python3_FOUND)
     set(Python3_EXECUTABLE python3)
@@ -16,7 +21,7 @@ if(TARGET leyden-lmp)
     list(APPEND environment LEYDEN_LMP=$<TARGET_FILE:leyden-lmp>)
 endif()
 
-foreach(suite trajectories command refusals endings manual)
+foreach(suite suffix trajectories command refusals endings manual)
     set(name test_lammps_${suite})
     add_leyden_test(${name} cpu 1 ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/run.py
                     ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)

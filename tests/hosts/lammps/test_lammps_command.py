@@ -134,7 +134,7 @@ def test_an_energy_that_lammps_did_not_ask_for_is_not_a_number(tmp_path):
     result = launch(tmp_path, script.format("energy always") + script.format(""), capacitor())
     (always,) = result.runs()
     assert always["f_leyden[4]"][1] == pytest.approx(1 + 1e-5 * always["PotEng"][1], abs=1e-4)
-    assert "Variable volts: Non-numeric" in result.output
+    assert "the potential of electrode 1 is not finite" in result.output
 
 
 def test_an_openmm_system_has_openmms_energy_and_charges(tmp_path):
@@ -159,14 +159,14 @@ def test_an_allowed_pair_style_adds_to_leydens_forces(tmp_path):
     files["rest.yaml"] = capacitor(pair_coefficients=[left_out, kept])["cell.yaml"]
     script = start() + LEYDEN + thermo("pe press") + "run 0\n"
     script += "pair_style hybrid zero 2.0 lj/cut 6\npair_coeff * * zero\n"
-    script += "pair_coeff 1 1 lj/cut 0.1553 3.166\ncompute each all pe/atom\nreset_timestep 7\n"
+    script += "pair_coeff 1 1 lj/cut 0.1553 3.166\ncompute each all pe/atom\n"
+    script += "compute sum all reduce sum c_each" + thermo("pe press c_sum")
     script += LEYDEN.replace("cell", "rest") + " allow_pair lj/cut\nrun 0"
     result = succeed(tmp_path, script, files)
     whole, shared = result.runs()
     assert shared["PotEng"] == pytest.approx(whole["PotEng"], rel=1e-8)
     assert shared["Press"] == pytest.approx(whole["Press"], rel=1e-8)
-    assert "ERROR" not in result.output
-    assert result.output.count("per-atom energies and stresses leave out") == 1
+    assert shared["c_sum"] == pytest.approx(whole["PotEng"], rel=1e-8)
 
 
 def test_options_and_ranks_without_atoms_keep_the_results(tmp_path):
@@ -187,7 +187,7 @@ def test_options_and_ranks_without_atoms_keep_the_results(tmp_path):
     assert " 0 min" in result.output.split("Nlocal")[1].splitlines()[0]
     assert "on 2 workers" in result.output and "on 1 worker" in result.output
     assert "2 threads" in result.output
-    assert "is the charge of the ??(1)? plate" in result.output
+    assert f"is the charge of {names[0]}" in result.output
     assert (tmp_path / "cell.matrix").exists()
     assert tuned["f_leyden[3]"] == pytest.approx(plain["f_leyden[3]"], rel=1e-9)
     assert iterated["f_leyden[3]"] == pytest.approx(plain["f_leyden[3]"], rel=1e-3)
@@ -212,6 +212,13 @@ leyden is only text here
     potentials = [[run["f_leyden[2]"][0], run["f_leyden[4]"][0]] for run in result.runs()]
     assert_close(np.array(potentials), np.array([[-1, 1], [-2, 2], [-3, 3]]), 1e-12)
     assert result.output.count("finished") == 1
+
+
+def test_fixes_above_the_command_see_its_forces(tmp_path):
+    rest = thermo("pe c_heat") + "run 10\nclear\n"
+    script = start() + NVE + LEYDEN + rest + start() + LEYDEN + NVE + rest
+    above, below = succeed(tmp_path, script, capacitor()).runs()
+    assert_close(above["c_heat"], below["c_heat"], 1e-10)
 
 
 def test_plugin_load_serves_without_the_environment(tmp_path):

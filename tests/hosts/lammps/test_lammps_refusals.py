@@ -12,18 +12,20 @@ CONP += "fix plates bottom electrode/conp -1 1.8 couple top 1 symm on\n"
 HYBRID = "pair_style hybrid/overlay zero 2 coul/cut 6\n"
 HYBRID += "pair_coeff * * zero\npair_coeff 1 1 coul/cut\n"
 CASES = {
-    "fix s (shake) is defined first": start() + "fix s water shake 1e-4 20 0 b 1\n" + LEYDEN,
-    "fix r (rigid/nve/small) is defined first": start()
-    + "fix r water rigid/nve/small molecule\n"
-    + LEYDEN,
-    "fix f (setforce) is defined first": start() + "fix f top setforce 0 0 0\n" + LEYDEN,
+    "fix w (widom) would not see": RAN + "fix w water widom 1 1 1 7 300\n",
+    "compute g (group/group) would not see": RAN + "compute g top group/group water\n",
+    "electrode_forces no is for electrodes that stand still": start()
+    + "leyden cell.yaml electrode_forces no\nfix p top addforce 0 0 -1\nfix m top nve\n",
+    "differ in the bonds": RAN + "group one molecule 9\ndelete_bonds one bond 1 remove special\n",
+    "special_bonds gives 1-3 pairs lj 0.5": RAN + "special_bonds lj 0 0.5 0\n",
+    "pair_coeff gives types 1 and 3 epsilon 0.9": RAN + "pair_coeff 1 3 0.9 3\n",
+    "reads the pair coefficients in units metal": start(units="metal") + LEYDEN,
     "fix plates (electrode/conp) solves": start() + CONP + LEYDEN,
-    "kspace_style ewald/electrode would count": RAN + CONP,
+    "kspace_style ewald/electrode would count": RAN + CONP + "unfix plates\n",
     "pair_style lj/cut would add": start("lj/cut 6") + LEYDEN,
     "pair_style lj/cut/coul/cut has a Coulomb term": start("lj/cut/coul/cut 6")
     + "leyden cell.yaml allow_pair lj/cut/coul/cut",
-    "pair_style coul/cut has a Coulomb term": start() + HYBRID + LEYDEN,
-    "pair_style hybrid/overlay comes after the leyden command": RAN + HYBRID,
+    "pair_style coul/cut has a Coulomb term": RAN + HYBRID,
     "run_style respa": RAN + "run_style respa 2 2\n",
     "dielectric 2": RAN + "dielectric 2\n",
     "units lj are not supported": start(units="lj") + LEYDEN,
@@ -46,7 +48,7 @@ CASES = {
     "checkpoint ./cell.yaml would overwrite": start() + "leyden cell.yaml checkpoint 9 ./cell.yaml",
     "matrix_file cell.data would overwrite": start() + "leyden cell.yaml matrix_file cell.data",
     'precision takes mixed or double, not "single"': "leyden cell.yaml precision single",
-    "electrode_tolerance takes a distance from 0 to 1 nm, not 2": "leyden cell.yaml"
+    'electrode_tolerance takes a distance from 0 to 10 Angstrom, not "20"': "leyden cell.yaml"
     + " electrode_tolerance 20",
     "the keyword potential lacks a value": "leyden cell.yaml potential top",
     'no electrode "anode"; cell.yaml has "bottom", "top"': start()
@@ -54,7 +56,7 @@ CASES = {
     "charge top: electrode 1 is held at a potential": start() + "leyden cell.yaml charge top 1",
     'cell.yaml has no parameter "k"': start() + "leyden cell.yaml parameter k v_k",
     'there is no variable "volts"': start() + "leyden cell.yaml potential top v_volts",
-    "Atom-style variable in equal-style": start()
+    'the variable "each" is not equal-style': start()
     + "variable each atom x\nleyden cell.yaml potential top v_each",
 }
 
@@ -68,7 +70,7 @@ def assert_refused(result, words):
 
 @pytest.mark.parametrize("words", CASES)
 def test_it_is_refused(tmp_path, words):
-    script = CASES[words] + "\nrun 1\nprint unreached"
+    script = CASES[words] + "\nrun 2\nprint unreached"
     assert_refused(launch(tmp_path, script, capacitor()), words)
 
 
@@ -80,3 +82,27 @@ def test_one_ranks_bad_atom_stops_all(tmp_path):
 def test_a_failed_evaluation_gives_leydens_message(tmp_path):
     script = RAN + "set type 1 x 1 y 1 z 12\nrun 1\nprint unreached"
     assert_refused(launch(tmp_path, script, capacitor()), "on top of each other")
+
+
+SLAB = start("lj/cut/coul/long 6") + "kspace_style pppm/electrode 1e-4\nkspace_modify slab 3\n"
+PLATES = "fix plates bottom electrode/conp -1 1.8 couple top 1 "
+WITH_SUFFIX = {
+    "leaves the total charge free (symm off)": SLAB + PLATES,
+    'has no keyword "colour"': SLAB + PLATES + "colour red",
+    "the cutoff, 6 Angstrom": SLAB + PLATES.replace("1.8", "0.2") + "symm on",
+    "kspace_modify slab nozforce": SLAB + "kspace_modify slab nozforce",
+    "run_style respa": SLAB + "run_style respa 2 2",
+    "neigh_modify exclude, for types 1 and 2": SLAB + "neigh_modify exclude type 1 2",
+    "neigh_modify exclude molecule": SLAB + "neigh_modify exclude molecule/intra water",
+    "pair_style lj/cut/coul/long/soft has no Coulomb term that leyden can take": SLAB
+    + "pair_style lj/cut/coul/long/soft 1 0.5 10 6\npair_coeff * * 0.1 3 1",
+    "charged types 1 and 2 0 Coulomb terms": SLAB
+    + "pair_style hybrid coul/long 6\npair_coeff * * coul/long\npair_coeff 1 2 none",
+    "goes with a run file alone": SLAB + "variable leyden_options string 'restart a'",
+}
+
+
+@pytest.mark.parametrize("words", WITH_SUFFIX)
+def test_it_is_refused_with_the_suffix(tmp_path, words):
+    script = WITH_SUFFIX[words] + "\nrun 1\nprint unreached"
+    assert_refused(launch(tmp_path, script, capacitor(), flags=["-sf", "leyden"]), words)

@@ -75,6 +75,8 @@ FUNCTIONS = {
     "model_file_id": "int64_t(model*, int)",
     "model_file_type": "int(model*, int)",
     "model_charges": "double*(model*)",
+    "model_scaled_pair": "int(model*, int, int*, double*)",
+    "model_pair_coefficients": "status(model*, int, int, double*, double*)",
     "model_source": "char*(model*, int)",
     "model_axes": "double*(model*)",
     "model_warning": "char*(model*, int)",
