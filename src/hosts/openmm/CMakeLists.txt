@@ -12,13 +12,15 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${libraries}/libO
 # leyden.openmm loads only from the folder of the release that it finds.
 set(folder leyden/openmm/plugin-${openmm_release})
 enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
 add_custom_target(leyden_openmm_plugin DEPENDS leyden_python)
 
 # No run path leads to OpenMM. Python has loaded its libraries before these, so they always serve
 # the OpenMM that the script uses.
 function(add_plugin_library name kind)
     add_library(${name} ${kind} ${ARGN})
-    target_compile_features(${name} PRIVATE cxx_std_17)
     target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                            $<$<BOOL:${LEYDEN_WERROR}>:-Werror>)
     target_include_directories(${name} SYSTEM PRIVATE ${headers} ${headers}/openmm/reference)

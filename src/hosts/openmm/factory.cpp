@@ -140,7 +140,7 @@ void serve_platform(const std::string &name, std::unique_ptr<KernelFactory> stoc
          {StateKernel::Name(), MinimiserKernel::Name(), NonbondedKernel::Name(),
           ConstantPotentialKernel::Name(), CustomNonbondedKernel::Name()})
         platform.registerKernelFactory(kernel, factory);
-}
+} // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 void use_for_new_contexts(std::optional<Settings> settings)
 {

@@ -18,7 +18,7 @@ using Attempt = std::function<void(const ForceList &forces, const Extras &extras
 // extras need such a class.
 //
 // `refusal` is a reason to take nothing, or empty.
-void select_forces(const OpenMM::System &system, const Extras &extras, const std::string &refusal,
+void select_forces(const OpenMM::System &system, const Extras &wanted, const std::string &refusal,
                    const Attempt &attempt);
 
 } // namespace leyden_openmm

@@ -31,10 +31,15 @@ def _solvent(model: str) -> app.Modeller:
     return modeller
 
 
-def water(model: str = "spce", method: Any = app.PME) -> Cell:
+def water(model: str = "spce", method: Any = app.PME, rigid: bool = True) -> Cell:
     modeller = _solvent(model)
     system = app.ForceField(f"{model}.xml").createSystem(
-        modeller.topology, method, CUTOFF, ewaldErrorTolerance=TOLERANCE, removeCMMotion=False
+        modeller.topology,
+        method,
+        CUTOFF,
+        ewaldErrorTolerance=TOLERANCE,
+        rigidWater=rigid,
+        removeCMMotion=False,
     )
     positions = np.array(modeller.positions.value_in_unit(mm.unit.nanometer))
     return system, positions - positions.mean(axis=0) + WIDTH / 2

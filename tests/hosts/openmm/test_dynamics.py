@@ -11,6 +11,7 @@ from comparison import (
     PLATFORM,
     Comparison,
     energy_of,
+    forces_of,
     heat,
     leyden_context,
     positions_of,
@@ -51,9 +52,7 @@ class Dynamics(Comparison):
 
     def test_a_ring_polymer_has_openmm_s_energy_in_each_copy(self) -> None:
         self.require_kernel("IntegrateRPMDStep")
-        system, positions = cells.water(method=mm.app.CutoffPeriodic)
-        while system.getNumConstraints():
-            system.removeConstraint(0)
+        system, positions = cells.water(method=mm.app.CutoffPeriodic, rigid=False)
         integrator = mm.RPMDIntegrator(3, 300, 1, 0.0002)
         context = leyden_context(system, positions, integrator)
         self.assertTrue(leyden.openmm.is_active(context))
@@ -80,17 +79,17 @@ class Dynamics(Comparison):
         self.assertEqual(leyden.openmm.statistics(context)["matrix_builds"], 1)
         self.assert_matches_openmm(context)
 
-    def test_the_minimiser_lowers_the_energy_as_openmm_s_kernels_do(self) -> None:
-        system, positions = cells.water()
-        ours = leyden_context(system, positions)
-        theirs = stock_context(system, positions, platform="CPU")
-        start = energy_of(theirs)
-        for context in ours, theirs:
-            mm.LocalEnergyMinimizer.minimize(context, 10, 30)
-        self.assertAlmostEqual(
-            (energy_of(ours) - start) / (energy_of(theirs) - start), 1, delta=0.1
-        )
-        self.assert_matches_openmm(ours)
+    def test_the_minimiser_ends_where_openmm_s_forces_meet_its_tolerance(self) -> None:
+        system, positions = cells.water(rigid=False)
+        context = leyden_context(system, positions)
+        with printed_lines() as lines:
+            mm.LocalEnergyMinimizer.minimize(context, 50)
+        self.assertEqual(lines, [])
+        stock = stock_context(system, positions, platform="CPU")
+        self.assertGreater(forces_of(stock).std(), 500)
+        stock.setPositions(positions_of(context))
+        self.assertLess(forces_of(stock).std(), 50)
+        self.assertTrue(leyden.openmm.is_active(context))
 
     def test_the_minimiser_parts_molecules_that_overlap(self) -> None:
         system, positions = cells.water()
