@@ -140,6 +140,20 @@ START_TEST(a_nonbonded_force_gives_the_model_that_setters_give)
 }
 END_TEST
 
+START_TEST(text_in_memory_reads_as_its_file_does)
+{
+    leyden_model *model;
+    assert_success(leyden_model_read_xml(cell, &model));
+    ck_assert_uint_eq(model_hash(model), hash_of_text(cell));
+    leyden_model_destroy(model);
+    ck_assert_int_eq(leyden_model_read_xml(edit(liquid, "method='4'", "method='5'"), &model),
+                     LEYDEN_ERROR_UNSUPPORTED);
+    ck_assert_ptr_eq(strstr(leyden_error_message(), "XML:12: "), leyden_error_message());
+    ck_assert_int_eq(leyden_model_read_xml("", &model), LEYDEN_ERROR_FILE);
+    ck_assert_ptr_null(model);
+}
+END_TEST
+
 START_TEST(a_method_takes_only_the_settings_that_apply_to_it)
 {
     const char *methods[] = {"method='0'", "method='1'", "method='2'"};
@@ -500,6 +514,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("openmm_xml");
     tcase_add_unchecked_fixture(tests, create_fixture_folder, remove_fixture_folder);
     tcase_add_test(tests, a_nonbonded_force_gives_the_model_that_setters_give);
+    tcase_add_test(tests, text_in_memory_reads_as_its_file_does);
     tcase_add_loop_test(tests, a_method_takes_only_the_settings_that_apply_to_it, 0, 3);
     tcase_add_test(tests, two_pair_forces_give_one_part_each_in_either_order);
     tcase_add_test(tests, average_sites_may_name_later_particles);

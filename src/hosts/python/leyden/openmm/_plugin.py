@@ -9,7 +9,7 @@ from typing import Any
 
 import openmm
 
-from ..errors import BY_STATUS, ArgumentError, Error, UnsupportedError
+from ..errors import BY_STATUS, ArgumentError, Error, UnsupportedError, warn
 
 _REALS = POINTER(c_double)
 
@@ -62,6 +62,8 @@ def _library() -> ctypes.CDLL:
         module = folder / f"libleyden_openmm_{platform}.so"
         if module.exists():
             getattr(ctypes.CDLL(str(module)), f"leyden_openmm_serve_{platform}")()
+        elif platform == "cuda":
+            warn("OpenMM's CUDA platform keeps its kernels: build leyden again with a CUDA Toolkit")
     return library
 
 
