@@ -13,7 +13,8 @@ usage: ./bootstrap.sh demo|test|prepare [CMAKE_OPTION...] [-- CTEST_OPTION...]
   test     builds everything and runs the tests
   prepare  only installs what those need
 
-Missing packages are installed with apt-get, through sudo unless you are root.
+Missing packages are installed with apt-get, through sudo unless you are root. If python3 has
+OpenMM, or LEYDEN_OPENMM_ROOT names one, test also builds and tests the OpenMM plugin.
 END
 }
 
@@ -27,6 +28,10 @@ has_module() {
 
 has_header() {
     has "${CC:-cc}" && echo "#include <$1>" | "${CC:-cc}" -E -x c - >/dev/null 2>&1
+}
+
+has_openmm() {
+    [ -n "${LEYDEN_OPENMM_ROOT:-}" ] || python3 src/hosts/openmm/find_openmm.py >/dev/null 2>&1
 }
 
 # Looks for the things themselves, so that another MPI or BLAS than the default is left alone.
@@ -44,6 +49,7 @@ missing_packages() {
     has_module jansson || echo libjansson-dev
     has_header zlib.h || echo zlib1g-dev
     [ "$verb" = demo ] || has_module check || echo check
+    [ "$verb" = demo ] || has "${CXX:-c++}" || ! has_openmm || echo g++
 }
 
 install_missing_packages() {

@@ -39,6 +39,13 @@ expect("what is declared but not exported" "${missing}" "")
 list(REMOVE_ITEM exported ${declared})
 expect("what is exported but not declared" "${exported}" "")
 
+# The Python package has all that the build's copy has, the OpenMM plugin included.
+foreach(folder ${BUILD} ${prefix}/${LIBDIR})
+    set(built "${package}")
+    file(GLOB_RECURSE package RELATIVE ${folder} ${folder}/python/*.py ${folder}/python/*.so)
+endforeach()
+expect("the installed Python package" "${package}" "${built}")
+
 run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${scratch}/host -G ${GENERATOR}
     -DCMAKE_C_COMPILER=${CC} -DMPI_C_COMPILER=${MPICC} -DCMAKE_PREFIX_PATH=${prefix}
     -DVERSION=${VERSION})

@@ -51,7 +51,11 @@ add_plugin_library(leyden_openmm SHARED
     coupling.cpp cpu_arrays.cpp exports.cpp factory.cpp minimiser_kernel.cpp pair_forces.cpp
     selection.cpp)
 add_platform_module(CPU)
-if(EXISTS ${headers}/openmm/opencl/OpenCLContext.h AND EXISTS ${headers}/CL/cl.h)
+# PyPI's OpenMM comes without OpenCL's headers, which the system may have.
+include(CheckIncludeFile)
+check_include_file(CL/cl.h LEYDEN_SYSTEM_HAS_OPENCL)
+if(EXISTS ${headers}/openmm/opencl/OpenCLContext.h
+   AND (LEYDEN_SYSTEM_HAS_OPENCL OR EXISTS ${headers}/CL/cl.h))
     add_platform_module(OpenCL device_arrays.cpp)
 endif()
 # This module needs only CUDA's headers, and serves a leyden without its CUDA backend too.

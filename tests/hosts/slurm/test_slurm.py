@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import time
 from pathlib import Path
 from xml.etree import ElementTree
@@ -16,6 +17,7 @@ import pytest
 ROOT = Path(__file__).parents[3]
 SUBMIT = ROOT / "slurm/submit"
 LEYDEN, PLUGINS, LMP = os.environ["LEYDEN"], os.environ["PLUGINS"], Path(os.environ["LMP"])
+PACKAGE = Path(LEYDEN).parent / "python"
 SALT_ATOMS = 352
 
 needs_lammps = pytest.mark.skipif(not LMP.is_file(), reason="no lmp: set LEYDEN_LAMMPS_ROOT")
@@ -101,6 +103,15 @@ def test_two_nodes_give_the_bits_of_one_rank():
     assert four["ranks"] == 4
     for key in "energy", "forces", "charges":
         assert four[key] == one[key]
+
+
+@pytest.mark.skipif(not any(PACKAGE.glob("leyden/openmm/plugin-*")), reason="no OpenMM plugin")
+def test_an_openmm_script_runs_once_on_two_nodes_and_gives_the_job_its_status():
+    pytest.importorskip("openmm")
+    set_site(f'python="{sys.executable}"; export PYTHONPATH="{PACKAGE}" PYTHONDONTWRITEBYTECODE=1')
+    job = Job("openmm", "4", ROOT / "tests/hosts/openmm/job_script.py", "exit").ends_as("FAILED")
+    assert job.field("ExitCode").split()[0] == "7:0"
+    assert len(re.findall("^bits ", job.output(), re.M)) == 1
 
 
 def test_one_failed_rank_ends_the_job():

@@ -56,23 +56,23 @@ class JobTest(unittest.TestCase):
 
 class Followers(JobTest):
     def test_the_script_runs_once_and_gets_the_bits_and_errors_of_one_rank(self) -> None:
-        alone = start(1, *LAUNCHER, "dynamics.py", "return")
+        alone = start(1, *LAUNCHER, "job_script.py", "return")
         expected = self.lines(alone, "bits")
         self.assertEqual(len(set(expected)), 5, expected)
         self.assertRegex(expected[2], "^leyden: .*atoms? [0-9]+")
         for ranks in [2] if ON_GPU else [2, 3]:
             with self.subTest(ranks=ranks):
-                job = start(ranks, *LAUNCHER, "dynamics.py", "return")
+                job = start(ranks, *LAUNCHER, "job_script.py", "return")
                 self.assertEqual(self.lines(job, "bits"), expected)
                 [part], [whole] = self.lines(job, "slice"), self.lines(alone, "slice")
                 self.assertLess(int(part), int(whole))
 
     def test_the_job_ends_with_the_scripts_status(self) -> None:
-        job = start(2, *LAUNCHER, "dynamics.py", "exit")
+        job = start(2, *LAUNCHER, "job_script.py", "exit")
         self.assertEqual(len(self.lines(job, "bits", status=7)), 1)
 
     def test_an_exception_ends_the_job_and_is_shown_once(self) -> None:
-        job = start(2, *LAUNCHER, "dynamics.py", "raise")
+        job = start(2, *LAUNCHER, "job_script.py", "raise")
         self.assert_fails(job, "OpenMMException: leyden: ")
         self.assertEqual(job.stderr.count("Traceback"), 1, job.stderr)
 
@@ -111,8 +111,8 @@ class Replicas(JobTest):
     def test_a_script_with_mpi4py_needs_ranks_of_its_own(self) -> None:
         text = """
 from mpi4py import MPI
-import dynamics, leyden
-results = MPI.COMM_WORLD.allgather(dynamics.Cell().run(1))
+import job_script, leyden
+results = MPI.COMM_WORLD.allgather(job_script.Cell().run(1))
 report(len(results), len(set(results)), leyden.service_size())
 """
         self.assert_fails(start(2, *LAUNCHER, self.script(text)), "--ranks own")
@@ -123,12 +123,12 @@ report(len(results), len(set(results)), leyden.service_size())
     def test_each_replica_may_have_followers(self) -> None:
         text = """
 from mpi4py import MPI
-import dynamics, leyden.openmm
+import job_script, leyden.openmm
 world = MPI.COMM_WORLD
 replica = world.Split(world.rank // 2)
 leaders = world.Split(replica.rank)
 leyden.openmm.enable(ranks=replica)
-results = leaders.allgather(dynamics.Cell().run(1))
+results = leaders.allgather(job_script.Cell().run(1))
 report(len(results), len(set(results)), leyden.service_size())
 """
         job = start(3, self.script(text))
