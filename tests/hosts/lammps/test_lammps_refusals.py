@@ -46,7 +46,7 @@ CASES = {
     "checkpoint ./cell.yaml would overwrite": start() + "leyden cell.yaml checkpoint 9 ./cell.yaml",
     "matrix_file cell.data would overwrite": start() + "leyden cell.yaml matrix_file cell.data",
     'precision takes mixed or double, not "single"': "leyden cell.yaml precision single",
-    "electrode_tolerance takes a distance from 0 to 1 nm, not 2": "leyden cell.yaml"
+    'electrode_tolerance takes a distance from 0 to 1 nm, not "20"': "leyden cell.yaml"
     + " electrode_tolerance 20",
     "the keyword potential lacks a value": "leyden cell.yaml potential top",
     'no electrode "anode"; cell.yaml has "bottom", "top"': start()
