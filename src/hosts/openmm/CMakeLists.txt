@@ -50,6 +50,7 @@ endfunction()
 add_plugin_library(leyden_openmm SHARED
     coupling.cpp cpu_arrays.cpp exports.cpp factory.cpp minimiser_kernel.cpp pair_forces.cpp
     selection.cpp)
+target_link_libraries(leyden_openmm PRIVATE OpenMP::OpenMP_C)
 add_platform_module(CPU)
 # PyPI's OpenMM comes without OpenCL's headers, which the system may have.
 include(CheckIncludeFile)

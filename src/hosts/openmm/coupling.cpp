@@ -39,7 +39,7 @@ void Coupling::adopt(const leyden_model *model, ContextHandle context)
 }
 
 Coupling::Coupling(ContextImpl &host, std::unique_ptr<PlatformArrays> arrays, Settings settings,
-                   bool is_inner_context)
+                   std::string refusal)
     : host_(host), arrays_(std::move(arrays)), settings_(std::move(settings))
 {
     const OnDevice on_device(*arrays_);
@@ -49,9 +49,8 @@ Coupling::Coupling(ContextImpl &host, std::unique_ptr<PlatformArrays> arrays, Se
         adopt(model.get(), create_context(model.get()));
         forces_ = std::move(forces);
     };
-    // The outer Context wraps the atoms, and an inner one never learns of it.
-    const std::string refusal =
-        is_inner_context ? "it is inside a CustomCVForce or an ATMForce" : arrays_->refusal();
+    if (refusal.empty())
+        refusal = arrays_->refusal();
     try {
         select_forces(host.getSystem(), settings_.extras, refusal, attempt);
         if (forces_ && forces_->periodic_cutoff() > 0)
@@ -164,7 +163,7 @@ leyden_context *Coupling::evaluate(int request)
 std::vector<double> Coupling::charges()
 {
     const OnDevice on_device(*arrays_);
-    const int count = host_.getSystem().getNumParticles();
+    const int count = forces_->num_particles();
     std::vector<double> local(count), charges(count);
     check(leyden_get_charges(evaluate(0), local.data()));
     for (int i = 0; i < count; i++)

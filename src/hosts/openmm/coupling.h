@@ -16,9 +16,10 @@ namespace leyden_openmm
 class Coupling
 {
   public:
-    // Takes what leyden can of the Context's forces, which may be nothing.
+    // Takes what leyden can of the Context's forces, which may be nothing. With a `refusal`, it
+    // takes nothing for that reason.
     Coupling(OpenMM::ContextImpl &host, std::unique_ptr<PlatformArrays> arrays, Settings settings,
-             bool is_inner_context);
+             std::string refusal);
     Coupling(const Coupling &) = delete;
     Coupling &operator=(const Coupling &) = delete;
     ~Coupling();

@@ -2,6 +2,7 @@
 // and leyden_openmm_message() names the cause.
 #include "factory.h"
 
+#include <omp.h>
 #include <openmm/reference/ReferenceKernelFactory.h>
 
 using namespace leyden_openmm;
@@ -73,9 +74,11 @@ void leyden_openmm_hold_charge(int electrode, double charge)
     draft.extras.held_charges[electrode] = charge;
 }
 
-void leyden_openmm_set_thermopotentiostat(double temperature, double time_constant, uint64_t seed)
+void leyden_openmm_set_thermopotentiostat(double temperature, double time_constant,
+                                          const uint64_t *seed)
 {
-    draft.extras.thermopotentiostat = {temperature, time_constant, seed};
+    draft.extras.thermopotentiostat = {temperature, time_constant,
+                                       seed ? std::optional(*seed) : std::nullopt};
 }
 
 void leyden_openmm_enable()
@@ -91,6 +94,20 @@ void leyden_openmm_disable()
 void leyden_openmm_close()
 {
     close_all_couplings();
+}
+
+// ---- Forks ----
+
+// A child would wait for ever for OpenMP threads that only its parent has. This ends them, and each
+// process starts its own when it next needs them.
+void leyden_openmm_prepare_fork()
+{
+    omp_pause_resource(omp_pause_soft, omp_get_initial_device());
+}
+
+void leyden_openmm_leave_job()
+{
+    leave_job();
 }
 
 // ---- One Context ----

@@ -17,7 +17,8 @@ namespace leyden_openmm
 namespace
 {
 
-std::mutex registry_lock; // for the two below
+std::mutex registry_lock; // for the three below
+bool has_left_job = false;
 std::optional<Settings> present_settings;
 std::map<const ContextImpl *, std::weak_ptr<Coupling>> couplings;
 
@@ -44,6 +45,14 @@ bool is_inner_context(const ContextImpl &context)
                 has_member<ATMForceImpl>(force, &context.getSystem()))
                 return true;
     return false;
+}
+
+std::string find_refusal(const ContextImpl &context)
+{
+    if (has_left_job)
+        return "this process was forked from a job of several ranks";
+    // The outer Context wraps the atoms, and an inner one never learns of it.
+    return is_inner_context(context) ? "it is inside a CustomCVForce or an ATMForce" : "";
 }
 
 class Factory : public KernelFactory
@@ -103,7 +112,7 @@ KernelImpl *Factory::create_state_kernel(const Platform &platform, ContextImpl &
     if (!present_settings || MinimiserKernel::needs_stock_kernels())
         return nullptr;
     Settings settings = *present_settings;
-    const bool is_inner = is_inner_context(context);
+    const std::string refusal = find_refusal(context);
     guard.unlock();
 
     const auto forget = [key = &context](Coupling *coupling) {
@@ -112,7 +121,7 @@ KernelImpl *Factory::create_state_kernel(const Platform &platform, ContextImpl &
         couplings.erase(key);
     };
     const std::shared_ptr<Coupling> coupling(
-        new Coupling(context, make_arrays_(context), std::move(settings), is_inner), forget);
+        new Coupling(context, make_arrays_(context), std::move(settings), refusal), forget);
     const Kernel stock(stock_->createKernelImpl(StateKernel::Name(), platform, context));
     guard.lock();
     couplings[&context] = coupling;
@@ -146,6 +155,12 @@ void use_for_new_contexts(std::optional<Settings> settings)
 {
     const std::lock_guard<std::mutex> guard(registry_lock);
     present_settings = std::move(settings);
+}
+
+void leave_job()
+{
+    const std::lock_guard<std::mutex> guard(registry_lock);
+    has_left_job = true;
 }
 
 std::shared_ptr<Coupling> coupling_of(Context &context)

@@ -10,6 +10,10 @@ namespace leyden_openmm
 // Without settings, new Contexts get OpenMM's own kernels.
 void use_for_new_contexts(std::optional<Settings> settings);
 
+// For a forked process, which must not speak to its parent's followers. From now on, new Contexts
+// get OpenMM's kernels whatever the settings.
+void leave_job();
+
 // Null for a Context that was made while leyden was disabled.
 std::shared_ptr<Coupling> coupling_of(OpenMM::Context &context);
 

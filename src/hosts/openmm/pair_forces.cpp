@@ -4,6 +4,7 @@
 #include <openmm/serialization/XmlSerializer.h>
 
 #include <algorithm>
+#include <random>
 #include <regex>
 #include <sstream>
 
@@ -44,6 +45,10 @@ PairForces::PairForces(const System &system, const ForceList &forces, const Extr
     }
     if (constant_potential_)
         read_electrodes();
+    if (auto &bath = extras_.thermopotentiostat; bath && !bath->seed) {
+        std::random_device source;
+        bath->seed = std::uniform_int_distribution<uint64_t>()(source);
+    }
 }
 
 void PairForces::read_electrodes()
@@ -115,7 +120,7 @@ ModelHandle PairForces::make_model()
     choose_boundary(model.get());
     if (const auto &bath = extras_.thermopotentiostat)
         check(leyden_model_set_thermopotentiostat(model.get(), bath->temperature,
-                                                  bath->time_constant, bath->seed));
+                                                  bath->time_constant, bath->seed.value_or(0)));
     for (const auto &[electrode, charge] : extras_.held_charges)
         check(leyden_model_fix_electrode_charge(model.get(), electrode, charge));
     return model;

@@ -59,6 +59,11 @@ class PairForces
     {
         return extras_;
     }
+    // The script's System may have grown since.
+    int num_particles() const
+    {
+        return system_.getNumParticles();
+    }
     int num_electrodes() const
     {
         return static_cast<int>(electrodes_.size());

@@ -12,9 +12,9 @@ namespace leyden_openmm
 {
 
 struct Thermopotentiostat {
-    double temperature;   // K
-    double time_constant; // ps
-    uint64_t seed;
+    double temperature;           // K
+    double time_constant;         // ps
+    std::optional<uint64_t> seed; // without one, each Context draws its own
 };
 
 // What OpenMM's forces cannot express.

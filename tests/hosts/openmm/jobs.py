@@ -91,11 +91,15 @@ def report_context():
     report(leyden.service_size(), leyden.openmm.is_active(context))
 if os.fork() == 0:
     report_context()
-    os._exit(0)
+    leyden.openmm.enable()
+    report_context()
+    sys.exit()
 os.wait()
 report_context()
 """
-        self.assertEqual(self.lines(start(2, self.script(text)), "ran"), ["1 False ", "1 True "])
+        job = start(2, self.script(text))
+        self.assertEqual(self.lines(job, "ran"), ["1 False ", "1 False ", "1 True "])
+        self.assertIn("OpenMM keeps the NonbondedForce: this process was forked", job.stderr)
 
 
 class Replicas(JobTest):

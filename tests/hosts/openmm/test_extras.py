@@ -101,6 +101,16 @@ class Extras(Comparison):
         self.assertAlmostEqual(np.std(voltages), spread, delta=0.2 * spread)
         self.assert_matches_openmm_at_its_voltage(context)
 
+    def test_replicas_without_a_seed_have_noise_of_their_own(self) -> None:
+        leyden.openmm.enable(thermopotentiostat=(300, 0.1))
+        self.addCleanup(leyden.openmm.disable)
+        charges = []
+        for _ in range(2):
+            context = stock_context(*cells.capacitor())
+            context.getIntegrator().step(2)
+            charges.append(leyden.openmm.electrodes(context)[1].charge)
+        self.assertNotEqual(*charges)
+
     def test_a_thermopotentiostat_is_not_moved_by_looking(self) -> None:
         cell = cells.capacitor(finite_field=True)
         watched, alone = (leyden_context(*cell, thermopotentiostat=BATH) for _ in range(2))

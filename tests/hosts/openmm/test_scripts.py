@@ -23,6 +23,17 @@ print(__name__, sys.argv[2:], leyden.openmm.statistics(context)["iterations"] > 
 sys.exit(3)
 """
 
+FORKING_SCRIPT = """
+import multiprocessing, cells, comparison
+def energy(_):
+    context = comparison.stock_context(*cells.water(), platform="Reference")
+    assert comparison.leyden.openmm.is_active(context)
+    return comparison.energy_of(context)
+first = energy(0)
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print("same:", pool.map_async(energy, range(2)).get(60) == [first, first], energy(0) == first)
+"""
+
 # MPI has added variables to this process's own environment, which would mislead a child's.
 ENVIRONMENT = dict(os.environ)
 ENVIRONMENT["PYTHONPATH"] = os.pathsep.join(os.path.abspath(folder) for folder in sys.path)
@@ -46,6 +57,10 @@ class Scripts(unittest.TestCase):
         (self.folder / "my script.py").write_text(SCRIPT)
         output = self.run_module("--solver", "cg", "my script.py", PLATFORM, "--help", status=3)
         self.assertIn("__main__ ['--help'] True", output)
+
+    def test_a_script_forks_workers_after_leyden_has_started_threads(self) -> None:
+        (self.folder / "pool.py").write_text(FORKING_SCRIPT)
+        self.assertIn("same: True True", self.run_module("--threads", "2", "pool.py"))
 
     def test_the_command_names_a_missing_script_and_a_wrong_value(self) -> None:
         self.assertIn("there is no script absent.py", self.run_module("absent.py", status=2))

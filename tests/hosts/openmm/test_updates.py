@@ -96,6 +96,14 @@ class Updates(Comparison):
 
         self.check(cell, mm.CustomNonbondedForce, change, keeps_model=False)
 
+    def test_a_context_ignores_particles_that_its_system_gets_later(self) -> None:
+        system, positions = cells.capacitor()
+        context = leyden_context(system, positions)
+        force = cells.force_of(system, mm.ConstantPotentialForce)
+        before = force.getCharges(context)
+        system.addParticle(1)
+        self.assertEqual(force.getCharges(context), before)
+
     def test_an_update_reaches_one_force_of_one_context(self) -> None:
         system, positions = cells.capacitor()
         updated, other = (leyden_context(system, positions) for _ in range(2))

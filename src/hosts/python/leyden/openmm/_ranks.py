@@ -42,7 +42,7 @@ def _lead_or_exit(comm: Communicator | None) -> None:
     if not lead(comm):
         sys.exit()
     if service_size() > 0:
-        os.register_at_fork(after_in_child=lambda: _plugin.call("disable"))
+        os.register_at_fork(after_in_child=lambda: _plugin.call("leave_job"))
         if comm is None:
             sys.meta_path.insert(0, _MpiRefusal())
 

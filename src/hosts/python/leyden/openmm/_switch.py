@@ -1,8 +1,9 @@
 """Turns leyden's kernels on and off for the Contexts that are made afterwards."""
 
+import atexit
+import ctypes
 import functools
 import os
-import secrets
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -25,7 +26,7 @@ class Thermopotentiostat(NamedTuple):
     time_constant: Any
     """ps, or a Quantity."""
     seed: int | None = None
-    """None takes a new one for each call of enable()."""
+    """None takes a new one for each Context."""
 
 
 def magnitude(value: Any, in_unit: Any) -> float:
@@ -46,6 +47,10 @@ def whole_number(value: Any, what: str, limit: int) -> int:
 def _start() -> None:
     job.start()
     job.closers[0] = lambda: _plugin.call("close")
+    os.register_at_fork(
+        before=lambda: _plugin.call("prepare_fork"),
+        after_in_child=lambda: atexit.unregister(job.end),  # the parent ends MPI
+    )
 
 
 def _draft_options(options: dict[str, OptionValue]) -> None:
@@ -70,7 +75,7 @@ def _draft_thermopotentiostat(values: tuple[Any, ...]) -> None:
         "set_thermopotentiostat",
         magnitude(temperature, unit.kelvin),
         magnitude(time_constant, unit.picosecond),
-        secrets.randbits(64) if seed is None else whole_number(seed, "the seed", 2**64),
+        None if seed is None else ctypes.c_uint64(whole_number(seed, "the seed", 2**64)),
     )
 
 
