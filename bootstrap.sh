@@ -15,7 +15,8 @@ usage: ./bootstrap.sh demo|test|prepare|lammps [CMAKE_OPTION...] [-- CTEST_OPTIO
   lammps   builds the plugin build/lammps/leydenplugin.so for the lmp of LEYDEN_LAMMPS_ROOT, or of
            the path; if that came without its C++ headers, takes them from its release on PyPI
 
-Missing packages are installed with apt-get, through sudo unless you are root.
+Missing packages are installed with apt-get, through sudo unless you are root. If python3 has
+OpenMM, or LEYDEN_OPENMM_ROOT names one, test also builds and tests the OpenMM plugin.
 END
 }
 
@@ -29,6 +30,10 @@ has_module() {
 
 has_header() {
     has "${CC:-cc}" && echo "#include <$1>" | "${CC:-cc}" -E -x c - >/dev/null 2>&1
+}
+
+has_openmm() {
+    [ -n "${LEYDEN_OPENMM_ROOT:-}" ] || python3 src/hosts/openmm/find_openmm.py >/dev/null 2>&1
 }
 
 # Looks for the things themselves, so that another MPI or BLAS than the default is left alone.
@@ -48,6 +53,7 @@ missing_packages() {
     [[ $verb == demo || $verb == lammps ]] || has_module check || echo check
     [ "$verb" != lammps ] || has "${CXX:-c++}" || echo g++
     [ "$verb" != lammps ] || python3 -m pip --version >/dev/null 2>&1 || echo python3-pip
+    [ "$verb" = demo ] || has "${CXX:-c++}" || ! has_openmm || echo g++
 }
 
 install_missing_packages() {

@@ -12,13 +12,15 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${libraries}/libO
 # leyden.openmm loads only from the folder of the release that it finds.
 set(folder leyden/openmm/plugin-${openmm_release})
 enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
 add_custom_target(leyden_openmm_plugin DEPENDS leyden_python)
 
 # No run path leads to OpenMM. Python has loaded its libraries before these, so they always serve
 # the OpenMM that the script uses.
 function(add_plugin_library name kind)
     add_library(${name} ${kind} ${ARGN})
-    target_compile_features(${name} PRIVATE cxx_std_17)
     target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                            $<$<BOOL:${LEYDEN_WERROR}>:-Werror>)
     target_include_directories(${name} SYSTEM PRIVATE ${headers} ${headers}/openmm/reference)
@@ -48,8 +50,13 @@ endfunction()
 add_plugin_library(leyden_openmm SHARED
     coupling.cpp cpu_arrays.cpp exports.cpp factory.cpp minimiser_kernel.cpp pair_forces.cpp
     selection.cpp)
+target_link_libraries(leyden_openmm PRIVATE OpenMP::OpenMP_C)
 add_platform_module(CPU)
-if(EXISTS ${headers}/openmm/opencl/OpenCLContext.h AND EXISTS ${headers}/CL/cl.h)
+# PyPI's OpenMM comes without OpenCL's headers, which the system may have.
+include(CheckIncludeFile)
+check_include_file(CL/cl.h LEYDEN_SYSTEM_HAS_OPENCL)
+if(EXISTS ${headers}/openmm/opencl/OpenCLContext.h
+   AND (LEYDEN_SYSTEM_HAS_OPENCL OR EXISTS ${headers}/CL/cl.h))
     add_platform_module(OpenCL device_arrays.cpp)
 endif()
 # This module needs only CUDA's headers, and serves a leyden without its CUDA backend too.

@@ -9,7 +9,7 @@ from typing import Any
 
 import openmm
 
-from ..errors import BY_STATUS, ArgumentError, Error, UnsupportedError
+from ..errors import BY_STATUS, ArgumentError, Error, UnsupportedError, warn
 
 _REALS = POINTER(c_double)
 
@@ -20,10 +20,12 @@ _PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
     "set_number_option": (None, [c_char_p, c_double]),
     "set_boundary": (None, [c_int]),
     "hold_charge": (None, [c_int, c_double]),
-    "set_thermopotentiostat": (None, [c_double, c_double, c_uint64]),
+    "set_thermopotentiostat": (None, [c_double, c_double, POINTER(c_uint64)]),
     "enable": (None, []),
     "disable": (None, []),
     "close": (None, []),
+    "prepare_fork": (None, []),
+    "leave_job": (None, []),
     "is_active": (c_int, [c_void_p]),
     "num_electrodes": (c_int, [c_void_p]),
     "get_electrodes": (c_int, [c_void_p, _REALS, _REALS, _REALS]),
@@ -62,6 +64,8 @@ def _library() -> ctypes.CDLL:
         module = folder / f"libleyden_openmm_{platform}.so"
         if module.exists():
             getattr(ctypes.CDLL(str(module)), f"leyden_openmm_serve_{platform}")()
+        elif platform == "cuda":
+            warn("OpenMM's CUDA platform keeps its kernels: build leyden again with a CUDA Toolkit")
     return library
 
 
