@@ -29,6 +29,7 @@ void find_electrode_potentials(worker_context *context)
     const tile_pass pass = plan_pass(plan, &context->forces);
     if (plan->is_slab)
         sum_moments(&context->forces.exceptions, ELECTROLYTE_ATOMS);
+    tiles_prepare_frame(&context->forces.tiles);
     fork_streams(queue);
     if (queue->traits.is_asynchronous) {
         start_grid(context, &pass);
@@ -96,6 +97,8 @@ void accumulate_forces(worker_context *context)
     join_streams(&context->queue);
     if (plan->with_potentials)
         forces_find_all_potentials(forces, &pass);
+    if (plan->with_shares)
+        forces_find_shares(forces, &pass, plan->request & LEYDEN_ATOM_VIRIALS);
     routes_queue(&context->host.router, plan->traffic);
     if (!plan->is_in_stream)
         queue_results(context);
@@ -105,4 +108,14 @@ void queue_results(worker_context *context)
 {
     const bool has_converged = electrodes_verdict(&context->electrodes) == LEYDEN_SUCCESS;
     host_queue_results(&context->host, context->current.plan.with_forces && has_converged);
+}
+
+void queue_guest_results(worker_context *context)
+{
+    const evaluation_plan *plan = &context->current.plan;
+    context->host.queued_for_guests = 0;
+    if (context->host.num_guests == 0 || plan->is_in_stream)
+        return;
+    host_queue_for_guests(&context->host, plan->with_forces, plan->zero_electrodes);
+    electrodes_queue_fetch(&context->electrodes);
 }

@@ -121,6 +121,8 @@ struct leyden_model {
     double *charges, *sigmas, *epsilons;
     int *electrode_of; /* by atom; -1 outside the electrodes */
 
+    /* By atom; NULL where the electrodes' own values hold. model_metal_of() chooses. */
+    double *gaussian_widths, *thomas_fermi_scales;
     double *hardnesses;  /* by atom; NULL for none */
     bool *named_as_wall; /* likewise; model_is_in_wall() says whether that counts */
 
@@ -208,6 +210,9 @@ leyden_status model_add_warning(leyden_model *model, const char *format, ...)
 void model_mix_lennard_jones(const leyden_model *model, int first, int second, double *sigma,
                              double *epsilon);
 
+/* The width, the screening and the hardness of an atom; all zero outside the electrodes. */
+atom_metal model_metal_of(const leyden_model *model, int atom);
+
 /* Whether no electrode is held at a potential, so that the total charge is implied. */
 bool model_has_only_fixed_charges(const leyden_model *model);
 bool model_holds_total_charge(const leyden_model *model);
@@ -267,8 +272,8 @@ leyden_status model_dispersion_coefficient(const leyden_model *model, double *co
 /* The same for each diagonal element of its virial. */
 leyden_status model_dispersion_virial(const leyden_model *model, double *coefficient);
 
-/* Refuses a box that is not finite, not lower triangular with a positive diagonal, or narrower
- * than two cutoffs along a periodic axis. Any tilt is allowed, except that a slab needs c
+/* Refuses a box that is not finite, not lower triangular with a positive diagonal, or so small
+ * that the cutoff spans too many of its images. Any tilt is allowed, except that a slab needs c
  * along z. The status is LEYDEN_ERROR_GEOMETRY. */
 leyden_status model_check_box(const leyden_model *model, const double box[9]);
 
