@@ -106,10 +106,10 @@ struct unit_writer {
         const unsigned own = 1U << lane_index(), before = own - 1;
         const unsigned fronts = __ballot_sync(ALL_LANES, has_lennard_jones);
         while (pending) {
-            if (unit < 0 || header.num_front + header.num_back == UNIT_SIZE ||
+            if (unit < 0 || header.num_front + header.num_back == work.pools[set].fill ||
                 header.has_electrode_atoms != is_electrode)
                 open(is_electrode);
-            const int room = UNIT_SIZE - header.num_front - header.num_back;
+            const int room = work.pools[set].fill - header.num_front - header.num_back;
             const unsigned taken =
                 pending & __ballot_sync(ALL_LANES, __popc(pending & before) < room);
             const int place = has_lennard_jones ? header.num_front + __popc(taken & fronts & before)
@@ -293,6 +293,12 @@ void prepare_list(state &s, const atom_arrays &atoms)
     reallocate(s, list.block_bounds, slots / BLOCK_SIZE * sizeof(bounds), what);
     reallocate(s, list.segment_bounds, blocks_for(slots, SEGMENT_SIZE) * sizeof(bounds), what);
     reallocate(s, list.unit_counts, 2 * sizeof(int), what);
+    // A set of few rows leaves most of the GPU idle, so its time is that of one unit. Halving the
+    // units then saves a tenth of a step at 7,000 atoms, and smaller ones save no more.
+    constexpr int FEW_ATOMS = 8192;
+    list.pools[ELECTROLYTE_ATOMS].fill =
+        UNIT_SIZE / (atoms.num_electrolyte_atoms <= FEW_ATOMS ? 2 : 1);
+    list.pools[ELECTRODE_ATOMS].fill = UNIT_SIZE / (atoms.num_electrode_atoms <= FEW_ATOMS ? 2 : 1);
 }
 
 void reserve_list(void *opaque, const int64_t entries[2])
@@ -308,7 +314,7 @@ void reserve_list(void *opaque, const int64_t entries[2])
     for (int set = 0; set < 2; set++) {
         unit_pool &pool = s.list.pools[set];
         const bool was_full = needed[set] > pool.capacity;
-        const int64_t units = std::max<int64_t>(blocks_for(entries[set], UNIT_SIZE),
+        const int64_t units = std::max<int64_t>(blocks_for(entries[set], pool.fill),
                                                 was_full ? needed[set] + needed[set] / 8LL + 8 : 0);
         if (units <= pool.capacity)
             continue;

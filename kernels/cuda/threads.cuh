@@ -18,6 +18,7 @@ struct unit_pool {
     int4 *headers;
     uint2 *entries;
     int capacity;
+    int fill; // the entries with which a unit counts as full
 };
 
 __device__ inline int64_t thread_index()
