@@ -35,6 +35,23 @@ SPECIALISED uint32_t lanes_below(const real *values, real limit)
 #endif
 }
 
+/* Gives each lane the one of LANES values that its index, a whole number, names. */
+SPECIALISED void select_lanes(const real *values, const real *indices, real *restrict selected)
+{
+#if LEYDEN_INSTRUCTION_SET == 2 && !LEYDEN_DOUBLE_PAIRS
+    _mm512_storeu_ps(selected, _mm512_permutexvar_ps(_mm512_cvttps_epi32(_mm512_loadu_ps(indices)),
+                                                     _mm512_loadu_ps(values)));
+#elif LEYDEN_INSTRUCTION_SET == 1 && !LEYDEN_DOUBLE_PAIRS
+    _mm256_storeu_ps(selected,
+                     _mm256_permutevar8x32_ps(_mm256_loadu_ps(values),
+                                              _mm256_cvttps_epi32(_mm256_loadu_ps(indices))));
+#else
+#pragma omp simd
+    for (int j = 0; j < LANES; j++)
+        selected[j] = values[(int)indices[j]];
+#endif
+}
+
 /* Four reals, anywhere in memory. */
 typedef real quad __attribute__((vector_size(4 * sizeof(real)), aligned(sizeof(real)), may_alias));
 

@@ -7,6 +7,16 @@ void VARIANT(start_meetings)(meeting_list *list, const tile_pass *pass)
     list->box = round_box(pass->box);
     list->law = round_law(pass->law);
     list->has_short_polynomial = pass->law->num_terms == SHORT_POLYNOMIAL;
+    /* The law calls every table shaped, and these loops tell the two apart. */
+    list->law.lennard_jones_is_shaped = pass->law->switching_distance < pass->law->cutoff;
+    const int types = list->law.table && list->law.num_types <= LANES ? list->law.num_types : 0;
+    for (int type = 0; type < types; type++) {
+        for (int j = 0; j < LANES; j++) {
+            const lennard_jones_entry entry = list->law.table[type * types + j % types];
+            list->short_table[type][0][j] = (real)entry.sigma;
+            list->short_table[type][1][j] = (real)entry.four_epsilon;
+        }
+    }
 }
 
 void VARIANT(choose_row)(meeting_list *list, int row)

@@ -31,6 +31,7 @@ typedef struct meeting_list {
     real_box box;
     real_law law;
     bool has_short_polynomial;
+    real short_table[LANES][2][LANES]; /* sigmas and 4 epsilons, if a vector holds all types */
     row_atoms row;
 
     packet_span stretch;

@@ -13,11 +13,37 @@ typedef struct loop_form {
     int num_terms;
     bool with_energy, masked, one_shift;
     lennard_jones_form lennard_jones;
+    bool has_table;
 } loop_form;
+
+/* A packet's entries in the table, for one atom of the row. They are mixed geometrically with a
+ * size of 1. */
+typedef struct lane_entries {
+    _Alignas(LANES * sizeof(real)) real sigma[LANES];
+    real four_epsilon[LANES];
+} lane_entries;
+
+SPECIALISED void look_up(const meeting_list *list, const lane_atoms *lanes, int type,
+                         lane_entries *restrict entries)
+{
+    const real_law *law = &list->law;
+    if (law->num_types <= LANES) {
+        select_lanes(list->short_table[type][0], lanes->size, entries->sigma);
+        select_lanes(list->short_table[type][1], lanes->size, entries->four_epsilon);
+        return;
+    }
+#pragma omp simd
+    for (int j = 0; j < LANES; j++) {
+        const int entry = type * law->num_types + (int)lanes->size[j];
+        entries->sigma[j] = (real)law->table[entry].sigma;
+        entries->four_epsilon[j] = (real)law->table[entry].four_epsilon;
+    }
+}
 
 /* Pairs that do not count may give NaN, so they are dropped by selection. */
 SPECIALISED void add_pair(tile_work *restrict work, const real_law *law, const loop_form *form,
-                          int index, int64_t i, int j, lane_forces *restrict from_lanes)
+                          int index, int64_t i, int j, const lane_entries *entries,
+                          lane_forces *restrict from_lanes)
 {
     const row_atoms *row = &work->list.row;
     const lane_atoms *lanes = &work->list.lanes[index];
@@ -32,9 +58,11 @@ SPECIALISED void add_pair(tile_work *restrict work, const real_law *law, const l
     if (form->with_energy)
         work->energies.coulomb[j] += counts ? charges * coulomb.energy : 0;
     if (form->lennard_jones != WITHOUT_LENNARD_JONES) {
-        const pair_term term = lennard_jones_pair(
-            law, form->lennard_jones, (real2){lanes->size[j], lanes->strength[j]},
-            (real2){row->size[i], row->strength[i]}, r2, inverse_r);
+        const real2 lane = {form->has_table ? entries->sigma[j] : lanes->size[j],
+                            lanes->strength[j] * (form->has_table ? entries->four_epsilon[j] : 1)};
+        const real2 own = {form->has_table ? 1 : row->size[i], row->strength[i]};
+        const pair_term term =
+            lennard_jones_pair(law, form->lennard_jones, lane, own, r2, inverse_r);
         force += term.force;
         if (form->with_energy)
             work->energies.lennard_jones[j] += counts ? term.energy : 0;
@@ -52,9 +80,12 @@ SPECIALISED void meet_atoms(tile_work *restrict work, const real_law *law, loop_
 {
     for (; atoms; atoms &= atoms - 1) {
         const int64_t i = __builtin_ctzll(atoms);
+        lane_entries entries;
+        if (form.has_table)
+            look_up(&work->list, &work->list.lanes[index], (int)work->list.row.size[i], &entries);
 #pragma omp simd
         for (int j = 0; j < LANES; j++)
-            add_pair(work, law, &form, index, i, j, from_lanes);
+            add_pair(work, law, &form, index, i, j, &entries, from_lanes);
     }
 }
 
@@ -73,9 +104,13 @@ SPECIALISED void meet_packet(tile_work *restrict work, const real_law *law, loop
         from_lanes.x[j] = from_lanes.y[j] = from_lanes.z[j] = -(real)0;
     form.lennard_jones = WITHOUT_LENNARD_JONES;
     meet_atoms(work, law, form, index, met & ~both, &from_lanes);
-    if (law->table) {
-        form.lennard_jones = TABULATED;
-        form.masked = true;
+    if (law->table && law->lennard_jones_is_shaped) {
+        form.lennard_jones = SHAPED;
+        form.has_table = form.masked = true;
+        meet_atoms(work, law, form, index, both, &from_lanes);
+    } else if (law->table) {
+        form.lennard_jones = PLAIN;
+        form.has_table = true;
         meet_atoms(work, law, form, index, both, &from_lanes);
     } else if (law->lennard_jones_is_shaped) {
         form.lennard_jones = SHAPED;
@@ -95,10 +130,14 @@ SPECIALISED void meet_packet(tile_work *restrict work, const real_law *law, loop
 SPECIALISED void meet_packets(tile_work *restrict work, int num_terms, bool with_energy)
 {
     const meeting_list *list = &work->list;
-    const real_law law = list->law;
-    const loop_form unmasked = {num_terms, with_energy, false, true, PLAIN};
-    const loop_form masked = {num_terms, with_energy, true, true, PLAIN};
-    const loop_form wrapped = {num_terms, with_energy, true, false, PLAIN};
+    real_law law = list->law;
+    if (law.table) {
+        law.product_weight = 1;
+        law.sum_weight = 0;
+    }
+    const loop_form unmasked = {num_terms, with_energy, false, true, PLAIN, false};
+    const loop_form masked = {num_terms, with_energy, true, true, PLAIN, false};
+    const loop_form wrapped = {num_terms, with_energy, true, false, PLAIN, false};
     for (int index = 0; index < list->stretch.count; index++) {
         if (!list->row.one_shift)
             meet_packet(work, &law, wrapped, index);

@@ -85,6 +85,8 @@ ForceField Takeover::read_force_field() const
     }
     // Without any pair that has an energy, any cutoff serves.
     found.cutoff = std::max({found.cutoff, found.law.cutoff, 1.0});
+    if (found.law.cutoff > (1 - 1e-12) * found.cutoff) // one cutoff for both is faster
+        found.law.cutoff = found.cutoff;
     if (kspace) {
         found.is_slab = kspace->slabflag != 0;
         found.tolerance =
