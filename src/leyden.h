@@ -357,6 +357,8 @@ const char *leyden_model_species(const leyden_model *model, int atom);
 int64_t leyden_model_file_id(const leyden_model *model, int atom);
 /** The atom's type in a run file's structure, from 1. */
 int leyden_model_file_type(const leyden_model *model, int atom);
+/** How many bonds a run file's structure has. */
+int64_t leyden_model_file_bonds(const leyden_model *model);
 /** e, one for each atom; those of electrode atoms mean nothing. */
 const double *leyden_model_charges(const leyden_model *model);
 /** The model's exclusions and scaled pairs, by index from 0. An exception's weights come as 0.

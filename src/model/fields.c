@@ -169,6 +169,7 @@ const model_field model_fields[] = {
     VALUE(stated.boundary, 0),
     VALUE(stated.charges, 0),
     VALUE(stated.type_numbers, 0),
+    VALUE(stated.bonds, 0),
     VALUE(stated.assumed_energy, 0),
     VALUES(stated.axes, 0),
     VALUE(num_warnings, 0),

@@ -66,6 +66,11 @@ int leyden_model_file_type(const leyden_model *model, int atom)
     return model->file_types[atom];
 }
 
+int64_t leyden_model_file_bonds(const leyden_model *model)
+{
+    return model ? model->stated.bonds : 0;
+}
+
 leyden_status model_add_source(leyden_model *model, const char *path)
 {
     return append_text(&model->num_sources, &model->sources, path);

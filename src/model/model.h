@@ -110,6 +110,7 @@ typedef struct model_thermopotentiostat {
 typedef struct model_statements {
     bool boundary, charges; /* the run file has these keys */
     bool type_numbers;      /* the structure numbers its types itself */
+    int64_t bonds;          /* in the structure */
     double assumed_energy;  /* kJ/mol in the unit of a data file that gave coefficients and named no
                                units; else 0 */
     double axes[9];         /* for leyden_model_axes(); zeros unless the structure was turned */

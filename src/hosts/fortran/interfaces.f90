@@ -488,6 +488,11 @@ module leyden_interfaces
             integer(c_int), value :: atom
             integer(c_int) :: c_model_file_type
         end function
+        function c_model_file_bonds(model) bind(c,name="leyden_model_file_bonds")
+            import
+            type(c_ptr), value :: model
+            integer(c_int64_t) :: c_model_file_bonds
+        end function
         function c_model_charges(model) bind(c,name="leyden_model_charges")
             import
             type(c_ptr), value :: model

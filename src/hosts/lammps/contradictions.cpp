@@ -68,7 +68,8 @@ void compare_bonds(LAMMPS *lmp, const leyden_model *model, const char *file, con
                  level + 1, force.special_lj[level], force.special_coul[level], file, found.second,
                  found.first);
     }
-    if (!scaled.empty())
+    // A run file's rigid water has pairs that no bond shows.
+    if (!scaled.empty() && lmp->atom->nbonds != leyden_model_file_bonds(model))
         stop_for_bonds(scaled.begin()->first.first, scaled.begin()->first.second);
 }
 
@@ -206,14 +207,7 @@ void compare_pairs(LAMMPS *lmp, const leyden_model *model, const keywords &given
 {
     if (!is_run_file(model))
         return;
-    // Rigid water may have no bonds at all, and then only the run file knows its molecules.
-    int atoms[2];
-    double weights[2];
-    bool has_bonds = lmp->atom->nbonds > 0;
-    for (int i = 0; leyden_model_host_force(model, i); i++)
-        has_bonds |= strcasestr(leyden_model_host_force(model, i), "bond") != nullptr;
-    if (lmp->atom->molecular == Atom::MOLECULAR && has_bonds &&
-        leyden_model_scaled_pair(model, 0, atoms, weights))
+    if (lmp->atom->molecular == Atom::MOLECULAR)
         compare_bonds(lmp, model, given.words[0], roster);
     if (const auto *zero = dynamic_cast<PairZero *>(lmp->force->pair_match("zero", 1, 1)))
         compare_coefficients(lmp, model, given.words[0], roster, *zero);

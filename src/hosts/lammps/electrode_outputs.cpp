@@ -98,7 +98,7 @@ double FixElectrode::compute_array(int electrode, int column)
              "the array of fix %s needs symm on: without it, its entries depend on "
              "ELECTRODE's zero of the potential",
              style);
-    if (!coupling || takeover->settings_may_differ)
+    if (!coupling || coupling != takeover->present())
         stop(lmp, "the array of fix %s is not known before a run", style);
     if (is_reading_settings && !has_solved)
         solve();

@@ -42,8 +42,8 @@ KSpaceLeyden::~KSpaceLeyden()
 
 void KSpaceLeyden::settings(int count, char **words)
 {
-    if (count != 1)
-        stop(lmp, "kspace_style %s takes one number, the accuracy", force->kspace_style);
+    if (count < 1)
+        stop(lmp, "kspace_style %s needs an accuracy", force->kspace_style);
     accuracy_relative = std::abs(utils::numeric(FLERR, words[0], false, lmp));
 }
 

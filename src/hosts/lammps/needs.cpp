@@ -19,6 +19,7 @@ namespace leyden_lammps
 namespace
 {
 
+constexpr double STRETCH = 1.25;  // of a bonded term during a run, beside LAMMPS's skin
 constexpr double LEAST_REACH = 2; // angstroms; LAMMPS sizes its bins for sorting by it
 
 const char *const SIGNS_OF_CHARGES[] = {"coul", "tip4p",  "dipole", "thole", "reax",
@@ -98,25 +99,39 @@ bool looks_at_pairs(const Compute &compute)
                                      "pair"});
 }
 
-double longest_bond(LAMMPS *lmp)
+// The farthest that a bonded term reaches from the atom that holds it. A bond counts several times,
+// for the clusters of fix shake and for terms that have yet to straighten.
+double bonded_reach(LAMMPS *lmp)
 {
     const Atom &atom = *lmp->atom;
     const Roster roster(lmp, {});
-    double longest = 0;
-    for (int i = 0; i < atom.nlocal; i++) {
-        for (int k = 0; k < atom.num_bond[i]; k++) {
-            const int id = roster.find(atom.bond_atom[i][k]);
-            if (id < 0)
-                continue;
-            double way[3];
-            for (int axis = 0; axis < 3; axis++)
-                way[axis] = roster.members[id].position[axis] - atom.x[i][axis];
-            lmp->domain->minimum_image(FLERR, way);
-            longest = std::max(longest, std::hypot(way[0], way[1], way[2]));
+    const int bonds_in_term = atom.ndihedrals > 0 || atom.nimpropers > 0 ? 3 : 2;
+    double reach = 0;
+    const auto take = [&](const int *counts, std::initializer_list<tagint **> columns,
+                          double factor) {
+        for (int i = 0; counts && i < atom.nlocal; i++) {
+            for (int term = 0; term < counts[i]; term++) {
+                for (tagint **column : columns) {
+                    const int id = roster.find(column[i][term]);
+                    double way[3] = {};
+                    for (int axis = 0; id >= 0 && axis < 3; axis++)
+                        way[axis] = roster.members[id].position[axis] - atom.x[i][axis];
+                    lmp->domain->minimum_image(FLERR, way);
+                    reach = std::max(reach, factor * std::hypot(way[0], way[1], way[2]));
+                }
+            }
         }
-    }
-    MPI_Allreduce(MPI_IN_PLACE, &longest, 1, MPI_DOUBLE, MPI_MAX, lmp->world);
-    return longest;
+    };
+    take(atom.num_bond, {atom.bond_atom}, bonds_in_term);
+    take(atom.num_angle, {atom.angle_atom1, atom.angle_atom2, atom.angle_atom3}, STRETCH);
+    take(atom.num_dihedral,
+         {atom.dihedral_atom1, atom.dihedral_atom2, atom.dihedral_atom3, atom.dihedral_atom4},
+         STRETCH);
+    take(atom.num_improper,
+         {atom.improper_atom1, atom.improper_atom2, atom.improper_atom3, atom.improper_atom4},
+         STRETCH);
+    MPI_Allreduce(MPI_IN_PLACE, &reach, 1, MPI_DOUBLE, MPI_MAX, lmp->world);
+    return reach;
 }
 
 } // namespace
@@ -148,11 +163,8 @@ double needed_reach(LAMMPS *lmp)
     for (const Compute *compute : lmp->modify->get_compute_list())
         if (looks_at_pairs(*compute))
             return INFINITY;
-    const bool has_torsions = atom.ndihedrals > 0 || atom.nimpropers > 0;
-    if (atom.nbonds == 0 || atom.molecular != Atom::MOLECULAR)
-        return atom.nbonds > 0 || atom.nangles > 0 || has_torsions ? INFINITY : LEAST_REACH;
-    // LAMMPS adds its skin, which leaves the bonds room to stretch.
-    return std::max(LEAST_REACH, (has_torsions ? 3 : 2) * longest_bond(lmp));
+    return atom.molecular == Atom::MOLECULAR ? std::max(LEAST_REACH, bonded_reach(lmp))
+                                             : LEAST_REACH;
 }
 
 bool groups_overlap(LAMMPS *lmp, int first, int second)

@@ -55,6 +55,7 @@ std::shared_ptr<Takeover> Takeover::of(LAMMPS *lmp)
 void Takeover::start_run()
 {
     is_new_run = settings_may_differ = true;
+    is_pending = false; // an error may have ended the last run
     builds_in_run = 0;
 }
 

@@ -27,6 +27,12 @@ class Takeover
     /// Adds the forces to the atoms, and the energy and the virial to a pair style's tallies.
     void end(Pair &tallies);
 
+    /// The context as it is now, or none.
+    const Coupling *present() const
+    {
+        return coupling.get();
+    }
+
     // The styles enter and remove themselves.
     std::vector<PairLeyden *> pairs;
     KSpaceLeyden *kspace = nullptr;

@@ -150,6 +150,8 @@ static leyden_status create_model(run_reader *reader)
     if (tolerance > 0)
         TRY(run_blame(run_key(reader->root, "tolerance"),
                       leyden_model_set_tolerance(model, tolerance)));
+    for (int i = 0; i < cell->num_bonds; i++)
+        model->stated.bonds += cell->bonds[i].type >= 0;
     for (int i = 0; cell->bonded_terms[i]; i++)
         TRY(model_add_host_force(model, cell->bonded_terms[i]));
     for (int i = 0; i < cell->num_warnings; i++)

@@ -17,6 +17,11 @@ if(LEYDEN_LMP AND EXISTS ${lmp_folder}/mpirun)
 endif()
 set(environment LMP=${LEYDEN_LMP} LAUNCHER=${launcher} LEYDEN=$<TARGET_FILE:leyden>
     PLUGIN=$<TARGET_FILE:leydenplugin> OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1)
+# The plugin as another release of LAMMPS would have built it.
+add_library(other_plugin MODULE ${PROJECT_SOURCE_DIR}/src/hosts/lammps/plugin.c)
+target_compile_definitions(other_plugin PRIVATE LEYDEN_LAMMPS_RELEASE=20240829 LEYDEN_LAMMPS_ID_BYTES=4)
+target_link_libraries(other_plugin PRIVATE leyden::leyden leyden_lammps)
+list(APPEND environment OTHER_PLUGIN=$<TARGET_FILE:other_plugin>)
 if(TARGET leyden-lmp)
     list(APPEND environment LEYDEN_LMP=$<TARGET_FILE:leyden-lmp>)
 endif()

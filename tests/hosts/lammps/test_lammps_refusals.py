@@ -1,5 +1,7 @@
 """Each set-up that would be silently wrong, and each bad command, stops LAMMPS by name."""
 
+import os
+
 import pytest
 from cells import capacitor, start
 from jobs import launch
@@ -82,6 +84,13 @@ def test_one_ranks_bad_atom_stops_all(tmp_path):
 def test_a_failed_evaluation_gives_leydens_message(tmp_path):
     script = RAN + "set type 1 x 1 y 1 z 12\nrun 1\nprint unreached"
     assert_refused(launch(tmp_path, script, capacitor()), "on top of each other")
+
+
+def test_a_plugin_for_another_release_does_not_load(tmp_path):
+    script = f"plugin clear\nplugin load {os.environ['OTHER_PLUGIN']}\n{LEYDEN}"
+    result = launch(tmp_path, script, {})
+    assert_refused(result, "Unknown command: leyden")
+    assert "it was built for LAMMPS 20240829" in result.output
 
 
 SLAB = start("lj/cut/coul/long 6") + "kspace_style pppm/electrode 1e-4\nkspace_modify slab 3\n"

@@ -74,6 +74,7 @@ FUNCTIONS = {
     "model_species": "char*(model*, int)",
     "model_file_id": "int64_t(model*, int)",
     "model_file_type": "int(model*, int)",
+    "model_file_bonds": "int64_t(model*)",
     "model_charges": "double*(model*)",
     "model_scaled_pair": "int(model*, int, int*, double*)",
     "model_pair_coefficients": "status(model*, int, int, double*, double*)",
