@@ -37,7 +37,7 @@ endfunction()
 
 add_cpu_objects(leyden_cpu ${invariant_sources})
 foreach(set IN LISTS instruction_sets)
-    add_cpu_objects(leyden_cpu_mixed_${set} ${variant_sources} packed_inverse.c)
+    add_cpu_objects(leyden_cpu_mixed_${set} ${variant_sources} packed_inverse.c panel_product.c)
     add_cpu_objects(leyden_cpu_double_${set} ${variant_sources})
     target_compile_definitions(leyden_cpu_mixed_${set} PRIVATE LEYDEN_DOUBLE_PAIRS=0)
     target_compile_definitions(leyden_cpu_double_${set} PRIVATE LEYDEN_DOUBLE_PAIRS=1)

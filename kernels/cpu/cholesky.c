@@ -1,6 +1,7 @@
 /* The Cholesky factor, the inverse and the triangular solves. Threaded BLAS changes its bits with
- * its thread count, so these are threaded here, over single-threaded calls on fixed panels. */
+ * its thread count, so these are threaded here, over single-threaded work on fixed panels. */
 #include "cpu/operations.h"
+#include "cpu/panel_product.h"
 #include "cpu/state.h"
 #include "physics/slots.h"
 
@@ -8,10 +9,10 @@
 #include <lapacke.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
-    PANEL = 256,     /* rows and columns in one call */
-    STRIP = 128,     /* rows of the factor's inverse in one call; divides PANEL */
+    SLAT = 16,       /* columns of a triangular solve that are left to BLAS */
     MAX_CALLERS = 64 /* OpenBLAS has buffers for a limited number of threads */
 };
 
@@ -64,15 +65,86 @@ static int callers(const void *opaque)
     return lesser(((const cpu_state *)opaque)->threads, MAX_CALLERS);
 }
 
-static int width_of(int size, int panel)
+static int width_of(int size, int index)
 {
-    return lesser(PANEL, size - panel * PANEL);
+    return lesser(PANEL, size - index * PANEL);
 }
 
 /* Where the square of two panels starts in a column-major matrix. */
 static int64_t corner(int size, int row, int column)
 {
     return ((int64_t)column * size + row) * PANEL;
+}
+
+/* What one thread needs to work on a matrix. */
+typedef struct panel_work {
+    int size;
+    double *matrix, *workspace;
+    panel_multiplier *multiplier;
+} panel_work;
+
+static size_t workspace_bytes(const void *opaque)
+{
+    return (size_t)callers(opaque) * PRODUCT_WORKSPACE * sizeof(double);
+}
+
+/* Called by each thread of a parallel region. */
+static panel_work start_work(const cpu_state *state, int size, double *matrix, double *workspaces)
+{
+    static panel_multiplier *const multipliers[] = {
+        cpu_add_product_mixed_0,
+#if LEYDEN_NUM_INSTRUCTION_SETS > 1
+        cpu_add_product_mixed_1,
+#endif
+#if LEYDEN_NUM_INSTRUCTION_SETS > 2
+        cpu_add_product_mixed_2,
+#endif
+    };
+    forbid_nested_threads();
+    return (panel_work){size, matrix,
+                        workspaces + (int64_t)omp_get_thread_num() * PRODUCT_WORKSPACE,
+                        multipliers[state->instruction_set]};
+}
+
+static void add_product(const panel_work *work, panel_product product)
+{
+    work->multiplier(&product, work->workspace);
+}
+
+static panel square_at(const panel_work *work, int row, int column)
+{
+    return (panel){work->matrix + corner(work->size, row, column), work->size};
+}
+
+static panel part_of(panel whole, int row, int column)
+{
+    return (panel){whole.first + column * whole.stride + row, whole.stride};
+}
+
+static void clear(panel target, int height, int width)
+{
+    for (int column = 0; column < width; column++)
+        memset(part_of(target, 0, column).first, 0, (size_t)height * sizeof(double));
+}
+
+/* Multiplies some rows by the transposed inverse of the factor's diagonal square k. When a slat is
+ * solved, the longest run of 1, 2, 4... slats that it completes is taken out of the next such run,
+ * so most of the work is in a few large products. */
+static void divide_by_diagonal(const panel_work *work, int k, panel rows, int height)
+{
+    const panel factor = square_at(work, k, k);
+    const int width = width_of(work->size, k);
+    for (int first = 0; first < width; first += SLAT) {
+        cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, height,
+                    lesser(SLAT, width - first), 1, part_of(factor, first, first).first, work->size,
+                    part_of(rows, 0, first).first, (int)rows.stride);
+        const int next = first + SLAT, run = next & -next;
+        if (next < width)
+            add_product(work,
+                        (panel_product){height, lesser(run, width - next), run, -1,
+                                        part_of(rows, 0, next - run),
+                                        part_of(factor, next, next - run), part_of(rows, 0, next)});
+    }
 }
 
 /* Returns -1, or the first row of the matrix whose pivot is not positive. */
@@ -88,17 +160,13 @@ static int factor_diagonal(int size, double *matrix, int k)
     return failed > 0 ? k * PANEL + finished : -1;
 }
 
-/* Takes the part of panel k out of the square (i, j). */
-static void update_square(int size, double *matrix, int i, int j, int k)
+/* Takes the part of panel k out of the square (i, j). What lies above the diagonal is never read.
+ */
+static void update_square(const panel_work *work, int i, int j, int k)
 {
-    const double *left = matrix + corner(size, i, k), *right = matrix + corner(size, j, k);
-    double *square = matrix + corner(size, i, j);
-    if (i == j)
-        cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, width_of(size, i), PANEL, -1, left,
-                    size, 1, square, size);
-    else
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, width_of(size, i), PANEL, PANEL, -1,
-                    left, size, right, size, 1, square, size);
+    add_product(work, (panel_product){width_of(work->size, i), width_of(work->size, j), PANEL, -1,
+                                      square_at(work, i, k), square_at(work, j, k),
+                                      square_at(work, i, j)});
 }
 
 /* Right-looking. Within a step a thread owns whole squares; the one that updates the next diagonal
@@ -109,29 +177,32 @@ int cpu_factor(void *opaque, int size, double *matrix)
     int bad_row = -1;
     if (size < 1)
         return bad_row;
+    double *workspaces =
+        cpu_require(opaque, workspace_bytes(opaque), "factoring the electrode matrix");
+    if (!workspaces)
+        return bad_row;
     count_blas_users(1);
 #pragma omp parallel num_threads(callers(opaque)) if (panels > 1)
     {
-        forbid_nested_threads();
+        const panel_work work = start_work(opaque, size, matrix, workspaces);
 #pragma omp single
         bad_row = factor_diagonal(size, matrix, 0);
         for (int k = 0; k + 1 < panels && bad_row < 0; k++) {
 #pragma omp for schedule(dynamic)
             for (int i = k + 1; i < panels; i++)
-                cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit,
-                            width_of(size, i), PANEL, 1, matrix + corner(size, k, k), size,
-                            matrix + corner(size, i, k), size);
+                divide_by_diagonal(&work, k, square_at(&work, i, k), width_of(size, i));
             const int64_t squares = first_tile_of_row(panels - k - 1);
 #pragma omp for schedule(dynamic)
             for (int64_t index = 0; index < squares; index++) {
                 const int row = row_of_tile(index), column = (int)(index - first_tile_of_row(row));
-                update_square(size, matrix, k + 1 + row, k + 1 + column, k);
+                update_square(&work, k + 1 + row, k + 1 + column, k);
                 if (index == 0)
                     bad_row = factor_diagonal(size, matrix, k + 1);
             }
         }
     }
     count_blas_users(-1);
+    cpu_free(workspaces);
     return bad_row;
 }
 
@@ -140,79 +211,83 @@ int cpu_factor(void *opaque, int size, double *matrix)
 
 size_t cpu_inversion_scratch(void *opaque, int size)
 {
-    (void)opaque;
-    return (size_t)pieces_of(size, PANEL) * PANEL * PANEL * sizeof(double);
+    return workspace_bytes(opaque) +
+           (size_t)pieces_of(size, PANEL) * PANEL * PANEL * sizeof(double);
 }
 
-/* Solves U L^T = 1 for one strip of U's rows, from left to right. */
-static void invert_strip(int size, double *matrix, double *diagonals, int strip)
+static panel diagonal_at(double *diagonals, int i)
 {
-    const int top = strip * STRIP, height = lesser(STRIP, size - top);
-    const int j = top / PANEL, offset = top % PANEL;
-    double *first = diagonals + (int64_t)j * PANEL * PANEL + offset;
+    return (panel){diagonals + (int64_t)i * PANEL * PANEL, PANEL};
+}
+
+/* Solves U L^T = 1 for the panel j of U's rows, from left to right. */
+static void invert_rows(const panel_work *work, double *diagonals, int j)
+{
+    const panel first = diagonal_at(diagonals, j);
+    const int height = width_of(work->size, j);
     for (int row = 0; row < height; row++)
-        first[(offset + row) * PANEL + row] = 1;
-    cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, height,
-                width_of(size, j), 1, matrix + corner(size, j, j), size, first, PANEL);
-    for (int i = j + 1; i < pieces_of(size, PANEL); i++) {
-        const int width = width_of(size, i);
-        double *target = matrix + corner(size, j, i) + offset;
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, height, width, PANEL, -1, first, PANEL,
-                    matrix + corner(size, i, j), size, 0, target, size);
-        if (i > j + 1)
-            cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, height, width, (i - j - 1) * PANEL,
-                        -1, matrix + corner(size, j, j + 1) + offset, size,
-                        matrix + corner(size, i, j + 1), size, 1, target, size);
-        cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, height, width,
-                    1, matrix + corner(size, i, i), size, target, size);
+        *part_of(first, row, row).first = 1;
+    divide_by_diagonal(work, j, first, height);
+    for (int i = j + 1; i < pieces_of(work->size, PANEL); i++) {
+        const int width = width_of(work->size, i);
+        const panel target = square_at(work, j, i);
+        clear(target, height, width);
+        add_product(
+            work, (panel_product){height, width, PANEL, -1, first, square_at(work, i, j), target});
+        add_product(work,
+                    (panel_product){height, width, (i - j - 1) * PANEL, -1,
+                                    square_at(work, j, j + 1), square_at(work, i, j + 1), target});
+        divide_by_diagonal(work, i, target, height);
     }
 }
 
 /* Writes the square (i, j <= i) of U U^T. */
-static void multiply_square(int size, double *matrix, const double *diagonals, int i, int j)
+static void multiply_square(const panel_work *work, double *diagonals, int i, int j)
 {
-    const int height = width_of(size, i), width = width_of(size, j);
-    const int beyond = size - i * PANEL - height;
-    const double *diagonal = diagonals + (int64_t)i * PANEL * PANEL;
-    double *square = matrix + corner(size, i, j);
-    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, height, width, height, 1, diagonal, PANEL,
-                i == j ? diagonal : matrix + corner(size, j, i), i == j ? PANEL : size, 0, square,
-                size);
+    const int height = width_of(work->size, i), width = width_of(work->size, j);
+    const int beyond = work->size - i * PANEL - height;
+    const panel diagonal = diagonal_at(diagonals, i), square = square_at(work, i, j);
+    clear(square, height, width);
+    add_product(work, (panel_product){height, width, height, 1, diagonal,
+                                      i == j ? diagonal : square_at(work, j, i), square});
     if (beyond > 0)
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, height, width, beyond, 1,
-                    matrix + corner(size, i, i + 1), size, matrix + corner(size, j, i + 1), size, 1,
-                    square, size);
+        add_product(work, (panel_product){height, width, beyond, 1, square_at(work, i, i + 1),
+                                          square_at(work, j, i + 1), square});
 }
 
 /* Copies what the square (i, j <= i) has below the diagonal to its mirror image. */
 static void mirror_square(int size, double *matrix, int i, int j)
 {
     const int64_t top = (int64_t)i * PANEL, left = (int64_t)j * PANEL;
-    for (int64_t row = top; row < top + width_of(size, i); row++)
-        for (int64_t column = left; column < left + PANEL && column < row; column++)
-            matrix[row * size + column] = matrix[column * size + row];
+    const int64_t step = CACHE_LINE / sizeof(double); /* columns whose lines stay in the cache */
+    for (int64_t first = left; first < left + PANEL; first += step)
+        for (int64_t row = top; row < top + width_of(size, i); row++)
+            for (int64_t column = first; column < first + step && column < row; column++)
+                matrix[row * size + column] = matrix[column * size + row];
 }
 
-/* A thread owns whole strips of U, then whole squares of the inverse; the longest come first. */
+/* A thread owns whole panels of U's rows, then whole squares of the inverse; the longest come
+ * first. */
 void cpu_invert(void *opaque, int size, double *matrix)
 {
-    const int strips = pieces_of(size, STRIP);
-    const int64_t squares = first_tile_of_row(pieces_of(size, PANEL));
+    const int panels = pieces_of(size, PANEL);
+    const int64_t squares = first_tile_of_row(panels);
     double *diagonals =
         cpu_require(opaque, cpu_inversion_scratch(opaque, size), "inverting the electrode matrix");
     if (!diagonals)
         return;
     count_blas_users(1);
-#pragma omp parallel num_threads(callers(opaque)) if (strips > 1)
+#pragma omp parallel num_threads(callers(opaque)) if (panels > 1)
     {
-        forbid_nested_threads();
+        const panel_work work =
+            start_work(opaque, size, matrix, diagonal_at(diagonals, panels).first);
 #pragma omp for schedule(dynamic)
-        for (int strip = 0; strip < strips; strip++)
-            invert_strip(size, matrix, diagonals, strip);
+        for (int j = 0; j < panels; j++)
+            invert_rows(&work, diagonals, j);
 #pragma omp for schedule(dynamic)
         for (int64_t index = 0; index < squares; index++) {
             const int row = row_of_tile(index);
-            multiply_square(size, matrix, diagonals, row, (int)(index - first_tile_of_row(row)));
+            multiply_square(&work, diagonals, row, (int)(index - first_tile_of_row(row)));
         }
 #pragma omp for schedule(dynamic) nowait
         for (int64_t index = 0; index < squares; index++) {
