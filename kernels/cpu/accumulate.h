@@ -45,6 +45,16 @@ static inline void add_force(const cpu_worker *worker, const atom_arrays *atoms,
     worker->touched[(unsigned)slot / BLOCK_SIZE] = true;
 }
 
+/* Writes a force below LARGE_FORCE in fixed point. Added to this number, it rounds to a multiple of
+ * 1 / FORCE_SCALE, and that multiple is what the sum's bits exceed the number's by. */
+static inline __attribute__((always_inline)) void fix_small_force(double x, double y, double z,
+                                                                  double w, slot_sums *fixed)
+{
+    typedef double four_doubles __attribute__((vector_size(sizeof(slot_sums))));
+    const four_doubles rounder = (four_doubles){0} + 0x1.8p52 / FORCE_SCALE;
+    *fixed = (slot_sums)((four_doubles){x, y, z, w} + rounder) - (slot_sums)rounder;
+}
+
 /* For a slot that no other thread adds to during this operation. */
 static inline void add_owned_force(const atom_arrays *atoms, int slot, double x, double y, double z)
 {

@@ -22,6 +22,24 @@ void VARIANT(exception_potentials)(void *opaque, const tile_pass *pass,
     }
 }
 
+/* Adds a force to the first atom of a pair, and its opposite to the second. */
+SPECIALISED void add_opposite_forces(const cpu_worker *worker, const atom_arrays *atoms,
+                                     exception_pair pair, real3 force)
+{
+    const int first = atoms->slot_of[pair.first], second = atoms->slot_of[pair.second];
+    if (!(real_abs(force.x) + real_abs(force.y) + real_abs(force.z) < (real)LARGE_FORCE)) {
+        add_force(worker, atoms, first, force.x, force.y, force.z);
+        add_force(worker, atoms, second, -force.x, -force.y, -force.z);
+        return;
+    }
+    slot_sums fixed;
+    fix_small_force(force.x, force.y, force.z, 0, &fixed);
+    worker->forces[first] += fixed;
+    worker->forces[second] -= fixed;
+    worker->touched[(unsigned)first / BLOCK_SIZE] = worker->touched[(unsigned)second / BLOCK_SIZE] =
+        true;
+}
+
 static void add_run(const cpu_worker *worker, const tile_pass *pass, const real_law *law,
                     const exception_arrays *exceptions, index_range members)
 {
@@ -33,9 +51,7 @@ static void add_run(const cpu_worker *worker, const tile_pass *pass, const real_
         const exception_result result = exception_terms(atoms, pass->box, law, exceptions, pair);
         if (result.is_distant && is_split(atoms, pass->box, law, pair))
             __atomic_store_n(&atoms->totals->split_pairs, 1, __ATOMIC_RELAXED);
-        const real3 force = result.force;
-        add_force(worker, atoms, atoms->slot_of[pair.first], force.x, force.y, force.z);
-        add_force(worker, atoms, atoms->slot_of[pair.second], -force.x, -force.y, -force.z);
+        add_opposite_forces(worker, atoms, pair, result.force);
         coulomb += result.coulomb;
         lennard_jones += result.lennard_jones;
         if (pass->with_virial)

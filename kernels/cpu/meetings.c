@@ -66,9 +66,11 @@ SPECIALISED void centre_lane(const real_box *box, const real3 *centre, lane_atom
     lanes->half_squared_offset[j] = squared_norm(d) / 2;
 }
 
-/* The atoms of the row that may be nearer to some lane than the root of `limit`. Here the row's
- * atoms are side by side, and meet the lanes in turn. One shift must serve to that distance. */
-SPECIALISED uint32_t atoms_near(const row_atoms *row, const lane_atoms *lanes, real limit)
+/* Those of some atoms of the row that may be nearer to some lane than the root of `limit`. Here the
+ * row's atoms are side by side, and meet the lanes in turn. One shift must serve to that distance.
+ */
+SPECIALISED uint32_t atoms_near(const row_atoms *row, const lane_atoms *lanes, uint32_t atoms,
+                                real limit)
 {
     uint32_t near = 0;
     UNROLLED
@@ -88,7 +90,7 @@ SPECIALISED uint32_t atoms_near(const row_atoms *row, const lane_atoms *lanes, r
         }
         near |= lanes_below(least, (1 + ROUNDING_SLACK) * limit / 2) << first;
     }
-    return near;
+    return atoms & near;
 }
 
 /* Each step has a loop of its own, so that none waits for the stores of the one before. */
@@ -108,14 +110,26 @@ void VARIANT(list_meetings)(meeting_list *list, packet_span packets)
     for (int index = 0; index < count; index++) {
         list->met[index] = packets.first[index].reach;
         if (list->row.one_shift)
-            list->met[index] &=
-                atoms_near(&list->row, &list->lanes[index], list->law.squared_cutoff);
+            list->met[index] = atoms_near(&list->row, &list->lanes[index], list->met[index],
+                                          list->law.squared_cutoff);
     }
 }
 
 SPECIALISED real squared_distance(const meeting_list *list, int i, const lane_atoms *lanes, int j)
 {
     return squared_norm(pair_separation(list, false, i, lanes, j));
+}
+
+/* Whether some lane may be nearer to the row's bounding box than the root of `limit`. */
+SPECIALISED bool is_near_bounds(const block_shape *row, const lane_atoms *lanes, real limit)
+{
+    real gaps[LANES];
+#pragma omp simd
+    for (int j = 0; j < LANES; j++)
+        gaps[j] = squared_norm((real3){real_max(real_abs(lanes->x[j]) - row->half.x, 0),
+                                       real_max(real_abs(lanes->y[j]) - row->half.y, 0),
+                                       real_max(real_abs(lanes->z[j]) - row->half.z, 0)});
+    return lanes_below(gaps, (1 + ROUNDING_SLACK) * limit) != 0;
 }
 
 int VARIANT(find_overlaps)(const meeting_list *list, int index,
@@ -133,7 +147,9 @@ int VARIANT(find_overlaps)(const meeting_list *list, int index,
     uint32_t candidates = list->met[index];
     /* Gaussians reach less far than the cutoff, so one shift serves them in a narrower box. */
     if (row->one_shift || one_shift_serves(&list->box, row->shape.half, (real)sqrt(limit)))
-        candidates &= atoms_near(row, lanes, limit);
+        candidates = is_near_bounds(&row->shape, lanes, limit)
+                         ? atoms_near(row, lanes, candidates, limit)
+                         : 0;
     int count = 0;
     for (uint32_t rest = candidates; rest; rest &= rest - 1) {
         const int i = __builtin_ctz(rest);

@@ -178,16 +178,6 @@ static void store_virial(const tile_work *work, virial_sum *sum)
     add_to_virial(work->list.atoms, sum);
 }
 
-/* add_force() for a force below LARGE_FORCE. Added to this number, it rounds to a multiple of
- * 1 / FORCE_SCALE, and that multiple is what the sum's bits exceed the number's by. */
-SPECIALISED void add_small_force(slot_sums *sums, const quad *force)
-{
-    typedef double four_doubles __attribute__((vector_size(sizeof(slot_sums))));
-    const four_doubles rounder = (four_doubles){0} + 0x1.8p52 / FORCE_SCALE;
-    const four_doubles widened = {(*force)[0], (*force)[1], (*force)[2], (*force)[3]};
-    *sums += (slot_sums)(widened + rounder) - (slot_sums)rounder;
-}
-
 static void store_lanes(const cpu_worker *worker, const atom_arrays *atoms,
                         const int *restrict slots, const lane_forces *restrict forces)
 {
@@ -211,7 +201,9 @@ static void store_lanes(const cpu_worker *worker, const atom_arrays *atoms,
         UNROLLED
         for (int k = 0; k < 4; k++) {
             const unsigned slot = (unsigned)slots[j + k];
-            add_small_force(&sums[slot], &rows[k]);
+            slot_sums fixed;
+            fix_small_force(rows[k][0], rows[k][1], rows[k][2], rows[k][3], &fixed);
+            sums[slot] += fixed;
             touched[slot / BLOCK_SIZE] = true;
         }
     }
@@ -256,8 +248,9 @@ static void add_packets(tile_work *work, const cpu_worker *worker, int row, pack
         for (int index = 0; has_gaussians && index < list->stretch.count; index++)
             add_gaussians(work, index, pass->with_virial);
         for (int index = 0; index < list->stretch.count; index++)
-            store_lanes(worker, list->atoms, list->stretch.first[index].slots,
-                        &work->on_lanes[index]);
+            if (list->met[index])
+                store_lanes(worker, list->atoms, list->stretch.first[index].slots,
+                            &work->on_lanes[index]);
         if (pass->with_virial)
             take_stretch_virial(work, &virial);
     }
