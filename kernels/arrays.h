@@ -344,6 +344,7 @@ typedef enum cg_step {
     CG_GUESS,
     CG_START,
     CG_RESIDUAL,
+    CG_PRECONDITIONED,
     CG_DIRECTION,
     CG_PRODUCT,
     CG_UPDATE,
@@ -354,7 +355,8 @@ enum { CG_SUMS = 4, CG_HISTORY = 4 };
 
 typedef struct cg_constraint {
     double charge, weight, weighted_residual, residual, count; /* sums over its rows */
-    double mean; /* what the next step is to take out of its rows */
+    double mean;   /* what the next update is to take out of its rows' residuals */
+    double excess; /* the charge that the next step is to take out of its rows, over their weight */
     double multiplier;
 } cg_constraint;
 
@@ -362,17 +364,35 @@ typedef struct cg_scalars {
     double squared_error; /* the mean over rows; NaN after a breakdown */
     double product;       /* of the residual with the preconditioned residual */
     double alpha, beta, scale;
+    double tolerance;
+    int iterations, max_iterations;
+    bool has_ended; /* further iterations change nothing */
 } cg_scalars;
+
+typedef struct sparse_entry {
+    int column;
+    float value;
+} sparse_entry;
+
+/* A row has the entries from its start to the next row's. */
+typedef struct sparse_matrix {
+    const int64_t *starts;
+    const sparse_entry *entries;
+} sparse_matrix;
 
 typedef struct cg_arrays {
     int num_runs;
     row_run *runs;
     double *partial_sums; /* CG_SUMS for each run */
     double *charges, *residual, *direction, *product;
+    sparse_matrix factor, transpose;  /* G and G^T */
+    double *halfway, *preconditioned; /* G r and G^T G r */
     cg_constraint *constraints;
     cg_scalars *scalars;
     const double *history[CG_HISTORY]; /* the guess is their sum, with these weights */
     double history_weights[CG_HISTORY];
+    double tolerance; /* CG_GUESS puts these two among the scalars, where a recording finds them */
+    int max_iterations;
 } cg_arrays;
 
 typedef struct pme_grid {

@@ -34,6 +34,22 @@ void VARIANT(cg_rows)(void *opaque, const atom_arrays *atoms, const electrode_eq
     }
 }
 
+/* A thread owns a range of rows. */
+void VARIANT(cg_precondition)(void *opaque, const atom_arrays *atoms, const cg_arrays *cg)
+{
+    const cpu_state *state = opaque;
+    const int size = atoms->num_electrode_atoms;
+#pragma omp parallel num_threads(state->threads) if (size > FEW_ITEMS)
+    {
+#pragma omp for schedule(static)
+        for (int row = 0; row < size; row++)
+            cg->halfway[row] = sparse_terms(atoms, cg, false, row, 0, 1);
+#pragma omp for schedule(static) nowait
+        for (int row = 0; row < size; row++)
+            cg->preconditioned[row] = sparse_terms(atoms, cg, true, row, 0, 1);
+    }
+}
+
 void VARIANT(cg_totals)(void *opaque, const atom_arrays *atoms,
                         const electrode_equations *equations, const cg_arrays *cg, cg_step step)
 {

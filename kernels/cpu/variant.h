@@ -43,6 +43,7 @@ enum { LANES = LEYDEN_INSTRUCTION_SET == 2 && !LEYDEN_DOUBLE_PAIRS ? 16 : 8 };
     OPERATION(electrodes, build_matrix)                                                            \
     OPERATION(electrodes, place_charges)                                                           \
     OPERATION(electrodes, cg_rows)                                                                 \
+    OPERATION(electrodes, cg_precondition)                                                         \
     OPERATION(electrodes, cg_totals)
 
 #define DECLARE_VARIANT(part, name) OPERATION_TYPE(part, name) VARIANT(name);

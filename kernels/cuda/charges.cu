@@ -69,6 +69,25 @@ void cg_rows(void *opaque, const atom_arrays *atoms, const electrode_equations *
            cg_work{*atoms, *equations, *cg, step}, own_runs);
 }
 
+// A warp owns one row, since some rows of the transpose have hundreds of entries.
+__global__ static void multiply_sparse(const __grid_constant__ atom_arrays atoms,
+                                       const __grid_constant__ cg_arrays cg, bool is_transpose)
+{
+    const int row = static_cast<int>(thread_index() / WARP);
+    if (row >= atoms.num_electrode_atoms)
+        return;
+    const double sum = warp_sum(sparse_terms(&atoms, &cg, is_transpose, row, lane_index(), WARP));
+    if (lane_index() == 0)
+        (is_transpose ? cg.preconditioned : cg.halfway)[row] = sum;
+}
+
+void cg_precondition(void *opaque, const atom_arrays *atoms, const cg_arrays *cg)
+{
+    const int64_t threads = static_cast<int64_t>(atoms->num_electrode_atoms) * WARP;
+    launch_each(state_of(opaque), multiply_sparse, threads, *atoms, *cg, false);
+    launch_each(state_of(opaque), multiply_sparse, threads, *atoms, *cg, true);
+}
+
 void cg_totals(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
                const cg_arrays *cg, cg_step step)
 {

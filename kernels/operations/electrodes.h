@@ -17,6 +17,8 @@ typedef struct electrode_operations {
      * other runs' sums. */
     void (*cg_rows)(void *state, const atom_arrays *atoms, const electrode_equations *equations,
                     const cg_arrays *cg, cg_step step, index_range own_runs);
+    /* Writes each row's sum of sparse_terms(): to `halfway`, and then to `preconditioned`. */
+    void (*cg_precondition)(void *state, const atom_arrays *atoms, const cg_arrays *cg);
     /* Runs cg_finish() once. */
     void (*cg_totals)(void *state, const atom_arrays *atoms, const electrode_equations *equations,
                       const cg_arrays *cg, cg_step step);

@@ -26,7 +26,7 @@ static leyden_status checkpoint_create(const worker_context *context, memory_poo
     const atom_arrays *atoms = &context->atoms.arrays;
     const size_t rows = (size_t)atoms->num_electrode_atoms, slots = (size_t)atoms->num_slots;
     saved->bytes = sizeof(saved_scalars) + (size_t)atoms->num_electrodes * sizeof(saved_electrode) +
-                   ((size_t)atoms->num_atoms + (CG_HISTORY + 3) * rows + 7 * slots +
+                   ((size_t)atoms->num_atoms + (CG_HISTORY + 6) * rows + 7 * slots +
                     (size_t)context->atoms.model->num_parameters) *
                        sizeof(double) +
                    sizeof(saved_choices);
@@ -41,6 +41,7 @@ static leyden_status checkpoint_create(const worker_context *context, memory_poo
     saved->order.sorted_points = saved->order.listed_points + 3 * slots;
     saved->parameters = saved->order.sorted_points + 3 * slots;
     saved->choices = (saved_choices *)(saved->parameters + context->atoms.model->num_parameters);
+    saved->preconditioner_positions = (double *)(saved->choices + 1);
     return LEYDEN_SUCCESS;
 }
 
@@ -91,7 +92,9 @@ static saved_choices save_choices(const worker_context *context)
                            .age = context->electrodes.history.age,
                            .patience = context->electrodes.history.patience,
                            .has_field = 1,
-                           .field = {field[0], field[1], field[2]}};
+                           .field = {field[0], field[1], field[2]},
+                           .preconditioner_box =
+                               save_box(&context->electrodes.cg.preconditioner.box)};
 }
 
 static leyden_status save_arrays(worker_context *context, const checkpoint *saved,
@@ -112,6 +115,9 @@ static leyden_status save_arrays(worker_context *context, const checkpoint *save
                             context->electrodes.cg.solutions[i], rows * sizeof(double)));
     TRY(device_download(context->queue.device, saved->matrix_positions, atoms->matrix_positions,
                         3 * rows * sizeof(double)));
+    if (rows > 0)
+        memcpy(saved->preconditioner_positions, context->electrodes.cg.preconditioner.positions,
+               3 * rows * sizeof(double));
     return atoms_save_order(&context->atoms, &saved->order, scratch);
 }
 
@@ -215,6 +221,9 @@ static bool is_sound(const worker_context *context, const checkpoint *saved, boo
     const size_t rows = (size_t)context->atoms.arrays.num_electrode_atoms;
     if (!are_below(1e30, (const double *)scalars, saved->bytes / sizeof(double)) ||
         !are_below(1e12, saved->matrix_positions, 3 * rows) ||
+        !are_below(1e12, saved->preconditioner_positions, 3 * rows) ||
+        !is_a_box(context->atoms.model, saved->choices->preconditioner_box,
+                  restore_box(saved->choices->preconditioner_box).periodic) ||
         !is_a_box(context->atoms.model, scalars->list_box,
                   scalars->has_order != 0 && context->atoms.past.cutoff > 0) ||
         !is_a_box(context->atoms.model, scalars->matrix_box,
@@ -241,8 +250,8 @@ static leyden_status read_body(const worker_context *context, const char *path, 
     if (identities[0] != context->model_identity)
         return FAIL(LEYDEN_ERROR_FILE, "%s: the checkpoint is of another model", path);
     saved->method_identity = identities[1];
-    return stored_read(file, saved->scalars,
-                       saved->bytes - (file->version < 2 ? sizeof(saved_choices) : 0));
+    const size_t first_version = (size_t)((char *)saved->choices - (char *)saved->scalars);
+    return stored_read(file, saved->scalars, file->version < 2 ? first_version : saved->bytes);
 }
 
 static leyden_status read_file(const worker_context *context, const char *path, checkpoint *saved,

@@ -29,6 +29,7 @@ typedef struct saved_choices {
     double amplification, needs_double;
     double age, patience;
     double has_field, field[3]; /* the external one; without it the context keeps its own */
+    saved_box preconditioner_box;
 } saved_choices;
 
 typedef struct checkpoint {
@@ -41,6 +42,7 @@ typedef struct checkpoint {
     saved_order order;
     double *parameters; /* of the expressions */
     saved_choices *choices;
+    double *preconditioner_positions; /* since version 2; three for each row */
 } checkpoint;
 
 /* Of the backend, the precision, the padding and PME's parameters, as they are now. */

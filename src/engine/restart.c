@@ -111,6 +111,11 @@ static leyden_status restore_electrodes(worker_context *context, const checkpoin
     for (size_t i = 0; i < CG_HISTORY && rows > 0; i++)
         queue_copy(&context->queue, context->electrodes.cg.solutions[i],
                    saved->solutions + i * rows, rows * sizeof(double));
+    electrodes->cg.preconditioner.box = restore_box(saved->choices->preconditioner_box);
+    electrodes->cg.preconditioner.is_built = false;
+    if (rows > 0)
+        memcpy(electrodes->cg.preconditioner.positions, saved->preconditioner_positions,
+               3 * rows * sizeof(double));
     context->electrodes.cg.past =
         (cg_memory){(int)scalars->num_solutions, (int)scalars->newest_solution,
                     scalars->field_guess, scalars->field_slope};

@@ -29,7 +29,8 @@ leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *sc
     const leyden_model *model = system->atoms->model;
     const leyden_options *options = system->queue->options;
     const size_t size = (size_t)system->size, count = (size_t)model->num_electrodes;
-    cg->max_iterations = options->max_iterations > 0 ? options->max_iterations : DEFAULT_ITERATIONS;
+    cg->arrays.max_iterations =
+        options->max_iterations > 0 ? options->max_iterations : DEFAULT_ITERATIONS;
 
     row_run *runs =
         pool_allocate(scratch, LEYDEN_MEMORY_HOST, (size / RUN_SIZE + count) * sizeof *runs);
@@ -52,14 +53,32 @@ leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *sc
     arrays->constraints = pool_allocate(pool, device, count * sizeof(cg_constraint));
     arrays->scalars = pool_allocate(pool, device, sizeof(cg_scalars));
     double **vectors[] = {&arrays->charges, &arrays->residual, &arrays->direction,
-                          &arrays->product};
+                          &arrays->product, &arrays->halfway,  &arrays->preconditioned};
     for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++)
         *vectors[i] = pool_allocate(pool, device, size * sizeof(double));
     for (int i = 0; i < CG_HISTORY; i++)
         cg->solutions[i] = pool_allocate(pool, device, size * sizeof(double));
     cg->saved_potentials = pool_allocate(pool, device, size * sizeof(int64_t));
     cg->scalars = pool_allocate(pool, LEYDEN_MEMORY_PINNED, sizeof(cg_scalars));
+    cg->preconditioner.pool.device = pool->device;
+    cg->preconditioner.positions =
+        pool_allocate(pool, LEYDEN_MEMORY_HOST, 3 * size * sizeof(double));
     return pool_status(pool);
+}
+
+static leyden_status build(void *self)
+{
+    cg_solver *cg = self;
+    TRY(preconditioner_refresh(&cg->preconditioner, cg->system));
+    cg->arrays.factor = cg->preconditioner.factor;
+    cg->arrays.transpose = cg->preconditioner.transpose;
+    return LEYDEN_SUCCESS;
+}
+
+static void release(void *self)
+{
+    cg_solver *cg = self;
+    preconditioner_release(&cg->preconditioner);
 }
 
 static void run_rows(cg_solver *cg, cg_step step)
@@ -100,46 +119,50 @@ static void multiply(const cg_solver *cg)
                           system->size);
 }
 
-static void update(cg_solver *cg)
-{
-    electrode_system *system = cg->system;
-    run_and_sum(cg, CG_UPDATE);
-    queue_copy(system->queue, cg->scalars, cg->arrays.scalars, sizeof(cg_scalars));
-}
-
 static void iterate(cg_solver *cg, int recording)
 {
     electrode_system *system = cg->system;
     if (queue_replay(system->queue, recording))
         return;
+    begin_stage(system->queue, STAGE_SOLVE);
+    ENQUEUE(system->queue, electrodes.cg_precondition, &system->atoms->arrays, &cg->arrays);
+    run_and_sum(cg, CG_PRECONDITIONED);
     run_rows(cg, CG_DIRECTION);
     multiply(cg);
     run_and_sum(cg, CG_PRODUCT);
-    update(cg);
+    run_and_sum(cg, CG_UPDATE);
     queue_end_recording(system->queue, recording);
 }
 
 /* From the guess that the arrays describe. No convergence is no failure yet, but sets has_failed:
- * the evaluation's report may hold its cause. */
+ * the evaluation's report may hold its cause. An iteration in vain costs more than a wait, so the
+ * first wait comes after the fewer iterations of the last two solves. */
 static leyden_status minimise(cg_solver *cg, double tolerance, int recording)
 {
     electrode_system *system = cg->system;
+    cg->arrays.tolerance = tolerance;
     run_and_sum(cg, CG_GUESS);
     run_rows(cg, CG_START);
     multiply(cg);
     run_and_sum(cg, CG_RESIDUAL);
-    update(cg);
-    for (int done = 0;; done++) {
+    run_and_sum(cg, CG_UPDATE);
+    int queued = 0;
+    for (; queued < cg->recent[0] && queued < cg->recent[1]; queued++)
+        iterate(cg, recording);
+    for (;; queued++) {
+        queue_copy(system->queue, cg->scalars, cg->arrays.scalars, sizeof(cg_scalars));
         TRY(queue_settle(system->queue, LEYDEN_SUCCESS));
-        const double squared_error = cg->scalars->squared_error;
-        cg->has_failed = !(squared_error <= tolerance * tolerance);
-        if (!cg->has_failed || isnan(squared_error) || done == cg->max_iterations) {
-            cg->iterations += done;
-            cg->products += done + 1;
-            return LEYDEN_SUCCESS;
-        }
+        if (cg->scalars->has_ended)
+            break;
         iterate(cg, recording);
     }
+    cg->has_failed = !(cg->scalars->squared_error <= tolerance * tolerance);
+    cg->iterations += cg->scalars->iterations;
+    cg->products += queued + 1;
+    cg->recent[1] = cg->recent[0];
+    cg->recent[0] =
+        system->queue->traits.is_asynchronous && !cg->has_failed ? cg->scalars->iterations : 0;
+    return LEYDEN_SUCCESS;
 }
 
 static void guess_from(cg_arrays *arrays, const double *solution)
@@ -273,7 +296,7 @@ static leyden_status verdict(const void *self)
     return FAIL(LEYDEN_ERROR_CONVERGENCE,
                 "conjugate gradients did not converge in %d iterations: the potentials are off by "
                 "%.3g kJ/mol/e, and the tolerance is %.3g; raise either, or use solver: matrix",
-                cg->max_iterations, sqrt(cg->scalars->squared_error), cg->tolerance);
+                cg->arrays.max_iterations, sqrt(cg->scalars->squared_error), cg->tolerance);
 }
 
 /* Borrows the electrode atoms and the controls. The controls differ from those that the recorded
@@ -312,6 +335,8 @@ static leyden_status solve_vector(void *self, const tile_pass *pass, double *vec
 
 const solver_table iterative_solver = {.kind = LEYDEN_SOLVER_CG,
                                        .is_iterative = true,
+                                       .build = build,
+                                       .release = release,
                                        .solve = solve,
                                        .verdict = verdict,
                                        .accept = accept,

@@ -5,6 +5,7 @@
 #ifndef LEYDEN_ENGINE_ELECTRODES_CONJUGATE_GRADIENTS_H
 #define LEYDEN_ENGINE_ELECTRODES_CONJUGATE_GRADIENTS_H
 
+#include "engine/electrodes/preconditioner.h"
 #include "engine/electrodes/solver.h"
 
 /* What the solver carries from one evaluation to the next, beside its latest solutions. */
@@ -16,13 +17,16 @@ typedef struct cg_memory {
 typedef struct cg_solver {
     electrode_system *system;
     double tolerance;
-    int max_iterations;
+    preconditioner preconditioner;
     cg_arrays arrays;
     cg_scalars *scalars; /* a pinned copy of the device's */
     int64_t *saved_potentials;
 
     double *solutions[CG_HISTORY];
     cg_memory past, next; /* `next` counts once the evaluation has succeeded */
+
+    /* The iterations of the last two solves, on a device that the CPU should seldom wait for. */
+    int recent[2];
 
     const tile_pass *pass; /* of the solve under way */
     bool has_failed;       /* the latest solve did not converge */

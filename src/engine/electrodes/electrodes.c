@@ -149,9 +149,9 @@ double electrodes_tolerance(const electrode_set *electrodes)
     const double tolerance = system->queue->options->electrode_tolerance;
     if (electrodes->solver->kind == LEYDEN_SOLVER_MATRIX || may_return_to_matrix(electrodes))
         return tolerance;
-    return system->atoms->model->thermopotentiostat.time_constant > 0
-               ? fmax(tolerance, CAPACITANCE_TOLERANCE)
-               : INFINITY;
+    return fmax(tolerance, system->atoms->model->thermopotentiostat.time_constant > 0
+                               ? CAPACITANCE_TOLERANCE
+                               : PRECONDITIONER_TOLERANCE);
 }
 
 bool electrodes_fit_box(const electrode_set *electrodes)
@@ -170,8 +170,12 @@ leyden_status electrodes_adopt_reference(electrode_set *electrodes)
     electrodes->reference_height = system->atoms->frame.around.height;
     describe_controls(system);
     upload_controls(system);
-    if (electrodes->solver->build)
-        TRY(fall_back(electrodes, electrodes->solver->build(electrodes->solver_state)));
+    leyden_status status = electrodes->solver->build(electrodes->solver_state);
+    if (status != LEYDEN_SUCCESS && electrodes->solver->kind == LEYDEN_SOLVER_MATRIX) {
+        TRY(fall_back(electrodes, status));
+        status = electrodes->solver->build(electrodes->solver_state);
+    }
+    TRY(status);
     electrodes->has_reference = true;
     return LEYDEN_SUCCESS;
 }
