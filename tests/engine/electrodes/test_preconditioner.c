@@ -12,9 +12,11 @@
 #include "support/fixture_file.h"
 #include "support/host.h"
 
+/* A full list would make a GPU repeat the evaluation, and with it the solve. */
 static leyden_context *create(const test_system *system)
 {
     leyden_options *options = variant_options(FIRST_CG_VARIANT + LEYDEN_PRECISION_MIXED);
+    assert_success(leyden_options_set_list_capacity(options, 50000));
     assert_success(leyden_options_set_convergence(options, 0.02, 0));
     return host_context(system, options);
 }
