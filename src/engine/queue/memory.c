@@ -56,17 +56,21 @@ leyden_status leyden_allocate(leyden_device *device, leyden_memory memory, size_
     return *pointer ? LEYDEN_SUCCESS : refuse(device, bytes);
 }
 
-void leyden_free(leyden_device *device, leyden_memory memory, void *pointer)
+static void release(leyden_device *device, leyden_memory memory, void *pointer)
 {
-    KEEP_CALLERS_DEVICE;
-    if (!device || !pointer)
-        return;
     if (memory == LEYDEN_MEMORY_HOST) {
         free(pointer);
         return;
     }
     device->backend->activate(device->state);
     device->backend->release(device->state, pointer, memory == LEYDEN_MEMORY_PINNED);
+}
+
+void leyden_free(leyden_device *device, leyden_memory memory, void *pointer)
+{
+    KEEP_CALLERS_DEVICE;
+    if (device && pointer)
+        release(device, memory, pointer);
 }
 
 leyden_status device_download(leyden_device *device, void *target, const void *source, size_t bytes)
@@ -127,9 +131,10 @@ leyden_status pool_status(const memory_pool *pool)
 
 static void release_block(const memory_pool *pool, pooled_block **link)
 {
+    KEEP_CALLERS_DEVICE;
     pooled_block *block = *link;
     *link = block->earlier;
-    leyden_free(pool->device, block->memory, block->pointer);
+    release(pool->device, block->memory, block->pointer);
     free(block);
 }
 

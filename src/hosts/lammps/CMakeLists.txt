@@ -12,10 +12,11 @@ elseif(lammps_release LESS 20250722)
 endif()
 message(STATUS "leyden: the LAMMPS plugin is for ${lammps_release}, in ${LEYDEN_LAMMPS_HEADERS}")
 enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
 
 string(TOUPPER ${LEYDEN_LAMMPS_SIZES} sizes)
 add_library(leyden_lammps_settings INTERFACE)
-target_compile_features(leyden_lammps_settings INTERFACE cxx_std_17)
 # LAMMPS's errors are C++ exceptions, and may pass through C frames.
 target_compile_options(leyden_lammps_settings INTERFACE -fexceptions -fvisibility=hidden
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;$<$<BOOL:${LEYDEN_WERROR}>:-Werror>>")

@@ -87,8 +87,8 @@ void compare_coefficients(LAMMPS *lmp, const leyden_model *model, const char *fi
         double sigma = 0, epsilon = 0;
         check_shared(lmp, leyden_model_pair_coefficients(model, example[types.first],
                                                          example[types.second], &sigma, &epsilon));
-        const double own_epsilon = atof(given.words[0].c_str());
-        const bool has_sigma = is_near(atof(given.words[1].c_str()) * ANGSTROM, sigma);
+        const double own_epsilon = strtod(given.words[0].c_str(), nullptr);
+        const bool has_sigma = is_near(strtod(given.words[1].c_str(), nullptr) * ANGSTROM, sigma);
         if (epsilon > 0 && has_sigma && is_near(own_epsilon * other_unit, epsilon))
             stop(lmp,
                  "LAMMPS reads the pair coefficients in units %s, and %s reads the same "

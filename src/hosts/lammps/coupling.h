@@ -59,7 +59,7 @@ class Coupling
     /// @return false if the roster is out of date
     bool follow_atoms(const Roster &roster);
 
-    void begin(int request);
+    void begin(int wanted);
     /// Adds the forces, if they were requested, and writes the electrode atoms' charges.
     void end();
 

@@ -12,7 +12,7 @@ namespace leyden_lammps
 struct ForceField {
     PairLaw law;
     bool has_coulomb = false, is_slab = false;
-    TypeTable<char> coulomb_terms; // how many styles give each pair of types one
+    TypeTable<unsigned char> coulomb_terms; // how many styles give each pair of types one
     double cutoff = 0, tolerance = 0;
     std::array<double, 4> coulomb_weights{}, law_weights{};
     int oxygen = 0, hydrogen = 0; // the types of four-site water, if any

@@ -8,7 +8,8 @@
 #include <cstring>
 #include <unistd.h>
 
-#define FORMAT_ARGUMENTS(text, format)                                                             \
+// Declares `text`. The functions take printf formats, because the compiler checks those.
+#define FORMAT_ARGUMENTS(format)                                                                   \
     char text[TEXT_SIZE];                                                                          \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
@@ -22,11 +23,11 @@ namespace
 
 constexpr int TEXT_SIZE = 2048;
 constexpr int REPORT_TIMEOUT = 10; // seconds for the rank that reports a lost one to end the job
-const std::string PREFIX = "leyden: ";
+constexpr char PREFIX[] = "leyden: ";
 
 [[noreturn]] void abort_job(const char *text)
 {
-    fprintf(stderr, "ERROR: %s%s\n", PREFIX.c_str(), text);
+    fprintf(stderr, "ERROR: %s%s\n", PREFIX, text);
     fflush(nullptr);
     MPI_Abort(MPI_COMM_WORLD, 1);
     exit(1);
@@ -45,9 +46,9 @@ void abort_if_rank_is_lost()
 
 } // namespace
 
-std::string text_of(const char *format, ...)
+std::string text_of(const char *format, ...) // NOLINT(cert-dcl50-cpp)
 {
-    FORMAT_ARGUMENTS(text, format);
+    FORMAT_ARGUMENTS(format);
     return text;
 }
 
@@ -64,12 +65,12 @@ std::string in_angstroms(const std::string &message)
     return text;
 }
 
-void stop(LAMMPS *lmp, const char *format, ...)
+void stop(LAMMPS *lmp, const char *format, ...) // NOLINT(cert-dcl50-cpp)
 {
     abort_if_rank_is_lost();
-    FORMAT_ARGUMENTS(text, format);
+    FORMAT_ARGUMENTS(format);
     leyden_disconnect();
-    lmp->error->all(FLERR, Error::NOLASTLINE, PREFIX + text);
+    lmp->error->all(FLERR, Error::NOLASTLINE, std::string(PREFIX) + text);
 }
 
 void stop_if_any(const instance &lammps, const std::string &complaint)
@@ -109,27 +110,27 @@ void wait_for(const instance &lammps, MPI_Request *request)
     check_locally(lammps.lmp, leyden_watch_wait(lammps.watch, request));
 }
 
-void warn(LAMMPS *lmp, const char *format, ...)
+void warn(LAMMPS *lmp, const char *format, ...) // NOLINT(cert-dcl50-cpp)
 {
-    FORMAT_ARGUMENTS(text, format);
+    FORMAT_ARGUMENTS(format);
     if (lmp->comm->me == 0)
-        lmp->error->warning(FLERR, PREFIX + text);
+        lmp->error->warning(FLERR, std::string(PREFIX) + text);
 }
 
-void say(LAMMPS *lmp, const char *format, ...)
+void say(LAMMPS *lmp, const char *format, ...) // NOLINT(cert-dcl50-cpp)
 {
-    FORMAT_ARGUMENTS(text, format);
+    FORMAT_ARGUMENTS(format);
     if (lmp->comm->me == 0)
-        utils::logmesg(lmp, PREFIX + text + "\n");
+        utils::logmesg(lmp, std::string(PREFIX) + text + "\n");
 }
 
 } // namespace leyden_lammps
 
 using namespace leyden_lammps;
 
-void stop(const instance *lammps, const char *format, ...)
+void stop(const instance *lammps, const char *format, ...) // NOLINT(cert-dcl50-cpp)
 {
-    FORMAT_ARGUMENTS(text, format);
+    FORMAT_ARGUMENTS(format);
     leyden_lammps::stop(lammps->lmp, "%s", in_angstroms(text).c_str());
 }
 

@@ -47,7 +47,7 @@ template <typename Write> std::string bytes_of(Write write)
         throw std::bad_alloc();
     write(file);
     fclose(file);
-    const std::string bytes(buffer, size);
+    std::string bytes(buffer, size);
     free(buffer);
     return bytes;
 }

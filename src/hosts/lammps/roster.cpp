@@ -55,7 +55,7 @@ Roster::Roster(LAMMPS *lmp, const Interests &wanted) : interests(wanted)
 uint64_t Roster::signature_of(const Atom &atom, int local) const
 {
     uint64_t sum = mix(mix(1, atom.type[local]), atom.mask[local] & interests.groups);
-    if (interests.molecules)
+    if (interests.molecules && atom.molecule)
         sum = mix(sum, atom.molecule[local]);
     if (interests.eta >= 0) {
         uint64_t bits = 0;

@@ -63,7 +63,7 @@ ForceField Takeover::read_force_field() const
 {
     const int types = lmp->atom->ntypes;
     ForceField found;
-    found.coulomb_terms = TypeTable<char>(types);
+    found.coulomb_terms = TypeTable<unsigned char>(types);
     found.coulomb_weights = found.law_weights = {1, 1, 1, 1};
     for (PairLeyden *pair : pairs) {
         if (pair->gives_law) {

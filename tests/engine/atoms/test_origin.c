@@ -214,10 +214,11 @@ START_TEST(an_ion_that_evaporates_from_a_slab_is_right_until_it_is_an_error)
     leyden_context *context = host_context(given, host_options(LEYDEN_PRECISION_MIXED));
     leyden_status status = LEYDEN_SUCCESS;
     double z = 4.05;
-    for (; status == LEYDEN_SUCCESS && z < 6; z += 0.04) {
+    while (status == LEYDEN_SUCCESS && z < 6) {
         system->positions[ion][2] = z;
         given->positions[ion][2] = z + 2 - _i * HEIGHT;
         status = leyden_evaluate(context, given->box, given->positions, FORCES_AND_ENERGY);
+        z += 0.04;
     }
     ck_assert_int_eq(status, LEYDEN_ERROR_GEOMETRY);
     assert_message_names(ion);
