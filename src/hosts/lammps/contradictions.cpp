@@ -56,7 +56,9 @@ void compare_bonds(LAMMPS *lmp, const leyden_model *model, const char *file, con
              static_cast<long long>(roster.members[second].tag));
     };
     std::map<int, Weights> by_level;
+    std::vector<bool> is_bonded(roster.size());
     for (const auto &[first, second, level] : roster.special_pairs(lmp)) {
+        is_bonded[first] = is_bonded[second] = true;
         const auto entry = scaled.extract({first, second});
         const Weights found = entry ? entry.mapped() : Weights{1, 1};
         if (found != by_level.try_emplace(level, found).first->second)
@@ -68,6 +70,11 @@ void compare_bonds(LAMMPS *lmp, const leyden_model *model, const char *file, con
                  level + 1, force.special_lj[level], force.special_coul[level], file, found.second,
                  found.first);
     }
+    // LAMMPS does not list the farthest pairs if they have their full weights.
+    if (force.special_lj[3] == 1 && force.special_coul[3] == 1)
+        for (const auto &[pair, found] : scaled)
+            if (is_bonded[pair.first] && is_bonded[pair.second] && found != Weights{1, 1})
+                stop_for_bonds(pair.first, pair.second);
     // A run file's rigid water has pairs that no bond shows.
     if (!scaled.empty() && lmp->atom->nbonds != leyden_model_file_bonds(model))
         stop_for_bonds(scaled.begin()->first.first, scaled.begin()->first.second);

@@ -68,6 +68,9 @@ void KSpaceLeyden::refuse_settings() const
              force->kspace_style);
     if (!modify->get_fix_by_style("^tune/kspace").empty())
         stop(lmp, "fix tune/kspace has nothing to tune, as leyden chooses its own grid: remove it");
+    if (strains_ghosts(lmp))
+        stop(lmp, "fix numdiff/virial and compute born/matrix strain the atoms without the box, "
+                  "which no kspace style follows");
     if (is_among(force->pair_style, {"hybrid/scaled*", "hybrid/molecular*"}))
         stop(lmp, "pair_style %s cannot scale or split leyden's Coulomb sum", force->pair_style);
 }

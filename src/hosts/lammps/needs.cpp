@@ -4,6 +4,7 @@
 #include "roster.h"
 
 #include "atom.h"
+#include "bond.h"
 #include "compute.h"
 #include "domain.h"
 #include "fix.h"
@@ -99,39 +100,65 @@ bool looks_at_pairs(const Compute &compute)
                                      "pair"});
 }
 
-// The farthest that a bonded term reaches from the atom that holds it. A bond counts several times,
-// for the clusters of fix shake and for terms that have yet to straighten.
+// The farthest that the terms of one sort reach from the atoms that hold them. Collective.
+double extent_of(LAMMPS *lmp, const Roster &roster, const int *counts,
+                 std::initializer_list<tagint **> columns)
+{
+    const Atom &atom = *lmp->atom;
+    double extent = 0;
+    for (int i = 0; counts && i < atom.nlocal; i++) {
+        for (int term = 0; term < counts[i]; term++) {
+            for (tagint **column : columns) {
+                const int id = roster.find(column[i][term]);
+                double way[3] = {};
+                for (int axis = 0; id >= 0 && axis < 3; axis++)
+                    way[axis] = roster.members[id].position[axis] - atom.x[i][axis];
+                lmp->domain->minimum_image(FLERR, way);
+                extent = std::max(extent, std::hypot(way[0], way[1], way[2]));
+            }
+        }
+    }
+    MPI_Allreduce(MPI_IN_PLACE, &extent, 1, MPI_DOUBLE, MPI_MAX, lmp->world);
+    return extent;
+}
+
+double longest_rest_length(LAMMPS *lmp)
+{
+    LAMMPS_NS::Bond *style = lmp->force->bond;
+    double length = 0;
+    for (int type = 1; style && style->allocated && type <= lmp->atom->nbondtypes; type++)
+        if (style->setflag[type])
+            length = std::max(length, style->equilibrium_distance(type));
+    return length;
+}
+
+// LAMMPS warns if its ghost atoms reach less far than this many rest lengths.
+double rest_lengths_wanted(const Force &force)
+{
+    const bool has_four_atoms = force.dihedral || force.improper;
+    if (force.newton_bond)
+        return has_four_atoms ? 2.25 : 1.5;
+    return has_four_atoms ? 3.125 : force.angle ? 2.25 : 1.5;
+}
+
+// A bond counts several times, for the clusters of fix shake and for terms that have yet to
+// straighten. It may also be far from its rest length as yet.
 double bonded_reach(LAMMPS *lmp)
 {
     const Atom &atom = *lmp->atom;
     const Roster roster(lmp, {});
     const int bonds_in_term = atom.ndihedrals > 0 || atom.nimpropers > 0 ? 3 : 2;
-    double reach = 0;
-    const auto take = [&](const int *counts, std::initializer_list<tagint **> columns,
-                          double factor) {
-        for (int i = 0; counts && i < atom.nlocal; i++) {
-            for (int term = 0; term < counts[i]; term++) {
-                for (tagint **column : columns) {
-                    const int id = roster.find(column[i][term]);
-                    double way[3] = {};
-                    for (int axis = 0; id >= 0 && axis < 3; axis++)
-                        way[axis] = roster.members[id].position[axis] - atom.x[i][axis];
-                    lmp->domain->minimum_image(FLERR, way);
-                    reach = std::max(reach, factor * std::hypot(way[0], way[1], way[2]));
-                }
-            }
-        }
-    };
-    take(atom.num_bond, {atom.bond_atom}, bonds_in_term);
-    take(atom.num_angle, {atom.angle_atom1, atom.angle_atom2, atom.angle_atom3}, STRETCH);
-    take(atom.num_dihedral,
-         {atom.dihedral_atom1, atom.dihedral_atom2, atom.dihedral_atom3, atom.dihedral_atom4},
-         STRETCH);
-    take(atom.num_improper,
-         {atom.improper_atom1, atom.improper_atom2, atom.improper_atom3, atom.improper_atom4},
-         STRETCH);
-    MPI_Allreduce(MPI_IN_PLACE, &reach, 1, MPI_DOUBLE, MPI_MAX, lmp->world);
-    return reach;
+    const double bonds = extent_of(lmp, roster, atom.num_bond, {atom.bond_atom});
+    const double angles = extent_of(lmp, roster, atom.num_angle,
+                                    {atom.angle_atom1, atom.angle_atom2, atom.angle_atom3});
+    const double dihedrals = extent_of(
+        lmp, roster, atom.num_dihedral,
+        {atom.dihedral_atom1, atom.dihedral_atom2, atom.dihedral_atom3, atom.dihedral_atom4});
+    const double impropers = extent_of(
+        lmp, roster, atom.num_improper,
+        {atom.improper_atom1, atom.improper_atom2, atom.improper_atom3, atom.improper_atom4});
+    return std::max({bonds_in_term * bonds, STRETCH * std::max({angles, dihedrals, impropers}),
+                     rest_lengths_wanted(*lmp->force) * longest_rest_length(lmp)});
 }
 
 } // namespace
@@ -165,6 +192,24 @@ double needed_reach(LAMMPS *lmp)
             return INFINITY;
     return atom.molecular == Atom::MOLECULAR ? std::max(LEAST_REACH, bonded_reach(lmp))
                                              : LEAST_REACH;
+}
+
+double reach_of_scaled_pairs(LAMMPS *lmp)
+{
+    const Atom &atom = *lmp->atom;
+    int bonds = 0;
+    for (int level = 1; level <= 3; level++)
+        if (lmp->force->special_lj[level] != 0 && lmp->force->special_lj[level] != 1)
+            bonds = level;
+    if (bonds == 0 || atom.molecular != Atom::MOLECULAR)
+        return 0;
+    return bonds * STRETCH * extent_of(lmp, Roster(lmp, {}), atom.num_bond, {atom.bond_atom});
+}
+
+bool strains_ghosts(LAMMPS *lmp)
+{
+    return !lmp->modify->get_fix_by_style("^numdiff/virial").empty() ||
+           !lmp->modify->get_compute_by_style("^born/matrix").empty();
 }
 
 bool groups_overlap(LAMMPS *lmp, int first, int second)

@@ -26,6 +26,13 @@ int integrated_groups(LAMMPS *lmp);
 /// Whether a step without output may use the forces on atoms of these groups.
 bool uses_forces_on(LAMMPS *lmp, int groups);
 
+/// How far apart, in angstroms, two atoms may come whose short-range law special_bonds scales by
+/// a fraction. Collective.
+double reach_of_scaled_pairs(LAMMPS *lmp);
+
+/// Whether a fix or compute may strain the atoms and their ghosts, and leave the box as it is.
+bool strains_ghosts(LAMMPS *lmp);
+
 /// Whether any atom is in both sets of groups.
 bool groups_overlap(LAMMPS *lmp, int first, int second);
 

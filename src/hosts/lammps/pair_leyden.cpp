@@ -45,6 +45,8 @@ const char *PairLeyden::obstacle_to_law()
         return "neigh_modify leaves out molecules or groups";
     if (!atom->tag_enable || atom->molecular == Atom::TEMPLATE)
         return "the atoms have no ids, or take their bonds from templates";
+    if (strains_ghosts(lmp))
+        return "fix numdiff/virial and compute born/matrix strain ghost atoms";
     for (auto other = takeover->pairs.begin(); *other != this; other++)
         if ((*other)->gives_law)
             return "leyden computes the law of one part of a hybrid";
@@ -54,8 +56,12 @@ const char *PairLeyden::obstacle_to_law()
     for (int a = 1; a <= atom->ntypes; a++)
         for (int b = a; b <= atom->ntypes; b++)
             possible(a, b) = setflag[a][b] || (setflag[a][a] && setflag[b][b]);
-    if (!read_law(lmp, *inner, kind, possible))
+    const std::optional<PairLaw> found = read_law(lmp, *inner, kind, possible);
+    if (!found)
         return "the pairs have several cutoffs, or a negative coefficient";
+    // leyden's scaled Lennard-Jones pairs have no cutoff, and LAMMPS's have.
+    if (found->is_lennard_jones && found->cutoff > 0 && found->cutoff < reach_of_scaled_pairs(lmp))
+        return "pairs that special_bonds scales may lie beyond the cutoff";
     return nullptr;
 }
 

@@ -20,6 +20,7 @@ CASES = {
     + "leyden cell.yaml electrode_forces no\nfix p top addforce 0 0 -1\nfix m top nve\n",
     "differ in the bonds": RAN + "group one molecule 9\ndelete_bonds one bond 1 remove special\n",
     "special_bonds gives 1-3 pairs lj 0.5": RAN + "special_bonds lj 0 0.5 0\n",
+    "give both the same special_bonds": RAN + "special_bonds lj/coul 0 1 1\n",
     "pair_coeff gives types 1 and 3 epsilon 0.9": RAN + "pair_coeff 1 3 0.9 3\n",
     "reads the pair coefficients in units metal": start(units="metal") + LEYDEN,
     "fix plates (electrode/conp) solves": start() + CONP + LEYDEN,
@@ -101,6 +102,7 @@ WITH_SUFFIX = {
     "the cutoff, 6 Angstrom": SLAB + PLATES.replace("1.8", "0.2") + "symm on",
     "kspace_modify slab nozforce": SLAB + "kspace_modify slab nozforce",
     "run_style respa": SLAB + "run_style respa 2 2",
+    "strain the atoms without the box": SLAB + "fix strain all numdiff/virial 1 1e-4",
     "neigh_modify exclude, for types 1 and 2": SLAB + "neigh_modify exclude type 1 2",
     "neigh_modify exclude molecule": SLAB + "neigh_modify exclude molecule/intra water",
     "pair_style lj/cut/coul/long/soft has no Coulomb term that leyden can take": SLAB

@@ -77,6 +77,9 @@ CASES = {
     "shifted and scaled pairs": bulk(
         "pair_coeff 2 2 0.05 1.2\npair_modify shift yes\nspecial_bonds lj/coul 0 0.5 0"
     ),
+    "scaled pairs beyond the cutoff": bulk(
+        "pair_coeff 2 2 0.05 1.2\nspecial_bonds lj 0 0.5 0", pair="lj/cut/coul/long 1.5 6"
+    ),
     "a cutoff for each pair": bulk("pair_coeff 1 2 0.02 1 4"),
     "a law that leyden lacks": bulk(
         restyled("lj/charmm/coul/long 5 6", "1 1 0.15 3.2", "2*3 2*3 0 1")
@@ -138,6 +141,18 @@ def test_lammps_keeps_pairs_and_ghosts_only_where_they_are_needed(sides):
     assert "Total # of neighbors = 0" not in kept.output
     assert "LAMMPS computes the short-range part" in kept.output
     assert ghosts(plain) < 0.5 * ghosts(kept)
+
+
+def test_ghosts_reach_to_a_bonds_rest_length_and_follow_a_strain(tmp_path):
+    script = start("lj/cut 6", "p p p").replace("cell.data", "water.data")
+    script += "bond_coeff 1 1 3\nrun 0\nfix strain all numdiff/virial 1 1e-5\n"
+    script += "compute virial all pressure NULL virial\n"
+    result = succeed(
+        tmp_path, script + thermo("f_strain[1] c_virial[1]") + "run 0\n", FILES, flags=SUFFIX
+    )
+    assert "atoms on 1 worker" in result.output
+    assert "Communication cutoff" not in result.output
+    assert_close(result.runs()[-1]["f_strain[1]"], result.runs()[-1]["c_virial[1]"], 1e-5)
 
 
 def test_the_force_error_is_about_the_accuracy(tmp_path):
