@@ -1,6 +1,7 @@
-"""An ASE calculator, in ASE's units: angstroms, eV, e and volts."""
+"""An ASE calculator, and models from Atoms, in ASE's units: angstroms, eV, e and volts."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from ase.data import atomic_numbers, chemical_symbols
 from ase.stress import full_3x3_to_voigt_6_stress
 
 from ._cells import Unwrapper, standard_form
+from ._from_atoms import EV, NM, ElectrodeGroup, make_model
 from ._options import OptionValue
 from ._signatures import VOLT
 from .context import Context
@@ -18,8 +20,7 @@ from .model import FilePath, Model
 from .ranks import Communicator
 from .result import ElectrodeState
 
-_NM = 10.0  # angstroms
-_EV = VOLT  # kJ/mol
+__all__ = ["ElectrodeGroup", "Leyden", "make_atoms", "make_model"]
 
 
 def _numbers(model: Model) -> list[int]:
@@ -38,9 +39,9 @@ def make_atoms(model: Model) -> Atoms:
         raise ArgumentError("the model has no positions")
     return Atoms(
         numbers=_numbers(model),
-        positions=positions * _NM,
-        cell=None if box is None else box * _NM,
-        celldisp=model.origin * _NM,
+        positions=positions * NM,
+        cell=None if box is None else box * NM,
+        celldisp=model.origin * NM,
         pbc=_periodicity(model),
     )
 
@@ -48,6 +49,7 @@ def make_atoms(model: Model) -> Atoms:
 class Leyden(BaseCalculator):
     """Nonbonded forces and electrode charges of atoms that are the model's, in its order.
 
+    short_range: another calculator, whose energy, forces and stress are added to leyden's.
     check_elements: False accepts atoms whose elements are not those of the model's file.
     The other keywords are Context's.
     """
@@ -58,11 +60,15 @@ class Leyden(BaseCalculator):
         self,
         model: Model | FilePath,
         *,
+        short_range: BaseCalculator | None = None,
         check_elements: bool = True,
         comm: Communicator | None = None,
         **options: OptionValue,
     ) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
+        if not isinstance(short_range, BaseCalculator | None):
+            raise ArgumentError(f"short_range must be an ASE calculator, not {short_range!r}")
+        self._short_range = short_range
         if not isinstance(model, Model):
             model = Model.read(model)
         self.context = Context(model, comm=comm, **options)
@@ -93,6 +99,11 @@ class Leyden(BaseCalculator):
                 f"{chemical_symbols[self._numbers[i]]}: put the atoms in the model's order, "
                 "or pass check_elements=False"
             )
+        if self._short_range is not None and atoms.pbc.tolist() != self._periodicity:
+            raise ArgumentError(
+                f"the atoms' pbc is {atoms.pbc.tolist()}, which the short-range calculator would "
+                f"follow: set atoms.pbc to the model's, {self._periodicity}"
+            )
         # Many file formats cannot say that a slab is not periodic along z.
         fitting = self._periodicity, [self._periodicity[0]] * 3
         if not self._overrules_pbc and atoms.pbc.tolist() not in fitting:
@@ -113,26 +124,44 @@ class Leyden(BaseCalculator):
     ) -> None:
         self.results = {}
         self._check(atoms)
-        positions, box, rotation = atoms.positions / _NM, None, np.eye(3)
+        positions, box, rotation = atoms.positions / NM, None, np.eye(3)
         if any(self._periodicity):
-            box, rotation = standard_form(atoms.cell.array / _NM)
+            box, rotation = standard_form(atoms.cell.array / NM)
             positions = self._unwrap(positions @ rotation, box, atoms.pbc | self._periodicity)
         elif "stress" in properties:
             raise PropertyNotImplementedError("a model that is not periodic has no stress")
         # Whoever asks for the stress once will ask at every step, after the forces.
-        self._wants_stress |= "stress" in properties
-        result = self.context.evaluate(positions, box, virial=self._wants_stress)
+        wants_stress = self._wants_stress or "stress" in properties
+        added = self._short_range_results(atoms, wants_stress)
+        self._wants_stress = wants_stress  # only now, since the other calculator may have none
+        result = self.context.evaluate(positions, box, virial=wants_stress)
         assert result.energy is not None
         self._electrodes = result.electrodes
         self.results = {
-            "energy": result.energy / _EV,
-            "free_energy": result.energy / _EV,
-            "forces": result.forces @ rotation.T / (_EV * _NM),
+            "energy": result.energy / EV,
+            "free_energy": result.energy / EV,
+            "forces": result.forces @ rotation.T / (EV * NM),
             "charges": result.charges,
         }
         if result.virial is not None:
-            stress = -rotation @ result.virial @ rotation.T / (_EV * atoms.get_volume())
+            stress = -rotation @ result.virial @ rotation.T / (EV * atoms.get_volume())
             self.results["stress"] = full_3x3_to_voigt_6_stress(stress)
+        for name, value in added.items():
+            self.results[name] += value
+
+    def _short_range_results(self, atoms: Atoms, wants_stress: bool) -> dict[str, Any]:
+        other = self._short_range
+        if other is None:
+            return {}
+        # Derivatives come first, because a calculator finds the energy on its way to them.
+        names = ["stress"] * wants_stress + ["forces", "energy"]
+        results = {name: other.get_property(name, atoms) for name in names}
+        results["free_energy"] = results["energy"]
+        with suppress(PropertyNotImplementedError):
+            results["free_energy"] = other.get_property("free_energy", atoms)
+        if wants_stress and np.shape(results["stress"]) == (3, 3):
+            results["stress"] = full_3x3_to_voigt_6_stress(results["stress"])
+        return results
 
     def get_electrodes(self, atoms: Atoms | None = None) -> dict[str, ElectrodeState]:
         """Each electrode's `charge` and `volts`, by name. The default is the latest atoms."""

@@ -57,6 +57,8 @@ def electrode_index(names: Sequence[str], electrode: int | str) -> int:
 class Model:
     """Atoms, their pair law and their electrodes. A new model's atoms do not interact."""
 
+    _species: tuple[str, ...] = ()  # of a model from ASE's Atoms; the library keeps a file's
+
     def __init__(self, num_atoms: int, **settings: Unpack[Settings]) -> None:
         self._own(fetch("model_create", num_atoms))
         self.configure(**settings)
@@ -85,7 +87,9 @@ class Model:
     def replicate(self, counts: ArrayLike) -> Self:
         """A model of counts[0] x counts[1] x counts[2] copies of this one."""
         handle = fetch("model_replicate", self._handle, integers("counts", counts, 3))
-        return type(self).__new__(type(self))._own(handle)
+        copies = type(self).__new__(type(self))._own(handle)
+        copies._species = self._species * (copies.num_atoms // self.num_atoms)
+        return copies
 
     def configure(self, **settings: Unpack[Settings]) -> None:
         for key, value in settings.items():
@@ -356,7 +360,9 @@ class Model:
 
     @property
     def species(self) -> tuple[str | None, ...]:
-        """Each atom's element or type label, if its file gave or implied one."""
+        """Each atom's element or type label, if its file or its Atoms gave or implied one."""
+        if self._species:
+            return self._species
         return tuple(call("model_species", self._handle, i) for i in range(self.num_atoms))
 
     @property
