@@ -23,7 +23,8 @@ typedef struct {
     double measured_box[9];
     double *measured_positions;
 
-    cell_averages averages; /* these three are rank 0's */
+    cell_averages averages; /* these four are rank 0's */
+    cell_structure structure;
     cell_state *states;
     charge_comparison comparison;
 } analysis;
@@ -145,6 +146,7 @@ static bool add_frame(analysis *run)
         frame.electrode_volts = replay->recorded + replay->observed.num_electrodes;
     }
     return cell_averages_add(&run->averages, &host->inputs, &frame) &&
+           cell_structure_add(&run->structure, &run->averages, &host->inputs, &frame) &&
            (run->pair.refusal || add_to_pair(run, &frame));
 }
 
@@ -169,12 +171,20 @@ static bool write_files(const analysis *run, const cell_summary *summary)
     if (ok) {
         write_profile_csv(&run->averages, files[PROFILE_FILE].stream);
         write_summary_csv(summary, files[SUMMARY_FILE].stream);
-        write_figure(host->inputs.model, &run->averages, summary, files[FIGURE_FILE].stream);
+        write_figure(host->inputs.model, &run->averages, &run->structure, summary,
+                     files[FIGURE_FILE].stream);
+        write_density_csv(&run->structure, &run->averages, files[DENSITY_FILE].stream);
+        write_electrode_atoms_csv(host->inputs.model, &run->structure,
+                                  files[ELECTRODE_ATOMS_FILE].stream);
+        ok = write_charge_map(host->inputs.model, &run->structure, &run->averages,
+                              files[CHARGE_MAP_FILE].stream);
     }
     ok = output_files_commit(ok, NUM_PREFIXED_FILES, files);
     if (ok)
-        fprintf(host->table, "\nwrote %s, %s and %s\n", files[PROFILE_FILE].path,
-                files[SUMMARY_FILE].path, files[FIGURE_FILE].path);
+        fprintf(host->table, "\nwrote %s, %s and %s\nwrote %s, %s and %s\n",
+                files[PROFILE_FILE].path, files[SUMMARY_FILE].path, files[FIGURE_FILE].path,
+                files[DENSITY_FILE].path, files[ELECTRODE_ATOMS_FILE].path,
+                files[CHARGE_MAP_FILE].path);
     return ok;
 }
 
@@ -268,6 +278,7 @@ static bool analyze_frames(const command_line *arguments, run_potentials *found)
     if (ok && found->is_found == was_found)
         ok = all_ranks(job_rank() != 0 || report_results(&run)) && replay_finish(&run.replay);
     free(run.states);
+    cell_structure_free(&run.structure);
     cell_averages_free(&run.averages);
     free(run.measured_positions);
     free(run.matrix);

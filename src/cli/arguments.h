@@ -18,8 +18,17 @@ typedef enum {
     VERB_SCALING = 32
 } program_verb;
 
-/* Those of analyze; scaling has as many. */
-enum { PROFILE_FILE, SUMMARY_FILE, FIGURE_FILE, NUM_PREFIXED_FILES };
+/* Those of analyze. Scaling has fewer, and leaves the other names empty. */
+enum {
+    PROFILE_FILE,
+    SUMMARY_FILE,
+    FIGURE_FILE,
+    DENSITY_FILE,
+    ELECTRODE_ATOMS_FILE,
+    CHARGE_MAP_FILE,
+    NUM_PREFIXED_FILES
+};
+enum { NUM_SCALING_FILES = 3 };
 
 enum { MAX_SETTINGS = 256, MAX_PROJECTED_COUNTS = 16, MAX_RESULTS = 256 };
 enum { MAX_TRAJECTORIES = 1024, MAX_GPUS = 64, MAX_OPTIONS = 128 };

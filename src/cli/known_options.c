@@ -143,11 +143,14 @@ static bool read_boundary(const char *text, void *target)
 
 bool read_prefix(const char *text, void *target)
 {
-    static const char *const of_analyze[] = {"-profile.csv", "-summary.csv", ".svg"};
+    static const char *const of_analyze[] = {
+        "-profile.csv", "-summary.csv",         ".svg",
+        "-density.csv", "-electrode-atoms.csv", "-charge-map.svg"};
     static const char *const of_scaling[] = {".csv", "-stages.csv", ".svg"};
     command_line *arguments = target;
     const char *const *endings = arguments->verb == VERB_SCALING ? of_scaling : of_analyze;
-    for (int i = 0; i < NUM_PREFIXED_FILES; i++)
+    const int count = arguments->verb == VERB_SCALING ? NUM_SCALING_FILES : NUM_PREFIXED_FILES;
+    for (int i = 0; i < count; i++)
         if (snprintf(arguments->prefixed_files[i], PATH_MAX, "%s%s", text, endings[i]) >= PATH_MAX)
             return false;
     return *text != '\0';

@@ -3,7 +3,7 @@
 #define LEYDEN_CLI_ANALYZE_CELL_SUMMARY_H
 
 #include "cli/analyze/capacitance.h"
-#include "cli/analyze/cell_averages.h"
+#include "cli/analyze/cell_structure.h"
 
 #include <stdio.h>
 
@@ -42,8 +42,8 @@ void print_summary(const cell_summary *summary, FILE *table);
 void write_summary_csv(const cell_summary *summary, FILE *stream);
 void write_profile_csv(const cell_averages *averages, FILE *stream);
 
-/* Draws the charge density and the potential across the cell, one journal column wide, as SVG. */
+/* Draws the profiles across the cell, one journal column wide, as SVG. */
 void write_figure(const leyden_model *model, const cell_averages *averages,
-                  const cell_summary *summary, FILE *stream);
+                  const cell_structure *structure, const cell_summary *summary, FILE *stream);
 
 #endif

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, MAX_OPEN_FILES = 8 };
+enum { MAX_LINKS = 40, MAX_OPEN_FILES = 16 };
 
 /* The temporary files that exist, for the signal handler. */
 static _Atomic(const char *) temporaries[MAX_OPEN_FILES];

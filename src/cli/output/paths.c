@@ -45,7 +45,8 @@ static bool clash(const output_path *first, const output_path *second)
 
 bool check_output_paths(const command_line *arguments, const leyden_model *model, FILE **table)
 {
-    const bool has_prefix = arguments->verb == VERB_ANALYZE || arguments->verb == VERB_SCALING;
+    const bool analyzes = arguments->verb == VERB_ANALYZE;
+    const bool has_prefix = analyzes || arguments->verb == VERB_SCALING;
     const output_path outputs[] = {
         {"--output", arguments->output, true},
         {"--csv", arguments->csv, true},
@@ -53,6 +54,9 @@ bool check_output_paths(const command_line *arguments, const leyden_model *model
         {"--prefix", has_prefix ? arguments->prefixed_files[0] : NULL, true},
         {"--prefix", has_prefix ? arguments->prefixed_files[1] : NULL, true},
         {"--prefix", has_prefix ? arguments->prefixed_files[2] : NULL, true},
+        {"--prefix", analyzes ? arguments->prefixed_files[DENSITY_FILE] : NULL, true},
+        {"--prefix", analyzes ? arguments->prefixed_files[ELECTRODE_ATOMS_FILE] : NULL, true},
+        {"--prefix", analyzes ? arguments->prefixed_files[CHARGE_MAP_FILE] : NULL, true},
         {"--checkpoint", arguments->checkpoint, false},
         {"--matrix-file", arguments->matrix_file, false}};
     *table = stdout;
