@@ -50,7 +50,7 @@ endforeach()
 
 set(suites_without_a_backend test_model test_options test_openmm_xml test_dcd test_cli_motion)
 list(APPEND suites_without_a_backend test_run_file test_lammps_data test_trajectories)
-list(APPEND suites_without_a_backend test_analysis_formulas test_tutorial)
+list(APPEND suites_without_a_backend test_analysis_formulas test_tutorial test_cli_curve test_cli_dynamics)
 list(APPEND suites_without_a_backend test_run_statements test_trajectories_of_models)
 list(APPEND suites_without_a_backend test_law_compiler test_limits test_cpu_cholesky)
 list(APPEND suites_without_a_backend test_expressions_bad_input test_expressions_programs)

@@ -104,6 +104,22 @@ static bool check_combination(const command_line *arguments)
     return arguments->timestep == 0 || FAILURE("--timestep needs --trajectory");
 }
 
+static bool check_results(const command_line *arguments, const char *verb)
+{
+    if (arguments->verb == VERB_SCALING)
+        return arguments->num_results > 0 ||
+               FAILURE("leyden scaling needs the files that leyden bench --output wrote");
+    if (arguments->verb == VERB_CURVE)
+        return arguments->num_results > 1 || FAILURE("leyden curve needs the summaries that leyden "
+                                                     "analyze wrote for two or more voltages");
+    if (arguments->num_results != 1)
+        return FAILURE("leyden %s needs one series file, such as leyden eval --csv writes", verb);
+    if (arguments->interval == 0)
+        return FAILURE("leyden %s needs --interval, the time between the series' rows", verb);
+    return arguments->verb != VERB_ADMITTANCE || arguments->temperature > 0 ||
+           FAILURE("leyden admittance needs --temperature");
+}
+
 static bool read_words(parser *at, int argc, char **argv)
 {
     command_line *arguments = at->arguments;
@@ -111,9 +127,9 @@ static bool read_words(parser *at, int argc, char **argv)
         if (argv[i][0] == '-') {
             if (!read_option(at, argc, argv, &i))
                 return false;
-        } else if (arguments->verb == VERB_SCALING) {
+        } else if ((int)arguments->verb & OF_RESULTS) {
             if (arguments->num_results == MAX_RESULTS)
-                return FAILURE("leyden scaling takes at most %d files", MAX_RESULTS);
+                return FAILURE("leyden %s takes at most %d files", argv[1], MAX_RESULTS);
             arguments->results[arguments->num_results++] = argv[i];
         } else if (arguments->verb != VERB_INFO && !arguments->system) {
             arguments->system = argv[i];
@@ -142,14 +158,16 @@ bool parse_arguments(int argc, char **argv, command_line *arguments)
     *arguments = (command_line){
         .seconds = 1, .gpus = {-1}, .memory = LEYDEN_MEMORY_DEVICE, .copies = {1, 1, 1}};
     if (argc < 2)
-        return FAILURE("say eval, analyze, bench, scaling, serve or info: see leyden --help");
+        return FAILURE("say eval, analyze, curve, charging, admittance, bench, scaling, serve or "
+                       "info: see leyden --help");
     arguments->verb = verb_named(argv[1]);
     if (arguments->verb == NO_VERB)
-        return FAILURE("unknown command \"%s\": use eval, analyze, bench, scaling, serve or info",
+        return FAILURE("unknown command \"%s\": use eval, analyze, curve, charging, admittance, "
+                       "bench, scaling, serve or info",
                        argv[1]);
-    const bool takes_results = arguments->verb == VERB_SCALING;
+    const bool takes_results = (int)arguments->verb & OF_RESULTS;
     const bool takes_system = arguments->verb != VERB_INFO && !takes_results;
-    read_prefix(takes_results ? "scaling" : "analysis", arguments);
+    read_prefix(takes_results ? argv[1] : "analysis", arguments);
 
     parser at = {.arguments = arguments};
     at.num_options = list_options(at.options);
@@ -167,8 +185,8 @@ bool parse_arguments(int argc, char **argv, command_line *arguments)
     if (arguments->verb == VERB_SERVE && !arguments->ipi)
         return !arguments->system ||
                FAILURE("leyden serve gets its model from the host: give a SYSTEM only with --ipi");
-    if (takes_results && arguments->num_results == 0)
-        return FAILURE("leyden scaling needs the files that leyden bench --output wrote");
+    if (takes_results)
+        return check_results(arguments, argv[1]);
     if (takes_system && !arguments->system)
         return FAILURE("leyden %s needs a SYSTEM file: see leyden %s --help", argv[1], argv[1]);
     return check_settings(arguments) && check_combination(arguments);

@@ -15,10 +15,19 @@ typedef enum {
     VERB_INFO = 4,
     VERB_ANALYZE = 8,
     VERB_SERVE = 16,
-    VERB_SCALING = 32
+    VERB_SCALING = 32,
+    VERB_CURVE = 64,
+    VERB_CHARGING = 128,
+    VERB_ADMITTANCE = 256
 } program_verb;
 
-/* Those of analyze. Scaling has fewer, and leaves the other names empty. */
+/* The verbs that read results in place of a system, and need no MPI. */
+enum {
+    OF_A_SERIES = VERB_CHARGING | VERB_ADMITTANCE,
+    OF_RESULTS = VERB_SCALING | VERB_CURVE | OF_A_SERIES
+};
+
+/* Those of analyze. A verb OF_RESULTS has fewer, and leaves the other names empty. */
 enum {
     PROFILE_FILE,
     SUMMARY_FILE,
@@ -28,7 +37,7 @@ enum {
     CHARGE_MAP_FILE,
     NUM_PREFIXED_FILES
 };
-enum { NUM_SCALING_FILES = 3 };
+enum { NUM_RESULT_FILES = 3 };
 
 enum { MAX_SETTINGS = 256, MAX_PROJECTED_COUNTS = 16, MAX_RESULTS = 256 };
 enum { MAX_TRAJECTORIES = 1024, MAX_GPUS = 64, MAX_OPTIONS = 128 };
@@ -85,10 +94,11 @@ typedef struct {
     rank_link link;
 
     int num_results;
-    const char *results[MAX_RESULTS]; /* the files that scaling reads */
+    const char *results[MAX_RESULTS]; /* the files that a verb OF_RESULTS reads */
 
     char prefixed_files[NUM_PREFIXED_FILES][PATH_MAX];
     double temperature; /* K; 0 if not given */
+    double interval;    /* ps from one row of a series to the next; 0 if not given */
     double bulk[2];     /* nm along z; equal if not given */
     int bins;           /* 0 if not given */
 } command_line;

@@ -147,9 +147,16 @@ bool read_prefix(const char *text, void *target)
         "-profile.csv", "-summary.csv",         ".svg",
         "-density.csv", "-electrode-atoms.csv", "-charge-map.svg"};
     static const char *const of_scaling[] = {".csv", "-stages.csv", ".svg"};
+    static const char *const of_curve[] = {"-charges.csv", "-capacitance.csv", ".svg"};
+    static const char *const of_charging[] = {"-charge.csv", "-fit.csv", ".svg"};
+    static const char *const of_admittance[] = {"-spectrum.csv", "-circuit.csv", ".svg"};
     command_line *arguments = target;
-    const char *const *endings = arguments->verb == VERB_SCALING ? of_scaling : of_analyze;
-    const int count = arguments->verb == VERB_SCALING ? NUM_SCALING_FILES : NUM_PREFIXED_FILES;
+    const char *const *endings = arguments->verb == VERB_SCALING      ? of_scaling
+                                 : arguments->verb == VERB_CURVE      ? of_curve
+                                 : arguments->verb == VERB_CHARGING   ? of_charging
+                                 : arguments->verb == VERB_ADMITTANCE ? of_admittance
+                                                                      : of_analyze;
+    const int count = ((int)arguments->verb & OF_RESULTS) ? NUM_RESULT_FILES : NUM_PREFIXED_FILES;
     for (int i = 0; i < count; i++)
         if (snprintf(arguments->prefixed_files[i], PATH_MAX, "%s%s", text, endings[i]) >= PATH_MAX)
             return false;
@@ -189,6 +196,12 @@ static const struct {
      "[mpirun -np N] leyden eval SYSTEM [options]"},
     {VERB_ANALYZE, "analyze", "profiles and capacitance",
      "[mpirun -np N] leyden analyze SYSTEM --trajectory FILE [options]"},
+    {VERB_CURVE, "curve", "charge and capacitance against voltage",
+     "leyden curve SUMMARY... [options]"},
+    {VERB_CHARGING, "charging", "the charging time after a voltage step",
+     "leyden charging SERIES --interval PS [options]"},
+    {VERB_ADMITTANCE, "admittance", "a spectrum from the charge's fluctuations",
+     "leyden admittance SERIES --interval PS --temperature K [options]"},
     {VERB_BENCH, "bench", "the time of one evaluation",
      "[mpirun -np N] leyden bench SYSTEM [options]"},
     {VERB_SCALING, "scaling", "tables and a plot of bench results",
@@ -224,8 +237,8 @@ static const program_option own_options[] = {
      "tile the system and its frames", read_copies, INTO(copies)},
     {"--progress", "", WITH_SYSTEM, "no value", "show progress off a terminal, as under mpirun",
      read_flag, INTO(progress)},
-    {"--skip", "N", BY_FRAME, "a number of frames", "leave out the first N frames", read_index,
-     INTO(skip)},
+    {"--skip", "N", BY_FRAME | OF_A_SERIES, "a number of frames", "leave out the first N frames",
+     read_index, INTO(skip)},
     {"--csv", "FILE", BY_FRAME, "a file", "write the electrodes' Q and V by frame", read_path,
      INTO(csv)},
     {"--xyz", "FILE", BY_FRAME, "a file", "write atoms' charges as extended XYZ", read_path,
@@ -241,9 +254,11 @@ static const program_option own_options[] = {
     {"--virial", "", VERB_EVAL, "no value", "also give the virial tensor", read_flag, INTO(virial)},
     {"--by-atom", "", VERB_EVAL, "no value",
      "also write each atom's energy, and with --virial its virial", read_flag, INTO(by_atom)},
-    {"--prefix", "PATH", VERB_ANALYZE | VERB_SCALING, "the start of a file name",
+    {"--prefix", "PATH", VERB_ANALYZE | OF_RESULTS, "the start of a file name",
      "start of the names of the files written", read_prefix, WHOLE},
-    {"--temperature", "K", VERB_ANALYZE, "a positive temperature in K",
+    {"--interval", "PS", OF_A_SERIES, "a positive time in ps", "the time between the series' rows",
+     read_positive, INTO(interval)},
+    {"--temperature", "K", VERB_ANALYZE | VERB_ADMITTANCE, "a positive temperature in K",
      "for the differential capacitance", read_positive, INTO(temperature)},
     {"--bins", "N", VERB_ANALYZE, "a count from 2 to 10000", "along z; default: one every 0.02 nm",
      read_bins, INTO(bins)},
@@ -323,7 +338,7 @@ static void print_verbs(void)
          "       leyden --help | --version\n\n"
          "verbs:");
     for (int i = 0; i < NUM_VERBS; i++)
-        printf("  %-10s%s\n", verbs[i].name, verbs[i].purpose);
+        printf("  %-12s%s\n", verbs[i].name, verbs[i].purpose);
 }
 
 void print_help(program_verb verb)

@@ -49,7 +49,7 @@ static int run(int argc, char **argv)
         return EXIT_USAGE;
     deal_gpus(&arguments);
     enable_progress(arguments.progress);
-    /* The verb scaling has run before MPI would start. */
+    /* The verbs OF_RESULTS have run before MPI would start. */
     static bool (*const runners[])(const command_line *) = {[VERB_EVAL] = run_eval,
                                                             [VERB_ANALYZE] = run_analyze,
                                                             [VERB_BENCH] = run_bench,
@@ -58,12 +58,19 @@ static int run(int argc, char **argv)
     return all_ranks(runners[arguments.verb](&arguments)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static bool run_on_results(const command_line *arguments)
+{
+    if (arguments->verb == VERB_SCALING)
+        return run_scaling(arguments);
+    return arguments->verb == VERB_CURVE ? run_curve(arguments) : run_dynamics(arguments);
+}
+
 static int run_without_mpi(int argc, char **argv)
 {
     command_line arguments;
     remove_temporaries_on_signals();
     const int status = !parse_arguments(argc, argv, &arguments) ? EXIT_USAGE
-                       : run_scaling(&arguments)                ? EXIT_SUCCESS
+                       : run_on_results(&arguments)             ? EXIT_SUCCESS
                                                                 : EXIT_FAILURE;
     if (status != EXIT_SUCCESS)
         fprintf(stderr, "leyden: %s\n", failure_message());
@@ -77,7 +84,7 @@ int main(int argc, char **argv)
 
     /* A file past the size limit is then an error with a message, like one on a full disk. */
     signal(SIGXFSZ, SIG_IGN);
-    if (argc > 1 && strcmp(argv[1], "scaling") == 0)
+    if (argc > 1 && ((int)verb_named(argv[1]) & OF_RESULTS))
         return run_without_mpi(argc, argv);
     if (is_service(argc, argv))
         return run_service(argc, argv);

@@ -41,16 +41,16 @@ static bool add_file(const char *path, scaling_sweep *sweep)
 
 static bool write_files(const command_line *arguments, const scaling_sweep *sweep)
 {
-    static void (*const writers[NUM_SCALING_FILES])(const scaling_sweep *, FILE *) = {
+    static void (*const writers[NUM_RESULT_FILES])(const scaling_sweep *, FILE *) = {
         write_sweep_csv, write_stages_csv, write_sweep_figure};
-    output_file files[NUM_SCALING_FILES] = {0};
+    output_file files[NUM_RESULT_FILES] = {0};
     bool ok = true;
-    for (int i = 0; ok && i < NUM_SCALING_FILES; i++) {
+    for (int i = 0; ok && i < NUM_RESULT_FILES; i++) {
         ok = output_file_open(arguments->prefixed_files[i], &files[i]);
         if (ok)
             writers[i](sweep, files[i].stream);
     }
-    return output_files_commit(ok, NUM_SCALING_FILES, files);
+    return output_files_commit(ok, NUM_RESULT_FILES, files);
 }
 
 static bool print_table(const command_line *arguments, const scaling_sweep *sweep, FILE *table)

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { ALL_DIGITS = 17, MAX_NUMBER_SIZE = 400 };
+enum { ALL_DIGITS = 17 };
 
 /* For the caller to free. The name does not come first, so no heading starts as a formula does. */
 static char *heading_of(const leyden_model *model, int electrode, bool is_potential)
@@ -113,42 +113,39 @@ static bool find_heading(csv_reader *csv)
     return false;
 }
 
-bool series_open(const char *path, const input_files *inputs, series_reader *series)
+/* Moves from the heading to the first row. */
+static bool find_key_column(series_reader *series, bool prefers_steps)
 {
-    *series = (series_reader){.num_values = 2 * leyden_model_num_electrodes(inputs->model)};
-    csv_reader *csv = &series->csv;
-    series->value_columns = allocate_array((size_t)series->num_values, sizeof(int));
-    if (!series->value_columns || !csv_open(path, csv) || !find_heading(csv) ||
-        !find_value_columns(series, inputs->model))
-        return false;
+    const csv_reader *csv = &series->csv;
     series->num_columns = csv->num_cells;
     const int frame_column = find_column(csv, "frame", 0);
     const int step_column = find_column(csv, "step", 0);
     if (!next_row(series))
         return false;
     if (csv->num_cells == 0)
-        return FAILURE("%s has no rows", path);
-    series->by_step = inputs->step >= 0 && step_column >= 0 && *csv_cell(csv, step_column);
+        return FAILURE("%s has no rows", csv->path);
+    series->by_step = prefers_steps && step_column >= 0 && *csv_cell(csv, step_column);
     series->key_column = series->by_step ? step_column : frame_column;
     return series->key_column >= 0 ||
            FAILURE("%s needs a column \"frame\", or a column \"step\" and a trajectory with steps",
-                   path);
+                   csv->path);
 }
 
-/* Where commas do not divide the cells, a value may have one for its decimal point. In a step it
- * could only mark thousands. */
-static bool read_number(const csv_reader *csv, int column, bool is_whole, double *number)
+bool series_open(const char *path, const input_files *inputs, series_reader *series)
 {
-    const char *cell = csv_cell(csv, column);
-    char text[MAX_NUMBER_SIZE], *end = NULL;
-    const bool fits = snprintf(text, sizeof text, "%s", cell) < MAX_NUMBER_SIZE;
-    char *comma = strchr(text, ',');
-    if (comma && csv->separator != ',' && !is_whole)
-        *comma = '.';
-    *number = strtod(text, &end);
-    return (fits && end != text && *end == '\0' && isfinite(*number)) ||
-           FAILURE("%s:%ld: column %d holds \"%.40s\", not a number", csv->path, csv->line,
-                   column + 1, cell);
+    *series = (series_reader){.num_values = 2 * leyden_model_num_electrodes(inputs->model)};
+    csv_reader *csv = &series->csv;
+    series->value_columns = allocate_array((size_t)series->num_values, sizeof(int));
+    return series->value_columns && csv_open(path, csv) && find_heading(csv) &&
+           find_value_columns(series, inputs->model) && find_key_column(series, inputs->step >= 0);
+}
+
+static bool read_values(const series_reader *series, double *values)
+{
+    for (int i = 0; i < series->num_values; i++)
+        if (!csv_read_number(&series->csv, series->value_columns[i], false, &values[i]))
+            return false;
+    return true;
 }
 
 bool series_read(series_reader *series, const input_files *inputs, double *values)
@@ -157,7 +154,7 @@ bool series_read(series_reader *series, const input_files *inputs, double *value
     const int64_t wanted = series->by_step ? inputs->step : inputs->frame;
     for (;;) {
         double key = INFINITY;
-        if (csv->num_cells > 0 && !read_number(csv, series->key_column, true, &key))
+        if (csv->num_cells > 0 && !csv_read_number(csv, series->key_column, true, &key))
             return false;
         if (key > (double)wanted)
             return FAILURE("%s:%ld: there is no row for %s %" PRId64, csv->path, csv->line,
@@ -167,10 +164,50 @@ bool series_read(series_reader *series, const input_files *inputs, double *value
         if (!next_row(series))
             return false;
     }
-    for (int i = 0; i < series->num_values; i++)
-        if (!read_number(csv, series->value_columns[i], false, &values[i]))
-            return false;
+    return read_values(series, values);
+}
+
+static bool find_pair_columns(series_reader *series)
+{
+    const csv_reader *csv = &series->csv;
+    static const char *const starts[2] = {"charge of ", "potential of "};
+    int counts[2] = {0};
+    const char *cell = csv_cell(csv, 0), *names[2] = {"", ""};
+    for (int i = 0; i < csv->num_cells; i++, cell += strlen(cell) + 1)
+        for (int kind = 0; kind < 2; kind++)
+            if (strncasecmp(cell, starts[kind], strlen(starts[kind])) == 0 && counts[kind]++ < 2) {
+                series->value_columns[2 * kind + counts[kind] - 1] = i;
+                if (counts[kind] == 1)
+                    names[kind] = cell + strlen(starts[kind]);
+            }
+    if (counts[0] != 2 || counts[1] != 2)
+        return FAILURE("%s has %d columns \"charge of\" and %d \"potential of\": it needs those of "
+                       "two electrodes",
+                       csv->path, counts[0], counts[1]);
+    /* The potentials may come in the other order. A name ends before its unit. */
+    const size_t length = strlen(names[0]), unit = strlen("(e)");
+    if (length != strlen(names[1]) ||
+        strncasecmp(names[0], names[1], length > unit ? length - unit : 0) != 0) {
+        const int first = series->value_columns[2];
+        series->value_columns[2] = series->value_columns[3];
+        series->value_columns[3] = first;
+    }
     return true;
+}
+
+bool series_open_pair(const char *path, series_reader *series)
+{
+    *series = (series_reader){.num_values = 4};
+    csv_reader *csv = &series->csv;
+    series->value_columns = allocate_array((size_t)series->num_values, sizeof(int));
+    return series->value_columns && csv_open(path, csv) && find_heading(csv) &&
+           find_pair_columns(series) && find_key_column(series, true);
+}
+
+bool series_take_row(series_reader *series, double *key, double *values)
+{
+    return csv_read_number(&series->csv, series->key_column, true, key) &&
+           read_values(series, values) && next_row(series);
 }
 
 void series_close(series_reader *series)

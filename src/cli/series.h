@@ -27,6 +27,13 @@ bool series_open(const char *path, const input_files *inputs, series_reader *ser
  * @param values  each electrode's charge in e, then each one's potential in V */
 bool series_read(series_reader *series, const input_files *inputs, double *values);
 
+/* Without a model, for a file of two electrodes. Call series_close() after failure too. */
+bool series_open_pair(const char *path, series_reader *series);
+
+/* Reads the present row's step or frame and its values, and moves on. Rows are left while the
+ * reader's csv.num_cells is positive. */
+bool series_take_row(series_reader *series, double *key, double *values);
+
 void series_close(series_reader *series);
 
 #endif

@@ -10,8 +10,10 @@ bool run_bench(const command_line *arguments);
 bool run_info(const command_line *arguments);
 bool run_ipi_client(const command_line *arguments);
 
-/* Not collective: it needs no MPI. */
+/* Not collective: they need no MPI. */
 bool run_scaling(const command_line *arguments);
+bool run_curve(const command_line *arguments);
+bool run_dynamics(const command_line *arguments); /* charging and admittance */
 
 enum { EXIT_USAGE = 2 };
 

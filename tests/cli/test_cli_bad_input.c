@@ -57,7 +57,7 @@ static const struct {
     const char *arguments;
     const char *cause;
 } bad_usages[] = {
-    {"", "say eval, analyze, bench, scaling, serve or info"},
+    {"", "say eval, analyze, curve, charging, admittance, bench, scaling, serve or info"},
     {"evaluate", "unknown command \"evaluate\""},
     {"eval", "needs a SYSTEM"},
     {"eval a b", "unexpected argument \"b\""},

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stddef.h>
 
-static const double BOLTZMANN_CONSTANT = 8.617333262145e-5; /* eV/K */
-
 /* Voltages that differ by less are the same but for rounding. */
 static const double NEGLIGIBLE_VOLTS = 1e-9;
 

@@ -4,6 +4,8 @@
 
 #include "cli/analyze/block_average.h"
 
+#define BOLTZMANN_CONSTANT 8.617333262145e-5 /* eV/K */
+
 /* Of the second of two electrodes against the first. */
 typedef struct {
     double charge; /* e: half the difference, which is the variable conjugate to the voltage */

@@ -91,6 +91,7 @@ bool summarise(const leyden_model *model, const cell_averages *averages, const e
     if (!summary->rows)
         return false;
     add_number(summary, "frames", averages->num_frames, "");
+    add_number(summary, "atoms", leyden_model_num_atoms(model), "");
     add_number(summary, "area", averages->area, "nm^2");
     add_number(summary, "bulk_low", z_of_fraction(averages, averages->bulk[0]), "nm");
     add_number(summary, "bulk_high", z_of_fraction(averages, averages->bulk[1]), "nm");

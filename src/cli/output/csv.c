@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_RECORD_BYTES = 1 << 20 };
+enum { MAX_RECORD_BYTES = 1 << 20, MAX_NUMBER_SIZE = 400 };
 
 void csv_add_text(FILE *stream, const char *text)
 {
@@ -144,6 +144,20 @@ const char *csv_cell(const csv_reader *reader, int index)
     for (int i = 0; i < index; i++)
         cell += strlen(cell) + 1;
     return cell;
+}
+
+bool csv_read_number(const csv_reader *csv, int column, bool is_whole, double *number)
+{
+    const char *cell = csv_cell(csv, column);
+    char text[MAX_NUMBER_SIZE], *end = NULL;
+    const bool fits = snprintf(text, sizeof text, "%s", cell) < MAX_NUMBER_SIZE;
+    char *comma = strchr(text, ',');
+    if (comma && csv->separator != ',' && !is_whole)
+        *comma = '.';
+    *number = strtod(text, &end);
+    return (fits && end != text && *end == '\0' && isfinite(*number)) ||
+           FAILURE("%s:%ld: column %d holds \"%.40s\", not a number", csv->path, csv->line,
+                   column + 1, cell);
 }
 
 void csv_close(csv_reader *reader)

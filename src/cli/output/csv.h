@@ -36,6 +36,10 @@ void csv_split(csv_reader *reader, char separator);
 /* Of the present record, without quotes or the blanks around it. */
 const char *csv_cell(const csv_reader *reader, int index);
 
+/* Where commas do not divide the cells, a value may have one for its decimal point. In a step it
+ * could only mark thousands. */
+bool csv_read_number(const csv_reader *csv, int column, bool is_whole, double *number);
+
 void csv_close(csv_reader *reader);
 
 #endif

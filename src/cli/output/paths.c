@@ -46,7 +46,7 @@ static bool clash(const output_path *first, const output_path *second)
 bool check_output_paths(const command_line *arguments, const leyden_model *model, FILE **table)
 {
     const bool analyzes = arguments->verb == VERB_ANALYZE;
-    const bool has_prefix = analyzes || arguments->verb == VERB_SCALING;
+    const bool has_prefix = analyzes || ((int)arguments->verb & OF_RESULTS);
     const output_path outputs[] = {
         {"--output", arguments->output, true},
         {"--csv", arguments->csv, true},

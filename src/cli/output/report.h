@@ -34,6 +34,11 @@ void print_observables(const host_program *host, const observables *result);
 /* Fails if the table could not be printed, so call it before the output file is touched. */
 bool finish_table(FILE *table);
 
+/* For a verb OF_RESULTS: its two tables, then its figure. They start as zeros. Call the second
+ * function after failure too, which then discards them. */
+bool open_result_files(const command_line *arguments, output_file files[NUM_RESULT_FILES]);
+bool commit_result_files(bool ok, output_file files[NUM_RESULT_FILES], FILE *table);
+
 typedef struct {
     output_file file;
     json_writer json;
