@@ -44,7 +44,8 @@ add_dependencies(leyden_cli_test_support leyden)
 configure_file(launcher.env launcher.env COPYONLY)
 configure_file(../config/capacitor.system.xml capacitor.system.xml COPYONLY)
 configure_file(../config/capacitor.state.xml capacitor.state.xml COPYONLY)
-foreach(file config/salt.data config/salt.dump.gz config/salt.yaml docs/tutorial.md)
+foreach(file config/salt.data config/salt.dump.gz config/salt.yaml docs/tutorial.md
+        config/salt-0V-summary.csv config/salt-1V-summary.csv config/salt-3V-summary.csv)
     configure_file(../${file} ${file} COPYONLY)
 endforeach()
 

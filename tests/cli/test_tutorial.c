@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #define SUMMARY "first-cell/salt-summary.csv"
+#define CURVE "first-cell/curve-capacitance.csv"
 
 /* Of the upper plate, as LAMMPS logged them while it wrote the trajectory: e and e^2. */
 static const double LAMMPS_MEAN_CHARGE = 1.15355;
@@ -36,6 +37,16 @@ START_TEST(the_tutorial_leads_from_a_data_file_to_a_capacitance)
                 quoted(page, "\nintegral_capacitance_per_area "), 0.01);
     assert_near(csv_number(SUMMARY, "differential_capacitance_per_area,", 2),
                 quoted(page, "\ndifferential_capacitance_per_area "), 0.01);
+
+    assert_near(csv_number(CURVE, "zero_charge_potential,lower,", 3),
+                quoted(page, "\nzero_charge_potential       lower "), 0.01);
+    const char *slope = "capacitance_by_slope,,1.5,",
+               *fluctuation = "capacitance_by_fluctuation,,1.5,";
+    assert_near(csv_number(CURVE, slope, 3),
+                quoted(page, "\ncapacitance_by_slope                            1.5 "), 0.02);
+    assert_near(csv_number(CURVE, slope, 3), csv_number(CURVE, fluctuation, 3),
+                hypot(csv_number(CURVE, slope, 4), csv_number(CURVE, fluctuation, 4)));
+    assert_contains(shell("cat first-cell/curve.svg").output, "by fluctuation");
 }
 END_TEST
 
