@@ -156,10 +156,8 @@ static bool report_admittance(const charge_record *record, double temperature, o
           stream);
     for (int i = 0; i < spectrum.count; i++) {
         fprintf(stream, "%.*g", DIGITS, spectrum.frequencies[i]);
-        csv_add_number(stream, spectrum.real[i].value, DIGITS);
-        csv_add_number(stream, spectrum.real[i].error, DIGITS);
-        csv_add_number(stream, spectrum.imaginary[i].value, DIGITS);
-        csv_add_number(stream, spectrum.imaginary[i].error, DIGITS);
+        csv_add_estimate(stream, spectrum.real[i], DIGITS);
+        csv_add_estimate(stream, spectrum.imaginary[i], DIGITS);
         fputc('\n', stream);
     }
     summary_row rows[] = {exact_row("frames", record->count, ""),

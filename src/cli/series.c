@@ -95,22 +95,19 @@ static bool next_row(series_reader *series)
                                      csv->line, csv->num_cells, series->num_columns));
 }
 
-/* The heading is the first record with a cell "frame" or "step", which tells the separator too. */
+static bool is_heading(const csv_reader *csv)
+{
+    return csv->num_cells > 1 &&
+           (find_column(csv, "frame", 0) >= 0 || find_column(csv, "step", 0) >= 0);
+}
+
 static bool find_heading(csv_reader *csv)
 {
-    while (csv_next(csv)) {
-        if (csv->num_cells == 0)
-            return FAILURE("%s needs a heading with a column \"frame\" or \"step\", and commas, "
-                           "semicolons or tabs between its columns",
-                           csv->path);
-        for (const char *separator = ",;\t"; *separator; separator++) {
-            csv_split(csv, *separator);
-            if (csv->num_cells > 1 &&
-                (find_column(csv, "frame", 0) >= 0 || find_column(csv, "step", 0) >= 0))
-                return true;
-        }
-    }
-    return false;
+    return csv_find_heading(csv, is_heading) &&
+           (csv->num_cells > 0 ||
+            FAILURE("%s needs a heading with a column \"frame\" or \"step\", and commas, "
+                    "semicolons or tabs between its columns",
+                    csv->path));
 }
 
 /* Moves from the heading to the first row. */

@@ -186,8 +186,7 @@ void write_density_csv(const cell_structure *structure, const cell_averages *ave
         }
         if (structure->num_waters > 0) {
             const estimate cosine = water_orientation(structure, bin);
-            csv_add_number(stream, cosine.value, DIGITS);
-            csv_add_number(stream, cosine.error, DIGITS);
+            csv_add_estimate(stream, cosine, DIGITS);
         }
         fprintf(stream, ",%d\n", FORMAT_VERSION);
     }
@@ -204,8 +203,7 @@ void write_electrode_atoms_csv(const leyden_model *model, const cell_structure *
         csv_add_text(stream, leyden_model_electrode_name(model, entry->electrode));
         for (int axis = 0; axis < 3; axis++)
             csv_add_number(stream, entry->position[axis], DIGITS);
-        csv_add_number(stream, charge.value, DIGITS);
-        csv_add_number(stream, charge.error, DIGITS);
+        csv_add_estimate(stream, charge, DIGITS);
         fprintf(stream, ",%d\n", FORMAT_VERSION);
     }
 }

@@ -164,19 +164,13 @@ void print_summary(const cell_summary *summary, FILE *table)
     print_warnings(summary);
 }
 
-static void put_estimate(FILE *stream, estimate result)
-{
-    csv_add_number(stream, result.value, DIGITS);
-    csv_add_number(stream, result.error, DIGITS);
-}
-
 void write_summary_csv(const cell_summary *summary, FILE *stream)
 {
     fputs("quantity,electrode,value,error,unit,note\n", stream);
     for (const summary_row *row = summary->rows; row < summary->rows + summary->num_rows; row++) {
         fputs(row->quantity, stream);
         csv_add_text(stream, row->electrode);
-        put_estimate(stream, row->result);
+        csv_add_estimate(stream, row->result, DIGITS);
         fprintf(stream, ",%s", row->unit);
         const char *doubt =
             is_in_doubt(row->result) ? "too few frames: the error may be too small" : "";
@@ -199,7 +193,7 @@ void write_profile_csv(const cell_averages *averages, FILE *stream)
     for (int bin = 0; bin < averages->num_bins; bin++) {
         fprintf(stream, "%.*g", DIGITS, z_of_fraction(averages, (bin + 0.5) / averages->num_bins));
         for (int i = 0; i < NUM_PROFILES; i++)
-            put_estimate(stream, block_average_result(&averages->profiles[bin][i]));
+            csv_add_estimate(stream, block_average_result(&averages->profiles[bin][i]), DIGITS);
         fputc('\n', stream);
     }
 }

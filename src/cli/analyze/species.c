@@ -1,7 +1,8 @@
 /* Sorts a model's atoms into the species whose densities analyze gives, and names those. */
 #include "cli/analyze/species.h"
 
-#include <jansson.h>
+#include "cli/output/json.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -34,14 +35,14 @@ static int find_name(const species_list *list, int first, int end, const char *n
     return first;
 }
 
-/* A data file's labels may be in any encoding. Jansson takes only UTF-8. */
+/* A data file's labels may be in any encoding. */
 static void replace_foreign_bytes(char *name)
 {
-    json_t *text = json_string(name);
-    for (; !text && *name; name++)
+    if (is_utf8(name))
+        return;
+    for (; *name; name++)
         if ((unsigned char)*name >= 0x80)
             *name = '?';
-    json_decref(text);
 }
 
 /* Looks among the species from `first` on. */

@@ -62,18 +62,12 @@ void print_curve(const voltage_curve *curve, FILE *table)
     list_rows(curve, print_row, table);
 }
 
-static void put_estimate(FILE *stream, estimate result)
-{
-    csv_add_number(stream, result.value, DIGITS);
-    csv_add_number(stream, result.error, DIGITS);
-}
-
 static void write_row(FILE *stream, curve_row row)
 {
     fputs(row.quantity, stream);
     csv_add_text(stream, row.electrode);
     csv_add_number(stream, row.volts, DIGITS);
-    put_estimate(stream, row.result);
+    csv_add_estimate(stream, row.result, DIGITS);
     csv_add_text(stream, row.unit);
     csv_add_text(stream, note_of(row));
     fputc('\n', stream);
@@ -96,9 +90,9 @@ void write_charges_csv(const voltage_curve *curve, FILE *stream)
         for (const run_summary *run = curve->runs; run < curve->runs + curve->num_runs; run++) {
             fprintf(stream, "%.*g", DIGITS, run->volts.value);
             csv_add_text(stream, run->names[e]);
-            put_estimate(stream, run->drops[e]);
-            put_estimate(stream, run->charges[e]);
-            put_estimate(stream, run->fluctuation);
+            csv_add_estimate(stream, run->drops[e], DIGITS);
+            csv_add_estimate(stream, run->charges[e], DIGITS);
+            csv_add_estimate(stream, run->fluctuation, DIGITS);
             csv_add_text(stream, run->path);
             fputc('\n', stream);
         }

@@ -3,8 +3,8 @@
 
 #include "cli/job.h"
 #include "cli/output/csv.h"
+#include "cli/output/json.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,18 +27,11 @@ static bool is_heading(const csv_reader *csv)
 
 static bool find_heading(csv_reader *csv)
 {
-    while (csv_next(csv)) {
-        if (csv->num_cells == 0)
-            return FAILURE("%s is no summary of leyden analyze: it lacks the heading "
-                           "quantity,electrode,value,error,unit,note",
-                           csv->path);
-        for (const char *separator = ",;\t"; *separator; separator++) {
-            csv_split(csv, *separator);
-            if (is_heading(csv))
-                return true;
-        }
-    }
-    return false;
+    return csv_find_heading(csv, is_heading) &&
+           (csv->num_cells > 0 ||
+            FAILURE("%s is no summary of leyden analyze: it lacks the heading "
+                    "quantity,electrode,value,error,unit,note",
+                    csv->path));
 }
 
 static bool read_cell(const csv_reader *csv, int column, double *number)
@@ -60,11 +53,9 @@ static bool read_estimate(const csv_reader *csv, estimate *result)
 
 static bool keep_name(const csv_reader *csv, const char *name, char **copy)
 {
-    json_t *as_utf8 = json_string(name);
-    if (!as_utf8)
+    if (!is_utf8(name))
         return FAILURE("%s:%ld: the electrode's name is not UTF-8: save the file in that encoding",
                        csv->path, csv->line);
-    json_decref(as_utf8);
     const size_t size = strlen(name) + 1;
     *copy = allocate_array(size, 1);
     if (*copy)

@@ -32,6 +32,12 @@ void csv_add_number(FILE *stream, double value, int digits)
         fprintf(stream, "%.*g", digits, value);
 }
 
+void csv_add_estimate(FILE *stream, estimate result, int digits)
+{
+    csv_add_number(stream, result.value, digits);
+    csv_add_number(stream, result.error, digits);
+}
+
 static bool cannot_read(const csv_reader *reader)
 {
     return FAILURE("cannot read %s: %s", reader->path, strerror(errno));
@@ -111,7 +117,7 @@ static void copy_cell(const char **source, char separator, char **target)
     **target = '\0';
 }
 
-void csv_split(csv_reader *reader, char separator)
+static void split(csv_reader *reader, char separator)
 {
     const char *source = reader->record;
     char *target = reader->text;
@@ -131,11 +137,25 @@ bool csv_next(csv_reader *reader)
         if (!read_record(reader, &is_last))
             return false;
         if (reader->record[strspn(reader->record, " \t,;\"")] != '\0') {
-            csv_split(reader, reader->separator);
+            split(reader, reader->separator);
             break;
         }
     }
     return true;
+}
+
+bool csv_find_heading(csv_reader *reader, bool (*is_heading)(const csv_reader *reader))
+{
+    while (csv_next(reader)) {
+        if (reader->num_cells == 0)
+            return true;
+        for (const char *separator = ",;\t"; *separator; separator++) {
+            split(reader, *separator);
+            if (is_heading(reader))
+                return true;
+        }
+    }
+    return false;
 }
 
 const char *csv_cell(const csv_reader *reader, int index)

@@ -2,6 +2,8 @@
 #ifndef LEYDEN_CLI_OUTPUT_CSV_H
 #define LEYDEN_CLI_OUTPUT_CSV_H
 
+#include "cli/analyze/block_average.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -11,6 +13,9 @@ void csv_add_text(FILE *stream, const char *text);
 
 /* Writes a comma, and the value with so many significant digits if it is finite. */
 void csv_add_number(FILE *stream, double value, int digits);
+
+/* Writes two such cells: the value and its error. */
+void csv_add_estimate(FILE *stream, estimate result, int digits);
 
 typedef struct {
     FILE *stream;
@@ -30,8 +35,9 @@ bool csv_open(const char *path, csv_reader *reader);
 /* Moves to the next record. Passes over lines of empty cells, and those that start with #. */
 bool csv_next(csv_reader *reader);
 
-/* Divides the present record anew, and those to come, at another separator than the comma. */
-void csv_split(csv_reader *reader, char separator);
+/* Moves to the first record that is a heading when it is divided at commas, semicolons or tabs, and
+ * keeps that separator. If the file has none, it ends with no cells. */
+bool csv_find_heading(csv_reader *reader, bool (*is_heading)(const csv_reader *reader));
 
 /* Of the present record, without quotes or the blanks around it. */
 const char *csv_cell(const csv_reader *reader, int index);

@@ -6,14 +6,20 @@
 #include <jansson.h>
 #include <math.h>
 
-static void put_string(FILE *stream, const char *text)
+bool is_utf8(const char *text)
 {
     json_t *checked = json_string(text); /* NULL unless the text is UTF-8 */
-    const bool is_utf8 = checked != NULL;
+    const bool is_valid = checked != NULL;
     json_decref(checked);
+    return is_valid;
+}
+
+static void put_string(FILE *stream, const char *text)
+{
+    const bool is_valid = is_utf8(text);
     fputc('"', stream);
     for (const unsigned char *next = (const unsigned char *)text; *next; next++) {
-        if (*next >= 0x80 && !is_utf8)
+        if (*next >= 0x80 && !is_valid)
             fputs("\\ufffd", stream);
         else if (*next == '"' || *next == '\\')
             fprintf(stream, "\\%c", *next);

@@ -6,6 +6,9 @@
 #include <stdint.h>
 #include <stdio.h>
 
+/* Whether a text is UTF-8, which JSON and the figures need. */
+bool is_utf8(const char *text);
+
 /* Starts as {.stream = stream}. */
 typedef struct {
     FILE *stream;
