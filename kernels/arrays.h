@@ -49,6 +49,8 @@ typedef struct lennard_jones_entry {
  * k q q (1/r^3 - P(t)), for polynomials in t = argument_scale r^2 - 1. */
 typedef struct pair_law {
     double cutoff; /* infinite if there is none */
+    double
+        coulomb_cutoff; /* at most that; it ends all pairs but those of two atoms with strength */
     double lennard_jones_cutoff, switching_distance;
     bool lennard_jones_is_shaped; /* it is switched, ends before the cutoff, or has a table */
     bool is_shifted, mixes_geometrically;

@@ -11,7 +11,7 @@
 #define GAUSSIAN_CORE (LEYDEN_DOUBLE_PAIRS ? 1e-4 : 1e-2)
 
 typedef struct real_law {
-    real cutoff, squared_cutoff;
+    real cutoff, squared_cutoff, squared_coulomb_cutoff;
     real squared_lennard_jones_cutoff, switching_distance, inverse_switching_width;
     bool lennard_jones_is_shaped;
     real inverse_shift_distance;     /* 0 without a shift */
@@ -32,6 +32,7 @@ FORMULA real_law round_law(const pair_law *law)
     real_law rounded;
     rounded.cutoff = (real)law->cutoff;
     rounded.squared_cutoff = (real)(law->cutoff * law->cutoff);
+    rounded.squared_coulomb_cutoff = (real)(law->coulomb_cutoff * law->coulomb_cutoff);
     rounded.squared_lennard_jones_cutoff =
         (real)(law->lennard_jones_cutoff * law->lennard_jones_cutoff);
     rounded.switching_distance = (real)law->switching_distance;

@@ -83,6 +83,7 @@ leyden_status make_pair_law(const leyden_model *model, double splitting, bool us
                             pair_law *law)
 {
     *law = (pair_law){.cutoff = INFINITY,
+                      .coulomb_cutoff = INFINITY,
                       .lennard_jones_cutoff = INFINITY,
                       .switching_distance = INFINITY,
                       .mixes_geometrically = model->mixing == LEYDEN_MIXING_GEOMETRIC,
@@ -91,6 +92,7 @@ leyden_status make_pair_law(const leyden_model *model, double splitting, bool us
     if (model->cutoff == 0)
         return LEYDEN_SUCCESS;
     law->cutoff = model->cutoff;
+    law->coulomb_cutoff = model->cutoff;
     law->lennard_jones_cutoff = model_lennard_jones_cutoff(model);
     law->switching_distance =
         model->switching_distance < 0 ? law->lennard_jones_cutoff : model->switching_distance;
