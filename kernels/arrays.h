@@ -152,7 +152,8 @@ typedef struct tally {
     int64_t full_lists; /* not 0: a list or a message must grow, and the results are incomplete */
 } tally;
 
-/* What the positions say, which is the same on every rank. Zero between evaluations. */
+/* What the positions say. Each rank sees a part of them, and the ranks combine that before they
+ * judge it. Zero between evaluations. */
 typedef struct motion {
     float since_list, since_sort; /* the largest squared displacements */
     int electrodes_moved;
@@ -198,6 +199,9 @@ typedef struct atom_arrays {
     void *slot_values;    /* real: the atom_values */
     void *listed_points;  /* real4: the points when the list was built */
     void *sorted_points;  /* real4: the points when they were sorted */
+    /* By block, a bit for each slot that this worker loads; NULL if it loads all. What the other
+     * slots and their atoms hold is finite and out of date, and forces on them are lost. */
+    const uint32_t *needed;
 
     int64_t *forces;      /* [3][num_slots], fixed point */
     uint32_t *magnitudes; /* by slot: the headroom used, see physics/fixed_point.h */
@@ -259,13 +263,20 @@ typedef struct surroundings {
     double slab_scale, slab_constant; /* 2 pi k / V and L^2 / 6 of the box with its vacuum */
 } surroundings;
 
+typedef enum load_purpose {
+    LOAD_AND_RENEW,   /* after a sort: fill every array of the slots */
+    LOAD_AND_MEASURE, /* and look for faults */
+    LOAD_ONLY
+} load_purpose;
+
 /* One evaluation's input, and the limits within which the saved state serves it. */
 typedef struct frame_input {
     position_source source;
     const int *location_of; /* by id: where the atom is in the source */
     double_box box;         /* with a slab's vacuum */
     surroundings around;
-    bool measure; /* false after a sort: fill every array of the slots, and measure no motion */
+    load_purpose purpose;
+    index_range measured;         /* the slots whose motion this rank measures */
     double_box list_map;          /* ax to cz map the list's box to this one */
     float list_limit, sort_limit; /* squared displacements */
     double reach;                 /* how large a point's coordinates may be; 0 for no limit */
@@ -296,7 +307,7 @@ typedef struct delivery {
     int *culprit;
 } delivery;
 
-/* A pair that tiles leave out. Kind -1 is a plain exclusion. */
+/* A pair that tiles leave out. Kind -1 is a plain exclusion. Zeros stand for no pair. */
 typedef struct exception_pair {
     int first, second, kind;
 } exception_pair;

@@ -27,6 +27,7 @@ typedef struct collective {
     int root;
     const word_range *sends, *receives; /* by rank; a rank exchanges nothing with itself */
     void *received;
+    bool may_fall_short; /* some messages of an exchange may not fill their room */
 } collective;
 
 typedef struct worker_team {
@@ -54,13 +55,14 @@ typedef struct force_routes {
     int64_t *sent, *received;
 } force_routes;
 
-/* A message is the sender's tally, a count, and for each force that is not zero its slot and its
- * three components. */
+/* A message is the sender's tally, a count, the motion that it has seen, and for each force that is
+ * not zero its slot and its three components. */
 enum {
     ROUTE_WORDS = 4,
     TALLY_WORDS = sizeof(tally) / sizeof(int64_t),
-    ROUTE_HEADER =
-        (TALLY_WORDS + ROUTE_WORDS) / ROUTE_WORDS * ROUTE_WORDS /* so that records are aligned */
+    MOTION_WORDS = (sizeof(motion) + sizeof(int64_t) - 1) / sizeof(int64_t),
+    /* Rounded up, so that records are aligned. */
+    ROUTE_HEADER = (TALLY_WORDS + MOTION_WORDS + ROUTE_WORDS) / ROUTE_WORDS * ROUTE_WORDS
 };
 
 #endif

@@ -1069,9 +1069,11 @@ typedef enum leyden_statistic {
     LEYDEN_STATISTIC_PME_ORDER = 10,
     LEYDEN_STATISTIC_REPEATS = 11,    /**< evaluations done again, as a list was full or too old */
     LEYDEN_STATISTIC_ITERATIONS = 12, /**< of conjugate gradients, in all evaluations */
-    LEYDEN_STATISTIC_COMPILATIONS = 13, /**< of kernels for expressions, on this rank */
-    LEYDEN_STATISTIC_REBALANCINGS = 14, /**< how often the slices have moved */
-    LEYDEN_STATISTIC_SHARING = 15       /**< LEYDEN_SHARE_SOLVE and LEYDEN_SHARE_GRID, as in use */
+    LEYDEN_STATISTIC_COMPILATIONS = 13,  /**< of kernels for expressions, on this rank */
+    LEYDEN_STATISTIC_REBALANCINGS = 14,  /**< how often the slices have moved */
+    LEYDEN_STATISTIC_SHARING = 15,       /**< LEYDEN_SHARE_SOLVE and LEYDEN_SHARE_GRID, as in use */
+    LEYDEN_STATISTIC_ATOMS_LOADED = 16,  /**< on this rank, summed over the evaluations */
+    LEYDEN_STATISTIC_BYTES_RECEIVED = 17 /**< by this rank from the other workers, so far */
 } leyden_statistic;
 
 leyden_status leyden_get_statistic(const leyden_context *context, leyden_statistic statistic,

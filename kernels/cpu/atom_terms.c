@@ -10,11 +10,12 @@ static void add_run(const atom_arrays *atoms, index_range members, const surroun
 {
     const bool with_forces = has_atom_forces(around);
     double sums[NUM_SUMS] = {0};
-    for (int id = members.begin; id < members.end; id++) {
-        const atom_result result = single_atom_terms(atoms, id, around);
+    for (int slot = members.begin; slot < members.end; slot++) {
+        if (is_padding(atoms, slot))
+            continue;
+        const atom_result result = single_atom_terms(atoms, atoms->atom_of[slot], around);
         if (with_forces)
-            add_owned_force(atoms, atoms->slot_of[id], result.force.x, result.force.y,
-                            result.force.z);
+            add_owned_force(atoms, slot, result.force.x, result.force.y, result.force.z);
         for (int which = 0; with_energy && which < NUM_SUMS; which++)
             sums[which] += result.sums[which];
     }
@@ -22,29 +23,29 @@ static void add_run(const atom_arrays *atoms, index_range members, const surroun
         add_to_tally(atoms, (tally_sum)which, sums[which]);
 }
 
-/* A thread owns whole runs of ids, and so their atoms' forces. */
-void cpu_atom_terms(void *opaque, const atom_arrays *atoms, index_range ids,
+/* A thread owns whole runs of slots, and so their forces. */
+void cpu_atom_terms(void *opaque, const atom_arrays *atoms, index_range slots,
                     const surroundings *around, atom_output output)
 {
     const cpu_state *state = opaque;
-    const int count = ids.end - ids.begin, runs = pieces_of(count, RUN_SIZE);
+    const int count = slots.end - slots.begin, runs = pieces_of(count, RUN_SIZE);
 #pragma omp parallel for num_threads(state->threads) if (count > FEW_ITEMS) schedule(static)
     for (int run = 0; run < runs; run++) {
-        const index_range members = run_in(ids, run);
+        const index_range members = run_in(slots, run);
         if (output != ATOM_POTENTIALS)
             add_run(atoms, members, around, output == ATOM_FORCES_AND_ENERGIES);
         else
-            for (int id = members.begin; id < members.end; id++)
-                add_potential(atoms, atoms->slot_of[id], own_potential(atoms, id, around));
+            for (int slot = members.begin; slot < members.end; slot++)
+                if (!is_padding(atoms, slot))
+                    add_potential(atoms, slot, own_potential(atoms, atoms->atom_of[slot], around));
     }
 }
 
 /* A thread owns whole runs of slots. */
-void cpu_sum_moments(void *opaque, const atom_arrays *atoms, atom_set set,
+void cpu_sum_moments(void *opaque, const atom_arrays *atoms, atom_set set, index_range slots,
                      const surroundings *around)
 {
     const cpu_state *state = opaque;
-    const index_range slots = slots_of(atoms, set);
     const int count = slots.end - slots.begin, runs = pieces_of(count, RUN_SIZE);
 #pragma omp parallel for num_threads(state->threads) if (count > FEW_ITEMS) schedule(static)
     for (int run = 0; run < runs; run++) {

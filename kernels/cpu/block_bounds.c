@@ -2,6 +2,8 @@
 #include "cpu/block_bounds.h"
 #include "physics/slots.h"
 
+#include <string.h>
+
 /* Moves the middle of a block's offsets along one axis into the centre; returns the half side. */
 static inline real centre_axis(real *offsets, real *centre)
 {
@@ -97,7 +99,8 @@ static void bound_node(const real_box *box, const bounds_node *node, int childre
     const real3 half = {(high[0] - low[0]) / 2, (high[1] - low[1]) / 2, (high[2] - low[2]) / 2};
     const real3 centre = {first.x + (low[0] + half.x), first.y + (low[1] + half.y),
                           first.z + (low[2] + half.z)};
-    store_bounds(above, index, centre, half);
+    const real slack = (real)ENCLOSURE_SLACK;
+    store_bounds(above, index, centre, (real3){half.x + slack, half.y + slack, half.z + slack});
 }
 
 static bool is_collapsed(const block_shape *shape)
@@ -125,7 +128,15 @@ void VARIANT(bound_blocks)(const cpu_state *state, const bounds_tree *tree,
     for (int block = 0; block < tree->num_blocks; block++) {
         const int first = block * BLOCK_SIZE;
         block_shape *shape = &tree->shapes[block];
-        VARIANT(shape_block)(box, (const real4 *)atoms->points + first, shape);
+        const real4 *points = (const real4 *)atoms->points + first;
+        if (!holds_block(atoms, block)) {
+            const real absent = (real)ABSENT_EXTENT;
+            store_bounds(tree->levels[0], block, (real3){points->x, points->y, points->z},
+                         (real3){absent, absent, absent});
+            continue;
+        }
+        memcpy((real4 *)atoms->listed_points + first, points, BLOCK_SIZE * sizeof *points);
+        VARIANT(shape_block)(box, points, shape);
         store_bounds(tree->levels[0], block, shape->centre, shape->half);
         if (!is_padding(atoms, first + BLOCK_SIZE - 1) && is_collapsed(shape))
             collapsed = greater(collapsed, atoms->num_atoms - atoms->atom_of[first]);

@@ -39,7 +39,8 @@ typedef struct bounds_tree {
 bool VARIANT(allocate_tree)(cpu_state *state, bounds_tree *tree, int num_blocks);
 void VARIANT(release_tree)(bounds_tree *tree);
 
-/* Bounds all blocks, and marks the collapsed ones in atoms->movement. */
+/* Bounds the blocks that are held, keeps their points as the listed ones, and marks the collapsed
+ * ones in atoms->movement. */
 void VARIANT(bound_blocks)(const cpu_state *state, const bounds_tree *tree,
                            const atom_arrays *atoms, const real_box *box);
 

@@ -3,12 +3,13 @@
 #include "cpu/state.h"
 #include "physics/host_arrays.h"
 
-void cpu_pack_positions(void *opaque, const position_source *source, int count, double *packed)
+void cpu_pack_positions(void *opaque, const position_source *source, const int *places,
+                        int64_t count, double *packed)
 {
     const cpu_state *state = opaque;
 #pragma omp parallel for num_threads(state->threads) if (count > FEW_ITEMS) schedule(static)
-    for (int place = 0; place < count; place++)
-        store_vector(packed, place, source_position(source, place));
+    for (int64_t i = 0; i < count; i++)
+        store_vector(packed, i, source_position(source, places ? places[i] : i));
 }
 
 void cpu_check_headroom(void *opaque, const atom_arrays *atoms)

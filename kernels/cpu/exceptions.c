@@ -40,28 +40,52 @@ SPECIALISED void add_opposite_forces(const cpu_worker *worker, const atom_arrays
         true;
 }
 
+/* Rounds a term into a run's sum, or adds a large one to the total itself. */
+SPECIALISED void add_term(const atom_arrays *atoms, exact_sum *total, int64_t *sum, double term)
+{
+    if (fabs(term) < TERM_LIMIT)
+        *sum += to_fixed(term, FRACTION_SCALE);
+    else
+        add_exactly(atoms, total, term);
+}
+
+static void add_sum_of_terms(exact_sum *total, int64_t sum)
+{
+    if (sum == 0)
+        return;
+    add_atomically(&total->digits[0], sum >> FRACTION_BITS);
+    add_atomically(&total->fraction, sum & FRACTION_MASK);
+}
+
 static void add_run(const cpu_worker *worker, const tile_pass *pass, const real_law *law,
                     const exception_arrays *exceptions, index_range members)
 {
     const atom_arrays *atoms = pass->atoms;
-    double coulomb = 0, lennard_jones = 0;
-    virial_sum virial = {{0}};
+    tally *totals = atoms->totals;
+    int64_t coulomb = 0, lennard_jones = 0, virial[NUM_VIRIAL_COMPONENTS] = {0};
     for (int index = members.begin; index < members.end; index++) {
         const exception_pair pair = exceptions->pairs[index];
+        if (pair.first == pair.second)
+            continue;
         const exception_result result = exception_terms(atoms, pass->box, law, exceptions, pair);
         if (result.is_distant && is_split(atoms, pass->box, law, pair))
             __atomic_store_n(&atoms->totals->split_pairs, 1, __ATOMIC_RELAXED);
         add_opposite_forces(worker, atoms, pair, result.force);
-        coulomb += result.coulomb;
-        lennard_jones += result.lennard_jones;
-        if (pass->with_virial)
-            add_exception_virial(&virial, atoms, pass->box, exceptions, pair, &result);
+        if (!pass->with_energy)
+            continue;
+        add_term(atoms, &totals->sums[SUM_COULOMB], &coulomb, result.coulomb);
+        add_term(atoms, &totals->sums[SUM_LENNARD_JONES], &lennard_jones, result.lennard_jones);
+        if (!pass->with_virial)
+            continue;
+        virial_sum own = {{0}};
+        add_exception_virial(&own, atoms, pass->box, exceptions, pair, &result);
+        for (int which = 0; which < NUM_VIRIAL_COMPONENTS; which++)
+            add_term(atoms, &totals->virial[which], &virial[which], own.components[which]);
     }
-    if (pass->with_energy) {
-        add_to_tally(atoms, SUM_COULOMB, coulomb);
-        add_to_tally(atoms, SUM_LENNARD_JONES, lennard_jones);
-        add_to_virial(atoms, &virial);
-    }
+    add_sum_of_terms(&totals->sums[SUM_COULOMB], coulomb);
+    add_sum_of_terms(&totals->sums[SUM_LENNARD_JONES], lennard_jones);
+    for (int which = 0; which < NUM_VIRIAL_COMPONENTS; which++)
+        add_sum_of_terms(&totals->virial[which], virial[which]);
 }
 
 void VARIANT(exception_forces)(void *opaque, const tile_pass *pass,

@@ -1,5 +1,4 @@
-/* Fills the slots from a frame, and measures how far the atoms have moved. Every rank repeats the
- * first, so it is kept to one pass, and they share the second. */
+/* Fills the slots from a frame, and measures how far the atoms have moved. */
 #include "physics/load.h"
 #include "cpu/shares.h"
 #include "cpu/variant.h"
@@ -31,15 +30,23 @@ SPECIALISED void load_by_id(const atom_arrays *atoms, const frame_input *frame, 
     }
 }
 
-SPECIALISED void load_by_slot(const atom_arrays *atoms, const frame_input *frame, index_range slots,
+/* Loads the needed slots of a segment, but for the padding. */
+SPECIALISED void load_segment(const atom_arrays *atoms, const frame_input *frame, index_range slots,
                               motion *moved)
 {
-    for (int slot = slots.begin; slot < slots.end; slot++) {
-        const int64_t later = atom_in_slot(atoms, lesser(slot + LOOK_AHEAD, slots.end - 1));
+    int needed[SEGMENT_SIZE], count = 0;
+    for (int first = slots.begin; first < slots.end; first += BLOCK_SIZE)
+        for (uint32_t rest = needed_slots(atoms, first / BLOCK_SIZE); rest; rest &= rest - 1) {
+            needed[count] = first + __builtin_ctz(rest);
+            count += atoms->atom_of[needed[count]] >= 0;
+        }
+    for (int i = 0; i < count; i++) {
+        const int64_t later = atoms->atom_of[needed[lesser(i + LOOK_AHEAD, count - 1)]];
         prefetch_position(atoms, frame, (int)later);
         __builtin_prefetch(&atoms->positions[3 * later], 1);
         __builtin_prefetch(&atoms->charges[later]);
-        load_atom(atoms, frame, atoms->atom_of[slot], slot, false, atoms->sites.has_shapes, moved);
+        load_atom(atoms, frame, atoms->atom_of[needed[i]], needed[i], false,
+                  atoms->sites.has_shapes, moved);
     }
 }
 
@@ -54,60 +61,74 @@ static void clear_sums(const atom_arrays *atoms, index_range slots)
         atoms->potentials[slot] = 0;
 }
 
-/* Each rank puts its own in a place of its own. */
-static void fold_over_ranks(const worker_team *team, motion *moved)
+static void clear_needed_sums(const atom_arrays *atoms, index_range slots)
 {
-    motion of_rank[team->size];
-    memset(of_rank, 0, sizeof of_rank);
-    of_rank[team->rank] = *moved;
-    team->communicate(team->queue,
-                      &(collective){.kind = SUM_AT_ALL,
-                                    .data = of_rank,
-                                    .count = team->size * (int64_t)(sizeof(motion) / sizeof(int)),
-                                    .word_size = sizeof(int)});
-    for (int rank = 0; rank < team->size; rank++)
-        fold_motion(moved, of_rank[rank]);
+    for (int first = slots.begin; first < slots.end; first += BLOCK_SIZE) {
+        if (holds_block(atoms, first / BLOCK_SIZE)) {
+            clear_sums(atoms, (index_range){first, first + BLOCK_SIZE});
+            continue;
+        }
+        for (uint32_t rest = needed_slots(atoms, first / BLOCK_SIZE); rest; rest &= rest - 1)
+            clear_sums(atoms,
+                       (index_range){first + __builtin_ctz(rest), first + __builtin_ctz(rest) + 1});
+    }
 }
 
-/* A thread owns a range of each set's slots. */
+/* For all threads of a region. A thread owns whole segments. */
+SPECIALISED void load_by_slot(const atom_arrays *atoms, const frame_input *frame, motion *moved)
+{
+#pragma omp for schedule(dynamic, 8)
+    for (int first = 0; first < atoms->num_slots; first += SEGMENT_SIZE) {
+        const index_range slots = {first, lesser(first + SEGMENT_SIZE, atoms->num_slots)};
+        clear_needed_sums(atoms, slots);
+        load_segment(atoms, frame, slots, moved);
+    }
+}
+
+/* For all threads of a region, once the points are there. A thread owns a range of the slots. */
+SPECIALISED void finish_set(const atom_arrays *atoms, const frame_input *frame, index_range all,
+                            motion *moved)
+{
+    real4 *points = atoms->points;
+    const bool renews = frame->purpose == LOAD_AND_RENEW;
+    const index_range measured = {greater(all.begin, frame->measured.begin),
+                                  lesser(all.end, frame->measured.end)};
+    const index_range own = own_share(renews ? all : measured); /* empty if they do not overlap */
+    for (int slot = own.begin; frame->purpose == LOAD_AND_MEASURE && slot < own.end; slot++)
+        measure_motion(atoms, frame, slot, points[slot], moved);
+    for (int slot = own.begin; renews && slot < own.end; slot++) {
+        renew_slot(atoms, atoms->atom_of[slot], slot, points[slot]);
+        moved->order += order_checksum(atoms->atom_of[slot], slot);
+    }
+    for (int slot = all.end; omp_get_thread_num() == 0 && slot % BLOCK_SIZE != 0; slot++) {
+        points[slot] = points[all.end - 1];
+        points[slot].w = 0;
+        if (renews)
+            renew_slot(atoms, atom_in_slot(atoms, slot), slot, points[slot]);
+    }
+}
+
 void VARIANT(load)(void *opaque, const atom_arrays *atoms, const frame_input *frame)
 {
     const cpu_state *state = opaque;
-    const worker_team *team = state->team;
 #pragma omp parallel num_threads(state->threads) if (atoms->num_slots > FEW_ITEMS)
     {
         /* No store can reach these copies, so what follows from them stays out of the loops. */
         const atom_arrays arrays = *atoms;
         const frame_input input = *frame;
-        real4 *points = arrays.points;
         motion moved = {0};
-        clear_sums(&arrays, own_share((index_range){0, arrays.num_slots}));
-        if (omp_get_num_threads() == 1)
+        if (omp_get_num_threads() == 1 && !arrays.needed) {
+            clear_sums(&arrays, (index_range){0, arrays.num_slots});
             load_by_id(&arrays, &input, &moved);
-        for (int set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS && omp_get_num_threads() > 1;
-             set++)
-            load_by_slot(&arrays, &input, own_share(slots_of(&arrays, (atom_set)set)), &moved);
-#pragma omp barrier
-        for (int set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++) {
-            const index_range all = slots_of(&arrays, (atom_set)set);
-            const index_range own =
-                own_share(input.measure ? even_share(all, team->rank, team->size) : all);
-            for (int slot = own.begin; input.measure && slot < own.end; slot++)
-                measure_motion(&arrays, &input, slot, points[slot], &moved);
-            for (int slot = own.begin; !input.measure && slot < own.end; slot++) {
-                renew_slot(&arrays, arrays.atom_of[slot], slot, points[slot]);
-                moved.order += order_checksum(arrays.atom_of[slot], slot);
-            }
-            for (int slot = all.end; omp_get_thread_num() == 0 && slot % BLOCK_SIZE != 0; slot++) {
-                points[slot] = points[all.end - 1];
-                points[slot].w = 0;
-                if (!input.measure)
-                    renew_slot(&arrays, atom_in_slot(&arrays, slot), slot, points[slot]);
-            }
+        } else {
+            load_by_slot(&arrays, &input, &moved);
         }
+        for (int set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++)
+            finish_set(&arrays, &input, slots_of(&arrays, (atom_set)set), &moved);
 #pragma omp critical(leyden_motion)
-        fold_motion(atoms->movement, moved);
+        {
+            fold_motion(atoms->movement, moved);
+            atoms->movement->order += moved.order;
+        }
     }
-    if (frame->measure)
-        fold_over_ranks(team, atoms->movement);
 }

@@ -413,7 +413,6 @@ void VARIANT(build_list)(void *opaque, const tile_pass *pass, double radius)
     const double_box *box = pass->box;
     const double margin = 4 * FLT_EPSILON * (radius + box->ax + box->by + box->cz);
     const search task = {atoms, &list->tree, round_box(box), (real)(radius + margin)};
-    memcpy(atoms->listed_points, atoms->points, (size_t)atoms->num_slots * sizeof(real4));
     VARIANT(bound_blocks)(state, &list->tree, atoms, &task.box);
     clear_rows(list);
     if (atoms->movement->stale || isinf(pass->law->cutoff))

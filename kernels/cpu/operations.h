@@ -27,7 +27,7 @@
     OPERATION(electrodes, sum_constraints)                                                         \
     OPERATION(exchange, pack_positions)                                                            \
     OPERATION(exchange, route_forces)                                                              \
-    OPERATION(exchange, drop_foreign_forces)                                                       \
+    OPERATION(exchange, drop_foreign_atoms)                                                        \
     OPERATION(exchange, check_headroom)                                                            \
     OPERATION(exchange, deliver)
 

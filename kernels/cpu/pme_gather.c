@@ -132,6 +132,8 @@ static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set se
         for (int piece = slots.begin; piece < slots.end; piece += PIECE_SLOTS) {
             for (int first = piece; first < lesser(piece + PIECE_SLOTS, slots.end);
                  first += BLOCK_SIZE) {
+                if (!holds_block(atoms, first / BLOCK_SIZE))
+                    continue;
                 const uint32_t present = UINT32_MAX >> greater(first + BLOCK_SIZE - slots.end, 0);
                 for (uint32_t rest =
                          present & VARIANT(points_on_planes)(pme, points + first, planes);

@@ -9,7 +9,7 @@
 /* A counting sort, for all threads of a region. A thread owns a range of slots, and writes to each
  * bin behind the threads before it. Atoms without charge are left out, and so are most of
  * those that touch none of the planes. */
-static void bin_charges(const pme_state *pme, const real4 *points, index_range slots,
+static void bin_charges(const pme_state *pme, const atom_arrays *atoms, index_range slots,
                         index_range planes)
 {
     const int own = omp_get_thread_num(), team = omp_get_num_threads(), bins = pme->grid.size[0];
@@ -22,7 +22,9 @@ static void bin_charges(const pme_state *pme, const real4 *points, index_range s
     int *counts = pme->bin_counts + own * pme->bin_stride, *next = counts + bins;
     memset(counts, 0, (size_t)bins * sizeof *counts);
     for (int block = blocks.begin; block < blocks.end; block++) {
-        const real4 *own_points = points + (int64_t)block * BLOCK_SIZE;
+        if (!holds_block(atoms, block))
+            continue;
+        const real4 *own_points = (const real4 *)atoms->points + (int64_t)block * BLOCK_SIZE;
         for (uint32_t rest = VARIANT(points_on_planes)(pme, own_points, near); rest;
              rest &= rest - 1) {
             const real4 point = own_points[__builtin_ctz(rest)];
@@ -120,7 +122,7 @@ void VARIANT(spread_charges)(void *opaque, const atom_arrays *atoms, atom_set se
 #pragma omp parallel num_threads(state->threads)
     {
         const index_range planes = own_share(of_rank);
-        bin_charges(pme, atoms->points, slots_of(atoms, set), of_rank);
+        bin_charges(pme, atoms, slots_of(atoms, set), of_rank);
         if (!add)
             memset(pme->charges + planes.begin * pme->plane, 0,
                    (size_t)((planes.end - planes.begin) * pme->plane) * sizeof(real));

@@ -34,13 +34,11 @@ static void send_forces(const cpu_state *state, const atom_arrays *atoms,
 #pragma omp parallel for num_threads(state->threads) if (atoms->num_slots > 16 * FEW_ITEMS)        \
     schedule(dynamic, 64)
     for (int first = 0; first < atoms->num_slots; first += BLOCK_SIZE) {
-        int64_t any = 0;
-#pragma omp simd reduction(| : any)
-        for (int slot = first; slot < first + BLOCK_SIZE; slot++)
-            any |= x[slot] | y[slot] | z[slot];
-        for (int slot = first; any && slot < first + BLOCK_SIZE; slot++)
+        for (uint32_t rest = needed_slots(atoms, first / BLOCK_SIZE); rest; rest &= rest - 1) {
+            const int slot = first + __builtin_ctz(rest);
             if ((x[slot] | y[slot] | z[slot]) != 0 && atoms->atom_of[slot] >= 0)
                 send_slot(atoms, routes, state->team->rank, slot);
+        }
     }
 }
 
@@ -66,6 +64,7 @@ void cpu_route_forces(void *opaque, const atom_arrays *atoms, const force_routes
         sends[rank].begin = place_of_sent(routes->starts, rank);
         memcpy(routes->sent + sends[rank].begin, atoms->totals, sizeof(tally));
         routes->sent[sends[rank].begin + TALLY_WORDS] = 0;
+        memcpy(motion_in(routes->sent + sends[rank].begin), atoms->movement, sizeof(motion));
         receives[rank] = (word_range){rank * room, room};
         memset(routes->received + receives[rank].begin, 0, ROUTE_HEADER * sizeof(int64_t));
     }
@@ -79,19 +78,24 @@ void cpu_route_forces(void *opaque, const atom_arrays *atoms, const force_routes
                                                  .word_size = sizeof(int64_t),
                                                  .sends = sends,
                                                  .receives = receives,
-                                                 .received = routes->received});
+                                                 .received = routes->received,
+                                                 .may_fall_short = true});
     for (int rank = 0; rank < team->size; rank++) {
-        const int64_t *message = routes->received + receives[rank].begin;
-        add_message(atoms, (const uint64_t *)message,
-                    count_records(routes->starts, team->rank, message));
+        int64_t *message = routes->received + receives[rank].begin;
+        const int64_t count = count_records(routes->starts, team->rank, message);
+        motion seen;
+        memcpy(&seen, motion_in(message), sizeof seen);
+        fold_motion(atoms->movement, seen);
+        add_message(atoms, (const uint64_t *)message, count);
+        routes->rooms[team->size + rank].needed = count;
     }
 }
 
-void cpu_drop_foreign_forces(void *opaque, const atom_arrays *atoms, const force_routes *routes)
+void cpu_drop_foreign_atoms(void *opaque, const atom_arrays *atoms, const force_routes *routes)
 {
     const cpu_state *state = opaque;
 #pragma omp parallel for num_threads(state->threads) if (atoms->num_slots > FEW_ITEMS)             \
     schedule(static)
     for (int slot = 0; slot < atoms->num_slots; slot++)
-        drop_foreign_force(atoms, routes->owner_of, state->team->rank, slot);
+        drop_foreign_atom(atoms, routes->owner_of, state->team->rank, slot);
 }

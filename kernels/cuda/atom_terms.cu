@@ -7,18 +7,19 @@
 namespace gpu
 {
 
-// A thread owns one atom, and a warp one floating-point sum of each energy.
-__global__ static void add_atom_terms(const __grid_constant__ atom_arrays atoms, index_range ids,
+// A thread owns one slot, and a warp one floating-point sum of each energy.
+__global__ static void add_atom_terms(const __grid_constant__ atom_arrays atoms, index_range slots,
                                       const __grid_constant__ surroundings around,
                                       atom_output output)
 {
-    const int id = static_cast<int>(ids.begin + thread_index());
+    const int slot = static_cast<int>(slots.begin + thread_index());
+    const int id = slot < slots.end ? atoms.atom_of[slot] : -1;
     atom_result result = {};
-    if (id < ids.end && output == ATOM_POTENTIALS) {
-        add_potential(atoms, atoms.slot_of[id], own_potential(&atoms, id, &around));
-    } else if (id < ids.end) {
+    if (id >= 0 && output == ATOM_POTENTIALS) {
+        add_potential(atoms, slot, own_potential(&atoms, id, &around));
+    } else if (id >= 0) {
         result = single_atom_terms(&atoms, id, &around);
-        add_force(atoms, atoms.slot_of[id], result.force.x, result.force.y, result.force.z);
+        add_force(atoms, slot, result.force.x, result.force.y, result.force.z);
     }
     if (output != ATOM_FORCES_AND_ENERGIES)
         return;
@@ -27,18 +28,17 @@ __global__ static void add_atom_terms(const __grid_constant__ atom_arrays atoms,
         add_warp_sum(atoms.totals, static_cast<tally_sum>(which), result.sums[which]);
 }
 
-void atom_terms(void *opaque, const atom_arrays *atoms, index_range ids, const surroundings *around,
-                atom_output output)
+void atom_terms(void *opaque, const atom_arrays *atoms, index_range slots,
+                const surroundings *around, atom_output output)
 {
-    launch_each(state_of(opaque), add_atom_terms, ids.end - ids.begin, *atoms, ids, *around,
+    launch_each(state_of(opaque), add_atom_terms, slots.end - slots.begin, *atoms, slots, *around,
                 output);
 }
 
 // A thread owns one slot, and a warp one floating-point sum of each moment.
 __global__ static void add_moments(const __grid_constant__ atom_arrays atoms, atom_set set,
-                                   const __grid_constant__ surroundings around)
+                                   index_range slots, const __grid_constant__ surroundings around)
 {
-    const index_range slots = slots_of(&atoms, set);
     const int slot = static_cast<int>(slots.begin + thread_index());
 #pragma unroll
     for (int power = 0; power < NUM_MOMENTS; power++)
@@ -46,10 +46,11 @@ __global__ static void add_moments(const __grid_constant__ atom_arrays atoms, at
                      slot < slots.end ? slot_moment(&atoms, &around, slot, power) : 0);
 }
 
-void sum_moments(void *opaque, const atom_arrays *atoms, atom_set set, const surroundings *around)
+void sum_moments(void *opaque, const atom_arrays *atoms, atom_set set, index_range slots,
+                 const surroundings *around)
 {
-    const index_range slots = slots_of(atoms, set);
-    launch_each(state_of(opaque), add_moments, slots.end - slots.begin, *atoms, set, *around);
+    launch_each(state_of(opaque), add_moments, slots.end - slots.begin, *atoms, set, slots,
+                *around);
 }
 
 } // namespace gpu

@@ -8,18 +8,19 @@
 namespace gpu
 {
 
-// A thread owns one local atom.
-__global__ static void pack_atoms(const __grid_constant__ position_source source, int count,
-                                  double *packed)
+// A thread owns one position.
+__global__ static void pack_atoms(const __grid_constant__ position_source source, const int *places,
+                                  int64_t count, double *packed)
 {
-    const int64_t place = thread_index();
-    if (place < count)
-        store_vector(packed, place, source_position(&source, place));
+    const int64_t i = thread_index();
+    if (i < count)
+        store_vector(packed, i, source_position(&source, places ? places[i] : i));
 }
 
-void pack_positions(void *opaque, const position_source *source, int count, double *packed)
+void pack_positions(void *opaque, const position_source *source, const int *places, int64_t count,
+                    double *packed)
 {
-    launch_each(state_of(opaque), pack_atoms, count, *source, count, packed);
+    launch_each(state_of(opaque), pack_atoms, count, *source, places, count, packed);
 }
 
 // A thread owns one slot.

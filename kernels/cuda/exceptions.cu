@@ -24,28 +24,53 @@ constexpr int RESIDENT_BLOCKS = 4;
 constexpr int RESIDENT_BLOCKS = 6;
 #endif
 
-// A thread owns one pair, and a warp one floating-point sum of each energy and of the virial.
+// Called by a whole warp, whose lanes each have a term for each of some consecutive totals. A lane
+// adds one word, so that the atomics are one request.
+template <int Count>
+__device__ static void add_warp_terms(tally *totals, exact_sum *targets,
+                                      const double (&terms)[Count])
+{
+    const int which = lane_index() / 2;
+    long long sum = 0;
+#pragma unroll
+    for (int i = 0; i < Count; i++) {
+        const bool is_small = fabs(terms[i]) < TERM_LIMIT;
+        if (!is_small)
+            add_large_value(totals, targets + i, terms[i]);
+        const long long all = warp_sum(is_small ? __double2ll_rn(terms[i] * FRACTION_SCALE) : 0LL);
+        if (i == which)
+            sum = all;
+    }
+    const bool is_fraction = lane_index() % 2;
+    if (sum != 0)
+        add_integer(is_fraction ? &targets[which].fraction : &targets[which].digits[0],
+                    is_fraction ? sum & FRACTION_MASK : sum >> FRACTION_BITS);
+}
+
+// A thread owns one pair.
 // The bounds keep the virial from costing the forces a block of occupancy.
 __global__ static void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     add_exception_forces(const __grid_constant__ exception_work work)
 {
     const atom_arrays &atoms = work.atoms;
     const int64_t index = work.range.begin + thread_index();
-    const bool has_pair = index < work.range.end;
-    const exception_pair pair = has_pair ? work.exceptions.pairs[index] : exception_pair();
+    const exception_pair pair =
+        index < work.range.end ? work.exceptions.pairs[index] : exception_pair();
+    const bool has_pair = pair.first != pair.second;
     const int first = atoms.slot_of[pair.first], second = atoms.slot_of[pair.second];
     exception_result result = {};
     if (has_pair)
         result = exception_terms(&atoms, &work.box, &work.law, &work.exceptions, pair);
     if (work.with_energy) {
-        add_warp_sum(atoms.totals, SUM_COULOMB, result.coulomb);
-        add_warp_sum(atoms.totals, SUM_LENNARD_JONES, result.lennard_jones);
+        const double coulomb[] = {result.coulomb}, lennard_jones[] = {result.lennard_jones};
+        add_warp_terms(atoms.totals, &atoms.totals->sums[SUM_COULOMB], coulomb);
+        add_warp_terms(atoms.totals, &atoms.totals->sums[SUM_LENNARD_JONES], lennard_jones);
     }
     if (work.with_virial) {
         virial_sum virial = {};
         if (has_pair)
             add_exception_virial(&virial, &atoms, &work.box, &work.exceptions, pair, &result);
-        add_warp_virial(atoms.totals, virial);
+        add_warp_terms(atoms.totals, atoms.totals->virial, virial.components);
     }
     if (result.is_distant && is_split(&atoms, &work.box, &work.law, pair))
         atoms.totals->split_pairs = 1;

@@ -14,33 +14,36 @@ __device__ static void raise_to_warp_max(int *maximum, int value)
         atomicMax(maximum, value);
 }
 
-// A thread owns one slot. Floats that are not negative order as their bits do. Shaped sites
-// would cost every other model a block of occupancy.
+// A thread owns one slot, and a warp one block. Floats that are not negative order as their bits
+// do. Shaped sites would cost every other model a block of occupancy.
 template <bool Shapes>
 __global__ static void load_slots(const __grid_constant__ atom_arrays atoms,
                                   const __grid_constant__ frame_input frame)
 {
     const int slot = static_cast<int>(thread_index());
-    if (slot >= atoms.num_slots)
+    if (slot >= atoms.num_slots || needed_slots(&atoms, slot / BLOCK_SIZE) == 0)
         return;
     const int id = atom_in_slot(&atoms, slot);
     const bool padding = is_padding(&atoms, slot);
     motion moved = {};
-    const real4 point = load_atom(&atoms, &frame, id, slot, padding, Shapes, &moved);
-    if (!frame.measure)
-        renew_slot(&atoms, id, slot, point);
-    else if (!padding)
-        measure_motion(&atoms, &frame, slot, point, &moved);
-    for (int64_t axis = 0; axis < 3; axis++)
-        atoms.forces[axis * atoms.num_slots + slot] = 0;
-    atoms.magnitudes[slot] = 0;
-    if (slot >= atoms.first_electrode_slot)
-        atoms.potentials[slot] = 0;
+    if (is_needed(&atoms, slot)) {
+        const real4 point = load_atom(&atoms, &frame, id, slot, padding, Shapes, &moved);
+        if (frame.purpose == LOAD_AND_RENEW)
+            renew_slot(&atoms, id, slot, point);
+        else if (frame.purpose == LOAD_AND_MEASURE && !padding && slot >= frame.measured.begin &&
+                 slot < frame.measured.end)
+            measure_motion(&atoms, &frame, slot, point, &moved);
+        for (int64_t axis = 0; axis < 3; axis++)
+            atoms.forces[axis * atoms.num_slots + slot] = 0;
+        atoms.magnitudes[slot] = 0;
+        if (slot >= atoms.first_electrode_slot)
+            atoms.potentials[slot] = 0;
+    }
 
     motion *all = atoms.movement;
     raise_to_warp_max(reinterpret_cast<int *>(&all->since_list), __float_as_int(moved.since_list));
     raise_to_warp_max(reinterpret_cast<int *>(&all->since_sort), __float_as_int(moved.since_sort));
-    if (!frame.measure) {
+    if (frame.purpose == LOAD_AND_RENEW) {
         const uint32_t checksum = warp_sum(padding ? 0 : order_checksum(id, slot));
         if (lane_index() == 0)
             atomicAdd(&all->order, checksum);

@@ -45,10 +45,13 @@ __global__ static void __launch_bounds__(SEGMENT_SIZE)
     const int lane = lane_index();
     const bool is_present = thread_index() < atoms.num_slots;
     const int slot = is_present ? thread_index() : atoms.num_slots - BLOCK_SIZE + lane;
-    const real4 point = static_cast<const real4 *>(atoms.points)[slot];
+    const bool is_held = holds_block(&atoms, slot / BLOCK_SIZE);
+    const real4 point = static_cast<const real4 *>(atoms.points)[is_held ? slot : slot - lane];
     const bounds cluster = enclose_images(work.box, {point, {0, 0, 0, 0}}, CLUSTER_SIZE);
-    const bounds block = enclose_images(work.box, cluster, BLOCK_SIZE);
-    if (is_present) {
+    bounds block = enclose_images(work.box, cluster, BLOCK_SIZE);
+    if (!is_held)
+        block.half.x = block.half.y = block.half.z = static_cast<real>(ABSENT_EXTENT);
+    if (is_present && is_held) {
         static_cast<real4 *>(atoms.listed_points)[slot] = point;
         if (lane % CLUSTER_SIZE == 0)
             work.clusters[slot / CLUSTER_SIZE] = cluster;
@@ -57,7 +60,7 @@ __global__ static void __launch_bounds__(SEGMENT_SIZE)
         blocks[threadIdx.x / WARP] = block;
     if (is_present && lane == 0) {
         work.blocks[slot / BLOCK_SIZE] = block;
-        if (!is_padding(&atoms, slot + BLOCK_SIZE - 1) &&
+        if (is_held && !is_padding(&atoms, slot + BLOCK_SIZE - 1) &&
             real_max(block.half.x, real_max(block.half.y, block.half.z)) <
                 static_cast<real>(COLLAPSED_EXTENT)) {
             atomicMax(&atoms.movement->collapsed_atom, atoms.num_atoms - atoms.atom_of[slot]);
@@ -68,8 +71,9 @@ __global__ static void __launch_bounds__(SEGMENT_SIZE)
         work.unit_counts[threadIdx.x] = 0;
     __syncthreads();
     if (threadIdx.x < WARP) {
-        const bounds segment =
-            enclose_images(work.box, blocks[lane % SEGMENT_BLOCKS], SEGMENT_BLOCKS);
+        bounds segment = enclose_images(work.box, blocks[lane % SEGMENT_BLOCKS], SEGMENT_BLOCKS);
+        const real slack = static_cast<real>(ENCLOSURE_SLACK);
+        segment.half = {segment.half.x + slack, segment.half.y + slack, segment.half.z + slack, 0};
         if (lane == 0)
             work.segments[blockIdx.x] = segment;
     }

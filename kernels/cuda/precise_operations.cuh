@@ -10,6 +10,7 @@ namespace PRECISION_NAMESPACE
 
 DECLARE_OPERATION(atom_operations, load);
 DECLARE_OPERATION(atom_operations, sort);
+DECLARE_OPERATION(exchange_operations, plan_halo);
 DECLARE_OPERATION(force_operations, reserve_list);
 DECLARE_OPERATION(force_operations, build_list);
 DECLARE_OPERATION(force_operations, tile_potentials);

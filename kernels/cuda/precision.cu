@@ -38,8 +38,8 @@ static operation_table make_table()
     SET(electrodes, inversion_scratch), SET(electrodes, read_diagonal);
     SET(electrodes, pack_inverse), SET(electrodes, assemble), SET(electrodes, apply_inverse);
     SET(electrodes, substitute), SET(electrodes, round_solution), SET(electrodes, sum_constraints);
-    SET(exchange, pack_positions), SET(exchange, route_forces), SET(exchange, drop_foreign_forces);
-    SET(exchange, check_headroom), SET(exchange, deliver);
+    SET(exchange, pack_positions), SET(exchange, route_forces), SET(exchange, drop_foreign_atoms);
+    SET(exchange, check_headroom), SET(exchange, deliver), SET(exchange, plan_halo);
 #undef SET
     return table;
 }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <alloca.h>
+#include <cstddef>
 
 namespace gpu
 {
@@ -15,11 +16,12 @@ __global__ static void pack_forces(const __grid_constant__ atom_arrays atoms,
                                    const __grid_constant__ force_routes routes, int rank)
 {
     const int64_t slot = thread_index();
-    if (slot >= atoms.num_slots)
+    if (slot >= atoms.num_slots || needed_slots(&atoms, static_cast<int>(slot / BLOCK_SIZE)) == 0)
         return;
     const int64_t *forces = atoms.forces + slot, x = forces[0], y = forces[atoms.num_slots],
                   z = forces[2LL * atoms.num_slots];
-    const int id = (x | y | z) != 0 ? atoms.atom_of[slot] : -1;
+    const bool has_force = (x | y | z) != 0 && is_needed(&atoms, static_cast<int>(slot));
+    const int id = has_force ? atoms.atom_of[slot] : -1;
     for (int nth = 0; nth < (atoms.sites.recipes ? 3 : 1); nth++) {
         const int target = id < 0 ? -1 : target_of_force(&atoms, &routes, rank, id, nth);
         const unsigned peers = __match_any_sync(ALL_LANES, target),
@@ -39,14 +41,15 @@ __global__ static void pack_forces(const __grid_constant__ atom_arrays atoms,
 }
 
 // One block writes all headers, once it is known whether any message is too long.
-__global__ static void seal_messages(tally *totals, const __grid_constant__ force_routes routes,
-                                     int size)
+__global__ static void seal_messages(tally *totals, const motion *moved,
+                                     const __grid_constant__ force_routes routes, int size)
 {
     for (int target = threadIdx.x; target < size; target += THREADS) {
         const int count = routes.counters[target];
         routes.counters[target] = 0;
         routes.sent[place_of_sent(routes.device_starts, target) + TALLY_WORDS] =
             routes.rooms[target].needed = count;
+        *motion_in(routes.sent + place_of_sent(routes.device_starts, target)) = *moved;
         if (count > routes.rooms[target].room)
             totals->full_lists = 1;
     }
@@ -56,19 +59,29 @@ __global__ static void seal_messages(tally *totals, const __grid_constant__ forc
             reinterpret_cast<const int64_t *>(totals)[i % TALLY_WORDS];
 }
 
-// A row of blocks owns one message, and a thread one force and one word of the tally.
+// As fold_motion(), for one word. No field is negative, and such floats order as their bits do.
+__device__ static void fold_word(motion *total, const motion *part, int word)
+{
+    if (word != static_cast<int>(offsetof(motion, order) / sizeof(int)))
+        atomicMax(reinterpret_cast<int *>(total) + word, reinterpret_cast<const int *>(part)[word]);
+}
+
+// A row of blocks owns one message, and a thread one force and one word each of the tally and the
+// motion.
 __global__ static void add_messages(const __grid_constant__ atom_arrays atoms,
                                     const __grid_constant__ force_routes routes, int rank)
 {
     const int source = blockIdx.y;
-    const int64_t *message = routes.received + source * message_words(routes.device_starts, rank),
-                  place = thread_index();
+    int64_t *message = routes.received + source * message_words(routes.device_starts, rank);
+    const int64_t place = thread_index();
     if (source == rank)
         return;
     if (place == 0)
         routes.rooms[gridDim.y + source].needed = message[TALLY_WORDS];
     if (place < TALLY_WORDS)
         add_integer(reinterpret_cast<int64_t *>(atoms.totals) + place, message[place]);
+    if (place < static_cast<int64_t>(sizeof(motion) / sizeof(int)))
+        fold_word(atoms.movement, motion_in(message), static_cast<int>(place));
     if (reinterpret_cast<const tally *>(message)->full_lists ||
         place >= count_records(routes.device_starts, rank, message))
         return;
@@ -98,9 +111,9 @@ void route_forces(void *opaque, const atom_arrays *atoms, const force_routes *ro
     }
     if (with_forces)
         launch_each(s, pack_forces, atoms->num_slots, *atoms, *routes, team.rank);
-    launch(s, seal_messages, 1, THREADS, atoms->totals, *routes, team.size);
-    const collective what = {EXCHANGE, routes->sent, 0,        sizeof(int64_t),
-                             0,        sends,        receives, routes->received};
+    launch(s, seal_messages, 1, THREADS, atoms->totals, atoms->movement, *routes, team.size);
+    const collective what = {EXCHANGE, routes->sent,     0,    sizeof(int64_t), 0, sends,
+                             receives, routes->received, false};
     team.communicate(team.queue, &what);
     launch(s, add_messages, dim3(blocks_for(most), team.size), THREADS, *atoms, *routes, team.rank);
 }
@@ -110,10 +123,10 @@ __global__ static void drop_slots(const __grid_constant__ atom_arrays atoms, con
                                   int rank)
 {
     if (thread_index() < atoms.num_slots)
-        drop_foreign_force(&atoms, owner_of, rank, thread_index());
+        drop_foreign_atom(&atoms, owner_of, rank, thread_index());
 }
 
-void drop_foreign_forces(void *opaque, const atom_arrays *atoms, const force_routes *routes)
+void drop_foreign_atoms(void *opaque, const atom_arrays *atoms, const force_routes *routes)
 {
     state &s = state_of(opaque);
     launch_each(s, drop_slots, atoms->num_slots, *atoms, routes->owner_of, s.team->rank);

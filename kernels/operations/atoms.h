@@ -9,15 +9,16 @@ typedef struct atom_operations {
      * backend keeps the pointer to the team, and set_pme_box() must follow any change to the team.
      */
     void (*prepare)(void *state, const atom_arrays *atoms, const worker_team *team);
-    /* Collective. Runs load_atom() on every slot, and then measure_motion() or else renew_slot().
-     * Clears the forces, their magnitudes and the electrodes' potentials. */
+    /* Runs load_atom() on every slot that is needed, and then measure_motion() or renew_slot() as
+     * the frame says. Clears those slots' forces and magnitudes, and the electrodes' potentials. */
     void (*load)(void *state, const atom_arrays *atoms, const frame_input *frame);
     /* Orders atoms by sort_key() of their points, ties by id. Then halves each segment again and
      * again along its longest side, down to clusters. Writes atom_of, slot_of and
      * exclusion_slots; the engine loads again. */
     void (*sort)(void *state, const atom_arrays *atoms, const double_box *box);
-    /* Adds slot_moment() over all slots of a set to its moments. */
-    void (*sum_moments)(void *state, const atom_arrays *atoms, atom_set set,
+    /* Adds slot_moment() over some slots of a set to its moments. They start a multiple of RUN_SIZE
+     * after the set's first. */
+    void (*sum_moments)(void *state, const atom_arrays *atoms, atom_set set, index_range slots,
                         const surroundings *around);
 } atom_operations;
 

@@ -3,17 +3,68 @@
 #ifndef LEYDEN_OPERATIONS_EXCHANGE_H
 #define LEYDEN_OPERATIONS_EXCHANGE_H
 
+#include "operations/forces.h"
 #include "team.h"
 
+/* The atoms that can touch a rank's part of the PME grid, by their fractional coordinate along a.
+ * The range may start below 0 or end beyond 1, and is empty if its ends are equal. */
+typedef struct grid_reach {
+    double low, high;
+} grid_reach;
+
+/* The steps that plan a halo, each with what it counts. physics/halo.h says what they do. */
+typedef enum halo_step {
+    MARK_OWN_BLOCKS, /* blocks */
+    MARK_NEIGHBOURS, /* count_segment_pairs() */
+    PICK_EXCEPTIONS, /* entries of `pairs` */
+    MARK_ATOMS,      /* entries of `ids` */
+    MARK_HOSTED,     /* likewise */
+    MARK_PARENTS,    /* slots */
+    REQUEST_ATOMS    /* likewise */
+} halo_step;
+
+typedef struct halo_job {
+    halo_step step;
+    uint32_t *marks; /* by block, a bit for each slot */
+    int *counters;   /* by host rank, or the one of the picked exceptions */
+
+    double_box box;
+    const slot_bounds *bounds;  /* of the sorted points */
+    index_range rows, slots;    /* of this rank's slice, and of its share of the atoms' own terms */
+    double radius;              /* of the neighbour list */
+    double list_travel, travel; /* the most that atoms leave those bounds: at a list build; ever */
+    grid_reach grid;
+
+    const exception_pair *pairs;
+    exception_pair *picked;
+    const int *ids;
+    int id_stride;
+
+    int rank, num_ranks, num_host_atoms;
+    const int *starts, *location_of; /* as in an `ownership` */
+    int *place_of;                   /* by id: where the position will arrive */
+    int *wanted;                     /* by that place: the atom's location */
+} halo_job;
+
+/* Each segment that has some of the rows, with each segment up to the last of those. */
+static inline int64_t count_segment_pairs(index_range rows)
+{
+    const int blocks = SEGMENT_SIZE / BLOCK_SIZE, end = (rows.end + blocks - 1) / blocks;
+    return rows.begin < rows.end ? (int64_t)(end - rows.begin / blocks) * end : 0;
+}
+
 typedef struct exchange_operations {
-    /* Writes source_position() of `count` atoms as dense doubles. */
-    void (*pack_positions)(void *state, const position_source *source, int count, double *packed);
-    /* Collective. Sums the tally on all ranks, and with `with_forces` each force where it is
-     * needed. */
+    /* Runs plan_halo_item() on `count` items. */
+    void (*plan_halo)(void *state, const atom_arrays *atoms, const halo_job *job, int64_t count);
+    /* Writes source_position() of `count` places as dense doubles. NULL stands for the first. */
+    void (*pack_positions)(void *state, const position_source *source, const int *places,
+                           int64_t count, double *packed);
+    /* Collective. Sums the tally and combines the motion on all ranks, and with `with_forces` sums
+     * each force where it is needed. */
     void (*route_forces)(void *state, const atom_arrays *atoms, const force_routes *routes,
                          bool with_forces);
-    /* Runs drop_foreign_force() on each slot. */
-    void (*drop_foreign_forces)(void *state, const atom_arrays *atoms, const force_routes *routes);
+    /* Runs drop_foreign_atom() on each slot. */
+    void (*drop_foreign_atoms)(void *state, const atom_arrays *atoms, const force_routes *routes);
     /* Given magnitudes that are summed over ranks: sets totals->overflows if any slot is out of
      * headroom, and clears totals->largest_magnitude. */
     void (*check_headroom)(void *state, const atom_arrays *atoms);

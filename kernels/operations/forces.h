@@ -64,8 +64,9 @@ typedef struct force_operations {
      * atom_set, or more if the last list needed more. Earlier room is kept. */
     void (*reserve_list)(void *state, const int64_t entries[2]);
     /* Lists what is within `radius` of the slice's rows, and copies points to listed_points. Marks
-     * collapsed blocks, of all rows, in atoms->movement, and lists nothing if that is stale. A full
-     * list either grows at once, or sets totals->full_lists and grows in reserve_list(). */
+     * collapsed blocks, of all that are held, in atoms->movement, and lists nothing if that is
+     * stale. A full list either grows at once, or sets totals->full_lists and grows in
+     * reserve_list(). */
     void (*build_list)(void *state, const tile_pass *pass, double radius);
     /* How often the list has grown. */
     int64_t (*list_growths)(void *state);
@@ -77,15 +78,15 @@ typedef struct force_operations {
     /* Adds the pairs that tile_forces() visits to `counts`, which is in device memory. */
     void (*count_pairs)(void *state, const tile_pass *pass, atom_set rows, pair_counts *counts);
 
-    /* exception_potential() and exception_terms() over a range that starts on a multiple of
-     * RUN_SIZE; the pass's slice is not used. */
+    /* exception_potential() and exception_terms() over a range; the pass's slice is not used.
+     * Each pair's energy and virial are rounded alone, so any worker may have any pair. */
     void (*exception_potentials)(void *state, const tile_pass *pass,
                                  const exception_arrays *exceptions, index_range range,
                                  potential_pairs pairs);
     void (*exception_forces)(void *state, const tile_pass *pass, const exception_arrays *exceptions,
                              index_range range);
 
-    /* weighted_pair_terms() over such a range. */
+    /* weighted_pair_terms() over a range that starts on a multiple of RUN_SIZE. */
     void (*weighted_pair_forces)(void *state, const tile_pass *pass, const weighted_pair *pairs,
                                  index_range range);
 
@@ -113,8 +114,8 @@ typedef struct force_operations {
     /* Adds the grid's forces on all atoms, and half the sum of charge times potential. */
     void (*gather_forces)(void *state, const atom_arrays *atoms, bool with_energy);
 
-    /* Adds single_atom_terms() or own_potential() over ids from a multiple of RUN_SIZE. */
-    void (*atom_terms)(void *state, const atom_arrays *atoms, index_range ids,
+    /* Adds single_atom_terms() or own_potential() over slots from a multiple of RUN_SIZE. */
+    void (*atom_terms)(void *state, const atom_arrays *atoms, index_range slots,
                        const surroundings *around, atom_output output);
 
     /* Sums member_moment() over each run of the range, and zeroes the other runs' sums. */

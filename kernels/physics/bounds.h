@@ -9,6 +9,13 @@
  * each other. Searching a whole system of those would list every pair. */
 #define COLLAPSED_EXTENT 1e-4
 
+/* The half sides of a block that a worker does not hold. Nothing reaches such a box, and it adds
+ * nothing to a box around several. */
+#define ABSENT_EXTENT (-1e9)
+/* A box around several blocks depends on which of them a worker holds. It is widened by this, in
+ * nm, so that its rounding never decides what is listed. */
+#define ENCLOSURE_SLACK 1e-3
+
 typedef struct real_box {
     real ax, bx, by, cx, cy, cz;
     real inverse_ax, inverse_by, inverse_cz;

@@ -12,6 +12,13 @@
 #define DIGIT_BASE 0x1p44      /* of wide numbers; a word holds the digits of 2^19 contributions */
 #define WIDE_LIMIT 0x1p132     /* of one contribution to them; more than a float holds */
 
+/* Terms that ranks may group in any way are rounded one by one to steps of the fraction, and summed
+ * in one word: up to RUN_SIZE of them, each below this. A larger one is a contribution by itself.
+ */
+#define TERM_LIMIT 0x1p18
+enum { FRACTION_BITS = 36 };
+#define FRACTION_MASK (((int64_t)1 << FRACTION_BITS) - 1)
+
 /* Headroom. A force holds up to 2^31 kJ/mol/nm, and an all-reduce would wrap without a sign. So a
  * contribution whose largest component is LARGE_FORCE or more adds magnitude_of() it to its slot's
  * magnitude. While that stays within MAGNITUDE_LIMIT, large contributions fill at most three
@@ -50,8 +57,11 @@ FORMULA double from_digits(const int64_t *digits, int64_t stride)
            (double)digits[0];
 }
 
+/* The result does not depend on how the lowest digit and the fraction share the value. */
 FORMULA double from_exact_sum(exact_sum sum)
 {
+    sum.digits[0] += sum.fraction >> FRACTION_BITS;
+    sum.fraction &= FRACTION_MASK;
     return from_digits(sum.digits, 1) + (double)sum.fraction / FRACTION_SCALE;
 }
 

@@ -4,6 +4,7 @@
 
 #include "physics/bounds.h"
 #include "physics/host_arrays.h"
+#include "physics/motion.h"
 #include "physics/sites.h"
 #include "physics/slots.h"
 #include "physics/surroundings.h"
@@ -78,19 +79,6 @@ FORMULA double_vector local_position(const atom_arrays *atoms, const frame_input
     return is_usable(first) ? difference(position, origin) : position;
 }
 
-/* Every field of a motion but the checksum is folded into atoms->movement by taking the maximum. */
-FORMULA void fold_motion(motion *total, motion part)
-{
-    total->since_list = part.since_list > total->since_list ? part.since_list : total->since_list;
-    total->since_sort = part.since_sort > total->since_sort ? part.since_sort : total->since_sort;
-    total->electrodes_moved |= part.electrodes_moved;
-    total->bad_atom = part.bad_atom > total->bad_atom ? part.bad_atom : total->bad_atom;
-    total->at_boundary |= part.at_boundary;
-    total->far_out |= part.far_out;
-    total->order += part.order;
-    total->stale |= part.stale;
-}
-
 /* An atom's point, and what is wrong with its position. A bad atom is put at the origin. A padding
  * slot takes the point of its set's last atom, and stores nothing else. */
 FORMULA real4 load_atom(const atom_arrays *atoms, const frame_input *frame, int id, int slot,
@@ -107,7 +95,7 @@ FORMULA real4 load_atom(const atom_arrays *atoms, const frame_input *frame, int 
     if (padding)
         return point;
     store_vector(atoms->positions, id, position);
-    if (!frame->measure)
+    if (frame->purpose != LOAD_AND_MEASURE)
         return point;
     motion faults = {0, 0, 0, 0, 0, 0, 0, 0, 0};
     const int row = slot >= atoms->first_electrode_slot ? atoms->matrix_row_of[id] : -1;

@@ -2,7 +2,8 @@
 #ifndef LEYDEN_PHYSICS_ROUTES_H
 #define LEYDEN_PHYSICS_ROUTES_H
 
-#include "physics/inline.h"
+#include "physics/motion.h"
+#include "physics/slots.h"
 #include "team.h"
 
 /* Messages to ranks 0 to `target` - 1 come before it. */
@@ -15,6 +16,11 @@ FORMULA int64_t place_of_sent(const int *starts, int target)
 FORMULA int64_t message_words(const int *starts, int target)
 {
     return place_of_sent(starts, target + 1) - place_of_sent(starts, target);
+}
+
+FORMULA motion *motion_in(int64_t *message)
+{
+    return (motion *)(message + TALLY_WORDS + 1);
 }
 
 /* Where a slot's force goes: to its atom's owner, or to the owner of each parent of a site. Returns
@@ -40,13 +46,17 @@ FORMULA int64_t count_records(const int *starts, int rank, const int64_t *messag
     return message[TALLY_WORDS] < most ? message[TALLY_WORDS] : most;
 }
 
-/* Leaves each force on one rank, so that it can be routed again after atoms have changed hosts. */
-FORMULA void drop_foreign_force(const atom_arrays *atoms, const int *owner_of, int rank,
-                                int64_t slot)
+/* Leaves each force and each position on one rank, from which they can reach an atom's new host. */
+FORMULA void drop_foreign_atom(const atom_arrays *atoms, const int *owner_of, int rank,
+                               int64_t slot)
 {
-    if (atoms->atom_of[slot] >= 0 && owner_of[atoms->atom_of[slot]] != rank)
-        for (int axis = 0; axis < 3; axis++)
-            atoms->forces[(int64_t)axis * atoms->num_slots + slot] = 0;
+    const int64_t id = atoms->atom_of[slot];
+    if (id < 0 || owner_of[id] == rank)
+        return;
+    for (int axis = 0; axis < 3; axis++) {
+        atoms->forces[(int64_t)axis * atoms->num_slots + slot] = 0;
+        atoms->positions[3 * id + axis] = 0;
+    }
 }
 
 #endif

@@ -23,6 +23,23 @@ FORMULA bool is_padding(const atom_arrays *atoms, int slot)
     return slot >= slots_of(atoms, set_of_slot(atoms, slot)).end;
 }
 
+/* A bit for each slot of a block that this worker loads. */
+FORMULA uint32_t needed_slots(const atom_arrays *atoms, int block)
+{
+    return atoms->needed ? atoms->needed[block] : ~0U;
+}
+
+FORMULA bool is_needed(const atom_arrays *atoms, int slot)
+{
+    return needed_slots(atoms, slot / BLOCK_SIZE) >> slot % BLOCK_SIZE & 1;
+}
+
+/* A worker loads the whole of each block that its rows or its part of the grid can reach. */
+FORMULA bool holds_block(const atom_arrays *atoms, int block)
+{
+    return needed_slots(atoms, block) == ~0U;
+}
+
 /* The neighbour list leaves out a wall atom's pairs with the wall and with electrodes. */
 FORMULA bool holds_wall_atom(const atom_arrays *atoms, int slot)
 {

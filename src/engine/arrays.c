@@ -12,12 +12,20 @@ const result_kind result_kinds[NUM_PER_ATOM_RESULTS] = {
 
 leyden_status worker_set_atoms(worker_context *context, int count, int num_guests, const int *ids)
 {
-    const bool had_forces = context->current.has_results && context->current.plan.with_forces;
-    bool has_forces = had_forces;
-    const leyden_status status =
-        host_set_atoms(&context->host, enter_context(context), count, num_guests, ids, &has_forces);
-    if (has_forces != had_forces)
+    const evaluation *latest = &context->current;
+    const kept_results had = !latest->has_results       ? NO_RESULTS
+                             : latest->plan.with_forces ? KEPT_POSITIONS_AND_FORCES
+                                                        : KEPT_POSITIONS;
+    kept_results kept = had;
+    leyden_status status =
+        host_set_atoms(&context->host, enter_context(context), count, num_guests, ids, &kept);
+    if (kept != had)
         invalidate(context, FORCES_LOST);
+    TRY(status);
+    if (context->halo.is_current)
+        status = halo_finish(&context->halo);
+    if (status != LEYDEN_SUCCESS)
+        invalidate(context, HALO_OUTGROWN);
     return status;
 }
 

@@ -152,6 +152,7 @@ static leyden_status enter_with_path(worker_context *context, const char *path)
 leyden_status worker_write_checkpoint(worker_context *context, const char *path)
 {
     TRY(enter_with_path(context, path));
+    TRY(collect_listed_points(context));
     leyden_status status = LEYDEN_SUCCESS;
     if (context->queue.group->rank == 0) {
         memory_pool scratch = {.device = context->queue.device};

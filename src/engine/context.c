@@ -58,6 +58,11 @@ static leyden_status set_up_parts(worker_context *context, const leyden_model *m
     work_sharing *sharing = &context->sharing;
     *atoms = (atom_system){.queue = queue, .num_host_atoms = model->num_atoms};
     *sharing = (work_sharing){.queue = queue, .atoms = atoms};
+    context->halo = (worker_halo){.queue = queue,
+                                  .atoms = atoms,
+                                  .host = &context->host,
+                                  .sharing = sharing,
+                                  .pool.device = queue->device};
     context->rehearsal =
         (team_rehearsal){.queue = queue, .sharing = sharing, .host = &context->host};
     queue_set_precision(queue, queue->options->precision == LEYDEN_PRECISION_DOUBLE);
@@ -69,6 +74,7 @@ static leyden_status set_up_parts(worker_context *context, const leyden_model *m
     TRY(name_purpose("the electrodes",
                      electrodes_set_up(&context->electrodes, atoms, &context->forces, scratch)));
     TRY(host_set_up(&context->host, queue, atoms));
+    context->halo.all_exceptions = context->forces.exceptions.count;
     TRY(sharing_form_team(sharing, queue->group->rank, queue->group->size));
     ENQUEUE(queue, atoms.prepare, &atoms->arrays, &queue->team);
     return LEYDEN_SUCCESS;
@@ -128,6 +134,7 @@ void worker_destroy(worker_context *context)
         return;
     rehearsal_release(&context->rehearsal);
     sharing_release(&context->sharing);
+    halo_release(&context->halo);
     host_release(&context->host);
     electrodes_release(&context->electrodes);
     forces_release(&context->forces);

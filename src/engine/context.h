@@ -15,7 +15,8 @@
 typedef struct evaluation {
     evaluation_plan plan;
     bool is_under_way, has_results;
-    bool has_positions; /* every worker has those of all atoms */
+    bool has_positions; /* every worker has those of its halo, or of all atoms */
+    bool has_all_atoms; /* the latter, so every load is of all atoms */
     bool runs_ahead;    /* the CPU waits for the load alone, if that finds nothing amiss */
     bool has_motion;    /* `moved` has been read */
     bool has_jumped;    /* the frame does not follow on from the one before */
@@ -30,13 +31,15 @@ struct worker_context {
     cell_boundary boundary;
     work_sharing sharing;
     host_exchange host;
+    worker_halo halo;
     force_field forces;
     electrode_set electrodes;
     team_rehearsal rehearsal;
 
     evaluation current;
-    int64_t repeats;               /* attempts at an evaluation beyond its first */
-    uint64_t model_identity;       /* which a checkpoint must match */
+    int64_t repeats;         /* attempts at an evaluation beyond its first */
+    int64_t atoms_loaded;    /* in all evaluations that succeeded; an atom counts once in each */
+    uint64_t model_identity; /* which a checkpoint must match */
     leyden_status lasting_failure; /* after which the context can only be destroyed */
 };
 
@@ -59,7 +62,9 @@ typedef enum invalidation_cause {
     REFERENCE_OUTGROWN,  /* the electrodes or the box have moved, or another solver is to take over
                           */
     GRID_OUTGROWN,
-    LIST_OUTGROWN, /* the neighbour list was full, or the slice has moved */
+    LIST_OUTGROWN, /* the neighbour list was full */
+    SLICES_MOVED,
+    HALO_OUTGROWN,
     ACCURACY_CHANGED,
     TEAM_CHANGED,
     FORCES_LOST,
@@ -78,6 +83,9 @@ leyden_status enter_context(worker_context *context);
 leyden_status enter_when_done(worker_context *context);
 /* As enter_when_done(), and refuses unless the latest evaluation succeeded with this request. */
 leyden_status enter_results(worker_context *context, int request);
+
+/* Collective. Gives every worker the points of all atoms at the latest list build. */
+leyden_status collect_listed_points(worker_context *context);
 
 /* Collective. If the choice changes any arithmetic, the order, the grid and the matrix are lost. */
 leyden_status adopt_accuracy(worker_context *context, accuracy_choice choice);

@@ -133,6 +133,8 @@ static void accept_results(worker_context *context)
     electrodes_accept(&context->electrodes, current->moved.electrodes_moved ||
                                                 (current->has_jumped && atoms->past.is_current));
     schedule_record(&atoms->past, &atoms->frame.box, current->plan.rebuilds, &current->moved);
+    context->atoms_loaded +=
+        current->has_all_atoms ? atoms->arrays.num_atoms : context->halo.num_atoms;
     queue_allow_recordings(&context->queue);
     current->has_results = queue_has_whole_sums(&context->queue);
 }
@@ -170,8 +172,10 @@ static leyden_status finish(worker_context *context)
         context->repeats++;
         TRY(evaluate(context));
     }
-    if (context->atoms.report->totals.split_pairs)
+    if (context->atoms.report->totals.split_pairs) {
+        load_all_atoms(context);
         return explain_split_pair(&context->atoms);
+    }
     if (has_overflowed(context))
         return explain_overflow(&context->atoms);
     TRY(electrodes_verdict(&context->electrodes));

@@ -3,6 +3,7 @@
 #include "engine/stages.h"
 
 #include "engine/atoms/diagnosis.h"
+#include "physics/motion.h"
 
 #include <math.h>
 
@@ -31,7 +32,9 @@ leyden_status exchange_positions(worker_context *context)
     const atom_system *atoms = &context->atoms;
     if (current->has_positions)
         return LEYDEN_SUCCESS;
-    TRY(host_gather_positions(&context->host));
+    TRY(receive_positions(context));
+    if (!halo_fits_box(&context->halo))
+        invalidate(context, HALO_OUTGROWN);
     TRY(fit_grid_to_box(context));
     current->has_positions = true;
     current->has_jumped = atoms->model->boundary != LEYDEN_BOUNDARY_PERIODIC &&
@@ -47,6 +50,14 @@ static float jump_limit(const worker_context *context)
     return context->current.has_new_boundary ? INFINITY : boundary_jump_limit(&context->boundary);
 }
 
+static float halo_limit(const worker_context *context)
+{
+    const double travel = halo_travel(&context->halo);
+    return context->halo.is_current && !context->current.plan.rebuilds.sort
+               ? (float)(travel * travel)
+               : INFINITY;
+}
+
 /* The load reports the frame as stale if it passes a limit within which the plan is enough. */
 static void load_atoms(worker_context *context)
 {
@@ -55,24 +66,21 @@ static void load_atoms(worker_context *context)
     frame_input *frame = &context->atoms.frame;
     schedule_limits(&context->atoms.past, rebuilds, frame);
     frame->list_limit = fminf(frame->list_limit, jump_limit(context));
+    frame->sort_limit = fminf(frame->sort_limit, halo_limit(context));
     frame->electrode_limit = rebuilds.matrix ? INFINITY : tolerance * tolerance;
     frame->reach = accuracy_reach(&context->atoms);
     if (context->current.has_new_boundary)
         frame->around.boundary.margin = -INFINITY;
-    atoms_load(&context->atoms);
+    load_and_measure(context);
 }
 
 /* The first report of an evaluation says how atoms moved since the one before. */
-leyden_status read_report(worker_context *context, leyden_status status)
+static leyden_status take_motion(worker_context *context)
 {
     evaluation *current = &context->current;
     const motion *moved = &context->atoms.report->movement;
-    if (status == LEYDEN_SUCCESS)
-        status = host_catch_up(&context->host);
-    /* Forces travel by slot, and each rank decides for itself when to sort. */
-    TRY(ranks_agree_on(context->queue.group, status, extend_fingerprint(0, moved, sizeof *moved),
-                       "how they order the atoms, so their devices must round differently: give "
-                       "all ranks one kind of GPU and one build"));
+    if (moved->collapsed_atom)
+        load_all_atoms(context);
     if (moved->bad_atom || moved->collapsed_atom)
         return explain_bad_frame(&context->atoms, moved);
     if (!current->has_motion)
@@ -81,20 +89,68 @@ leyden_status read_report(worker_context *context, leyden_status status)
     return LEYDEN_SUCCESS;
 }
 
+leyden_status read_report(worker_context *context, leyden_status status)
+{
+    const motion *moved = &context->atoms.report->movement;
+    if (status == LEYDEN_SUCCESS)
+        status = host_catch_up(&context->host);
+    /* Forces travel by slot, and each rank decides for itself when to sort. */
+    TRY(ranks_agree_on(context->queue.group, status, extend_fingerprint(0, moved, sizeof *moved),
+                       "how they order the atoms, so their devices must round differently: give "
+                       "all ranks one kind of GPU and one build"));
+    return take_motion(context);
+}
+
+/* Gives the report the motion that all ranks have seen, and all ranks the first failure. */
+static leyden_status combine_motion(worker_context *context, leyden_status status)
+{
+    const ranks *group = context->queue.group;
+    motion *moved = &context->atoms.report->movement;
+    struct {
+        motion moved;
+        int has_failed;
+    } seen[group->size];
+    if (group->size == 1)
+        return status;
+    seen[group->rank].moved = *moved;
+    seen[group->rank].has_failed = status != LEYDEN_SUCCESS;
+    TRY(ranks_gather(group, seen, sizeof *seen));
+    for (int rank = 0; rank < group->size; rank++) {
+        if (seen[rank].has_failed)
+            return ranks_agree(group, status);
+        fold_motion(moved, seen[rank].moved);
+    }
+    return LEYDEN_SUCCESS;
+}
+
 /* Loads the frame only to see what it needs. */
 static leyden_status look(worker_context *context)
 {
+    work_queue *queue = &context->queue;
     context->current.has_motion = false;
     load_atoms(context);
     atoms_queue_report(&context->atoms);
-    begin_stage(&context->queue, NO_STAGE);
-    return read_report(context, queue_wait(&context->queue));
+    begin_stage(queue, NO_STAGE);
+    leyden_status status = queue_wait(queue);
+    if (status == LEYDEN_SUCCESS)
+        status = host_catch_up(&context->host);
+    if (queue->team.size > 1)
+        begin_step(queue,
+                   (trace_step){.kind = COLLECTIVE_STEP,
+                                .stage = STAGE_ALL_REDUCE,
+                                .collective = GATHER_AT_ALL},
+                   false);
+    status = combine_motion(context, status);
+    begin_stage(queue, NO_STAGE);
+    TRY(status);
+    return take_motion(context);
 }
 
 static leyden_status renew_boundary(worker_context *context)
 {
     evaluation *current = &context->current;
     bool *is_joined = &context->atoms.frame.around.boundary.is_wrapped;
+    load_all_atoms(context);
     if (current->has_jumped && *is_joined) {
         *is_joined = false;
         TRY(look(context));
@@ -115,6 +171,7 @@ static leyden_status renew_accuracy(worker_context *context)
     const atom_system *atoms = &context->atoms;
     const bool was_double = context->queue.use_double;
     accuracy_choice choice;
+    load_all_atoms(context);
     TRY(accuracy_review(atoms, &choice));
     TRY(adopt_accuracy(context, choice));
     accuracy_warn(atoms, choice, was_double);
@@ -137,6 +194,8 @@ leyden_status amend_plan(worker_context *context)
         TRY(renew_accuracy(context));
     current->plan.rebuilds =
         schedule_amend(&atoms->past, &atoms->frame.box, current->plan.rebuilds, &current->moved);
+    if (current->moved.since_sort > halo_limit(context))
+        invalidate(context, HALO_OUTGROWN);
     return LEYDEN_SUCCESS;
 }
 
@@ -162,7 +221,7 @@ static leyden_status refresh_slices(worker_context *context)
     if (builds_list || context->atoms.past.cutoff == 0)
         TRY(sharing_rebalance(&context->sharing, &have_moved));
     if (have_moved) {
-        invalidate(context, LIST_OUTGROWN);
+        invalidate(context, SLICES_MOVED);
         routes_widen(&context->host.router);
     }
     if (!builds_list || context->forces.tiles.list_has_room)
@@ -185,7 +244,5 @@ leyden_status refresh_tiles(worker_context *context)
                    sizeof(motion));
     TRY(refresh_solver(context));
     TRY(refresh_slices(context));
-    if (plan->rebuilds.sort)
-        atoms_sort(&context->atoms);
-    return LEYDEN_SUCCESS;
+    return refresh_order(context);
 }

@@ -7,7 +7,8 @@ enum {
     RESULTS = 1 << 1,
     DOWNLOADS = 1 << 2, /* the results that have been fetched to CPU memory */
     CHARGES = 1 << 3,
-    ORDER = 1 << 4, /* and the neighbour list */
+    HALO = 1 << 16,
+    ORDER = 1 << 4 | HALO, /* and the neighbour list */
     BOUNDARY = 1 << 5,
     HEADROOM_DOUBT = 1 << 6,
     LIST_ROOM = 1 << 7,
@@ -18,7 +19,7 @@ enum {
     CONTROLS = 1 << 12,
     RESPONSES = 1 << 13 | CONTROLS | RECORDINGS,
     REFERENCE = 1 << 14 | RESPONSES,
-    GRID = 1 << 15 | INFLUENCE | REFERENCE
+    GRID = 1 << 15 | INFLUENCE | REFERENCE | HALO
 };
 
 static const int consequences[NUM_INVALIDATION_CAUSES] = {
@@ -39,6 +40,8 @@ static const int consequences[NUM_INVALIDATION_CAUSES] = {
     [REFERENCE_OUTGROWN] = REFERENCE,
     [GRID_OUTGROWN] = GRID,
     [LIST_OUTGROWN] = LIST_ROOM,
+    [SLICES_MOVED] = LIST_ROOM | HALO | RECORDINGS,
+    [HALO_OUTGROWN] = HALO,
     [ACCURACY_CHANGED] = GRID | ORDER | LIST_ROOM,
     [TEAM_CHANGED] = RESULTS | ORDER | LIST_ROOM | INFLUENCE | RECORDINGS,
     [FORCES_LOST] = RESULTS,
@@ -54,7 +57,10 @@ void invalidate(worker_context *context, invalidation_cause cause)
 {
     force_field *forces = &context->forces;
     electrode_set *electrodes = &context->electrodes;
-    if (!spares(cause, RECORDINGS))
+    const bool drops_halo = !spares(cause, HALO) && context->halo.is_current;
+    if (drops_halo)
+        halo_drop(&context->halo);
+    if (drops_halo || !spares(cause, RECORDINGS))
         queue_forget_recordings(&context->queue);
     context->current.has_results &= spares(cause, RESULTS);
     context->atoms.has_charges &= spares(cause, CHARGES);

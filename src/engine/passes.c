@@ -77,7 +77,7 @@ static void add_small_terms(worker_context *context, const tile_pass *pass)
     const exception_terms *terms = &context->forces.exceptions;
     use_stream(&context->queue, ATOM_STREAM);
     begin_stage(&context->queue, STAGE_EXCEPTIONS);
-    exceptions_add_forces(terms, pass);
+    exceptions_add_forces(terms, &context->halo, pass);
     if (context->current.plan.is_slab)
         sum_moments(terms, ELECTRODE_ATOMS);
     add_single_atom_terms(terms, pass->with_energy ? ATOM_FORCES_AND_ENERGIES : ATOM_FORCES);

@@ -212,6 +212,7 @@ static leyden_status restart(worker_context *context, const char *path, memory_p
     checkpoint saved;
     own_state own = {0};
     TRY(checkpoint_read(context, path, scratch, &saved));
+    TRY(collect_listed_points(context));
     TRY(ranks_agree(context->queue.group, keep_own_state(context, scratch, &own)));
     const leyden_status status = restore(context, &saved, scratch);
     if (status == LEYDEN_SUCCESS && saved.method_identity != method_identity(context))

@@ -127,6 +127,8 @@ void worker_record_state(const worker_context *context, result_record *record)
         [LEYDEN_STATISTIC_ITERATIONS] = context->electrodes.cg.iterations,
         [LEYDEN_STATISTIC_COMPILATIONS] = context->forces.expressions.compilations,
         [LEYDEN_STATISTIC_REBALANCINGS] = context->sharing.rebalancings,
+        [LEYDEN_STATISTIC_ATOMS_LOADED] = context->atoms_loaded,
+        [LEYDEN_STATISTIC_BYTES_RECEIVED] = context->queue.bytes_received,
         [LEYDEN_STATISTIC_SHARING] =
             (context->queue.team.shares_grid ? LEYDEN_SHARE_GRID : 0) |
             (shares_solve(&context->queue) &&

@@ -6,11 +6,23 @@
 
 /* frames.c */
 
-/* Gives every worker all positions, fits the PME grid to the box, and completes the plan. A
+/* Gives every worker its positions, fits the PME grid to the box, and completes the plan. A
  * repeated attempt skips it. */
 leyden_status exchange_positions(worker_context *context);
 /* Loads the atoms, and renews their order, the slices and the solver as the plan says. */
 leyden_status refresh_tiles(worker_context *context);
+
+/* loads.c, for those two stages. */
+
+/* Brings the positions of the halo, or of all atoms if there is none. That depends on neither the
+ * box nor the request. */
+leyden_status receive_positions(worker_context *context);
+/* Loads the atoms that the plan needs, and measures the motion of this rank's share of them. */
+void load_and_measure(worker_context *context);
+/* Gives every worker all atoms, unless it has them. The forces so far may be lost. */
+void load_all_atoms(worker_context *context);
+/* Loads what more the plan has come to need, and renews the order and the halo. */
+leyden_status refresh_order(worker_context *context);
 
 /* passes.c. These only queue work, so a GPU can record them. */
 

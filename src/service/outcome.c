@@ -55,6 +55,8 @@ static void clear_own_work(result_record *record)
     record->statistics[LEYDEN_STATISTIC_LIST_GROWTHS] = 0;
     record->statistics[LEYDEN_STATISTIC_START_TILE_INDEX] = 0;
     record->statistics[LEYDEN_STATISTIC_NUM_TILE_INDICES] = 0;
+    record->statistics[LEYDEN_STATISTIC_ATOMS_LOADED] = 0;
+    record->statistics[LEYDEN_STATISTIC_BYTES_RECEIVED] = 0;
     memset(record->stage_seconds, 0, sizeof record->stage_seconds);
 }
 

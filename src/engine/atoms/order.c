@@ -4,11 +4,12 @@
 #include "physics/host_arrays.h"
 #include "physics/slots.h"
 
-void atoms_load(atom_system *atoms)
+void atoms_load(atom_system *atoms, load_purpose purpose, bool loads_all)
 {
-    atoms->frame.measure = true;
-    begin_stage(atoms->queue, STAGE_LOAD);
-    ENQUEUE(atoms->queue, atoms.load, &atoms->arrays, &atoms->frame);
+    atom_arrays arrays = atoms->arrays;
+    arrays.needed = loads_all ? NULL : arrays.needed;
+    atoms->frame.purpose = purpose;
+    ENQUEUE(atoms->queue, atoms.load, &arrays, &atoms->frame);
     if (atoms->arrays.wide_forces)
         queue_clear(atoms->queue, atoms->arrays.wide_forces,
                     count_wide_words(&atoms->arrays) * sizeof(int64_t));
@@ -18,8 +19,7 @@ void atoms_sort(atom_system *atoms)
 {
     begin_stage(atoms->queue, STAGE_SORT);
     ENQUEUE(atoms->queue, atoms.sort, &atoms->arrays, &atoms->frame.box);
-    atoms->frame.measure = false;
-    ENQUEUE(atoms->queue, atoms.load, &atoms->arrays, &atoms->frame);
+    atoms_load(atoms, LOAD_AND_RENEW, true);
 }
 
 void atoms_queue_report(const atom_system *atoms)
@@ -89,7 +89,8 @@ static leyden_status restore_slots(const atom_system *atoms, const saved_order *
     double *origin = pool_allocate(scratch, LEYDEN_MEMORY_DEVICE, sizeof(double));
     TRY(pool_status(scratch));
     const frame_input frame = {.source.view = {.data = origin, .unit = 1},
-                               .location_of = arrays->slot_of};
+                               .location_of = arrays->slot_of,
+                               .purpose = LOAD_AND_RENEW};
     ENQUEUE(atoms->queue, atoms.load, arrays, &frame);
     return LEYDEN_SUCCESS;
 }

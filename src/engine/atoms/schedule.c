@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* A new list gets a new order once some atom is this far from where it was sorted, in nm. Twice
- * as far, the search itself would be slow, and the device refuses it. */
-#define SORT_DISTANCE 0.3
 /* Covers the rounding of float positions, in nm. */
 #define RADIUS_MARGIN 2e-4
 
@@ -54,7 +51,7 @@ void schedule_limits(const schedule *past, rebuild_plan plan, frame_input *frame
     if (past->cutoff > 0 && !plan.list)
         frame->list_limit = squared_limit(past, &frame->box);
     if (plan.list && !plan.sort)
-        frame->sort_limit = (float)(4 * SORT_DISTANCE * SORT_DISTANCE);
+        frame->sort_limit = (float)(SORT_LIMIT * SORT_LIMIT);
 }
 
 rebuild_plan schedule_amend(const schedule *past, const double_box *box, rebuild_plan plan,

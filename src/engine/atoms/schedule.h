@@ -8,6 +8,11 @@
 
 #include "arrays.h"
 
+/* A new list gets a new order once some atom is this far from where it was sorted, in nm. That is
+ * predicted, and the device refuses a list only beyond the limit, which halos are planned for. */
+#define SORT_DISTANCE 0.3
+#define SORT_LIMIT 0.33
+
 /* What an evaluation builds anew. */
 typedef struct rebuild_plan {
     bool sort, list, matrix;

@@ -88,7 +88,7 @@ static delivery mimicked_delivery(const host_exchange *host)
     const int *own = host->mimicked_starts + host->queue->team.rank;
     return (delivery){.quantity = DELIVER_FORCES,
                       .count = own[1] - own[0],
-                      .ids = host->ids + own[0],
+                      .ids = host_tables_of(host).own_ids,
                       .view = dense_view(host->all_positions.data, 3)};
 }
 

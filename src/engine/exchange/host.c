@@ -66,7 +66,7 @@ static leyden_status check_local_atoms(host_exchange *host, int count, int num_g
 }
 
 leyden_status host_set_atoms(host_exchange *host, leyden_status status, int count, int num_guests,
-                             const int *ids, bool *has_forces)
+                             const int *ids, kept_results *kept)
 {
     const ranks *group = host->queue->group;
     const int num_atoms = host->atoms->num_host_atoms;
@@ -89,8 +89,8 @@ leyden_status host_set_atoms(host_exchange *host, leyden_status status, int coun
     queue_copy(host->queue, host->location_of, owners.location_of, (size_t)num_atoms * sizeof(int));
     status = queue_settle(host->queue, reserve_guest_buffers(host));
     if (status == LEYDEN_SUCCESS) {
-        status = routes_plan(&host->router, owners.starts, owners.location_of, *has_forces);
-        *has_forces &= status == LEYDEN_SUCCESS;
+        status = routes_plan(&host->router, owners.starts, owners.location_of, *kept);
+        *kept = status == LEYDEN_SUCCESS ? *kept : NO_RESULTS;
     }
     if (status != LEYDEN_SUCCESS)
         ownership_destroy(&host->owners);
@@ -113,11 +113,25 @@ leyden_status host_set_images(host_exchange *host, const int *images)
     return LEYDEN_SUCCESS;
 }
 
-leyden_status host_mimic(host_exchange *host, const int *starts)
+leyden_status host_mimic(host_exchange *host, const ownership *owners, const int *ids)
 {
-    host->mimicked_starts = starts;
-    if (!starts)
+    host->mimicked_starts = owners ? owners->starts : NULL;
+    if (!owners)
         return LEYDEN_SUCCESS;
+    const size_t bytes = (size_t)host->atoms->num_host_atoms * sizeof(int);
     TRY(reserve_all_positions(host));
-    return routes_plan(&host->router, starts, host->owners.location_of, false);
+    TRY(reserve_staging(&host->queue->pool, &host->mimicked_tables, LEYDEN_MEMORY_DEVICE,
+                        2 * bytes));
+    queue_copy(host->queue, host->mimicked_tables.data, ids, bytes);
+    queue_copy(host->queue, (char *)host->mimicked_tables.data + bytes, owners->location_of, bytes);
+    return routes_plan(&host->router, owners->starts, owners->location_of, NO_RESULTS);
+}
+
+host_tables host_tables_of(const host_exchange *host)
+{
+    const int *ids = host->mimicked_tables.data;
+    if (!host->mimicked_starts)
+        return (host_tables){host->owners.starts, host->location_of, host->ids};
+    return (host_tables){host->mimicked_starts, ids + host->atoms->num_host_atoms,
+                         ids + host->mimicked_starts[host->queue->team.rank]};
 }

@@ -26,6 +26,7 @@ typedef struct host_exchange {
     int *location_of;      /* on the device */
     /* NULL, or by rank the first of the atoms whose exchange is only timed. See host_mimic(). */
     const int *mimicked_starts;
+    staging_buffer mimicked_tables; /* on the device: the ids by location, then location_of */
 
     array_layouts layouts;
     void *bound_forces, *stream;
@@ -42,29 +43,38 @@ typedef struct host_exchange {
     int queued_for_guests; /* a bit for each quantity that the latest attempt has delivered */
 } host_exchange;
 
+/* Which rank has which atoms, in a real run or as they are mimicked. */
+typedef struct host_tables {
+    const int *starts;                /* in CPU memory, as in an `ownership` */
+    const int *location_of, *own_ids; /* on the device */
+} host_tables;
+
 leyden_status host_set_up(host_exchange *host, work_queue *queue, atom_system *atoms);
 void host_release(host_exchange *host);
 
-/* Collective. `status` is the result of the caller's own checks. If the context has forces, they
- * follow their atoms to the new hosts, and `*has_forces` becomes false if they are lost on the way.
- */
+/* Collective. `status` is the result of the caller's own checks. The latest results follow their
+ * atoms to the new hosts, and `*kept` becomes NO_RESULTS if they are lost on the way. */
 leyden_status host_set_atoms(host_exchange *host, leyden_status status, int count, int num_guests,
-                             const int *ids, bool *has_forces);
+                             const int *ids, kept_results *kept);
 leyden_status host_set_images(host_exchange *host, const int *images);
 /* As worker_use_guest_arrays(), once the device is idle. */
 void host_use_guest_arrays(host_exchange *host, guest_arrays arrays, size_t bytes);
 double *host_guest_positions(const host_exchange *host);
-/* Makes a lone rank do the work that it would have if the team's hosts had the atoms from
- * starts[rank] on. Its own arrays are not written. NULL ends that. */
-leyden_status host_mimic(host_exchange *host, const int *starts);
+/* Makes a lone rank do the work that it would have if the team's hosts had these atoms; `ids`
+ * are by location. Its own arrays are not written. NULL owners end that. */
+leyden_status host_mimic(host_exchange *host, const ownership *owners, const int *ids);
+host_tables host_tables_of(const host_exchange *host);
 
 /* Checks this rank's positions, and makes them the frame's source. */
 leyden_status host_accept_positions(host_exchange *host, const double box[9],
                                     const void *positions);
 /* Decides how the device writes the bound forces. Returns whether that has changed. */
 bool host_plan_delivery(host_exchange *host, bool zero_electrodes);
-/* Collective. Gives every worker the positions of all atoms. */
-leyden_status host_gather_positions(const host_exchange *host);
+/* Puts those positions and the guests' at their locations in all_positions, if anything is to join
+ * them there. */
+void host_pack_positions(const host_exchange *host);
+/* Collective. Follows that, and gives every worker the positions of all atoms. */
+void host_gather_positions(const host_exchange *host);
 
 /* Queues the report, and before it the bound forces if they are wanted and within reach. */
 void host_queue_results(const host_exchange *host, bool with_forces);

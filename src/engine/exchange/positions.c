@@ -1,4 +1,4 @@
-/* Positions on their way from the hosts to every worker. */
+/* Positions on their way from a host's array to the device, and to all workers. */
 #include "engine/exchange/host.h"
 
 #include "engine/atoms/box.h"
@@ -41,31 +41,36 @@ leyden_status host_accept_positions(host_exchange *host, const double box[9], co
     return LEYDEN_SUCCESS;
 }
 
-leyden_status host_gather_positions(const host_exchange *host)
+void host_pack_positions(const host_exchange *host)
 {
     frame_input *frame = &host->atoms->frame;
     frame->location_of = host->location_of;
     const worker_team *team = &host->queue->team;
     if (host->num_guests == 0 && team->size == 1)
-        return LEYDEN_SUCCESS;
-    const int *starts = host->mimicked_starts ? host->mimicked_starts : host->owners.starts;
+        return;
+    const int *starts = host_tables_of(host).starts;
     const int count = starts[team->rank + 1] - starts[team->rank] - host->num_guests;
     double *all = host->all_positions.data, *own = all + 3 * (size_t)starts[team->rank];
     if (count > 0)
-        ENQUEUE(host->queue, exchange.pack_positions, &frame->source, count, own);
+        ENQUEUE(host->queue, exchange.pack_positions, &frame->source, NULL, count, own);
     if (host->num_guests > 0)
         queue_copy(host->queue, own + 3 * (size_t)count, host_guest_positions(host),
                    sizeof(double[3]) * (size_t)host->num_guests);
-    word_range parts[team->size];
-    for (int rank = 0; rank < team->size; rank++)
+    if (!host->mimicked_starts)
+        frame->source = (position_source){.view = dense_view(all, 3)};
+}
+
+void host_gather_positions(const host_exchange *host)
+{
+    const int size = host->queue->team.size, *starts = host_tables_of(host).starts;
+    word_range parts[size];
+    for (int rank = 0; rank < size; rank++)
         parts[rank] =
             (word_range){3 * (int64_t)starts[rank], 3 * (int64_t)(starts[rank + 1] - starts[rank])};
     communicate(host->queue, &(collective){.kind = GATHER_AT_ALL,
-                                           .data = all,
-                                           .count = 3 * (int64_t)starts[team->size],
-                                           .word_size = sizeof *all,
+                                           .data = host->all_positions.data,
+                                           .count = 3 * (int64_t)starts[size],
+                                           .word_size = sizeof(double),
                                            .receives = parts});
-    if (!host->mimicked_starts)
-        frame->source = (position_source){.view = dense_view(all, 3)};
-    return take_link_status(host->queue);
+    host->atoms->frame.location_of = host->location_of;
 }

@@ -102,23 +102,37 @@ static leyden_status upload_routes(force_router *router, const int *host_starts,
 }
 
 leyden_status routes_plan(force_router *router, const int *starts, const int *location_of,
-                          bool has_forces)
+                          kept_results kept)
 {
     if (router->queue->team.size == 1)
         return LEYDEN_SUCCESS;
-    if (has_forces)
-        ENQUEUE(router->queue, exchange.drop_foreign_forces, &router->atoms->arrays,
-                &router->routes);
+    atom_arrays all = router->atoms->arrays;
+    all.needed = NULL;
+    if (kept != NO_RESULTS) {
+        ENQUEUE(router->queue, exchange.drop_foreign_atoms, &all, &router->routes);
+        sum_at_all(router->queue, all.positions, (int64_t)3 * all.num_atoms);
+    }
     memory_pool scratch = {.device = router->queue->device};
     leyden_status status =
         queue_settle(router->queue, upload_routes(router, starts, location_of, &scratch));
     pool_release(&scratch);
-    if (status == LEYDEN_SUCCESS && has_forces) {
-        ENQUEUE(router->queue, exchange.route_forces, &router->atoms->arrays, &router->routes,
-                true);
+    if (status == LEYDEN_SUCCESS && kept == KEPT_POSITIONS_AND_FORCES) {
+        ENQUEUE(router->queue, exchange.route_forces, &all, &router->routes, true);
         status = queue_settle(router->queue, LEYDEN_SUCCESS);
     }
     return status;
+}
+
+/* The queue counts a GPU's messages, which fill their room. */
+static void count_short_messages(const force_router *router)
+{
+    const worker_team *team = &router->queue->team;
+    for (int rank = 0; rank < team->size && !router->queue->traits.is_asynchronous; rank++)
+        if (rank != team->rank)
+            queue_count_received(
+                router->queue,
+                (int64_t)sizeof(int64_t) *
+                    (ROUTE_HEADER + ROUTE_WORDS * router->routes.rooms[team->size + rank].needed));
 }
 
 void routes_queue(const force_router *router, force_traffic traffic)
@@ -129,6 +143,7 @@ void routes_queue(const force_router *router, force_traffic traffic)
     begin_stage(router->queue, STAGE_DELIVERY);
     ENQUEUE(router->queue, exchange.route_forces, atoms, &router->routes,
             traffic == FORCES_TO_HOSTS);
+    count_short_messages(router);
     if (traffic == FORCES_TO_ALL)
         sum_at_all(router->queue, atoms->forces, (int64_t)3 * atoms->num_slots);
     if (atoms->wide_forces)

@@ -15,11 +15,14 @@ typedef struct force_router {
 
 typedef enum force_traffic { NO_FORCES, FORCES_TO_HOSTS, FORCES_TO_ALL } force_traffic;
 
-/* Collective. Plans for hosts whose atoms have the locations from starts[rank] on. With
- * `has_forces`, the latest forces follow their atoms to the new hosts. */
+/* What a host can still ask for, of the latest evaluation. */
+typedef enum kept_results { NO_RESULTS, KEPT_POSITIONS, KEPT_POSITIONS_AND_FORCES } kept_results;
+
+/* Collective. Plans for hosts whose atoms have the locations from starts[rank] on. The results that
+ * are kept follow their atoms to the new hosts. */
 leyden_status routes_plan(force_router *router, const int *starts, const int *location_of,
-                          bool has_forces);
-/* Collective. Sums the tally on all ranks, and the forces where they are needed. */
+                          kept_results kept);
+/* Collective. Gives all ranks the whole tally and motion, and sums forces where they are needed. */
 void routes_queue(const force_router *router, force_traffic traffic);
 /* Gives each message all the room that it could need. */
 void routes_widen(force_router *router);

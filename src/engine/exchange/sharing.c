@@ -120,6 +120,17 @@ void sharing_release(work_sharing *sharing)
     pool_release(&sharing->pool);
 }
 
+index_range sharing_slots_of(const work_sharing *sharing, int rank)
+{
+    return slice_of_items((work_share){sharing->bounds[rank], sharing->bounds[rank + 1]},
+                          sharing->atoms->arrays.num_slots, RUN_SIZE);
+}
+
+index_range sharing_own_slots(const work_sharing *sharing)
+{
+    return sharing_slots_of(sharing, sharing->queue->team.rank);
+}
+
 static bool balances(const work_sharing *sharing)
 {
     return sharing->queue->options->balances && sharing->queue->group->size > 1;

@@ -2,6 +2,7 @@
 #include "engine/forces/exceptions.h"
 
 #include "physics/electrodes.h"
+#include "physics/slots.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -111,24 +112,51 @@ leyden_status exceptions_set_up(exception_terms *terms, memory_pool *scratch)
     return status;
 }
 
+/* This rank's share of the pairs, less those before `first`. */
+static index_range share_of_pairs(const exception_terms *terms, int first)
+{
+    index_range range = slice_of_items(terms->sharing->share, terms->count, RUN_SIZE);
+    range.begin = range.begin > first ? range.begin : first;
+    return range;
+}
+
+static void declare_pairs(const worker_halo *halo, const void *pairs, size_t size,
+                          index_range range)
+{
+    for (int atom = 0; atom < 2 && range.begin < range.end; atom++)
+        halo_add_atoms(halo, (const int *)((const char *)pairs + size * (size_t)range.begin) + atom,
+                       range.end - range.begin, (int)(size / sizeof(int)));
+}
+
+void exceptions_declare_needs(const exception_terms *terms, const worker_halo *halo)
+{
+    halo_add_exceptions(halo, terms->arrays.pairs);
+    declare_pairs(halo, terms->arrays.pairs, sizeof(exception_pair),
+                  share_of_pairs(terms, terms->first_with_electrode));
+    declare_pairs(halo, terms->weighted_pairs, sizeof(weighted_pair),
+                  slice_of_items(terms->sharing->share, terms->num_weighted_pairs, RUN_SIZE));
+}
+
 void exceptions_add_potentials(const exception_terms *terms, const tile_pass *pass,
                                potential_pairs pairs)
 {
-    index_range range = slice_of_items(terms->sharing->share, terms->count, RUN_SIZE);
-    const int first = pairs == AMONG_ALL ? 0 : terms->first_with_electrode;
-    if (range.end <= first)
-        return;
-    if (range.begin < first)
-        range.begin = first / RUN_SIZE * RUN_SIZE;
+    const index_range range =
+        share_of_pairs(terms, pairs == AMONG_ALL ? 0 : terms->first_with_electrode);
     if (range.begin < range.end)
         ENQUEUE(terms->queue, forces.exception_potentials, pass, &terms->arrays, range, pairs);
 }
 
-void exceptions_add_forces(const exception_terms *terms, const tile_pass *pass)
+void exceptions_add_forces(const exception_terms *terms, const worker_halo *halo,
+                           const tile_pass *pass)
 {
-    const index_range range = slice_of_items(terms->sharing->share, terms->count, RUN_SIZE);
+    exception_arrays arrays = terms->arrays;
+    index_range range = share_of_pairs(terms, 0);
+    if (halo->is_current) {
+        arrays.pairs = halo->exceptions;
+        range = (index_range){0, halo->exception_room};
+    }
     if (range.begin < range.end)
-        ENQUEUE(terms->queue, forces.exception_forces, pass, &terms->arrays, range);
+        ENQUEUE(terms->queue, forces.exception_forces, pass, &arrays, range);
     const index_range weighted =
         slice_of_items(terms->sharing->share, terms->num_weighted_pairs, RUN_SIZE);
     if (pass->law->expressions && weighted.begin < weighted.end)
@@ -138,10 +166,9 @@ void exceptions_add_forces(const exception_terms *terms, const tile_pass *pass)
 void add_single_atom_terms(const exception_terms *terms, atom_output output)
 {
     const surroundings *around = &terms->atoms->frame.around;
-    const index_range ids =
-        slice_of_items(terms->sharing->share, terms->atoms->arrays.num_atoms, RUN_SIZE);
-    if (ids.begin < ids.end && (output != ATOM_FORCES || has_atom_forces(around)))
-        ENQUEUE(terms->queue, forces.atom_terms, &terms->atoms->arrays, ids, around, output);
+    const index_range slots = sharing_own_slots(terms->sharing);
+    if (slots.begin < slots.end && (output != ATOM_FORCES || has_atom_forces(around)))
+        ENQUEUE(terms->queue, forces.atom_terms, &terms->atoms->arrays, slots, around, output);
 }
 
 void exceptions_add_shares(const exception_terms *terms, const tile_pass *pass, exact_sum *shares)
@@ -162,10 +189,19 @@ void exceptions_add_shares(const exception_terms *terms, const tile_pass *pass, 
     }
 }
 
+/* Every rank has all electrode atoms. */
 void sum_moments(const exception_terms *terms, atom_set set)
 {
     const atom_arrays *atoms = &terms->atoms->arrays;
-    queue_clear(terms->queue, atoms->moments + (size_t)set * NUM_MOMENTS,
-                NUM_MOMENTS * sizeof(exact_sum));
-    ENQUEUE(terms->queue, atoms.sum_moments, atoms, set, &terms->atoms->frame.around);
+    exact_sum *moments = atoms->moments + (size_t)set * NUM_MOMENTS;
+    index_range slots = slots_of(atoms, set);
+    if (set == ELECTROLYTE_ATOMS) {
+        const index_range own = sharing_own_slots(terms->sharing);
+        slots = (index_range){own.begin, own.end < slots.end ? own.end : slots.end};
+    }
+    queue_clear(terms->queue, moments, sizeof(exact_sum[NUM_MOMENTS]));
+    if (slots.begin < slots.end)
+        ENQUEUE(terms->queue, atoms.sum_moments, atoms, set, slots, &terms->atoms->frame.around);
+    if (set == ELECTROLYTE_ATOMS)
+        sum_at_all(terms->queue, moments, sizeof(exact_sum[NUM_MOMENTS]) / sizeof(int64_t));
 }

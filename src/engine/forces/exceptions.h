@@ -2,7 +2,7 @@
 #ifndef LEYDEN_ENGINE_FORCES_EXCEPTIONS_H
 #define LEYDEN_ENGINE_FORCES_EXCEPTIONS_H
 
-#include "engine/exchange/sharing.h"
+#include "engine/exchange/halo.h"
 
 typedef struct exception_terms {
     work_queue *queue;
@@ -17,16 +17,20 @@ typedef struct exception_terms {
 /* Also gives the atoms the table of exclusions, with which tiles mask these pairs. */
 leyden_status exceptions_set_up(exception_terms *terms, memory_pool *scratch);
 
+/* Adds to a halo the atoms of this rank's terms. */
+void exceptions_declare_needs(const exception_terms *terms, const worker_halo *halo);
+
 /* Each of these does this rank's share. */
 void exceptions_add_potentials(const exception_terms *terms, const tile_pass *pass,
                                potential_pairs pairs);
-void exceptions_add_forces(const exception_terms *terms, const tile_pass *pass);
+void exceptions_add_forces(const exception_terms *terms, const worker_halo *halo,
+                           const tile_pass *pass);
 /* Adds self energies, the external field and the slab correction. */
 void add_single_atom_terms(const exception_terms *terms, atom_output output);
 /* Adds the energy and the virial of all those terms to their atoms' shares. */
 void exceptions_add_shares(const exception_terms *terms, const tile_pass *pass, exact_sum *shares);
 
-/* Sums the charge moments of a set for the slab correction. Every rank does all of that. */
+/* Sums the charge moments of a set for the slab correction. Collective for the electrolyte. */
 void sum_moments(const exception_terms *terms, atom_set set);
 
 #endif

@@ -59,6 +59,27 @@ void gyration_release(gyration_terms *terms)
     leyden_restriction_destroy(terms->restriction);
 }
 
+static int members_before_run(const leyden_model *model, int run)
+{
+    int members = 0;
+    for (const model_group *group = model->groups; run > 0; group++) {
+        const int runs = (group->count + RUN_SIZE - 1) / RUN_SIZE;
+        members += run < runs ? run * RUN_SIZE : group->count;
+        run -= runs;
+    }
+    return members;
+}
+
+void gyration_declare_needs(const gyration_terms *terms, const worker_halo *halo)
+{
+    const index_range runs = slice_of_items(terms->sharing->share, terms->arrays.num_runs, 1);
+    if (runs.begin == runs.end)
+        return;
+    const int first = members_before_run(terms->atoms->model, runs.begin);
+    halo_add_atoms(halo, terms->arrays.member_ids + first,
+                   members_before_run(terms->atoms->model, runs.end) - first, 1);
+}
+
 static void find_moment(gyration_terms *terms, gyration_moment moment, index_range runs)
 {
     const gyration_arrays *groups = &terms->arrays;

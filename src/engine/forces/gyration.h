@@ -2,7 +2,7 @@
 #ifndef LEYDEN_ENGINE_FORCES_GYRATION_H
 #define LEYDEN_ENGINE_FORCES_GYRATION_H
 
-#include "engine/exchange/sharing.h"
+#include "engine/exchange/halo.h"
 
 typedef struct gyration_terms {
     work_queue *queue;
@@ -18,6 +18,8 @@ typedef struct gyration_terms {
 leyden_status gyration_set_up(gyration_terms *terms, program function, memory_pool *scratch);
 void gyration_release(gyration_terms *terms);
 
+/* Adds to a halo the members of this rank's runs. */
+void gyration_declare_needs(const gyration_terms *terms, const worker_halo *halo);
 /* Collective. `uniforms` are those of the function. */
 void gyration_add_forces(gyration_terms *terms, const double *uniforms, bool with_virial);
 

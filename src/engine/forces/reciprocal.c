@@ -92,6 +92,16 @@ void reciprocal_follow_box(reciprocal_space *space)
     }
 }
 
+grid_reach reciprocal_reach(const reciprocal_space *space)
+{
+    const worker_team *team = &space->queue->team;
+    if (!team->shares_grid || !space->queue->traits.divides_grid)
+        return (grid_reach){0, has_reciprocal_space(space)};
+    const int size = space->grid.size[0];
+    const index_range planes = even_share((index_range){0, size}, team->rank, team->size);
+    return (grid_reach){(planes.begin - space->grid.order + 1.0) / size, (double)planes.end / size};
+}
+
 void reciprocal_spread(const reciprocal_space *space, atom_set set, bool add)
 {
     if (!has_reciprocal_space(space))

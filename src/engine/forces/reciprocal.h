@@ -23,6 +23,9 @@ leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid);
 /* Computes the influence function for the frame's box, unless it is there. */
 void reciprocal_follow_box(reciprocal_space *space);
 
+/* The atoms that this rank's part of the grid needs. */
+grid_reach reciprocal_reach(const reciprocal_space *space);
+
 /* These are collective if the grid is shared. */
 
 /* Spreads the charges of a set onto an empty grid, or adds them to those on the grid. */

@@ -2,6 +2,7 @@
 #include "engine/profile/rehearsal.h"
 
 #include "engine/profile/simulation.h"
+#include "slabs.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,7 +15,9 @@ void rehearsal_release(team_rehearsal *rehearsal)
     free(rehearsal->traces);
     free(rehearsal->counts);
     rehearsal->traces = NULL;
-    rehearsal->counts = rehearsal->starts = NULL;
+    free(rehearsal->ids);
+    ownership_destroy(&rehearsal->owners);
+    rehearsal->counts = rehearsal->ids = NULL;
 }
 
 void rehearsal_keep_trace(team_rehearsal *rehearsal)
@@ -52,17 +55,39 @@ static void start_round(team_rehearsal *rehearsal)
     memset(rehearsal->counts, 0, (size_t)size * sizeof(int));
 }
 
+static leyden_status deal_atoms(team_rehearsal *rehearsal, int size, memory_pool *scratch)
+{
+    const atom_system *atoms = rehearsal->sharing->atoms;
+    const double_box box = atoms->frame.box;
+    const double vectors[9] = {box.ax, 0, 0, box.bx, box.by, 0, box.cx, box.cy, box.cz};
+    const int count = atoms->num_host_atoms;
+    const double *positions = fetch_positions(atoms, scratch);
+    TRY(pool_status(scratch));
+    ownership *owners = &rehearsal->owners;
+    owners->starts = calloc((size_t)size + 1, sizeof(int));
+    owners->location_of = calloc((size_t)count, sizeof(int));
+    rehearsal->ids = calloc((size_t)count, sizeof(int));
+    if (!owners->starts || !owners->location_of || !rehearsal->ids ||
+        !divide_into_slabs(count, positions, box.periodic ? vectors : NULL, size, rehearsal->ids))
+        return OUT_OF_MEMORY;
+    for (int rank = 0; rank <= size; rank++)
+        owners->starts[rank] = first_of_slab(count, rank, size);
+    for (int location = 0; location < count; location++)
+        owners->location_of[rehearsal->ids[location]] = location;
+    return LEYDEN_SUCCESS;
+}
+
 static leyden_status open_rehearsal(team_rehearsal *rehearsal, int size)
 {
     rehearsal_release(rehearsal);
-    rehearsal->counts = calloc(2 * (size_t)size + 1, sizeof(int));
+    rehearsal->counts = calloc((size_t)size, sizeof(int));
     rehearsal->traces = calloc((size_t)size * MAX_REHEARSED, sizeof(trace));
     if (!rehearsal->counts || !rehearsal->traces)
         return OUT_OF_MEMORY;
-    rehearsal->starts = rehearsal->counts + size;
-    for (int rank = 0; rank <= size; rank++)
-        rehearsal->starts[rank] =
-            (int)((int64_t)rehearsal->sharing->atoms->num_host_atoms * rank / size);
+    memory_pool scratch = {.device = rehearsal->queue->device};
+    const leyden_status status = deal_atoms(rehearsal, size, &scratch);
+    pool_release(&scratch);
+    TRY(status);
     return sharing_form_team(rehearsal->sharing, 0, size);
 }
 
@@ -89,7 +114,7 @@ static leyden_status take_part(team_rehearsal *rehearsal, int num_ranks, int ran
         start_round(rehearsal);
     rehearsal->counts[rank] = 0;
     sharing_become(rehearsal->sharing, rank);
-    return host_mimic(rehearsal->host, rehearsal->starts);
+    return host_mimic(rehearsal->host, &rehearsal->owners, rehearsal->ids);
 }
 
 leyden_status rehearsal_play(team_rehearsal *rehearsal, int num_ranks, int rank)
@@ -100,7 +125,7 @@ leyden_status rehearsal_play(team_rehearsal *rehearsal, int num_ranks, int rank)
     queue_rehearse(rehearsal->queue, is_on);
     if (!is_on) {
         rehearsal_release(rehearsal);
-        TRY(host_mimic(rehearsal->host, NULL));
+        TRY(host_mimic(rehearsal->host, NULL, NULL));
         TRY(sharing_form_team(rehearsal->sharing, 0, 1));
     }
     return status;

@@ -9,9 +9,10 @@ typedef struct team_rehearsal {
     work_queue *queue;
     work_sharing *sharing;
     host_exchange *host;
-    int *counts;   /* by rank, its evaluations, of which the first is not kept; NULL while off */
-    int *starts;   /* by rank and one more, its even share of the host's atoms */
-    trace *traces; /* the kept evaluations of each rank */
+    int *counts;      /* by rank, its evaluations, of which the first is not kept; NULL while off */
+    ownership owners; /* each rank is host to a slab of the atoms */
+    int *ids;         /* by location */
+    trace *traces;    /* the kept evaluations of each rank */
 } team_rehearsal;
 
 /* Refuses unless rehearsal_play() may be called with these arguments. */

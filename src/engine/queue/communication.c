@@ -9,6 +9,29 @@ static double bytes_of(const worker_team *team, const collective *what)
     return (double)words * (double)what->word_size;
 }
 
+/* Sums count as in a ring, which needs the least. */
+static int64_t bytes_received_in(const worker_team *team, const collective *what)
+{
+    int64_t words = 0;
+    if (what->kind == SUM_AT_ALL)
+        words = 2 * what->count * (team->size - 1) / team->size;
+    else if (!what->receives)
+        words = what->kind == BROADCAST && what->root == team->rank ? 0 : what->count;
+    for (int rank = 0; what->receives && !what->may_fall_short && rank < team->size; rank++)
+        words += rank == team->rank ? 0 : what->receives[rank].count;
+    return words * (int64_t)what->word_size;
+}
+
+void queue_count_received(work_queue *queue, int64_t bytes)
+{
+    queue->bytes_received += bytes;
+}
+
+static bool moves_positions(const stage_timer *timer)
+{
+    return timer->step >= 0 && timer->record.steps[timer->step].stage == STAGE_EXCHANGE;
+}
+
 /* The rank gets back what it sends, so that it has as much to unpack as in a real run. */
 static void echo(work_queue *queue, const collective *what)
 {
@@ -37,10 +60,11 @@ static void run_as_step(work_queue *queue, const collective *what, const idle_wo
         return;
     const trace_step step = {.kind = COLLECTIVE_STEP,
                              .stage =
-                                 what->kind == GATHER_AT_ALL ? STAGE_EXCHANGE : STAGE_ALL_REDUCE,
+                                 moves_positions(&queue->timer) ? STAGE_EXCHANGE : STAGE_ALL_REDUCE,
                              .collective = what->kind,
                              .bytes = bytes_of(&queue->team, what)};
     const int before = begin_step(queue, step, false);
+    queue_count_received(queue, bytes_received_in(&queue->team, what));
 
     if (queue->is_rehearsing)
         echo(queue, what);

@@ -39,6 +39,7 @@ typedef struct work_queue {
     worker_team team;               /* the ranks that share the work; a rehearsal makes them up */
     idle_work deferred;
     stage_timer timer;
+    int64_t bytes_received; /* in all collectives so far */
 
     /* Only the files of this folder use the rest. */
     const backend_table *backend;
@@ -47,6 +48,7 @@ typedef struct work_queue {
     bool is_rehearsing;
     bool may_record; /* no argument of any operation has changed since the last evaluation */
     bool is_recording;
+    int64_t recorded_bytes[MAX_RECORDINGS]; /* that each recording receives */
 } work_queue;
 
 /* Queues an operation of kernels/operations/, such as forces.convolve. */
@@ -139,6 +141,8 @@ bool queue_has_whole_sums(const work_queue *queue);
 /* Names the work that a CPU does while it waits for some collectives. */
 void queue_defer(work_queue *queue, idle_work work);
 void communicate(work_queue *queue, const collective *what);
+/* For a collective that may fall short, whose bytes only its caller knows. */
+void queue_count_received(work_queue *queue, int64_t bytes);
 void sum_at_all(work_queue *queue, void *words, int64_t count);
 /* Has the solver rank as its root, and does deferred work while it waits. */
 void communicate_for_solve(work_queue *queue, collective_kind kind, void *words, int64_t count);

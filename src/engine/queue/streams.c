@@ -69,13 +69,19 @@ bool queue_replay(work_queue *queue, int recording)
         queue->group->size > 1)
         return false;
     queue->is_recording = !queue->backend->replay(queue->device->state, recording);
+    if (queue->is_recording)
+        queue->recorded_bytes[recording] = -queue->bytes_received;
+    else
+        queue->bytes_received += queue->recorded_bytes[recording];
     return !queue->is_recording;
 }
 
 void queue_end_recording(work_queue *queue, int recording)
 {
-    if (queue->is_recording)
-        queue->backend->finish_recording(queue->device->state, recording);
+    if (!queue->is_recording)
+        return;
+    queue->backend->finish_recording(queue->device->state, recording);
+    queue->recorded_bytes[recording] += queue->bytes_received;
     queue->is_recording = false;
 }
 

@@ -1,0 +1,221 @@
+/* Finds the atoms that a worker needs until the next sort, and where their positions are. */
+#ifndef LEYDEN_PHYSICS_HALO_H
+#define LEYDEN_PHYSICS_HALO_H
+
+#include "operations/exchange.h"
+#include "physics/bounds.h"
+#include "physics/slots.h"
+
+enum { BLOCKS_IN_SEGMENT = SEGMENT_SIZE / BLOCK_SIZE };
+
+/* A GPU has a thread for each item, and a CPU takes them in turn. */
+
+FORMULA void mark_slots(const halo_job *job, int block, uint32_t slots)
+{
+#ifdef __CUDA_ARCH__
+    if ((__ldcg(job->marks + block) & slots) != slots)
+        atomicOr(job->marks + block, slots);
+#else
+    job->marks[block] |= slots;
+#endif
+}
+
+/* The lanes of a warp that count with one counter take consecutive places. */
+FORMULA int claim_place(int *counter)
+{
+#ifdef __CUDA_ARCH__
+    const unsigned peers =
+        __match_any_sync(__activemask(), reinterpret_cast<unsigned long long>(counter));
+    const unsigned before = peers & ((1U << threadIdx.x % 32) - 1);
+    const int first = before == 0 ? atomicAdd(counter, __popc(peers)) : 0;
+    return __shfl_sync(peers, first, __ffs(peers) - 1) + __popc(before);
+#else
+    return (*counter)++;
+#endif
+}
+
+FORMULA void mark_atom(const atom_arrays *atoms, const halo_job *job, int id)
+{
+    const int slot = atoms->slot_of[id];
+    mark_slots(job, slot / BLOCK_SIZE, 1U << slot % BLOCK_SIZE);
+}
+
+/* -1 if the slot is padding, or is not marked. */
+FORMULA int marked_atom(const atom_arrays *atoms, const halo_job *job, int slot)
+{
+    return job->marks[slot / BLOCK_SIZE] >> slot % BLOCK_SIZE & 1 ? atoms->atom_of[slot] : -1;
+}
+
+FORMULA bool may_touch_grid(const halo_job *job, const slot_bounds *block)
+{
+    if (!(job->grid.low < job->grid.high))
+        return false;
+    double offset = -(job->grid.low + job->grid.high) / 2;
+    double reach = (job->grid.high - job->grid.low) / 2;
+    for (int axis = 0; axis < 3; axis++) {
+        const double_vector unit = {axis == 0 ? 1.0 : 0, axis == 1 ? 1.0 : 0, axis == 2 ? 1.0 : 0};
+        const double slope = fractional_coordinates(&job->box, unit).x;
+        offset += slope * block->centre[axis];
+        reach += fabs(slope) * (block->half[axis] + job->travel);
+    }
+    return fabs(offset - rint(offset)) <= reach;
+}
+
+FORMULA bool is_within(index_range range, int index)
+{
+    return index >= range.begin && index < range.end;
+}
+
+/* Starts the marks with the blocks that need no search. Every worker has all electrode atoms. */
+FORMULA void mark_own_block(const atom_arrays *atoms, const halo_job *job, int block)
+{
+    const int first = block * BLOCK_SIZE;
+    const bool is_held = is_within(job->rows, block) || is_within(job->slots, first) ||
+                         first >= atoms->first_electrode_slot ||
+                         may_touch_grid(job, &job->bounds[block]);
+    job->marks[block] = is_held ? ~0U : 0;
+}
+
+/* The half sides of a box that holds the rows' boxes at any list build. A list bounds the images
+ * nearest to a row's first atom, so a row that is wide against the cell may come to cover any part
+ * of it. In a tilted cell another image also shifts the axes before that one. */
+FORMULA double_vector room_of_rows(const halo_job *job, const slot_bounds *rows)
+{
+    const double_box *box = &job->box;
+    double_vector half = {rows->half[0] + job->list_travel, rows->half[1] + job->list_travel,
+                          rows->half[2] + job->list_travel};
+    if (!box->periodic)
+        return half;
+    const bool spans_z = 4 * half.z >= box->cz;
+    const bool spans_y = 4 * half.y >= box->by || (spans_z && box->triclinic);
+    const bool spans_x = 4 * half.x >= box->ax || (spans_y && box->triclinic);
+    half.x += spans_x ? box->ax : 0;
+    half.y += spans_y ? box->by : 0;
+    half.z += spans_z ? box->cz : 0;
+    return half;
+}
+
+/* False only if no list for the rows can have an atom of the columns. */
+FORMULA bool may_list(const halo_job *job, const slot_bounds *rows, const slot_bounds *columns)
+{
+    const real_box box = round_box(&job->box);
+    const double_vector room = room_of_rows(job, rows);
+    const real3 d = {(real)(columns->centre[0] - rows->centre[0]),
+                     (real)(columns->centre[1] - rows->centre[1]),
+                     (real)(columns->centre[2] - rows->centre[2])};
+    const real3 half = {(real)(room.x + columns->half[0] + job->list_travel),
+                        (real)(room.y + columns->half[1] + job->list_travel),
+                        (real)(room.z + columns->half[2] + job->list_travel)};
+    return may_be_within(&box, d, half, (real)job->radius);
+}
+
+/* Marks the blocks of one segment that the rows of another may list. */
+FORMULA void mark_neighbours(const atom_arrays *atoms, const halo_job *job, int64_t pair)
+{
+    const int segments = (job->rows.end + BLOCKS_IN_SEGMENT - 1) / BLOCKS_IN_SEGMENT;
+    const int own = job->rows.begin / BLOCKS_IN_SEGMENT + (int)(pair / segments);
+    const int other = (int)(pair % segments), first = other * BLOCKS_IN_SEGMENT;
+    const slot_bounds *of_segments = job->bounds + atoms->num_slots / BLOCK_SIZE;
+    if (other > own || !may_list(job, &of_segments[own], &of_segments[other]))
+        return;
+    for (int block = first; block < first + BLOCKS_IN_SEGMENT && block < job->rows.begin; block++)
+        for (int i = 0; i < BLOCKS_IN_SEGMENT && job->marks[block] == 0; i++) {
+            const int row = own * BLOCKS_IN_SEGMENT + i;
+            if (is_within(job->rows, row) &&
+                may_list(job, &job->bounds[row], &job->bounds[block])) {
+                mark_slots(job, block, ~0U);
+                break;
+            }
+        }
+}
+
+/* A pair goes to the worker of its later slot, whose rows usually reach the other already. */
+FORMULA void pick_exception(const atom_arrays *atoms, const halo_job *job, exception_pair pair)
+{
+    const int first = atoms->slot_of[pair.first], second = atoms->slot_of[pair.second];
+    if (!is_within(job->slots, first > second ? first : second))
+        return;
+    job->picked[claim_place(job->counters)] = pair;
+    mark_atom(atoms, job, first > second ? pair.second : pair.first);
+}
+
+/* A host's worker collects the forces on its atoms, and on their sites. */
+FORMULA void mark_hosted(const atom_arrays *atoms, const halo_job *job, int id)
+{
+    const site_arrays *sites = &atoms->sites;
+    mark_atom(atoms, job, id);
+    if (sites->recipes)
+        for (int i = sites->link_starts[id]; i < sites->link_starts[id + 1]; i++)
+            mark_atom(atoms, job, sites->links[i].site);
+}
+
+/* Without a box, all points count from atom 0. No parent is a site itself. */
+FORMULA void mark_parents(const atom_arrays *atoms, const halo_job *job, int slot)
+{
+    const bool is_origin = !job->box.periodic && atoms->atom_of[slot] == 0;
+    const int id = is_origin ? 0 : marked_atom(atoms, job, slot);
+    if (is_origin)
+        mark_atom(atoms, job, id);
+    if (id < 0 || !atoms->sites.recipes || atoms->sites.recipe_of[id] < 0)
+        return;
+    const site_recipe *recipe = &atoms->sites.recipes[atoms->sites.recipe_of[id]];
+    for (int i = 0; i < recipe->num_parents; i++)
+        mark_atom(atoms, job, recipe->parents[i]);
+}
+
+FORMULA int host_at(const halo_job *job, int location)
+{
+    int low = 0;
+    for (int high = job->num_ranks; high - low > 1;) {
+        const int middle = (low + high) / 2;
+        low = job->starts[middle] <= location ? middle : low;
+        high = job->starts[middle] <= location ? high : middle;
+    }
+    return low;
+}
+
+/* The positions from another host arrive at the start of that host's locations, in the order in
+ * which they were asked for. The rank's own counter gets the atoms that need no message. */
+FORMULA void request_atom(const atom_arrays *atoms, const halo_job *job, int slot)
+{
+    const int id = marked_atom(atoms, job, slot);
+    if (id < 0)
+        return;
+    const bool is_hidden = id >= job->num_host_atoms;
+    const int location = is_hidden ? 0 : job->location_of[id];
+    const int host = is_hidden ? job->rank : host_at(job, location);
+    const int place = job->starts[host] + claim_place(&job->counters[host]);
+    if (host != job->rank)
+        job->wanted[place] = location;
+    if (!is_hidden)
+        job->place_of[id] = host == job->rank ? location : place;
+}
+
+FORMULA void plan_halo_item(const atom_arrays *atoms, const halo_job *job, int64_t item)
+{
+    switch (job->step) {
+    case MARK_OWN_BLOCKS:
+        mark_own_block(atoms, job, (int)item);
+        break;
+    case MARK_NEIGHBOURS:
+        mark_neighbours(atoms, job, item);
+        break;
+    case PICK_EXCEPTIONS:
+        pick_exception(atoms, job, job->pairs[item]);
+        break;
+    case MARK_ATOMS:
+        mark_atom(atoms, job, job->ids[item * job->id_stride]);
+        break;
+    case MARK_HOSTED:
+        mark_hosted(atoms, job, job->ids[item]);
+        break;
+    case MARK_PARENTS:
+        mark_parents(atoms, job, (int)item);
+        break;
+    case REQUEST_ATOMS:
+        request_atom(atoms, job, (int)item);
+        break;
+    }
+}
+
+#endif
