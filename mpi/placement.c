@@ -135,6 +135,19 @@ static void join_smallest_team(int num_ranks, int host, bool stays_on_node, plac
         ranks[best].load++;
 }
 
+/* A host's consecutive ranks have neighbouring regions, and so have consecutive workers. Guests of
+ * one node can swap teams without changing any team's size. */
+static void order_guests(int num_ranks, placement *ranks)
+{
+    for (placement *guest = ranks; guest < ranks + num_ranks; guest++)
+        for (placement *later = guest + 1; !guest->is_worker && later < ranks + num_ranks; later++)
+            if (!later->is_worker && later->node == guest->node && later->worker < guest->worker) {
+                const int worker = guest->worker;
+                guest->worker = later->worker;
+                later->worker = worker;
+            }
+}
+
 void form_teams(int num_ranks, placement *ranks)
 {
     for (int rank = 0; rank < num_ranks; rank++) {
@@ -145,4 +158,5 @@ void form_teams(int num_ranks, placement *ranks)
         for (int rank = 0; rank < num_ranks; rank++)
             if (ranks[rank].worker < 0)
                 join_smallest_team(num_ranks, rank, stays_on_node, ranks);
+    order_guests(num_ranks, ranks);
 }

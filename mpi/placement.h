@@ -36,7 +36,8 @@ typedef struct placement {
 void choose_workers(int num_ranks, int count, placement *ranks);
 
 /* Puts each host that is no worker in the smallest team of its node, or if that has no worker, in
- * the smallest of all. There must be a worker. */
+ * the smallest of all. A node's guests are then dealt out in the order of their ranks. There must
+ * be a worker. */
 void form_teams(int num_ranks, placement *ranks);
 
 #endif

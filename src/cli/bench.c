@@ -40,8 +40,9 @@ typedef struct {
     double ms_per_evaluation;
     int64_t evaluations; /* in the timed stretch, like the counts */
     int64_t counts[NUM_COUNTERS];
-    observables observed; /* on the last frame */
-    double *stage_ms;     /* for one evaluation, on the rank that is slowest at the stage */
+    int64_t traffic[NUM_TRAFFIC_COUNTS]; /* this rank's */
+    observables observed;                /* on the last frame */
+    double *stage_ms; /* for one evaluation, on the rank that is slowest at the stage */
     rank_stages workers;
     throughput rates;
     projection projected;
@@ -67,18 +68,25 @@ static bool start_motion(benchmark *bench)
     const host_program *host = &bench->host;
     if (host->inputs.trajectory)
         return true;
-    bench->motion =
-        thermal_motion_create(host->inputs.model, host->first_atom, host->num_local_atoms);
-    if (bench->motion)
-        thermal_motion_positions(bench->motion, 0, host_positions(host));
+    bench->motion = thermal_motion_create(host->inputs.model, host->ids, host->num_local_atoms);
     return all_ranks(bench->motion != NULL);
+}
+
+/* With a trajectory, the frame is the one that was read last. */
+static bool add_frame(benchmark *bench, int frame)
+{
+    if (bench->motion)
+        thermal_motion_positions(bench->motion, frame, bench->host.positions);
+    else
+        host_positions(&bench->host);
+    return playlist_add(&bench->host, &bench->playlist);
 }
 
 static bool describe_arrays(benchmark *bench)
 {
     leyden_context *context = bench->host.context;
     frame_playlist *playlist = &bench->playlist;
-    return playlist_init(&bench->host, playlist) && playlist_add(&bench->host, playlist) &&
+    return playlist_init(&bench->host, playlist) && add_frame(bench, 0) &&
            succeeded(leyden_describe_array(context, LEYDEN_ARRAY_POSITIONS, LEYDEN_DOUBLE,
                                            playlist->memory, 3, 1)) &&
            succeeded(leyden_describe_array(context, LEYDEN_ARRAY_FORCES, LEYDEN_DOUBLE,
@@ -106,14 +114,12 @@ static bool load_other_frames(benchmark *bench)
     host_program *host = &bench->host;
     for (int frame = 1;; frame++) {
         bool found = frame < THERMAL_FRAMES;
-        if (bench->motion)
-            thermal_motion_positions(bench->motion, frame, host_positions(host));
-        else if (!inputs_advance(&host->inputs, &found))
+        if (!bench->motion && !inputs_advance(&host->inputs, &found))
             return false;
         show_progress("loading frames", found ? -1 : 1, NULL);
         if (!found)
             return true;
-        if (!all_ranks(playlist_add(host, &bench->playlist)))
+        if (!all_ranks(add_frame(bench, frame)))
             return false;
     }
 }
@@ -182,19 +188,23 @@ static bool time_evaluations(benchmark *bench)
 
     for (int i = 0; i < NUM_COUNTERS; i++)
         bench->counts[i] = -statistic_of(host, counters[i].statistic);
+    for (int i = 0; i < NUM_TRAFFIC_COUNTS; i++)
+        bench->traffic[i] = -statistic_of(host, traffic_counts[i].statistic);
     const double start = meet_and_read_clock();
     if (!play(bench, num_frames, 0, bench->evaluations, "timing"))
         return false;
     bench->ms_per_evaluation = 1e3 * (meet_and_read_clock() - start) / (double)bench->evaluations;
     for (int i = 0; i < NUM_COUNTERS; i++)
         bench->counts[i] += statistic_of(host, counters[i].statistic);
+    for (int i = 0; i < NUM_TRAFFIC_COUNTS; i++)
+        bench->traffic[i] += statistic_of(host, traffic_counts[i].statistic);
 
     return all_ranks(playlist_read_forces(&bench->playlist, host->forces) &&
                      observables_take(host, &bench->observed)) &&
            host_gather(host);
 }
 
-/* Collective. Gives all ranks each worker's times, and the longest of each stage. */
+/* Collective. Gives all ranks each worker's times and traffic, and the longest of each stage. */
 static void gather_stages(benchmark *bench, const rank_stages *own)
 {
     for (int stage = 0; stage < own->num_stages; stage++)
@@ -207,6 +217,11 @@ static void gather_stages(benchmark *bench, const rank_stages *own)
     for (int i = 0; is_worker && i < own->num_stages; i++)
         stages_of_rank(all, worker - 1)[i] = own->ms[i];
     job_reduce(all->ms, all->num_ranks * all->num_stages, MPI_DOUBLE, MPI_SUM);
+    for (int i = 0; is_worker && i < NUM_TRAFFIC_COUNTS; i++)
+        traffic_of_ranks(all, i)[worker - 1] =
+            (double)bench->traffic[i] / (double)bench->evaluations;
+    job_reduce(traffic_of_ranks(all, 0), NUM_TRAFFIC_COUNTS * all->num_ranks, MPI_DOUBLE, MPI_SUM);
+    all->has_traffic = true;
 }
 
 /* Stage timing keeps stages from overlapping, so it gets a pass of its own, back from the end. */
@@ -293,6 +308,9 @@ static bool report_times(const benchmark *bench)
         json_put_number(json, leyden_stage_name(i), bench->stage_ms[i]);
     json_close(json, '}');
     rank_stages_write(&bench->workers, "rank_stage_ms", json);
+    for (int i = 0; i < NUM_TRAFFIC_COUNTS; i++)
+        json_put_numbers(json, traffic_counts[i].key, bench->workers.num_ranks,
+                         traffic_of_ranks(&bench->workers, i));
     json_put_number(json, "imbalance", imbalance_of(&bench->workers));
     json_put_string(json, "sharing",
                     sharing_name((int)statistic_of(host, LEYDEN_STATISTIC_SHARING)));

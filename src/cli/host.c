@@ -1,17 +1,18 @@
-/* The program as a host of the library: each rank owns a contiguous share of the atoms. */
+/* The program as a host of the library: each rank owns a slab of the first frame's atoms. */
 #include "cli/host.h"
 
 #include "cli/job.h"
 #include "cli/output/progress.h"
 #include "cli/output/report.h"
 #include "orientation.h"
+#include "slabs.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static int first_atom_of(const host_program *host, int rank)
 {
-    return (int)((int64_t)leyden_model_num_atoms(host->inputs.model) * rank / job_size());
+    return first_of_slab(leyden_model_num_atoms(host->inputs.model), rank, job_size());
 }
 
 double *host_allocate_rows(const host_program *host, int width)
@@ -23,11 +24,20 @@ double *host_allocate_rows(const host_program *host, int width)
 
 static bool take_share(host_program *host)
 {
-    host->first_atom = first_atom_of(host, job_rank());
-    host->num_local_atoms = first_atom_of(host, job_rank() + 1) - host->first_atom;
+    const input_files *inputs = &host->inputs;
+    const int num_atoms = leyden_model_num_atoms(inputs->model);
+    const int first = first_atom_of(host, job_rank());
+    host->num_local_atoms = first_atom_of(host, job_rank() + 1) - first;
+    host->all_ids = allocate_array((size_t)num_atoms, sizeof *host->all_ids);
+    host->positions = allocate_array((size_t)host->num_local_atoms, sizeof(double[3]));
     host->forces = host_allocate_rows(host, 3);
     host->charges = host_allocate_rows(host, 1);
-    return host->forces && host->charges;
+    if (!host->all_ids || !host->positions || !host->forces || !host->charges)
+        return false;
+    host->ids = host->all_ids + first;
+    const double *box = leyden_model_is_periodic(inputs->model) ? inputs->box : NULL;
+    return divide_into_slabs(num_atoms, inputs->positions, box, job_size(), host->all_ids) ||
+           FAILURE("out of memory");
 }
 
 bool host_open(const command_line *arguments, host_program *host)
@@ -47,22 +57,22 @@ bool host_open(const command_line *arguments, host_program *host)
 bool host_start(host_program *host)
 {
     leyden_options *options = NULL;
-    int *ids = allocate_array((size_t)host->num_local_atoms, sizeof *ids);
-    for (int i = 0; ids && i < host->num_local_atoms; i++)
-        ids[i] = host->first_atom + i;
-    const bool ok = all_ranks(ids && options_from_arguments(host->arguments, &options)) &&
-                    succeeded(leyden_context_create(host->inputs.model, options, MPI_COMM_WORLD,
-                                                    &host->context)) &&
-                    succeeded(leyden_set_local_atoms(host->context, host->num_local_atoms, ids));
+    const bool ok =
+        all_ranks(options_from_arguments(host->arguments, &options)) &&
+        succeeded(
+            leyden_context_create(host->inputs.model, options, MPI_COMM_WORLD, &host->context)) &&
+        succeeded(leyden_set_local_atoms(host->context, host->num_local_atoms, host->ids));
     memcpy(host->origin, host->inputs.origin, sizeof host->origin);
     leyden_options_destroy(options);
-    free(ids);
     return ok;
 }
 
 double *host_positions(const host_program *host)
 {
-    return host->inputs.positions + 3 * (size_t)host->first_atom;
+    for (size_t i = 0; i < (size_t)host->num_local_atoms; i++)
+        memcpy(host->positions + 3 * i, host->inputs.positions + 3 * (size_t)host->ids[i],
+               sizeof(double[3]));
+    return host->positions;
 }
 
 static bool move_origin(host_program *host, const double origin[3])
@@ -95,11 +105,19 @@ void host_gather_rows(const host_program *host, int width, double *rows)
     if (job_rank() > 0)
         MPI_Isend(rows, host->num_local_atoms, row, 0, 0, MPI_COMM_WORLD, &request);
     job_wait(&request);
+    /* Ids ascend, so no row moves onto one that has yet to move. */
+    for (int i = host->num_local_atoms - 1; job_rank() == 0 && i >= 0; i--)
+        memmove(rows + (size_t)host->ids[i] * (size_t)width, rows + (size_t)i * (size_t)width,
+                (size_t)width * sizeof *rows);
     for (int rank = 1; job_rank() == 0 && rank < job_size(); rank++) {
         const int first = first_atom_of(host, rank);
-        MPI_Irecv(rows + (size_t)first * (size_t)width, first_atom_of(host, rank + 1) - first, row,
-                  rank, 0, MPI_COMM_WORLD, &request);
+        MPI_Datatype share;
+        MPI_Type_create_indexed_block(first_atom_of(host, rank + 1) - first, 1,
+                                      host->all_ids + first, row, &share);
+        MPI_Type_commit(&share);
+        MPI_Irecv(rows, 1, share, rank, 0, MPI_COMM_WORLD, &request);
         job_wait(&request);
+        MPI_Type_free(&share);
     }
     MPI_Type_free(&row);
 }
@@ -126,5 +144,7 @@ void host_close(host_program *host)
     leyden_context_destroy(host->context);
     free(host->charges);
     free(host->forces);
+    free(host->positions);
+    free(host->all_ids);
     inputs_close(&host->inputs);
 }

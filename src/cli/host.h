@@ -1,4 +1,4 @@
-/* The program as a host of the library: each rank owns a contiguous share of the atoms. */
+/* The program as a host of the library: each rank owns a slab of the first frame's atoms. */
 #ifndef LEYDEN_CLI_HOST_H
 #define LEYDEN_CLI_HOST_H
 
@@ -11,9 +11,11 @@ typedef struct {
     const command_line *arguments;
     input_files inputs;
     leyden_context *context;
-    int first_atom; /* this rank's share */
+    int *all_ids;   /* one rank's share after another, each in ascending order */
+    const int *ids; /* this rank's share */
     int num_local_atoms;
-    double *forces; /* the share's; rank 0, whose share comes first, has room for all atoms */
+    double *positions; /* the share's */
+    double *forces;    /* the share's; rank 0 has room for all atoms */
     double *charges;
     double origin[3]; /* the context's */
     FILE *table;      /* where text for people goes; NULL on every rank but 0 */
@@ -27,7 +29,7 @@ bool host_open(const command_line *arguments, host_program *host);
 /* Creates the context and gives it each rank's share. */
 bool host_start(host_program *host);
 
-/* This rank's part of the present frame. */
+/* Copies this rank's part of the present frame to `positions`, and returns those. */
 double *host_positions(const host_program *host);
 
 /* leyden_evaluate(), with a message that names the frame if there is a trajectory. */
@@ -37,7 +39,7 @@ bool host_evaluate(host_program *host, int frame, const double box[9], const dou
 /* Room for `width` numbers for each atom of the share, and on rank 0 for all atoms. */
 double *host_allocate_rows(const host_program *host, int width);
 
-/* Fills rank 0's rows from those of each share. */
+/* Fills rank 0's rows, by id, from those of each share. */
 void host_gather_rows(const host_program *host, int width, double *rows);
 
 /* Brings all charges to rank 0. */

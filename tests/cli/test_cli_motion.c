@@ -47,10 +47,18 @@ static double periodic_distance(const double *first, const double *second)
     return sqrt(d[0] * d[0] + d[1] * d[1] + d[2] * d[2]);
 }
 
+static const int *ids_from(int first)
+{
+    static int ids[NUM_ATOMS];
+    for (int id = 0; id < NUM_ATOMS; id++)
+        ids[id] = id;
+    return ids + first;
+}
+
 START_TEST(the_grid_finds_the_nearest_electrode_atom)
 {
     double distances[NUM_ATOMS];
-    ck_assert(electrode_distances(model, 0, NUM_ATOMS, 1, distances));
+    ck_assert(electrode_distances(model, ids_from(0), NUM_ATOMS, 1, distances));
     for (int i = 0; i < NUM_ATOMS; i++) {
         double nearest = 1;
         for (int j = 0; j < NUM_ELECTRODE_ATOMS; j++)
@@ -62,7 +70,7 @@ END_TEST
 
 START_TEST(electrodes_stand_still_and_no_pair_halves_its_distance)
 {
-    thermal_motion *motion = thermal_motion_create(model, 0, NUM_ATOMS);
+    thermal_motion *motion = thermal_motion_create(model, ids_from(0), NUM_ATOMS);
     double now[NUM_ATOMS][3];
     double least_ratio = 1;
     for (int frame = 0; frame < NUM_FRAMES; frame += 3) {
@@ -84,7 +92,7 @@ END_TEST
 START_TEST(atoms_are_as_fast_as_those_of_water_and_travel_far)
 {
     enum { COUNT = NUM_ATOMS - NUM_ELECTRODE_ATOMS };
-    thermal_motion *motion = thermal_motion_create(model, NUM_ELECTRODE_ATOMS, COUNT);
+    thermal_motion *motion = thermal_motion_create(model, ids_from(NUM_ELECTRODE_ATOMS), COUNT);
     static double frames[NUM_FRAMES][COUNT][3];
     double sum_of_squares = 0;
     double farthest = 0;
@@ -105,8 +113,8 @@ END_TEST
 
 START_TEST(an_atoms_path_does_not_depend_on_the_share_that_holds_it)
 {
-    thermal_motion *all = thermal_motion_create(model, 0, NUM_ATOMS);
-    thermal_motion *some = thermal_motion_create(model, 37, 5);
+    thermal_motion *all = thermal_motion_create(model, ids_from(0), NUM_ATOMS);
+    thermal_motion *some = thermal_motion_create(model, ids_from(37), 5);
     double of_all[NUM_ATOMS][3];
     double of_some[5][3];
     thermal_motion_positions(all, 41, &of_all[0][0]);

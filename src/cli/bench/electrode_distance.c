@@ -82,7 +82,7 @@ static double nearest_distance(const cell_grid *grid, const double r[3], double 
     return sqrt(nearest);
 }
 
-bool electrode_distances(const leyden_model *model, int first_atom, int count, double reach,
+bool electrode_distances(const leyden_model *model, const int *ids, int count, double reach,
                          double *distances)
 {
     cell_grid grid = {.box = leyden_model_box(model)};
@@ -103,9 +103,9 @@ bool electrode_distances(const leyden_model *model, int first_atom, int count, d
     const bool ok = grid.heads && grid.entries;
     if (ok) {
         fill(&grid, model);
-        const double *positions = leyden_model_positions(model) + 3 * (size_t)first_atom;
+        const double *positions = leyden_model_positions(model);
         for (int i = 0; i < count; i++)
-            distances[i] = nearest_distance(&grid, positions + 3 * (size_t)i, reach);
+            distances[i] = nearest_distance(&grid, positions + 3 * (size_t)ids[i], reach);
     }
     free(grid.entries);
     free(grid.heads);

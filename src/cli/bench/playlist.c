@@ -55,7 +55,7 @@ bool playlist_add(const host_program *host, frame_playlist *playlist)
         return FAILURE("bench keeps all frames in memory, and frame %d does not fit: %s",
                        playlist->num_frames, failure_message());
     playlist->num_frames++;
-    return copy_frame(playlist, frame->positions, host_positions(host));
+    return copy_frame(playlist, frame->positions, host->positions);
 }
 
 bool playlist_read_forces(const frame_playlist *playlist, double *forces)

@@ -21,7 +21,7 @@ typedef struct {
 /* Starts a list without frames, for the host's share and device. */
 bool playlist_init(const host_program *host, frame_playlist *playlist);
 
-/* Adds the host's present frame. */
+/* Adds the share's positions, with the box of the present frame. */
 bool playlist_add(const host_program *host, frame_playlist *playlist);
 
 bool playlist_read_forces(const frame_playlist *playlist, double *forces);

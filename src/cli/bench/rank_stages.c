@@ -1,4 +1,4 @@
-/* Each worker's time by stage, and how evenly the work is spread. */
+/* Each worker's time by stage and its traffic, and how evenly the work is spread. */
 #include "cli/bench/rank_stages.h"
 
 #include "cli/job.h"
@@ -8,18 +8,36 @@
 
 enum { RANKS_IN_A_ROW = 8 };
 
+const traffic_count traffic_counts[NUM_TRAFFIC_COUNTS] = {
+    {"rank_atoms_loaded", "atoms loaded", LEYDEN_STATISTIC_ATOMS_LOADED},
+    {"rank_bytes_received", "bytes received", LEYDEN_STATISTIC_BYTES_RECEIVED}};
+
 bool rank_stages_allocate(int num_ranks, rank_stages *times)
 {
     *times = (rank_stages){.num_ranks = num_ranks};
     while (leyden_stage_name(times->num_stages))
         times->num_stages++;
-    times->ms = allocate_array((size_t)num_ranks * (size_t)times->num_stages, sizeof *times->ms);
+    times->ms = allocate_array((size_t)num_ranks * ((size_t)times->num_stages + NUM_TRAFFIC_COUNTS),
+                               sizeof *times->ms);
     return times->ms != NULL;
 }
 
 double *stages_of_rank(const rank_stages *times, int rank)
 {
     return times->ms + (size_t)rank * (size_t)times->num_stages;
+}
+
+double *traffic_of_ranks(const rank_stages *times, int count)
+{
+    return stages_of_rank(times, times->num_ranks) + (size_t)count * (size_t)times->num_ranks;
+}
+
+double most_traffic(const rank_stages *times, int count)
+{
+    double most = NAN;
+    for (int rank = 0; times->has_traffic && rank < times->num_ranks; rank++)
+        most = fmax(most, traffic_of_ranks(times, count)[rank]);
+    return most;
 }
 
 bool rank_stages_take(const leyden_context *context, int evaluations, int rank, rank_stages *times)
@@ -81,6 +99,11 @@ static void print_ranks(const rank_stages *times, const char *title, int first, 
     fprintf(table, "\n  %-22s", "work, without waits");
     for (int rank = first; rank < end; rank++)
         fprintf(table, " %9.4f", work_of_rank(times, rank));
+    for (int count = 0; times->has_traffic && count < NUM_TRAFFIC_COUNTS; count++) {
+        fprintf(table, "\n%-24s", traffic_counts[count].title);
+        for (int rank = first; rank < end; rank++)
+            fprintf(table, " %9.0f", traffic_of_ranks(times, count)[rank]);
+    }
     fputc('\n', table);
 }
 

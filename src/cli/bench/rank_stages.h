@@ -1,19 +1,35 @@
-/* Each worker's time by stage, and how evenly the work is spread. */
+/* Each worker's time by stage and its traffic, and how evenly the work is spread. */
 #ifndef LEYDEN_CLI_BENCH_RANK_STAGES_H
 #define LEYDEN_CLI_BENCH_RANK_STAGES_H
 
 #include "cli/output/json.h"
 #include "leyden.h"
 
+/* What a worker handles in a mean evaluation, which needs no stopwatch. */
+typedef struct {
+    const char *key, *title;
+    leyden_statistic statistic;
+} traffic_count;
+
+enum { NUM_TRAFFIC_COUNTS = 2 };
+extern const traffic_count traffic_counts[NUM_TRAFFIC_COUNTS];
+
 typedef struct {
     int num_ranks, num_stages;
-    double *ms; /* [rank][stage], for one evaluation; the owner frees it */
+    double *ms; /* [rank][stage], for one evaluation, and then the traffic; the owner frees it */
+    bool has_traffic; /* projections and older results have none */
 } rank_stages;
 
 /* All zero, for the library's stages. */
 bool rank_stages_allocate(int num_ranks, rank_stages *times);
 
 double *stages_of_rank(const rank_stages *times, int rank);
+
+/* One of the traffic_counts, by rank. */
+double *traffic_of_ranks(const rank_stages *times, int count);
+
+/* The most of that on any rank; NaN if there is none. */
+double most_traffic(const rank_stages *times, int count);
 
 /* Takes one rank's times from a context that has timed so many evaluations. */
 bool rank_stages_take(const leyden_context *context, int evaluations, int rank, rank_stages *times);

@@ -35,7 +35,7 @@ typedef struct {
 } atom_path;
 
 struct thermal_motion {
-    int first_atom;
+    const int *ids;
     int count;
     atom_path *paths;
 };
@@ -89,7 +89,7 @@ static void set_paths(thermal_motion *motion, const leyden_model *model, const d
     double vectors[NUM_WAVES][3];
     choose_wave_vectors(model, vectors);
     for (int i = 0; i < motion->count; i++) {
-        const int atom = motion->first_atom + i;
+        const int atom = motion->ids[i];
         const double *r = leyden_model_positions(model) + 3 * (size_t)atom;
         atom_path *path = &motion->paths[i];
         for (int axis = 0; axis < 3; axis++)
@@ -106,14 +106,14 @@ static void set_paths(thermal_motion *motion, const leyden_model *model, const d
     }
 }
 
-thermal_motion *thermal_motion_create(const leyden_model *model, int first_atom, int count)
+thermal_motion *thermal_motion_create(const leyden_model *model, const int *ids, int count)
 {
     thermal_motion *motion = allocate_array(1, sizeof *motion);
     atom_path *paths = allocate_array((size_t)count, sizeof *paths);
     double *distances = allocate_array((size_t)count, sizeof *distances);
     if (motion && paths && distances &&
-        electrode_distances(model, first_atom, count, FADE_DISTANCE, distances)) {
-        *motion = (thermal_motion){.first_atom = first_atom, .count = count, .paths = paths};
+        electrode_distances(model, ids, count, FADE_DISTANCE, distances)) {
+        *motion = (thermal_motion){.ids = ids, .count = count, .paths = paths};
         set_paths(motion, model, distances);
     } else {
         free(paths);
@@ -137,7 +137,7 @@ void thermal_motion_positions(const thermal_motion *motion, int frame, double *p
     }
     for (int i = 0; i < motion->count; i++) {
         const atom_path *path = &motion->paths[i];
-        const int rattle = NUM_WAVES + (motion->first_atom + i) % NUM_RATTLE_FREQUENCIES;
+        const int rattle = NUM_WAVES + motion->ids[i] % NUM_RATTLE_FREQUENCIES;
         for (int axis = 0; axis < 3; axis++) {
             double x = path->centre[axis];
             for (int circle = 0; circle < NUM_CIRCLES; circle++) {

@@ -75,6 +75,25 @@ static bool read_rank_stages(result_part part, const char *key, sweep_run *run)
     return ok;
 }
 
+/* A file from before these were counted has none. */
+static bool read_traffic(result_part root, rank_stages *times)
+{
+    times->has_traffic = member(root, traffic_counts[0].key) != NULL;
+    for (int count = 0; times->has_traffic && count < NUM_TRAFFIC_COUNTS; count++) {
+        const json_t *values = member(root, traffic_counts[count].key);
+        bool ok = json_array_size(values) == (size_t)times->num_ranks;
+        for (int rank = 0; ok && rank < times->num_ranks; rank++) {
+            const json_t *value = json_array_get(values, rank);
+            traffic_of_ranks(times, count)[rank] = json_number_value(value);
+            ok = json_is_number(value) && json_number_value(value) >= 0;
+        }
+        if (!ok)
+            return FAILURE("%s: \"%s\" must have a number of 0 or more for each of %d workers",
+                           root.file, traffic_counts[count].key, times->num_ranks);
+    }
+    return true;
+}
+
 /* What all runs of a file have in common. */
 static bool read_heading(result_part root, sweep_run *run)
 {
@@ -116,7 +135,7 @@ static bool read_measured(result_part root, sweep_run *run)
            read_count(root, "workers", MAX_SWEEP_RANKS, &run->workers) &&
            read_real(root, "ms_per_evaluation", SHORTEST_MS, LONGEST_MS, &run->ms) &&
            read_text(root, "sharing", run->sharing, sizeof run->sharing) &&
-           read_rank_stages(root, "rank_stage_ms", run);
+           read_rank_stages(root, "rank_stage_ms", run) && read_traffic(root, &run->stages);
 }
 
 static bool read_projected(result_part part, result_part link, sweep_run *run)

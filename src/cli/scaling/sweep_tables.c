@@ -48,6 +48,23 @@ static bool is_first_of_file(const scaling_sweep *sweep, const sweep_run *run)
     return first == run;
 }
 
+static void print_traffic(const scaling_sweep *sweep, FILE *table)
+{
+    bool has_heading = false;
+    for (const sweep_run *run = sweep->runs; run < sweep->runs + sweep->num_runs; run++) {
+        if (!run->stages.has_traffic)
+            continue;
+        if (!has_heading)
+            fprintf(table,
+                    "\ncounted on the busiest worker, in a mean evaluation\n%7s%11s%14s%10s%16s\n",
+                    "workers", "atoms", traffic_counts[0].title, "of all", traffic_counts[1].title);
+        has_heading = true;
+        const double atoms = most_traffic(&run->stages, 0);
+        fprintf(table, "%7d%11d%14.0f%9.0f%%%16.0f\n", run->workers, run->atoms, atoms,
+                100 * atoms / run->atoms, most_traffic(&run->stages, 1));
+    }
+}
+
 void print_sweep(const scaling_sweep *sweep, FILE *table)
 {
     const sweep_run *base = sweep->runs, *end = base + sweep->num_runs;
@@ -65,6 +82,7 @@ void print_sweep(const scaling_sweep *sweep, FILE *table)
     for (const sweep_run *run = base; run < end; run++)
         if (!repeats_stages(sweep, run))
             print_stages(run, table);
+    print_traffic(sweep, table);
     for (const sweep_run *run = base; run < end; run++) {
         if (starts_series(sweep, run))
             print_series_heading(run, table);
@@ -76,7 +94,8 @@ void write_sweep_csv(const scaling_sweep *sweep, FILE *stream)
 {
     fputs(
         "kind,workers,ranks,atoms,time (ms),speed-up,efficiency,imbalance,shared,link,latency (us),"
-        "bandwidth (GB/s),deviation from measured,scaling,system,backend,precision,device,file\n",
+        "bandwidth (GB/s),deviation from measured,scaling,system,backend,precision,device,file,"
+        "most atoms loaded,most bytes received\n",
         stream);
     for (const sweep_run *run = sweep->runs; run < sweep->runs + sweep->num_runs; run++) {
         fprintf(stream, "%s,%d,%d,%d", kind_of(run), run->workers, run->ranks, run->atoms);
@@ -97,6 +116,8 @@ void write_sweep_csv(const scaling_sweep *sweep, FILE *stream)
                                      run->file};
         for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
             csv_add_text(stream, texts[i]);
+        for (int count = 0; count < NUM_TRAFFIC_COUNTS; count++)
+            csv_add_number(stream, most_traffic(&run->stages, count), DIGITS);
         fputc('\n', stream);
     }
 }
@@ -109,6 +130,10 @@ static void write_rank(const sweep_run *run, int rank, FILE *stream)
     for (int stage = 0; stage < run->stages.num_stages; stage++)
         csv_add_number(stream, stages_of_rank(&run->stages, rank)[stage], DIGITS);
     csv_add_text(stream, run->file);
+    for (int count = 0; count < NUM_TRAFFIC_COUNTS; count++)
+        csv_add_number(stream,
+                       run->stages.has_traffic ? traffic_of_ranks(&run->stages, count)[rank] : NAN,
+                       DIGITS);
     fputc('\n', stream);
 }
 
@@ -117,7 +142,7 @@ void write_stages_csv(const scaling_sweep *sweep, FILE *stream)
     fputs("kind,workers,rank,work (ms),imbalance", stream);
     for (int stage = 0; leyden_stage_name(stage); stage++)
         fprintf(stream, ",%s (ms)", leyden_stage_name(stage));
-    fputs(",file\n", stream);
+    fputs(",file,atoms loaded,bytes received\n", stream);
     for (const sweep_run *run = sweep->runs; run < sweep->runs + sweep->num_runs; run++)
         for (int rank = 0; !repeats_stages(sweep, run) && rank < run->stages.num_ranks; rank++)
             write_rank(run, rank, stream);

@@ -203,5 +203,5 @@ void sum_moments(const exception_terms *terms, atom_set set)
     if (slots.begin < slots.end)
         ENQUEUE(terms->queue, atoms.sum_moments, atoms, set, slots, &terms->atoms->frame.around);
     if (set == ELECTROLYTE_ATOMS)
-        sum_at_all(terms->queue, moments, sizeof(exact_sum[NUM_MOMENTS]) / sizeof(int64_t));
+        sum_at_all(terms->queue, moments, (int64_t)NUM_MOMENTS * (1 + WIDE_DIGITS));
 }

@@ -120,6 +120,8 @@ module leyden_constants
     integer, parameter :: LEYDEN_STATISTIC_COMPILATIONS = 13
     integer, parameter :: LEYDEN_STATISTIC_REBALANCINGS = 14
     integer, parameter :: LEYDEN_STATISTIC_SHARING = 15
+    integer, parameter :: LEYDEN_STATISTIC_ATOMS_LOADED = 16
+    integer, parameter :: LEYDEN_STATISTIC_BYTES_RECEIVED = 17
 
     integer, parameter :: LEYDEN_SETTING_CUTOFF = 0
     integer, parameter :: LEYDEN_SETTING_PADDING = 1

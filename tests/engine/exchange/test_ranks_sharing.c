@@ -7,7 +7,7 @@
 #include "support/assertions.h"
 #include "support/builders.h"
 #include "support/host.h"
-#include "support/team.h"
+#include "support/slow_rank.h"
 #include "support/water.h"
 
 #include <stdlib.h>
@@ -29,21 +29,6 @@ static leyden_options *sharing_options(int variant, int sharing, int solver, int
     assert_success(leyden_options_set_solver_rank(options, solver));
     assert_success(leyden_options_set_reciprocal_rank(options, reciprocal));
     return options;
-}
-
-/* Stands in for the stopwatch: at the next list, one rank seems to be ten times slower than the
- * rest. */
-static void pretend_to_be_slow(const team *crew, int slow_rank)
-{
-    worker_context *worker = crew->context->worker;
-    const double time = (worker->sharing.share.end - worker->sharing.share.begin) *
-                        (crew->rank == slow_rank ? 10 : 1);
-    const double electrodes =
-        (double)worker->atoms.arrays.first_electrode_slot / worker->atoms.arrays.num_slots;
-    worker->sharing.loads[crew->rank] =
-        (rank_load){.electrolyte_rows = worker->sharing.share.begin < electrodes ? time : 0,
-                    .electrode_rows = worker->sharing.share.end > electrodes ? time : 0};
-    worker->sharing.countdown = 0;
 }
 
 /* Its inverse has three tiles, which is more than some teams have ranks and fewer than others. */

@@ -99,6 +99,11 @@ START_TEST(workers_spread_over_nodes_and_guests_stay_on_theirs)
     choose_workers(8, 3, ranks);
     assert_teams(8, ranks, (const int[]){0, 0, 2, 2, 4, 4, 4, 4});
 
+    for (int rank = 0; rank < 8; rank++)
+        ranks[rank] = (placement){.gpu = NO_GPU, .is_host = true};
+    choose_workers(8, 2, ranks);
+    assert_teams(8, ranks, (const int[]){0, 0, 0, 0, 4, 4, 4, 4});
+
     /* Ranks alternate between nodes, and those with a GPU come first on each. */
     for (int rank = 0; rank < 8; rank++)
         ranks[rank] = (placement){.node = rank % 2, .gpu = rank < 4 ? 0 : NO_GPU, .is_host = true};
@@ -109,7 +114,7 @@ START_TEST(workers_spread_over_nodes_and_guests_stay_on_theirs)
     for (int rank = 0; rank < 8; rank++)
         ranks[rank] = (placement){
             .node = rank == 7 ? 7 : rank / 4 * 4, .is_host = rank < 6, .is_worker = rank >= 6};
-    assert_teams(8, ranks, (const int[]){7, 7, 6, 7, 6, 6, 6, 7});
+    assert_teams(8, ranks, (const int[]){6, 7, 7, 7, 6, 6, 6, 7});
 }
 END_TEST
 

@@ -127,7 +127,8 @@ static bool is_of_one_rank(leyden_statistic which)
 {
     return which == LEYDEN_STATISTIC_LIST_GROWTHS || which == LEYDEN_STATISTIC_START_TILE_INDEX ||
            which == LEYDEN_STATISTIC_NUM_TILE_INDICES || which == LEYDEN_STATISTIC_REPEATS ||
-           which == LEYDEN_STATISTIC_REBALANCINGS || which == LEYDEN_STATISTIC_SHARING;
+           which == LEYDEN_STATISTIC_REBALANCINGS || which == LEYDEN_STATISTIC_SHARING ||
+           which == LEYDEN_STATISTIC_ATOMS_LOADED || which == LEYDEN_STATISTIC_BYTES_RECEIVED;
 }
 
 static void compare_choices(const twin *pair)

@@ -292,6 +292,8 @@ ENUMERATIONS: dict[str, tuple[str, ...]] = {
         "compilations",
         "rebalancings",
         "sharing",
+        "atoms_loaded",
+        "bytes_received",
     ),
     "setting": (
         "cutoff",
