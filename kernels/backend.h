@@ -37,7 +37,7 @@ typedef enum work_stream {
     NUM_STREAMS
 } work_stream;
 
-enum { MAX_RECORDINGS = 129, MAX_STAGES = 160, DESCRIPTION_SIZE = 256 };
+enum { MAX_RECORDINGS = 129, MAX_STAGES = 640, DESCRIPTION_SIZE = 256 };
 
 /* What a GPU's state does with the CUDA context that is current when it is opened. */
 typedef enum context_use {
@@ -88,6 +88,8 @@ typedef struct backend_table {
     void (*deactivate)(void);
     /* Finishes the main stream's work, then reports and forgets the first failure. */
     backend_status (*wait)(void *state, char message[DESCRIPTION_SIZE]);
+    /* Whether a failure is known already, without waiting. */
+    bool (*has_failed)(void *state);
 
     /* Zeros aligned to 64 bytes, or NULL, which is no failure of the state. */
     void *(*allocate)(void *state, size_t bytes, bool pinned);

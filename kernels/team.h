@@ -31,12 +31,23 @@ typedef struct collective {
 
 typedef struct worker_team {
     int rank, size;
-    bool shares_grid; /* all ranks take part in PME's operations; else only the next calls them */
-    int grid_rank;
+    index_range grid_ranks; /* one, a few or all; only these call PME's operations */
+    bool shares_solve;
     /* Every rank must make the same calls. The queue keeps a failure for its next wait. */
     void (*communicate)(void *queue, const collective *what);
     void *queue;
 } worker_team;
+
+/* A copy of some lines of PME's spectrum to or from messages, which hold them without padding: by
+ * rank, then by plane, then by sheet. */
+typedef struct spectrum_copy {
+    index_range planes; /* modulo the size */
+    index_range sheets;
+    index_range ranks; /* each has an even share of the sheets */
+    int own_rank;
+    index_range kept_planes; /* of that rank's sheets; they do not travel, and are not copied */
+    bool packs;              /* into the messages */
+} spectrum_copy;
 
 /* A GPU must size a message before it knows what goes into it. Both ends learn afterwards how many
  * forces it had to hold, so they can agree on its next room without a word. */

@@ -124,20 +124,68 @@ static leyden_status share_failure(const ranks *group, int root, leyden_status s
     return FAIL(failure.status, "%s", failure.message);
 }
 
+enum { FIRST_FAILED, LEAST_PRINT, NEGATED_PRINT, LACKS_FLAG };
+
+static void write_opinion(const ranks *group, rank_opinion own, int64_t words[AGREEMENT_WORDS])
+{
+    words[FIRST_FAILED] = own.has_failed ? group->rank : group->size;
+    words[LEAST_PRINT] = (int64_t)(own.fingerprint >> 1);
+    words[NEGATED_PRINT] = -words[LEAST_PRINT];
+    words[LACKS_FLAG] = !own.flag;
+}
+
+static leyden_status judge(const ranks *group, const int64_t least[AGREEMENT_WORDS],
+                           leyden_status status, const char *what)
+{
+    if (least[FIRST_FAILED] < group->size)
+        return share_failure(group, (int)least[FIRST_FAILED], status);
+    if (least[LEAST_PRINT] != -least[NEGATED_PRINT])
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "the ranks differ in %s", what);
+    return status;
+}
+
 leyden_status ranks_agree_on(const ranks *group, leyden_status status, uint64_t fingerprint,
                              const char *what)
 {
     TRY(watch_status(group->watch));
     if (group->size == 1)
         return status;
-    const int64_t print = (int64_t)(fingerprint >> 1);
-    int64_t least[3] = {status == LEYDEN_SUCCESS ? group->size : group->rank, print, -print};
-    TRY(ranks_reduce(group, least, 3, MPI_INT64_T, MPI_MIN));
-    if (least[0] < group->size)
-        return share_failure(group, (int)least[0], status);
-    if (least[1] != -least[2])
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "the ranks differ in %s", what);
-    return status;
+    int64_t least[AGREEMENT_WORDS];
+    write_opinion(group, (rank_opinion){status != LEYDEN_SUCCESS, fingerprint, false}, least);
+    TRY(ranks_reduce(group, least, AGREEMENT_WORDS, MPI_INT64_T, MPI_MIN));
+    return judge(group, least, status, what);
+}
+
+void ranks_start_agreeing(const ranks *group, agreement *pending, rank_opinion own)
+{
+    if (is_broken(group->watch))
+        return;
+    *pending = (agreement){.own = own, .is_pending = group->size > 1, .request = MPI_REQUEST_NULL};
+    write_opinion(group, own, pending->least);
+    if (pending->is_pending)
+        pending->code = MPI_Iallreduce(MPI_IN_PLACE, pending->least, AGREEMENT_WORDS, MPI_INT64_T,
+                                       MPI_MIN, group->comm, &pending->request);
+}
+
+void advance_agreement(agreement *pending)
+{
+    int is_done = 0;
+    if (pending->is_pending && pending->code == MPI_SUCCESS && pending->request != MPI_REQUEST_NULL)
+        pending->code = MPI_Test(&pending->request, &is_done, MPI_STATUS_IGNORE);
+}
+
+leyden_status ranks_finish_agreeing(const ranks *group, agreement *pending, leyden_status status,
+                                    const char *what)
+{
+    const bool was_pending = pending->is_pending;
+    pending->is_pending = false;
+    TRY(watch_status(group->watch));
+    if (!was_pending)
+        return status;
+    TRY(check_mpi_code(group->watch, pending->code));
+    TRY(await_requests(group->watch, 1, &pending->request));
+    pending->is_flagged = !pending->least[LACKS_FLAG];
+    return judge(group, pending->least, status, what);
 }
 
 leyden_status ranks_agree(const ranks *group, leyden_status status)

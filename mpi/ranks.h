@@ -23,6 +23,33 @@ leyden_status ranks_agree(const ranks *group, leyden_status status);
 leyden_status ranks_agree_on(const ranks *group, leyden_status status, uint64_t fingerprint,
                              const char *what);
 
+/* What one rank brings to an agreement. */
+typedef struct rank_opinion {
+    bool has_failed;
+    uint64_t fingerprint;
+    bool flag;
+} rank_opinion;
+
+enum { AGREEMENT_WORDS = 4 };
+
+/* ranks_agree_on() in two halves, with other work between them. MPI writes to it meanwhile, and for
+ * good if the watch breaks. */
+typedef struct agreement {
+    rank_opinion own;
+    bool is_pending;
+    bool is_flagged; /* afterwards: by any rank */
+    int code;        /* MPI's */
+    int64_t least[AGREEMENT_WORDS];
+    MPI_Request request;
+} agreement;
+
+void ranks_start_agreeing(const ranks *group, agreement *pending, rank_opinion own);
+/* Lets MPI move a pending agreement along. Not collective. */
+void advance_agreement(agreement *pending);
+/* A rank that said that it had failed gives its status and its message here. */
+leyden_status ranks_finish_agreeing(const ranks *group, agreement *pending, leyden_status status,
+                                    const char *what);
+
 /* Combines the ranks' values in place. */
 leyden_status ranks_reduce(const ranks *group, void *values, int count, MPI_Datatype type,
                            MPI_Op operation);

@@ -84,10 +84,10 @@ leyden_status raise_alarm(leyden_watch *watch, rank_state state)
     return watch_status(watch);
 }
 
-static leyden_status check_code(leyden_watch *watch, int code)
+leyden_status check_mpi_code(leyden_watch *watch, int code)
 {
-    if (mpi_status(code) == LEYDEN_SUCCESS)
-        return LEYDEN_SUCCESS;
+    if (mpi_status(code) == LEYDEN_SUCCESS || !watch)
+        return mpi_status(code);
     set_error_message("rank %d: %s", watch->ranks[watch->rank].world_rank, leyden_error_message());
     return raise_alarm(watch, RANK_LOST_LINK);
 }
@@ -98,7 +98,7 @@ leyden_status await_requests(leyden_watch *watch, int count, MPI_Request *reques
         return mpi_status(MPI_Waitall(count, requests, MPI_STATUSES_IGNORE));
     for (const double start = MPI_Wtime();;) {
         int is_done = 0;
-        TRY(check_code(watch, MPI_Testall(count, requests, &is_done, MPI_STATUSES_IGNORE)));
+        TRY(check_mpi_code(watch, MPI_Testall(count, requests, &is_done, MPI_STATUSES_IGNORE)));
         if (is_done)
             return watch_status(watch);
         TRY(keep_watch(watch, RANK_AWAITS_RANKS, MPI_Wtime() - start));
@@ -107,7 +107,7 @@ leyden_status await_requests(leyden_watch *watch, int count, MPI_Request *reques
 
 leyden_status await_posted(leyden_watch *watch, int code)
 {
-    TRY(check_code(watch, code));
+    TRY(check_mpi_code(watch, code));
     return await_requests(watch, 1, &watch->request);
 }
 

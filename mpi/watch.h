@@ -87,6 +87,8 @@ leyden_status await_requests(leyden_watch *watch, int count, MPI_Request *reques
 leyden_status await_posted(leyden_watch *watch, int code);
 
 leyden_status mpi_status(int code);
+/* The same, and a failure breaks the watch. */
+leyden_status check_mpi_code(leyden_watch *watch, int code);
 bool mpi_has_ended(void);
 int translate_rank(MPI_Comm from, int rank, MPI_Comm to); /* MPI_UNDEFINED if it is not there */
 

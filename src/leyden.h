@@ -600,9 +600,9 @@ leyden_status leyden_options_set_reciprocal_rank(leyden_options *options, int ra
 enum {
     LEYDEN_SHARE_NOTHING = 0,
     LEYDEN_SHARE_SOLVE = 1, /**< the solver rank deals out the inverse; in mixed precision only */
-    LEYDEN_SHARE_GRID = 2,  /**< PME's spreading and gathering, and on the CPU its transforms too */
-    LEYDEN_SHARE_AUTO = 4   /**< the grid where that usually pays, unless a reciprocal rank is
-                                 chosen; the default */
+    LEYDEN_SHARE_GRID = 2,  /**< PME's spreading, transforms and gathering */
+    LEYDEN_SHARE_AUTO = 4   /**< each where its size makes that pay, but not the grid if a
+                                 reciprocal rank is chosen; the default */
 };
 
 leyden_status leyden_options_set_sharing(leyden_options *options, int sharing);
@@ -1125,9 +1125,10 @@ leyden_status leyden_count_pairs(leyden_context *context, int64_t *computed,
  *
  *  Evaluate once before. Then play ranks 0, 1 and so on, each on the same frames. Coming back to
  *  rank 0 balances the slices, as a real run would. A rank's first evaluation is not counted.
+ *  Conjugate gradients repeat the iteration counts of the latest real evaluations, so first play
+ *  the only rank of one on those frames.
  *
- *  @param num_ranks  0 ends the rehearsal
- *  @return LEYDEN_ERROR_UNSUPPORTED with conjugate gradients, whose work depends on the results */
+ *  @param num_ranks  0 ends the rehearsal */
 leyden_status leyden_rehearse(leyden_context *context, int num_ranks, int rank);
 
 /** Projects the time of one evaluation, once each rank has been rehearsed: their stages in the

@@ -158,6 +158,11 @@ static backend_status report_failure(void *opaque, char message[DESCRIPTION_SIZE
     return status;
 }
 
+static bool has_failed(void *opaque)
+{
+    return ((const cpu_state *)opaque)->status != BACKEND_OK;
+}
+
 static void *allocate(void *opaque, size_t bytes, bool pinned)
 {
     (void)opaque;
@@ -233,6 +238,7 @@ const backend_table *cpu_backend(void)
         .dependency = dependency,
         .activate = activate,
         .wait = report_failure,
+        .has_failed = has_failed,
         .allocate = allocate,
         .release = release,
         .free_memory = cpu_free_memory,

@@ -3,6 +3,7 @@
 #define LEYDEN_CPU_PME_H
 
 #include "cpu/variant.h"
+#include "physics/grid_parts.h"
 #include "physics/splines.h"
 
 #include <fftw3.h>
@@ -51,10 +52,9 @@ typedef struct pme_state {
     int64_t line, plane, spectrum_line, spectrum_plane;
     real *charges, *potentials;
     FFTW(complex) * spectrum;
-    real *influence;                 /* [b][a][spectrum_line] */
-    double *deconvolutions;          /* of the three axes, one after another */
-    FFTW(complex) * sheets;          /* [thread][2][a][spectrum_line] */
-    FFTW(complex) * sent, *received; /* parts of the spectrum on their way between ranks */
+    real *influence;        /* [b][a][spectrum_line] */
+    double *deconvolutions; /* of the three axes, one after another */
+    FFTW(complex) * sheets; /* [thread][2][a][spectrum_line] */
     FFTW(plan) forward_plane, backward_plane, forward_sheet, backward_sheet;
 
     placed_charge *placed, *binned; /* by slot, and by the first plane that they touch */
@@ -63,25 +63,10 @@ typedef struct pme_state {
     int64_t bin_stride;
 } pme_state;
 
-/* Where ranks share the grid, each owns a range of planes (axis 0) and of sheets (axis 1). */
-static inline index_range share_of_axis(const pme_state *pme, int axis, int rank)
+static inline index_range own_planes(const pme_state *pme)
 {
-    const index_range all = {0, pme->grid.size[axis]};
-    return pme->team->shares_grid ? even_share(all, rank, pme->team->size) : all;
+    return planes_of_rank(pme->team, &pme->grid, pme->team->rank);
 }
-
-/* A rank gathers at the atoms whose first plane it owns, so it needs some further planes. Their
- * indices count modulo the size. */
-static inline index_range gathered_planes(const pme_state *pme, int rank)
-{
-    const index_range own = share_of_axis(pme, 0, rank);
-    const int reach = own.begin < own.end ? own.end - own.begin + pme->grid.order - 1 : 0;
-    return (index_range){own.begin, own.begin + lesser(reach, pme->grid.size[0])};
-}
-
-/* Collective. Brings a rank its sheets from the owners of the planes, or else its gathered planes
- * from the owners of the sheets. */
-void VARIANT(transpose_spectrum)(const cpu_state *state, bool to_sheets);
 
 /* The first plane of each of a block's points, and their fractions along a. It is compiled once,
  * so that it rounds alike for all callers. */

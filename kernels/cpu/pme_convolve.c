@@ -50,8 +50,6 @@ void VARIANT(release_pme)(cpu_state *state)
     cpu_free(pme->bin_counts);
     cpu_free(pme->binned);
     cpu_free(pme->placed);
-    cpu_free(pme->received);
-    cpu_free(pme->sent);
     cpu_free(pme->sheets);
     cpu_free(pme->deconvolutions);
     cpu_free(pme->influence);
@@ -84,18 +82,13 @@ static bool allocate_grids(cpu_state *state, pme_state *pme, int num_slots)
     pme->influence = require_array(state, size[1] * sheet, sizeof(real));
     pme->deconvolutions = require_array(state, size[0] + size[1] + size[2], sizeof(double));
     pme->sheets = require_array(state, 2 * threads * sheet, sizeof(real2));
-    /* Enough for any number of ranks, with their further planes; pages are taken as they are used.
-     */
-    const int64_t lines = (size[0] + 2 * (int64_t)MAX_SPLINE_ORDER) * (size[1] + MAX_SPLINE_ORDER);
-    pme->sent = require_array(state, lines * pme->spectrum_line, sizeof(real2));
-    pme->received = require_array(state, lines * pme->spectrum_line, sizeof(real2));
     pme->placed = require_array(state, num_slots, sizeof(placed_charge));
     pme->binned = require_array(state, num_slots, sizeof(placed_charge));
     pme->bin_counts = require_array(state, threads * pme->bin_stride, sizeof(int));
     pme->bin_starts = require_array(state, size[0] + 1, sizeof(int));
     return pme->charges && pme->potentials && pme->spectrum && pme->influence &&
-           pme->deconvolutions && pme->sheets && pme->sent && pme->received && pme->placed &&
-           pme->binned && pme->bin_counts && pme->bin_starts;
+           pme->deconvolutions && pme->sheets && pme->placed && pme->binned && pme->bin_counts &&
+           pme->bin_starts;
 }
 
 void VARIANT(plan_pme)(void *opaque, const atom_arrays *atoms, const pme_grid *grid)
@@ -150,7 +143,7 @@ void VARIANT(set_pme_box)(void *opaque, const double_box *box, double splitting)
     pme->map = make_grid_map(box, &pme->grid);
     pme->box = *box;
     pme->splitting = splitting;
-    find_influence(state, share_of_axis(pme, 1, pme->team->rank));
+    find_influence(state, sheets_of_rank(pme->team, &pme->grid, pme->team->rank));
 }
 
 /* A thread owns whole sheets. */
@@ -161,7 +154,7 @@ void VARIANT(weigh_influence)(void *opaque, int component)
     if (!pme)
         return;
     const int *size = pme->grid.size;
-    const index_range sheets = share_of_axis(pme, 1, pme->team->rank);
+    const index_range sheets = sheets_of_rank(pme->team, &pme->grid, pme->team->rank);
 #pragma omp parallel for num_threads(state->threads) schedule(static)
     for (int j = sheets.begin; j < sheets.end; j++) {
         for (int i = 0; i < size[0]; i++) {
@@ -241,8 +234,11 @@ static void finish_plane(const pme_state *pme, int i)
 }
 
 /* A thread owns the planes that it spread onto, then a range of sheets, then a range of planes. */
-static void start_planes(const cpu_state *state, index_range all)
+void VARIANT(start_planes)(void *opaque, index_range all)
 {
+    const cpu_state *state = opaque;
+    if (!state->pme)
+        return;
 #pragma omp parallel num_threads(state->threads)
     {
         const index_range planes = own_share(all);
@@ -259,37 +255,32 @@ static void filter_sheets(const cpu_state *state, index_range sheets, bool unit_
         filter_sheet(state->pme, j, unit_source, virial_of);
 }
 
-static void finish_planes(const cpu_state *state, index_range planes)
+void VARIANT(filter_sheets)(void *opaque, const atom_arrays *atoms, index_range sheets,
+                            bool with_virial)
 {
+    const cpu_state *state = opaque;
+    if (state->pme)
+        filter_sheets(state, sheets, false, with_virial ? atoms : NULL);
+}
+
+void VARIANT(finish_planes)(void *opaque, index_range planes)
+{
+    const cpu_state *state = opaque;
+    if (!state->pme)
+        return;
 #pragma omp parallel for num_threads(state->threads) schedule(static)
     for (int i = planes.begin; i < planes.end; i++)
         finish_plane(state->pme, i % state->pme->grid.size[0]);
-}
-
-void VARIANT(convolve)(void *opaque, const atom_arrays *atoms, bool with_virial)
-{
-    const cpu_state *state = opaque;
-    const pme_state *pme = state->pme;
-    if (!pme)
-        return;
-    const worker_team *team = pme->team;
-    start_planes(state, share_of_axis(pme, 0, team->rank));
-    if (team->shares_grid)
-        VARIANT(transpose_spectrum)(state, true);
-    filter_sheets(state, share_of_axis(pme, 1, team->rank), false, with_virial ? atoms : NULL);
-    if (team->shares_grid)
-        VARIANT(transpose_spectrum)(state, false);
-    finish_planes(state, gathered_planes(pme, team->rank));
 }
 
 const real *VARIANT(green_function)(cpu_state *state)
 {
     const pme_state *pme = state->pme;
     const int *size = pme->grid.size;
-    if (pme->team->shares_grid)
+    if (length_of(sheets_of_rank(pme->team, &pme->grid, pme->team->rank)) < size[1])
         find_influence(state, (index_range){0, size[1]});
     filter_sheets(state, (index_range){0, size[1]}, true, NULL);
-    finish_planes(state, (index_range){0, size[0]});
+    VARIANT(finish_planes)(state, (index_range){0, size[0]});
     for (int64_t i = 0; i < size[0]; i++)
         for (int64_t j = 0; j < size[1]; j++)
             memcpy(pme->charges + (i * size[1] + j) * size[2],

@@ -122,7 +122,7 @@ static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set se
     const index_range slots = slots_of(atoms, set);
     if (!pme)
         return;
-    const index_range planes = share_of_axis(pme, 0, pme->team->rank);
+    const index_range planes = own_planes(pme);
     const real4 *points = atoms->points;
 #pragma omp parallel num_threads(state->threads) if (slots.end - slots.begin > PIECE_SLOTS)
     {

@@ -116,7 +116,7 @@ void VARIANT(spread_charges)(void *opaque, const atom_arrays *atoms, atom_set se
     (void)largest_charge;
     if (!pme)
         return;
-    const index_range of_rank = share_of_axis(pme, 0, pme->team->rank);
+    const index_range of_rank = own_planes(pme);
 #pragma omp parallel num_threads(state->threads)
     {
         const index_range planes = own_share(of_rank);

@@ -34,60 +34,28 @@ uint32_t VARIANT(points_on_planes)(const pme_state *pme, const real4 *points, in
     return mask;
 }
 
-typedef struct spectrum_part {
-    index_range planes, sheets;
-} spectrum_part;
-
-static spectrum_part part_between(const pme_state *pme, bool to_sheets, int source, int target)
+static void copy_lines(const pme_state *pme, const spectrum_copy *copy, index_range sheets,
+                       int plane, FFTW(complex) * messages)
 {
-    if (source == target)
-        return (spectrum_part){{0, 0}, {0, 0}};
-    if (to_sheets)
-        return (spectrum_part){share_of_axis(pme, 0, source), share_of_axis(pme, 1, target)};
-    return (spectrum_part){gathered_planes(pme, target), share_of_axis(pme, 1, source)};
-}
-
-/* In reals. */
-static int64_t row_length(const pme_state *pme, spectrum_part part)
-{
-    return 2 * pme->spectrum_line * (part.sheets.end - part.sheets.begin);
-}
-
-static void copy_part(const pme_state *pme, spectrum_part part, real *packed, bool packs)
-{
-    const int64_t length = row_length(pme, part);
-    for (int i = part.planes.begin; i < part.planes.end; i++, packed += length) {
-        real *row = pme->spectrum[i % pme->grid.size[0] * pme->spectrum_plane +
-                                  part.sheets.begin * pme->spectrum_line];
-        memcpy(packs ? packed : row, packs ? row : packed, (size_t)length * sizeof *row);
+    const int waves = waves_in_line(&pme->grid);
+    FFTW(complex) *packed = messages + waves * place_of_lines(copy, sheets, plane);
+    FFTW(complex) *lines = pme->spectrum + plane % pme->grid.size[0] * pme->spectrum_plane;
+    for (int j = sheets.begin; j < sheets.end; j++, packed += waves) {
+        FFTW(complex) *line = lines + j * pme->spectrum_line;
+        memcpy(copy->packs ? packed : line, copy->packs ? line : packed,
+               (size_t)waves * sizeof *line);
     }
 }
 
-/* A thread owns the parts of some ranks. */
-void VARIANT(transpose_spectrum)(const cpu_state *state, bool to_sheets)
+/* A thread owns whole planes. */
+void VARIANT(copy_spectrum)(void *opaque, const spectrum_copy *copy, void *messages)
 {
-    const pme_state *pme = state->pme;
-    const worker_team *team = pme->team;
-    word_range ranges[2][team->size];
-    spectrum_part parts[2][team->size];
-    for (int way = 0; way < 2; way++) {
-        for (int64_t rank = 0, begin = 0; rank < team->size; begin += ranges[way][rank++].count) {
-            const spectrum_part part = parts[way][rank] = part_between(
-                pme, to_sheets, way ? (int)rank : team->rank, way ? team->rank : (int)rank);
-            ranges[way][rank] =
-                (word_range){begin, row_length(pme, part) * (part.planes.end - part.planes.begin)};
-        }
-    }
-#pragma omp parallel for num_threads(state->threads) schedule(static, 1)
-    for (int rank = 0; rank < team->size; rank++)
-        copy_part(pme, parts[0][rank], (real *)pme->sent + ranges[0][rank].begin, true);
-    team->communicate(team->queue, &(collective){.kind = EXCHANGE,
-                                                 .data = pme->sent,
-                                                 .word_size = sizeof(real),
-                                                 .sends = ranges[0],
-                                                 .receives = ranges[1],
-                                                 .received = pme->received});
-#pragma omp parallel for num_threads(state->threads) schedule(static, 1)
-    for (int rank = 0; rank < team->size; rank++)
-        copy_part(pme, parts[1][rank], (real *)pme->received + ranges[1][rank].begin, false);
+    const cpu_state *state = opaque;
+    if (!state->pme)
+        return;
+#pragma omp parallel for num_threads(state->threads) schedule(static)
+    for (int plane = copy->planes.begin; plane < copy->planes.end; plane++)
+        for (int rank = copy->ranks.begin; rank < copy->ranks.end; rank++)
+            if (!stays_on_rank(copy, rank, plane))
+                copy_lines(state->pme, copy, copied_sheets(copy, rank), plane, messages);
 }

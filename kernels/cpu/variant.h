@@ -37,7 +37,10 @@ enum { LANES = LEYDEN_INSTRUCTION_SET == 2 && !LEYDEN_DOUBLE_PAIRS ? 16 : 8 };
     OPERATION(forces, plan_pme)                                                                    \
     OPERATION(forces, set_pme_box)                                                                 \
     OPERATION(forces, spread_charges)                                                              \
-    OPERATION(forces, convolve)                                                                    \
+    OPERATION(forces, start_planes)                                                                \
+    OPERATION(forces, filter_sheets)                                                               \
+    OPERATION(forces, finish_planes)                                                               \
+    OPERATION(forces, copy_spectrum)                                                               \
     OPERATION(forces, gather_potentials)                                                           \
     OPERATION(forces, gather_forces)                                                               \
     OPERATION(electrodes, build_matrix)                                                            \

@@ -192,6 +192,11 @@ static backend_status wait(void *opaque, char message[DESCRIPTION_SIZE])
     return status;
 }
 
+static bool has_failed(void *opaque)
+{
+    return state_of(opaque).status != BACKEND_OK;
+}
+
 static int instruction_set()
 {
     return 0;
@@ -293,7 +298,7 @@ static backend_table make_table()
     SET(allocate), SET(release), SET(free_memory), SET(copy), SET(clear), SET(pin), SET(unpin);
     SET(is_mapped), SET(follow_stream), SET(use_stream), SET(order_streams), SET(stream_handle);
     SET(replay), SET(finish_recording), SET(forget_recordings);
-    SET(guard_waits), SET(finish_stream), SET(name_work);
+    SET(guard_waits), SET(finish_stream), SET(name_work), SET(has_failed);
     SET(current_device), SET(lead_stream), SET(peek), SET(finish_peek);
     SET(mark_stage), SET(collect_stages);
     SET(sum_rows), SET(restrict_nodes), SET(add_back);

@@ -2,7 +2,7 @@
 #ifndef LEYDEN_OPERATIONS_FORCES_H
 #define LEYDEN_OPERATIONS_FORCES_H
 
-#include "arrays.h"
+#include "team.h"
 
 /* One pass over the tiles of a slice. */
 typedef struct tile_pass {
@@ -96,7 +96,8 @@ typedef struct force_operations {
     /* Adds share_term() over the job's range. It needs the moments of both sets. */
     void (*share_terms)(void *state, const tile_pass *pass, const share_job *job);
 
-    /* Allocates grids and plans transforms; may be called again with another grid. */
+    /* Allocates grids and plans transforms; may be called again with another grid. The operations
+     * of PME without a range work on this rank's part, as physics/grid_parts.h gives it. */
     void (*plan_pme)(void *state, const atom_arrays *atoms, const pme_grid *grid);
     /* Computes the influence function. The PME operations below use this box. */
     void (*set_pme_box)(void *state, const double_box *box, double splitting);
@@ -106,8 +107,14 @@ typedef struct force_operations {
      * largest_charge bounds the electrolyte's charges. */
     void (*spread_charges)(void *state, const atom_arrays *atoms, atom_set set, bool add,
                            double largest_charge);
-    /* Turns the charges that are spread into potentials on the grid, and may add their virial. */
-    void (*convolve)(void *state, const atom_arrays *atoms, bool with_virial);
+    /* The three stages that turn the charges into potentials, each on a range of planes or sheets.
+     * The second goes along a, through the influence function and back, and may add the virial. The
+     * planes of the third count modulo the size. */
+    void (*start_planes)(void *state, index_range planes);
+    void (*filter_sheets)(void *state, const atom_arrays *atoms, index_range sheets,
+                          bool with_virial);
+    void (*finish_planes)(void *state, index_range planes);
+    void (*copy_spectrum)(void *state, const spectrum_copy *copy, void *messages);
     /* Adds the grid's potential at each atom of a set to atoms->potentials. */
     void (*gather_potentials)(void *state, const atom_arrays *atoms, atom_set set);
     /* Adds the grid's forces on all atoms, and half the sum of charge times potential. */

@@ -313,12 +313,12 @@ bool run_bench(const command_line *arguments)
             "--project plays all ranks on one, and this job has %d: start it on one rank",
             job_size());
     benchmark bench = {0};
-    const bool ok = host_open(arguments, &bench.host) && start_motion(&bench) &&
-                    time_setup(&bench) && (!projects || can_project(&bench.host)) &&
-                    load_other_frames(&bench) && time_evaluations(&bench) && time_stages(&bench) &&
-                    (!projects || project(&bench.host, &bench.playlist, bench.ms_per_evaluation,
-                                          &bench.projected)) &&
-                    (job_rank() != 0 || report_times(&bench));
+    const bool ok =
+        host_open(arguments, &bench.host) && start_motion(&bench) && time_setup(&bench) &&
+        load_other_frames(&bench) && time_evaluations(&bench) && time_stages(&bench) &&
+        (!projects ||
+         project(&bench.host, &bench.playlist, bench.ms_per_evaluation, &bench.projected)) &&
+        (job_rank() != 0 || report_times(&bench));
     projection_free(&bench.projected);
     free(bench.workers.ms);
     free(bench.stage_ms);

@@ -16,6 +16,8 @@ leyden_status worker_set_atoms(worker_context *context, int count, int num_guest
     bool has_forces = had_forces;
     const leyden_status status =
         host_set_atoms(&context->host, enter_context(context), count, num_guests, ids, &has_forces);
+    if (context->queue.group->size > 1)
+        invalidate(context, BUFFERS_CHANGED);
     if (has_forces != had_forces)
         invalidate(context, FORCES_LOST);
     return status;

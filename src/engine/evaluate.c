@@ -43,10 +43,11 @@ static leyden_status accept_frame(worker_context *context, const double box[9],
     if (host_plan_delivery(&context->host, plan->zero_electrodes) || atoms->arrays.wide_forces)
         invalidate(context, BUFFERS_CHANGED);
     atoms_narrow_forces(atoms);
+    TRY(host_reserve_return(&context->host));
     return host_accept_positions(&context->host, box, positions);
 }
 
-/* The wait for the other ranks to arrive does not count as this one's work. */
+/* The ranks agree while the positions travel. That wait does not count as this one's work. */
 static leyden_status agree_on_frame(worker_context *context, leyden_status status)
 {
     work_queue *queue = &context->queue;
@@ -60,11 +61,12 @@ static leyden_status agree_on_frame(worker_context *context, leyden_status statu
                              box->cy + 0.0,
                              box->cz,
                              frame->around.height};
+    queue_start_agreeing(queue, status, extend_fingerprint(0, shared, sizeof shared));
+    host_gather_positions(&context->host, status == LEYDEN_SUCCESS);
     const trace_step waiting = {.kind = queue->group->size > 1 ? COLLECTIVE_STEP : WORK_STEP,
                                 .stage = STAGE_EXCHANGE};
     const int before = begin_step(queue, waiting, false);
-    status = ranks_agree_on(queue->group, status, extend_fingerprint(0, shared, sizeof shared),
-                            "the box or the request that they evaluate");
+    status = queue_finish_agreeing(queue, status, "the box or the request that they evaluate");
     resume_step(queue, before);
     return status;
 }
@@ -76,8 +78,6 @@ static leyden_status return_forces(worker_context *context)
                              : LEYDEN_SUCCESS;
 }
 
-/* A copy from a GPU to the host's array can fail, so it comes before the ranks agree on the
- * outcome. */
 static leyden_status await_attempt(worker_context *context)
 {
     work_queue *queue = &context->queue;
@@ -87,14 +87,12 @@ static leyden_status await_attempt(worker_context *context)
         queue_results(context);
     }
     begin_stage(queue, NO_STAGE);
-    leyden_status status = queue_wait(queue);
-    if (status == LEYDEN_SUCCESS && queue->traits.is_asynchronous &&
-        report_is_sound(&report->totals, &report->movement) &&
+    TRY(read_report(context, queue_wait_together(queue)));
+    if (queue->traits.is_asynchronous && report_is_sound(&report->totals, &report->movement) &&
         electrodes_verdict(&context->electrodes) == LEYDEN_SUCCESS)
-        status = return_forces(context);
-    TRY(read_report(context, status));
-    if (context->current.plan.traffic == FORCES_TO_HOSTS)
-        routes_fit(&context->host.router);
+        TRY(queue_fail_alone(queue, return_forces(context)));
+    if (context->current.plan.traffic == FORCES_TO_HOSTS && routes_fit(&context->host.router))
+        invalidate(context, BUFFERS_CHANGED);
     return LEYDEN_SUCCESS;
 }
 
@@ -168,6 +166,8 @@ static leyden_status finish(worker_context *context)
         if (!repeats)
             break;
         context->repeats++;
+        if (context->queue.group->size > 1) /* some may have resized their messages */
+            invalidate(context, BUFFERS_CHANGED);
         TRY(evaluate(context));
     }
     if (context->atoms.report->totals.split_pairs)

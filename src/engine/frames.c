@@ -31,7 +31,7 @@ leyden_status exchange_positions(worker_context *context)
     const atom_system *atoms = &context->atoms;
     if (current->has_positions)
         return LEYDEN_SUCCESS;
-    TRY(host_gather_positions(&context->host));
+    TRY(take_link_status(&context->queue));
     TRY(fit_grid_to_box(context));
     current->has_positions = true;
     current->has_jumped = atoms->model->boundary != LEYDEN_BOUNDARY_PERIODIC &&
@@ -67,12 +67,13 @@ leyden_status read_report(worker_context *context, leyden_status status)
 {
     evaluation *current = &context->current;
     const motion *moved = &context->atoms.report->movement;
-    if (status == LEYDEN_SUCCESS)
-        status = host_catch_up(&context->host);
-    /* Forces travel by slot, and each rank decides for itself when to sort. */
-    TRY(ranks_agree_on(context->queue.group, status, extend_fingerprint(0, moved, sizeof *moved),
-                       "how they order the atoms, so their devices must round differently: give "
-                       "all ranks one kind of GPU and one build"));
+    TRY(status);
+    TRY(host_catch_up(&context->host));
+    /* Forces travel by slot, and each rank sorts for itself. */
+    if (current->plan.rebuilds.sort)
+        TRY(ranks_agree_on(context->queue.group, LEYDEN_SUCCESS, (uint64_t)moved->order << 1,
+                           "how they order the atoms, so their devices must round differently: "
+                           "give all ranks one kind of GPU and one build"));
     if (moved->bad_atom || moved->collapsed_atom)
         return explain_bad_frame(&context->atoms, moved);
     if (!current->has_motion)
@@ -85,10 +86,11 @@ leyden_status read_report(worker_context *context, leyden_status status)
 static leyden_status look(worker_context *context)
 {
     context->current.has_motion = false;
+    queue_expect_last_exchange(&context->queue);
     load_atoms(context);
     atoms_queue_report(&context->atoms);
     begin_stage(&context->queue, NO_STAGE);
-    return read_report(context, queue_wait(&context->queue));
+    return read_report(context, queue_wait_together(&context->queue));
 }
 
 static leyden_status renew_boundary(worker_context *context)

@@ -99,6 +99,7 @@ void accumulate_forces(worker_context *context)
         forces_find_all_potentials(forces, &pass);
     if (plan->with_shares)
         forces_find_shares(forces, &pass, plan->request & LEYDEN_ATOM_VIRIALS);
+    queue_expect_last_exchange(&context->queue);
     routes_queue(&context->host.router, plan->traffic);
     if (!plan->is_in_stream)
         queue_results(context);

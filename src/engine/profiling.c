@@ -41,13 +41,16 @@ leyden_status worker_rehearse(worker_context *context, int num_ranks, int rank)
 {
     TRY(enter_context(context));
     TRY(rehearsal_check(&context->rehearsal, num_ranks, rank));
-    if (num_ranks > 0 && context->electrodes.solver->is_iterative)
-        return FAIL(LEYDEN_ERROR_UNSUPPORTED, "conjugate gradients cannot be projected, as a rank "
-                                              "alone does not converge: use the matrix");
     if (num_ranks == 0 && !context->rehearsal.counts)
         return LEYDEN_SUCCESS;
     invalidate(context, TEAM_CHANGED);
-    return rehearsal_play(&context->rehearsal, num_ranks, rank);
+    TRY(rehearsal_play(&context->rehearsal, num_ranks, rank));
+    if (num_ranks > 0 && context->electrodes.count > 0)
+        cg_start_rehearsal(&context->electrodes.cg);
+    const leyden_status status = reciprocal_follow_team(&context->forces.reciprocal);
+    if (status != LEYDEN_SUCCESS)
+        (void)rehearsal_play(&context->rehearsal, 0, 0);
+    return status;
 }
 
 leyden_status worker_get_projection(worker_context *context, double latency, double bandwidth,

@@ -2,6 +2,7 @@
 #include "engine/results.h"
 
 #include "physics/electrodes.h"
+#include "physics/grid_parts.h"
 #include "physics/periodic.h"
 
 #include <stdio.h>
@@ -128,7 +129,7 @@ void worker_record_state(const worker_context *context, result_record *record)
         [LEYDEN_STATISTIC_COMPILATIONS] = context->forces.expressions.compilations,
         [LEYDEN_STATISTIC_REBALANCINGS] = context->sharing.rebalancings,
         [LEYDEN_STATISTIC_SHARING] =
-            (context->queue.team.shares_grid ? LEYDEN_SHARE_GRID : 0) |
+            (shares_grid(&context->queue.team) ? LEYDEN_SHARE_GRID : 0) |
             (shares_solve(&context->queue) &&
                      context->electrodes.solver->kind == LEYDEN_SOLVER_MATRIX
                  ? LEYDEN_SHARE_SOLVE

@@ -89,7 +89,6 @@ END_TEST
 static const struct {
     const char *command, *cause;
 } refusals[] = {{"$MPIEXEC 2 " BENCH "--project 4", "start it on one rank"},
-                {BENCH "--project 4 --solver cg", "conjugate gradients cannot be projected"},
                 {"leyden eval" CAPACITOR "--solver-rank 1", "the solver rank is 1"}};
 
 START_TEST(what_cannot_run_is_refused)

@@ -11,12 +11,6 @@
  * library keeps, and holds several list builds. */
 enum { SETTLING_ROUNDS = 6, SETTLING_EVALUATIONS = 4, COUNTED_EVALUATIONS = 64 };
 
-bool can_project(const host_program *host)
-{
-    return succeeded(leyden_rehearse(host->context, 1, 0)) &&
-           succeeded(leyden_rehearse(host->context, 0, 0));
-}
-
 /* Every rank plays the same frames, after a first one that sorts and does not count. */
 static bool play_round(host_program *host, const frame_playlist *playlist, int evaluations,
                        const char *task, rank_stages *times)

@@ -19,9 +19,6 @@ typedef struct {
     projected_run runs[1 + MAX_PROJECTED_COUNTS]; /* the first has one rank, as a check */
 } projection;
 
-/* Fails if a context that has evaluated cannot be projected, so that no time is spent in vain. */
-bool can_project(const host_program *host);
-
 /* Leaves the context without results. Call projection_free() after failure too. */
 bool project(host_program *host, const frame_playlist *playlist, double measured_ms,
              projection *result);

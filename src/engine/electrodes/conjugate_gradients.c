@@ -1,6 +1,7 @@
 /* Queues the steps of conjugate gradients, and predicts where they start. */
 #include "engine/electrodes/conjugate_gradients.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -134,6 +135,25 @@ static void iterate(cg_solver *cg, int recording)
     queue_end_recording(system->queue, recording);
 }
 
+void cg_start_rehearsal(cg_solver *cg)
+{
+    cg->efforts.replayed = 0;
+    if (cg->system->queue->team.size == 1)
+        cg->efforts.logged = 0;
+}
+
+/* Whether the products lack the parts of other ranks. */
+static bool is_rehearsed(const cg_solver *cg)
+{
+    return cg->system->queue->team.size > 1 && !queue_has_whole_sums(cg->system->queue);
+}
+
+static int rehearsed_iterations(const effort_log *efforts)
+{
+    const int64_t known = efforts->logged < LOGGED_SOLVES ? efforts->logged : LOGGED_SOLVES;
+    return efforts->products[known > 0 ? efforts->replayed % known : 0] - 1;
+}
+
 /* From the guess that the arrays describe. No convergence is no failure yet, but sets has_failed:
  * the evaluation's report may hold its cause. An iteration in vain costs more than a wait, so the
  * first wait comes after the fewer iterations of the last two solves. */
@@ -146,16 +166,19 @@ static leyden_status minimise(cg_solver *cg, double tolerance, int recording)
     multiply(cg);
     run_and_sum(cg, CG_RESIDUAL);
     run_and_sum(cg, CG_UPDATE);
+    const int most = is_rehearsed(cg) ? rehearsed_iterations(&cg->efforts) : INT_MAX;
     int queued = 0;
-    for (; queued < cg->recent[0] && queued < cg->recent[1]; queued++)
+    for (; queued < cg->recent[0] && queued < cg->recent[1] && queued < most; queued++)
         iterate(cg, recording);
     for (;; queued++) {
         queue_copy(system->queue, cg->scalars, cg->arrays.scalars, sizeof(cg_scalars));
-        TRY(queue_settle(system->queue, LEYDEN_SUCCESS));
-        if (cg->scalars->has_ended)
+        TRY(queue_wait_for_sums(system->queue));
+        if (is_rehearsed(cg) ? queued >= most : cg->scalars->has_ended)
             break;
         iterate(cg, recording);
     }
+    if (is_rehearsed(cg))
+        *cg->scalars = (cg_scalars){.iterations = queued};
     cg->has_failed = !(cg->scalars->squared_error <= tolerance * tolerance);
     cg->iterations += cg->scalars->iterations;
     cg->products += queued + 1;
@@ -209,7 +232,10 @@ static leyden_status solve_once(cg_solver *cg, double tolerance)
     electrode_system *system = cg->system;
     ENQUEUE(system->queue, electrodes.assemble, &system->atoms->arrays, &system->equations);
     TRY(minimise(cg, tolerance, ITERATION_RECORDING));
-    run_rows(cg, CG_SOLUTION);
+    if (is_rehearsed(cg)) /* the last real charges stay */
+        ENQUEUE(system->queue, electrodes.place_charges, &system->atoms->arrays, NULL);
+    else
+        run_rows(cg, CG_SOLUTION);
     return LEYDEN_SUCCESS;
 }
 
@@ -269,7 +295,7 @@ static leyden_status solve(void *self, const tile_pass *pass, const motion *move
     extrapolate(cg, moved);
     for (int electrode = 0; electrode < 2 && system->atoms->frame.around.has_finite_field;
          electrode++)
-        if (table[electrode].charge_is_fixed)
+        if (table[electrode].charge_is_fixed && !is_rehearsed(cg))
             return solve_with_unknown_field(cg, &table[electrode]);
     return solve_once(cg, cg->tolerance);
 }
@@ -278,6 +304,10 @@ static void accept(void *self)
 {
     cg_solver *cg = self;
     electrode_system *system = cg->system;
+    if (is_rehearsed(cg))
+        cg->efforts.replayed++;
+    else
+        cg->efforts.products[cg->efforts.logged++ % LOGGED_SOLVES] = cg->products;
     cg->past = cg->next;
     queue_copy(system->queue, cg->solutions[cg->past.newest],
                system->atoms->arrays.electrode_charges, (size_t)system->size * sizeof(double));

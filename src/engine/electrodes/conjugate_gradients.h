@@ -14,6 +14,14 @@ typedef struct cg_memory {
     double guess, slope; /* a finite field's unknown potential, and how the mismatch follows it */
 } cg_memory;
 
+enum { LOGGED_SOLVES = 65 }; /* the evaluations of one rank in a round of a rehearsal */
+
+/* A rank that is rehearsed alone cannot converge, so it repeats the effort of real solves. */
+typedef struct effort_log {
+    int products[LOGGED_SOLVES]; /* of the latest real evaluations, round and round */
+    int64_t logged, replayed;
+} effort_log;
+
 typedef struct cg_solver {
     electrode_system *system;
     double tolerance;
@@ -27,6 +35,7 @@ typedef struct cg_solver {
 
     /* The iterations of the last two solves, on a device that the CPU should seldom wait for. */
     int recent[2];
+    effort_log efforts;
 
     const tile_pass *pass; /* of the solve under way */
     bool has_failed;       /* the latest solve did not converge */
@@ -43,5 +52,8 @@ extern const solver_table iterative_solver;
 leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *scratch);
 /* Takes the user's tolerance, or one that suits the accuracy of the forces. */
 void cg_choose_tolerance(cg_solver *cg);
+/* Starts the evaluations of a rehearsed rank. Those of a team of one are real, and start a new log.
+ */
+void cg_start_rehearsal(cg_solver *cg);
 
 #endif

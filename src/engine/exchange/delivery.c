@@ -137,6 +137,14 @@ leyden_status host_catch_up(host_exchange *host)
     return explain_late_fault(host->atoms, &report->totals, culprit);
 }
 
+leyden_status host_reserve_return(host_exchange *host)
+{
+    if (!host->bound_forces || host->queued.view.data || !host->queue->traits.is_asynchronous)
+        return LEYDEN_SUCCESS;
+    return reserve_staging(&host->queue->pool, &host->landing, LEYDEN_MEMORY_PINNED,
+                           sizeof(double[3]) * (size_t)host->count);
+}
+
 leyden_status host_return_forces(host_exchange *host, bool zero_electrodes)
 {
     if (!host->bound_forces || host->queued.view.data || host->mimicked_starts)

@@ -63,8 +63,9 @@ leyden_status host_accept_positions(host_exchange *host, const double box[9],
                                     const void *positions);
 /* Decides how the device writes the bound forces. Returns whether that has changed. */
 bool host_plan_delivery(host_exchange *host, bool zero_electrodes);
-/* Collective. Gives every worker the positions of all atoms. */
-leyden_status host_gather_positions(const host_exchange *host);
+/* Collective. Gives every worker the positions of all atoms. A rank whose positions were not
+ * accepted sends old ones. */
+void host_gather_positions(const host_exchange *host, bool are_accepted);
 
 /* Queues the report, and before it the bound forces if they are wanted and within reach. */
 void host_queue_results(const host_exchange *host, bool with_forces);
@@ -79,6 +80,8 @@ bool host_can_run_ahead(const host_exchange *host);
 void host_run_ahead(host_exchange *host);
 /* Reports the failure of such an evaluation, once. The device must have finished it. */
 leyden_status host_catch_up(host_exchange *host);
+/* Makes room for the next, which then fails only if the device does. */
+leyden_status host_reserve_return(host_exchange *host);
 /* After the wait, brings the bound forces to an array that is beyond the device's reach. */
 leyden_status host_return_forces(host_exchange *host, bool zero_electrodes);
 

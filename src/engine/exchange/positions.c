@@ -41,19 +41,19 @@ leyden_status host_accept_positions(host_exchange *host, const double box[9], co
     return LEYDEN_SUCCESS;
 }
 
-leyden_status host_gather_positions(const host_exchange *host)
+void host_gather_positions(const host_exchange *host, bool are_accepted)
 {
     frame_input *frame = &host->atoms->frame;
     frame->location_of = host->location_of;
     const worker_team *team = &host->queue->team;
-    if (host->num_guests == 0 && team->size == 1)
-        return LEYDEN_SUCCESS;
+    if (!host->owners.starts || (host->num_guests == 0 && team->size == 1))
+        return;
     const int *starts = host->mimicked_starts ? host->mimicked_starts : host->owners.starts;
     const int count = starts[team->rank + 1] - starts[team->rank] - host->num_guests;
     double *all = host->all_positions.data, *own = all + 3 * (size_t)starts[team->rank];
-    if (count > 0)
+    if (count > 0 && are_accepted)
         ENQUEUE(host->queue, exchange.pack_positions, &frame->source, count, own);
-    if (host->num_guests > 0)
+    if (host->num_guests > 0 && are_accepted)
         queue_copy(host->queue, own + 3 * (size_t)count, host_guest_positions(host),
                    sizeof(double[3]) * (size_t)host->num_guests);
     word_range parts[team->size];
@@ -67,5 +67,4 @@ leyden_status host_gather_positions(const host_exchange *host)
                                            .receives = parts});
     if (!host->mimicked_starts)
         frame->source = (position_source){.view = dense_view(all, 3)};
-    return take_link_status(host->queue);
 }

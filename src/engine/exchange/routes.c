@@ -50,19 +50,23 @@ void routes_widen(force_router *router)
 }
 
 /* The spare room is an eighth. It grows at once, and shrinks only when it has doubled. */
-void routes_fit(force_router *router)
+bool routes_fit(force_router *router)
 {
     const evaluation_report *report = router->atoms->report;
     if (router->queue->team.size == 1 || !router->queue->traits.is_asynchronous ||
         report->movement.stale)
-        return;
+        return false;
+    bool has_changed = false;
     for (int message = 0; message < 2 * router->queue->team.size; message++) {
         route_room *own = &router->routes.rooms[message];
+        const int64_t before = own->room;
         const int64_t spare = own->needed / 8 + RUN_SIZE, most = most_forces(router, message);
         if (own->room < own->needed + spare / 2 ||
             (own->room > own->needed + 2 * spare && !report->totals.full_lists))
             own->room = own->needed + spare < most ? own->needed + spare : most;
+        has_changed |= own->room != before;
     }
+    return has_changed;
 }
 
 static leyden_status upload_routes(force_router *router, const int *host_starts,

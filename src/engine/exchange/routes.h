@@ -23,8 +23,9 @@ leyden_status routes_plan(force_router *router, const int *starts, const int *lo
 void routes_queue(const force_router *router, force_traffic traffic);
 /* Gives each message all the room that it could need. */
 void routes_widen(force_router *router);
-/* Gives each message the room that it needed in the latest report, and some to spare. */
-void routes_fit(force_router *router);
+/* Gives each message the room that it needed in the latest report, and some to spare. Returns
+ * whether any room has changed. */
+bool routes_fit(force_router *router);
 /* Whether only the magnitudes of all ranks together can tell if a force fits, or whose does not. If
  * so, routes_queue() sums them from now on. */
 bool routes_start_summing_magnitudes(force_router *router);

@@ -2,6 +2,9 @@
  * evaluation. Timing slows a GPU down, so a GPU times only the last few before a move. */
 #include "engine/exchange/sharing.h"
 
+#include "engine/exchange/duties.h"
+#include "physics/grid_parts.h"
+
 #include <math.h>
 
 enum { SAMPLES = 4, EAGER_ROUNDS = 6, LONGEST_PAUSE = 1024 };
@@ -17,25 +20,9 @@ enum { SAMPLES = 4, EAGER_ROUNDS = 6, LONGEST_PAUSE = 1024 };
 #define ELECTRODE_ROW_WEIGHT 2.5
 #define MATRIX_ENTRIES_PER_ATOM 3600.0
 
-/* On a GPU the transforms stay on one rank and the whole grid travels twice, which pays only on the
- * links inside a node, and from three ranks on. With electrodes it does not: the other ranks have
- * tiles enough to do during the first pass. */
-static bool should_share_grid(const work_sharing *sharing, int size)
-{
-    const leyden_options *options = sharing->queue->options;
-    const ranks *group = sharing->queue->group;
-    if (options->sharing & LEYDEN_SHARE_GRID)
-        return true;
-    if (!(options->sharing & LEYDEN_SHARE_AUTO) || options->has_reciprocal_rank)
-        return false;
-    return sharing->queue->traits.divides_grid || (size > 2 && group->node_size == group->size &&
-                                                   sharing->atoms->arrays.num_electrode_atoms == 0);
-}
-
 bool shares_solve(const work_queue *queue)
 {
-    return queue->team.size > 1 && queue->options->sharing & LEYDEN_SHARE_SOLVE &&
-           !queue->use_double;
+    return queue->team.shares_solve && !queue->use_double;
 }
 
 static double start_of_electrodes(const work_sharing *sharing)
@@ -45,8 +32,9 @@ static double start_of_electrodes(const work_sharing *sharing)
 
 void sharing_become(work_sharing *sharing, int rank)
 {
-    queue_form_team(sharing->queue, rank, sharing->queue->team.size,
-                    sharing->queue->team.shares_grid);
+    worker_team team = sharing->queue->team;
+    team.rank = rank;
+    queue_form_team(sharing->queue, team);
     const double *own = sharing->bounds + rank;
     sharing->share = (work_share){own[0], own[1]};
     sharing->slice = slice_of_tiles(sharing->share, sharing->atoms->arrays.num_slots / BLOCK_SIZE,
@@ -62,16 +50,18 @@ static void guess_bounds(work_sharing *sharing)
         sharing->balanced[rank] = (double)rank / size;
     for (int rank = 0; rank < size; rank++) {
         const double begin = sharing->balanced[rank], end = sharing->balanced[rank + 1];
-        const bool has_grid = sharing->atoms->model->method == LEYDEN_METHOD_PME &&
-                              !sharing->queue->team.shares_grid &&
-                              rank == sharing->queue->team.grid_rank;
+        const index_range grid_ranks = sharing->queue->team.grid_ranks;
+        const double grid_time =
+            sharing->atoms->model->method == LEYDEN_METHOD_PME && is_within(grid_ranks, rank)
+                ? GRID_PASS_TIME / length_of(grid_ranks)
+                : 0;
         const bool has_solve =
             !shares_solve(sharing->queue) && rank == sharing->queue->options->solver_rank;
         sharing->loads[rank] = (rank_load){
-            .before_solve = has_grid * GRID_PASS_TIME +
-                            has_solve * rows * rows /
+            .before_solve =
+                grid_time + has_solve * rows * rows /
                                 (MATRIX_ENTRIES_PER_ATOM * sharing->atoms->arrays.num_atoms),
-            .after_solve = has_grid && rows > 0 ? GRID_PASS_TIME : 0,
+            .after_solve = rows > 0 ? grid_time : 0,
             .electrolyte_rows = fmin(end, electrodes) - fmin(begin, electrodes),
             .electrode_rows =
                 ELECTRODE_ROW_WEIGHT * (fmax(end, electrodes) - fmax(begin, electrodes))};
@@ -100,9 +90,12 @@ leyden_status sharing_form_team(work_sharing *sharing, int rank, int size)
     const leyden_status status = pool_status(&pool);
     pool_release(status == LEYDEN_SUCCESS ? &sharing->pool : &pool);
     TRY(status);
-    const bool shares_grid = size > 1 && sharing->atoms->model->method == LEYDEN_METHOD_PME &&
-                             should_share_grid(sharing, size);
-    queue_form_team(sharing->queue, rank, size, shares_grid);
+    const atom_arrays *atoms = &sharing->atoms->arrays;
+    worker_team team = {.rank = rank, .size = size, .grid_ranks = {0, 1}};
+    if (sharing->atoms->model->method == LEYDEN_METHOD_PME)
+        team.grid_ranks = choose_grid_ranks(sharing->queue, size, atoms->num_atoms);
+    team.shares_solve = choose_shared_solve(sharing->queue, size, atoms->num_electrode_atoms);
+    queue_form_team(sharing->queue, team);
     *sharing = (work_sharing){.queue = sharing->queue,
                               .atoms = sharing->atoms,
                               .pool = pool,

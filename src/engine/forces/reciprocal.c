@@ -2,12 +2,13 @@
 #include "engine/forces/reciprocal.h"
 
 #include "engine/atoms/box.h"
+#include "physics/grid_parts.h"
 
 static bool has_reciprocal_space(const reciprocal_space *space)
 {
     const worker_team *team = &space->queue->team;
     return space->atoms->model->method == LEYDEN_METHOD_PME &&
-           (team->shares_grid || team->rank == team->grid_rank);
+           is_within(team->grid_ranks, team->rank);
 }
 
 /* The matrix is built from the influence function. */
@@ -24,12 +25,13 @@ static bool holds_grid(const reciprocal_space *space)
     return uses_grid(space) || space->queue->group->size == 1;
 }
 
-/* A point takes at least the room of three reals: its sum, its transform and its weight. */
+/* A point takes at least the room of three reals: its sum, its transform and its weight. Memory
+ * that is overcommitted is taken only for the rank's own part. */
 static double grid_bytes(const reciprocal_space *space, const pme_grid *grid)
 {
     const worker_team *team = &space->queue->team;
     const double points = (double)grid->size[0] * grid->size[1] * grid->size[2];
-    const int parts = team->shares_grid && space->queue->traits.divides_grid ? team->size : 1;
+    const int parts = space->queue->traits.overcommits_memory ? length_of(team->grid_ranks) : 1;
     return holds_grid(space) ? points * 3 * (double)space->queue->kernels->real_size / parts : 0;
 }
 
@@ -72,12 +74,21 @@ bool reciprocal_needs_grid(const reciprocal_space *space)
 
 leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid)
 {
-    const leyden_status status = check_grid_memory(space, &grid);
+    leyden_status status = check_grid_memory(space, &grid);
+    if (status == LEYDEN_SUCCESS)
+        status = reserve_transposition(space->queue, &grid, &space->messages);
     if (holds_grid(space) && status == LEYDEN_SUCCESS)
         ENQUEUE(space->queue, forces.plan_pme, &space->atoms->arrays, &grid);
     TRY(queue_settle(space->queue, status));
     space->grid = grid;
     return LEYDEN_SUCCESS;
+}
+
+leyden_status reciprocal_follow_team(reciprocal_space *space)
+{
+    return space->grid.order > 0
+               ? reserve_transposition(space->queue, &space->grid, &space->messages)
+               : LEYDEN_SUCCESS;
 }
 
 void reciprocal_follow_box(reciprocal_space *space)
@@ -101,10 +112,25 @@ void reciprocal_spread(const reciprocal_space *space, atom_set set, bool add)
             space->atoms->largest_charge);
 }
 
+/* A rank without a part of the grid goes through the transpositions with empty messages. */
 static void convolve(const reciprocal_space *space, bool with_virial)
 {
-    begin_stage(space->queue, STAGE_PME_TRANSFORMS);
-    ENQUEUE(space->queue, forces.convolve, &space->atoms->arrays, with_virial);
+    work_queue *queue = space->queue;
+    const worker_team *team = &queue->team;
+    const pme_grid *grid = &space->grid;
+    const bool has_part = has_reciprocal_space(space);
+    if (!has_part && !shares_grid(team))
+        return;
+    begin_stage(queue, STAGE_PME_TRANSFORMS);
+    if (has_part)
+        ENQUEUE(queue, forces.start_planes, planes_of_rank(team, grid, team->rank));
+    transpose_spectrum(queue, grid, &space->messages, TO_SHEETS);
+    if (has_part)
+        ENQUEUE(queue, forces.filter_sheets, &space->atoms->arrays,
+                sheets_of_rank(team, grid, team->rank), with_virial);
+    transpose_spectrum(queue, grid, &space->messages, TO_PLANES);
+    if (has_part)
+        ENQUEUE(queue, forces.finish_planes, gathered_planes(team, grid, team->rank));
 }
 
 void reciprocal_add_potentials(const reciprocal_space *space, atom_set at)
@@ -117,30 +143,32 @@ void reciprocal_add_potentials(const reciprocal_space *space, atom_set at)
 
 void reciprocal_find_potentials(const reciprocal_space *space, atom_set at)
 {
-    if (has_reciprocal_space(space))
-        convolve(space, false);
+    convolve(space, false);
     reciprocal_add_potentials(space, at);
 }
 
 void reciprocal_find_forces(const reciprocal_space *space, const tile_pass *pass)
 {
+    convolve(space, pass->with_virial);
     if (!has_reciprocal_space(space))
         return;
-    convolve(space, pass->with_virial);
     begin_stage(space->queue, STAGE_PME_GATHER);
     ENQUEUE(space->queue, forces.gather_forces, &space->atoms->arrays, pass->with_energy);
 }
 
 void reciprocal_add_share(const reciprocal_space *space, int share, int64_t *potentials)
 {
-    if (!has_reciprocal_space(space))
-        return;
-    if (share != SHARE_OF_ENERGY) {
+    const bool has_part = has_reciprocal_space(space), is_of_virial = share != SHARE_OF_ENERGY;
+    if (has_part && is_of_virial) {
         begin_stage(space->queue, STAGE_PME_TRANSFORMS);
         ENQUEUE(space->queue, forces.weigh_influence, share - SHARE_OF_VIRIAL);
-        convolve(space, false);
-        ENQUEUE(space->queue, forces.set_pme_box, &space->box, space->choice.splitting);
     }
+    if (is_of_virial)
+        convolve(space, false);
+    if (!has_part)
+        return;
+    if (is_of_virial)
+        ENQUEUE(space->queue, forces.set_pme_box, &space->box, space->choice.splitting);
     atom_arrays atoms = space->atoms->arrays;
     atoms.potentials = potentials;
     begin_stage(space->queue, STAGE_PME_GATHER);
@@ -151,14 +179,12 @@ void reciprocal_add_share(const reciprocal_space *space, int share, int64_t *pot
 double reciprocal_transform_bytes(const reciprocal_space *space)
 {
     const worker_team *team = &space->queue->team;
-    const int transformers =
-        team->shares_grid && space->queue->traits.divides_grid ? team->size : 1;
-    if (transformers == 1 && team->rank != team->grid_rank)
+    if (!is_within(team->grid_ranks, team->rank))
         return 0;
     const int *size = space->grid.size;
     const int waves_along_c = size[2] / 2 + 1;
     const double lines = (double)size[0] * size[1];
     const double points = lines * size[2], waves = lines * waves_along_c;
     const double reals = 2 * (points + 2 * waves) + waves;
-    return reals * (double)space->queue->kernels->real_size / transformers;
+    return reals * (double)space->queue->kernels->real_size / length_of(team->grid_ranks);
 }

@@ -1,11 +1,12 @@
 /* Reciprocal space by smooth PME: the grid, its transforms and the influence function.
  *
- * One rank has it, or all ranks share it. On other ranks the operations do nothing. */
+ * One rank has it, or several share it. On other ranks the operations do nothing. */
 #ifndef LEYDEN_ENGINE_FORCES_RECIPROCAL_H
 #define LEYDEN_ENGINE_FORCES_RECIPROCAL_H
 
 #include "engine/atoms/atoms.h"
 #include "engine/forces/pme_choice.h"
+#include "engine/forces/transposition.h"
 
 typedef struct reciprocal_space {
     work_queue *queue;
@@ -14,12 +15,15 @@ typedef struct reciprocal_space {
     pme_grid grid;      /* zeros while there is none */
     double_box box;     /* that the influence function is for */
     bool has_influence; /* it suits the grid and the team */
+    spectrum_messages messages;
 } reciprocal_space;
 
 /* Whether the frame's box needs another grid. */
 bool reciprocal_needs_grid(const reciprocal_space *space);
 /* Collective. Allocates a grid and plans its transforms. There must be none at the time. */
 leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid);
+/* Makes room for this rank's part in another team, which a rehearsal has formed. */
+leyden_status reciprocal_follow_team(reciprocal_space *space);
 /* Computes the influence function for the frame's box, unless it is there. */
 void reciprocal_follow_box(reciprocal_space *space);
 

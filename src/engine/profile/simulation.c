@@ -7,10 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The ranks' hosts agree on one small message before and after an evaluation, and CPUs after the
- * load too. */
-enum { AGREEMENTS = 2 };
-
 /* Trees for the latency, and the least traffic through one rank's link for the bandwidth. */
 double collective_seconds(link_model links, int num_ranks, collective_kind kind, double bytes)
 {
@@ -119,13 +115,17 @@ static double run_ranks(rank_progress *ranks, int num_ranks, bool is_cpu, link_m
 leyden_status simulate_evaluation(const trace *traces, size_t stride, int num_ranks, bool is_cpu,
                                   link_model links, double *seconds)
 {
+    for (int rank = 0; num_ranks > 1 && rank < num_ranks; rank++)
+        if (trace_is_full(traces + stride * (size_t)rank))
+            return FAIL(LEYDEN_ERROR_UNSUPPORTED,
+                        "an evaluation has too many steps to be projected: give frames of "
+                        "consecutive steps, on which conjugate gradients need few iterations");
     rank_progress *ranks = calloc((size_t)num_ranks, sizeof *ranks);
     if (!ranks)
         return OUT_OF_MEMORY;
     for (int rank = 0; rank < num_ranks; rank++)
         start_rank(&ranks[rank], traces + stride * (size_t)rank, is_cpu);
-    *seconds = run_ranks(ranks, num_ranks, is_cpu, links) +
-               (num_ranks > 1 ? (AGREEMENTS + is_cpu) * links.latency : 0);
+    *seconds = run_ranks(ranks, num_ranks, is_cpu, links);
     bool has_ended = true;
     for (int rank = 0; rank < num_ranks; rank++)
         has_ended &= ranks[rank].collective < 0;

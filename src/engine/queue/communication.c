@@ -9,16 +9,22 @@ static double bytes_of(const worker_team *team, const collective *what)
     return (double)words * (double)what->word_size;
 }
 
-/* The rank gets back what it sends, so that it has as much to unpack as in a real run. */
+/* The rank gets back what it sends, so that it has as much to unpack as in a real run. The
+ * rest is zeros, as old values would go round and round, and grow. */
 static void echo(work_queue *queue, const collective *what)
 {
     const worker_team *team = &queue->team;
     for (int rank = 0; what->sends && rank < team->size; rank++) {
         const word_range out = what->sends[rank], in = what->receives[rank];
-        if (rank != team->rank)
+        if (rank == team->rank)
+            continue;
+        const int64_t count = out.count < in.count ? out.count : in.count;
+        if (count > 0)
             queue_copy(queue, word_at(what, what->received, in.begin),
-                       word_at(what, what->data, out.begin),
-                       (size_t)(out.count < in.count ? out.count : in.count) * what->word_size);
+                       word_at(what, what->data, out.begin), (size_t)count * what->word_size);
+        if (count < in.count)
+            queue_clear(queue, word_at(what, what->received, in.begin + count),
+                        (size_t)(in.count - count) * what->word_size);
     }
 }
 
@@ -27,7 +33,8 @@ static leyden_status run_on_gpu(work_queue *queue, const collective *what)
     void *stream = queue->backend->stream_handle(queue->device->state);
     if (run_collective(&queue->links, what, stream, NULL) == LEYDEN_SUCCESS)
         return LEYDEN_SUCCESS;
-    device_drain(queue->device); /* if the GPU is lost, that is the cause to tell */
+    if (!queue->is_recording)
+        device_drain(queue->device); /* if the GPU is lost, that is the cause to tell */
     return device_lose_links(queue->device);
 }
 
@@ -61,10 +68,11 @@ static void communicate_for_backend(void *queue, const collective *what)
     communicate(queue, what);
 }
 
-void queue_form_team(work_queue *queue, int rank, int size, bool shares_grid)
+void queue_form_team(work_queue *queue, worker_team team)
 {
-    queue->team = (worker_team){
-        rank, size, shares_grid, queue->options->reciprocal_rank, communicate_for_backend, queue};
+    team.communicate = communicate_for_backend;
+    team.queue = queue;
+    queue->team = team;
 }
 
 void queue_defer(work_queue *queue, idle_work work)

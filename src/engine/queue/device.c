@@ -20,6 +20,7 @@ static bool may_wait_on(void *data, bool is_new_wait)
     const double now = MPI_Wtime();
     if (is_new_wait)
         device->wait_start = now;
+    advance_agreement(&device->verdict);
     if (device->links && collectives_check(device->links) != LEYDEN_SUCCESS)
         (void)device_lose_links(device);
     return keep_watch(device->group.watch, RANK_AWAITS_DEVICE, now - device->wait_start) ==
@@ -129,8 +130,17 @@ leyden_status device_wait(leyden_device *device)
 {
     const leyden_status status = finish_work(device);
     if (is_broken(device->group.watch) && device->links)
-        collectives_close(device->links);
+        device_close_links(device);
     return status;
+}
+
+/* NCCL does not close while a graph holds one of its calls. */
+void device_close_links(leyden_device *device)
+{
+    if (!device->backend->is_cpu)
+        device->backend->forget_recordings(device->state);
+    if (device->links)
+        collectives_close(device->links);
 }
 
 void device_drain(leyden_device *device)

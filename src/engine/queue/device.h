@@ -13,6 +13,7 @@ struct leyden_device {
     void *state;
     char name[DESCRIPTION_SIZE];
     collectives *links; /* NULL, or those that may be queued on the device */
+    agreement verdict;  /* of the ranks, which goes on during a wait for the device */
     double wait_start;
     char *withheld_warning; /* NULL, or where a rank other than 0 keeps its latest */
 };
@@ -27,6 +28,9 @@ leyden_status device_wait(leyden_device *device);
 
 /* Finishes it without a word on failures, which leaves an earlier error message as it is. */
 void device_drain(leyden_device *device);
+
+/* Ends the collectives, and the recordings that hold some. */
+void device_close_links(leyden_device *device);
 
 /* Breaks the watch for a failure of the collectives, which is the present error message. */
 leyden_status device_lose_links(leyden_device *device);

@@ -10,13 +10,18 @@ static device_traits traits_of(const leyden_device *device)
 {
     const bool has_peers = device->group.size > 1;
     if (device->backend->is_cpu)
-        return (device_traits){.divides_grid = true,
-                               .overcommits_memory = true,
+        return (device_traits){.overcommits_memory = true,
                                .fills_waits = has_peers,
-                               .usual_padding = 0.14};
+                               .usual_padding = 0.14,
+                               .memory_bandwidth = 1e10,
+                               .link_latency = 1e-6,
+                               .least_atoms = 1};
     return (device_traits){.is_asynchronous = true,
                            .usual_padding = 0.2,
-                           .library_bytes = GPU_LIBRARY_BYTES + has_peers * NCCL_BYTES};
+                           .library_bytes = GPU_LIBRARY_BYTES + has_peers * NCCL_BYTES,
+                           .memory_bandwidth = 4e12,
+                           .link_latency = 5e-6,
+                           .least_atoms = 8192};
 }
 
 void queue_open(work_queue *queue, leyden_device *device)
@@ -42,7 +47,9 @@ bool queue_disconnect(work_queue *queue)
 {
     queue_activate(queue);
     device_drain(queue->device);
-    collectives_close(&queue->links);
+    if (queue->device->verdict.is_pending)
+        (void)ranks_finish_agreeing(queue->group, &queue->device->verdict, LEYDEN_SUCCESS, "");
+    device_close_links(queue->device);
     queue->device->links = NULL;
     return !is_broken(queue->group->watch);
 }

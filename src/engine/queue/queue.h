@@ -11,11 +11,14 @@
 /* What the other parts need to know about a kind of device. */
 typedef struct device_traits {
     bool is_asynchronous; /* operations only queue their work, so a wait leaves the device idle */
-    bool divides_grid;    /* ranks that share the PME grid each hold and transform a part */
     bool overcommits_memory; /* an allocation may succeed although there is no memory for it */
     bool fills_waits;        /* it does deferred work while it waits for a collective */
     double usual_padding;    /* of the neighbour list, nm */
     double library_bytes;    /* memory that its libraries take when they are first used */
+    /* Rough figures, by which duties are shared or not. */
+    double memory_bandwidth; /* bytes a second, for one rank */
+    double link_latency;     /* seconds for one step of a collective inside a node */
+    int least_atoms;         /* that keep it busy in a pass of PME */
 } device_traits;
 
 typedef struct stage_timer {
@@ -47,9 +50,12 @@ typedef struct work_queue {
     bool is_rehearsing;
     bool may_record; /* no argument of any operation has changed since the last evaluation */
     bool is_recording;
+    bool has_forgotten;   /* its recordings, and the other ranks have not heard of it */
+    int calm_evaluations; /* since any rank did so */
+    bool was_brief;       /* the calm before this one */
 } work_queue;
 
-/* Queues an operation of kernels/operations/, such as forces.convolve. */
+/* Queues an operation of kernels/operations/, such as forces.plan_pme. */
 #define ENQUEUE(queue, operation, ...)                                                             \
     (queue)->kernels->operation((queue)->device->state, __VA_ARGS__)
 
@@ -79,6 +85,23 @@ void queue_unpin(const work_queue *queue, void *data);
 leyden_status queue_wait(work_queue *queue);
 /* Collective. Waits, and gives every rank the first failure, which may be `status`. */
 leyden_status queue_settle(work_queue *queue, leyden_status status);
+
+/* Agreements that hold up no work, for the usual evaluation. All but the last are collective. */
+
+/* As ranks_agree_on(). The collectives between the halves must not depend on what is agreed, and a
+ * rank that has failed takes part in them. */
+void queue_start_agreeing(work_queue *queue, leyden_status status, uint64_t fingerprint);
+leyden_status queue_finish_agreeing(work_queue *queue, leyden_status status, const char *what);
+/* As queue_settle(), but the ranks agree while their devices work. */
+leyden_status queue_wait_together(work_queue *queue);
+/* Says that nothing but an exchange and work that cannot fail comes before that wait. A CPU, which
+ * has no work left when it waits, agrees during that exchange. */
+void queue_expect_last_exchange(work_queue *queue);
+/* Waits for values that follow from sums over ranks. A CPU that has failed computes them like the
+ * others, so its failure is left for the next wait. */
+leyden_status queue_wait_for_sums(work_queue *queue);
+/* For a failure after the ranks have agreed: breaks the watch, so that they learn of it too. */
+leyden_status queue_fail_alone(const work_queue *queue, leyden_status status);
 
 /* Streams. Work in different streams may overlap on a GPU, unless it is being timed. */
 
@@ -114,6 +137,9 @@ void queue_end_recording(work_queue *queue, int recording);
 /* Nothing is recorded again until an evaluation has succeeded. Only invalidate() calls this. */
 void queue_forget_recordings(work_queue *queue);
 void queue_allow_recordings(work_queue *queue);
+/* Recordings hold collectives, so ranks must record and replay together. This is told before each
+ * evaluation whether any of them has forgotten its own. */
+void queue_align_recordings(work_queue *queue, bool has_any_forgotten);
 
 /* Timing. All work that is queued belongs to a step of a stage. */
 
@@ -131,7 +157,8 @@ void note_end_of_solve(work_queue *queue);
 
 /* Collectives. Each runs in the stream that is in use, as a timed step of its own. */
 
-void queue_form_team(work_queue *queue, int rank, int size, bool shares_grid);
+/* Takes the roles of `team`, and gives it the way to communicate. */
+void queue_form_team(work_queue *queue, worker_team team);
 /* In a rehearsal collectives are noted and skipped, and all evaluations are timed. */
 void queue_rehearse(work_queue *queue, bool is_on);
 /* Whether sums over ranks hold every rank's part. If not, an evaluation has no results. */

@@ -62,28 +62,61 @@ bool queue_finish_peek(const work_queue *queue)
     return queue->backend->finish_peek(queue->device->state);
 }
 
-/* Neither collectives nor the timer's marks can be recorded. */
+/* Recording costs about as much as this many replays save. Hosts that move their atoms between
+ * ranks every few steps end a calm sooner. */
+enum { CALM_THAT_PAYS = 24 };
+
+/* A recording that one rank cannot launch leaves the others waiting inside its collectives. */
+static void check_launch(work_queue *queue)
+{
+    if (queue->group->size > 1 && queue->backend->has_failed(queue->device->state))
+        queue->link_status = queue_fail_alone(queue, device_wait(queue->device));
+}
+
+/* The timer's marks cannot be recorded. */
 bool queue_replay(work_queue *queue, int recording)
 {
     if (recording == NO_RECORDING || !has_streams(queue) || !queue->may_record ||
-        queue->group->size > 1)
+        (queue->was_brief && queue->calm_evaluations < CALM_THAT_PAYS))
         return false;
     queue->is_recording = !queue->backend->replay(queue->device->state, recording);
+    if (!queue->is_recording)
+        check_launch(queue);
     return !queue->is_recording;
 }
 
 void queue_end_recording(work_queue *queue, int recording)
 {
-    if (queue->is_recording)
-        queue->backend->finish_recording(queue->device->state, recording);
+    if (!queue->is_recording)
+        return;
     queue->is_recording = false;
+    queue->backend->finish_recording(queue->device->state, recording);
+    check_launch(queue);
 }
 
-void queue_forget_recordings(work_queue *queue)
+static void drop_recordings(work_queue *queue)
 {
     queue->may_record = false;
     if (!queue->backend->is_cpu)
         queue->backend->forget_recordings(queue->device->state);
+}
+
+void queue_forget_recordings(work_queue *queue)
+{
+    drop_recordings(queue);
+    queue->has_forgotten = true;
+}
+
+void queue_align_recordings(work_queue *queue, bool has_any_forgotten)
+{
+    if (!has_any_forgotten) {
+        queue->calm_evaluations += queue->calm_evaluations < CALM_THAT_PAYS;
+        return;
+    }
+    drop_recordings(queue);
+    if (queue->calm_evaluations > 0)
+        queue->was_brief = queue->calm_evaluations < CALM_THAT_PAYS;
+    queue->calm_evaluations = 0;
 }
 
 void queue_allow_recordings(work_queue *queue)

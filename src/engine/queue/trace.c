@@ -4,9 +4,14 @@
 /* Steps that differ in stage or in either flag, of work and of collectives. */
 enum { MOST_DISTINCT_STEPS = 2 * (NUM_STAGES + 4) + 2 };
 
+bool trace_is_full(const trace *record)
+{
+    return record->count >= MAX_STAGES - MOST_DISTINCT_STEPS;
+}
+
 int add_step(trace *record, trace_step step, bool may_join)
 {
-    may_join |= record->count >= MAX_STAGES - MOST_DISTINCT_STEPS;
+    may_join |= trace_is_full(record);
     if (may_join && step.kind == ORDER_STEP)
         return -1;
     for (int index = record->count - 1; may_join && index >= 0; index--) {

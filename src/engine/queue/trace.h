@@ -46,5 +46,7 @@ typedef struct trace {
 /* Returns the step's index. With `may_join`, and in a trace that is nearly full, an earlier step of
  * the same kind takes its time; that keeps the sums right, and not the order. */
 int add_step(trace *record, trace_step step, bool may_join);
+/* Whether steps may have been joined for lack of room. */
+bool trace_is_full(const trace *record);
 
 #endif

@@ -39,16 +39,15 @@ START_TEST(a_rehearsal_covers_all_tiles_and_leaves_no_mark)
     for (int i = 0; i < system->num_atoms; i++)
         ck_assert_double_eq(bound->forces[i][0], 0);
 
-    /* With links this slow, the time counts the collectives' steps: two agreements, positions and
-     * forces, two sums for the radii, and the solve's two collectives. A CPU adds an agreement
-     * and a sum for the motion. */
+    /* With links this slow, the time counts the collectives' steps: positions and forces, two sums
+     * for the radii, the solve's two collectives, and two transpositions in each pass of PME. A CPU
+     * adds a sum for the motion. */
     double seconds = 0;
     assert_success(leyden_get_projection(context, 1e6, INFINITY, &seconds));
-    if (!(_i & LEYDEN_SHARE_GRID))
-        assert_near(seconds / 1e6,
-                    2 + 2 + 2 * 4 + (test_backend() == LEYDEN_BACKEND_CPU ? 1 + 4 : 0) +
-                        (_i & LEYDEN_SHARE_SOLVE ? 2 * 4 : 2 * 2),
-                    1e-3);
+    assert_near(seconds / 1e6,
+                2 + 2 * 4 + (test_backend() == LEYDEN_BACKEND_CPU ? 4 : 0) +
+                    (_i & LEYDEN_SHARE_SOLVE ? 2 * 4 : 2 * 2) + (_i & LEYDEN_SHARE_GRID ? 4 : 0),
+                1e-3);
 
     assert_success(leyden_rehearse(context, 0, 0));
     results *after = host_evaluate(context, system);
@@ -62,16 +61,59 @@ START_TEST(a_rehearsal_covers_all_tiles_and_leaves_no_mark)
 }
 END_TEST
 
+/* Returns the iterations of some frames that start from the same positions each time. */
+static int64_t play_frames(leyden_context *context, int num_ranks, int rank)
+{
+    test_system *system = build_small_cell(LEYDEN_BOUNDARY_SLAB, 60);
+    const int64_t before = host_statistic(context, LEYDEN_STATISTIC_ITERATIONS);
+    assert_success(leyden_rehearse(context, num_ranks, rank));
+    for (int frame = 0; frame < 4; frame++) {
+        flow(system, 0.002);
+        assert_success(leyden_evaluate(context, system->box, system->positions, LEYDEN_FORCES));
+    }
+    system_destroy(system);
+    return host_statistic(context, LEYDEN_STATISTIC_ITERATIONS) - before;
+}
+
+START_TEST(rehearsed_ranks_iterate_as_often_as_the_real_one)
+{
+    test_system *system = build_small_cell(LEYDEN_BOUNDARY_SLAB, 60);
+    leyden_options *options = variant_options(FIRST_CG_VARIANT);
+    assert_success(leyden_options_set_sharing(options, LEYDEN_SHARE_GRID));
+    assert_success(leyden_options_set_convergence(options, 0.02, 0));
+    leyden_context *context = host_context(system, options);
+    results *before = host_evaluate(context, system);
+    const int64_t real = play_frames(context, 1, 0), first = play_frames(context, RANKS, 0);
+    ck_assert_int_gt(real, 0);
+    /* A GPU may have queued some that it then ignored. */
+    ck_assert(test_backend() == LEYDEN_BACKEND_CPU ? first == real : first >= real);
+    for (int rank = 1; rank < RANKS; rank++)
+        ck_assert_int_eq(play_frames(context, RANKS, rank), first);
+    double seconds = 0;
+    assert_success(leyden_get_projection(context, 1e6, INFINITY, &seconds));
+    ck_assert_double_gt(seconds / 1e6, 2 * 3); /* two transpositions in three passes or more */
+
+    assert_success(leyden_rehearse(context, 0, 0));
+    results *after = host_evaluate(context, system);
+    for (int i = 0; i < system->num_atoms; i++)
+        assert_near(after->charges[i], before->charges[i], 1e-3);
+    results_destroy(after);
+    results_destroy(before);
+    leyden_context_destroy(context);
+    system_destroy(system);
+}
+END_TEST
+
 START_TEST(what_cannot_be_projected_is_refused)
 {
     test_system *system = build_small_cell(LEYDEN_BOUNDARY_PERIODIC, 20);
-    leyden_context *context = host_context(system, variant_options(_i ? FIRST_CG_VARIANT : 0));
+    leyden_context *context = host_context(system, variant_options(0));
     double seconds = 0;
     assert_status(leyden_rehearse(context, 2, 0), LEYDEN_ERROR_ARGUMENT);
     assert_message_has("evaluate once");
     results_destroy(host_evaluate(context, system));
     assert_status(leyden_rehearse(context, 2, 2), LEYDEN_ERROR_ARGUMENT);
-    assert_status(leyden_rehearse(context, 2, 1), _i ? LEYDEN_ERROR_UNSUPPORTED : LEYDEN_SUCCESS);
+    assert_success(leyden_rehearse(context, 2, 1));
     assert_status(leyden_get_projection(context, 0, 1, &seconds), LEYDEN_ERROR_ARGUMENT);
     assert_message_has("rehearse each rank");
     leyden_context_destroy(context);
@@ -85,7 +127,8 @@ Suite *test_suite(void)
     TCase *rehearsal = tcase_create("rehearsal");
     tcase_add_loop_test(rehearsal, a_rehearsal_covers_all_tiles_and_leaves_no_mark, 0,
                         (LEYDEN_SHARE_SOLVE | LEYDEN_SHARE_GRID) + 1);
-    tcase_add_loop_test(rehearsal, what_cannot_be_projected_is_refused, 0, 2);
+    tcase_add_test(rehearsal, rehearsed_ranks_iterate_as_often_as_the_real_one);
+    tcase_add_test(rehearsal, what_cannot_be_projected_is_refused);
     suite_add_tcase(suite, rehearsal);
     return suite;
 }

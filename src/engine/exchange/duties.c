@@ -1,0 +1,52 @@
+/* Weighs the time that sharing a duty saves against that of its messages. The figures are rough,
+ * which is enough: where the two are close, the choice matters little. */
+#include "engine/exchange/duties.h"
+
+#include <math.h>
+
+/* Seconds for one step of a collective between nodes, as in the projections for InfiniBand. */
+#define NETWORK_LATENCY 10e-6
+
+/* A pass of PME and the atoms' way to its rank move about this many bytes an atom, counted at the
+ * memory's full speed. Between nodes the atoms' way takes longer than the pass. */
+#define GRID_BYTES_AN_ATOM 2400.0
+#define GRID_BYTES_AN_ATOM_BETWEEN_NODES 7000.0
+/* Two exchanges, and the copies on both sides of each. */
+#define STEPS_OF_TRANSPOSING 6
+
+static bool spans_nodes(const work_queue *queue)
+{
+    return queue->group->node_size < queue->group->size;
+}
+
+/* Whether `parts` ranks that divide some memory traffic save more than some steps take. */
+static bool sharing_pays(const work_queue *queue, double bytes, int parts, double steps)
+{
+    const double latency = spans_nodes(queue) ? NETWORK_LATENCY : queue->traits.link_latency;
+    return bytes * (1 - 1.0 / parts) / queue->traits.memory_bandwidth > steps * latency;
+}
+
+/* Ranks beyond those that the atoms keep busy would only add messages. */
+index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms)
+{
+    const leyden_options *options = queue->options;
+    const index_range lone = {options->reciprocal_rank, options->reciprocal_rank + 1};
+    if (options->sharing & LEYDEN_SHARE_GRID)
+        return (index_range){0, size};
+    if (!(options->sharing & LEYDEN_SHARE_AUTO) || options->has_reciprocal_rank)
+        return lone;
+    const int parts = (int)fmax(fmin(size, (double)num_atoms / queue->traits.least_atoms), 1);
+    const double bytes =
+        num_atoms * (spans_nodes(queue) ? GRID_BYTES_AN_ATOM_BETWEEN_NODES : GRID_BYTES_AN_ATOM);
+    return sharing_pays(queue, bytes, parts, STEPS_OF_TRANSPOSING) ? (index_range){0, parts} : lone;
+}
+
+/* Two sums at all ranks replace a sum at one and a broadcast, which have half the steps. */
+bool choose_shared_solve(const work_queue *queue, int size, int num_electrode_atoms)
+{
+    const int sharing = queue->options->sharing;
+    const double rows = num_electrode_atoms, inverse_bytes = rows * rows / 2 * sizeof(float);
+    return size > 1 && (sharing & LEYDEN_SHARE_SOLVE ||
+                        (sharing & LEYDEN_SHARE_AUTO &&
+                         sharing_pays(queue, inverse_bytes, size, 2 * ceil(log2(size)))));
+}

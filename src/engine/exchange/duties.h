@@ -1,0 +1,11 @@
+/* Which workers have the PME grid, and whether they share the solve. */
+#ifndef LEYDEN_ENGINE_EXCHANGE_DUTIES_H
+#define LEYDEN_ENGINE_EXCHANGE_DUTIES_H
+
+#include "engine/queue/queue.h"
+
+/* These are the same on all ranks of a team of `size` workers. */
+index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms);
+bool choose_shared_solve(const work_queue *queue, int size, int num_electrode_atoms);
+
+#endif
