@@ -42,7 +42,8 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c hosts/ipi/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(leyden_cli STATIC ${cli_sources})
 target_include_directories(leyden_cli PRIVATE .)
-target_link_libraries(leyden_cli PRIVATE leyden_c_settings MPI::MPI_C PkgConfig::JANSSON m)
+target_link_libraries(leyden_cli PRIVATE leyden_c_settings MPI::MPI_C PkgConfig::JANSSON
+    Threads::Threads m)
 
 add_executable(leyden cli/main.c)
 target_link_libraries(leyden PRIVATE leyden_c_settings leyden_cli leyden::leyden)

@@ -210,10 +210,7 @@ static void close(void *opaque)
         cusolverDnDestroy(s.solver);
     if (s.blas)
         cublasDestroy(s.blas);
-    if (s.pme.has_backward)
-        cufftDestroy(s.pme.backward);
-    if (s.pme.has_forward)
-        cufftDestroy(s.pme.forward);
+    destroy_batch_plans(s.pme);
     void *const arrays[] = {s.pme.fft_tables,
                             s.pme.deconvolutions,
                             s.pme.influence,

@@ -4,6 +4,7 @@
 
 #include "cuda/accumulate.cuh"
 #include "cuda/precise_operations.cuh"
+#include "physics/grid_parts.h"
 #include "physics/splines.h"
 
 #include <algorithm>
@@ -73,22 +74,34 @@ __device__ inline real2 take_cells(const spread_cells &spread, real2 *charges, i
     return sum;
 }
 
-inline bool has_grid(const state &s)
+inline int64_t num_points(const pme_grid &grid)
 {
-    return s.team->rank == s.team->grid_rank;
+    return static_cast<int64_t>(grid.size[0]) * grid.size[1] * grid.size[2];
 }
 
-// Where ranks share the grid, each spreads whole blocks of the electrolyte and, without electrodes,
-// gathers the forces on whole blocks. The grid's own rank does the rest.
-inline index_range own_slots(const state &s, index_range slots)
+__host__ __device__ inline int64_t num_waves(const pme_grid &grid, index_range sheets)
 {
-    if (!s.team->shares_grid)
-        return slots;
-    const index_range all = {slots.begin / BLOCK_SIZE,
-                             static_cast<int>(blocks_for(slots.end, BLOCK_SIZE))};
-    const index_range blocks = even_share(all, s.team->rank, s.team->size);
-    return {std::min(blocks.begin * BLOCK_SIZE, slots.end),
-            std::min(blocks.end * BLOCK_SIZE, slots.end)};
+    return static_cast<int64_t>(grid.size[0]) * length_of(sheets) * waves_in_line(&grid);
+}
+
+// Its frequency indices along a, b and c, and its place in the spectrum.
+struct wave_index {
+    int i, j, k;
+    int64_t place;
+};
+
+// One of the waves of some sheets.
+__device__ inline wave_index wave_of_sheets(const pme_grid &grid, index_range sheets, int64_t item)
+{
+    const int waves = waves_in_line(&grid), line = static_cast<int>(item / waves);
+    const int i = line / length_of(sheets), j = sheets.begin + line % length_of(sheets);
+    const int k = static_cast<int>(item % waves);
+    return {i, j, k, (static_cast<int64_t>(i) * grid.size[1] + j) * waves + k};
+}
+
+inline index_range own_planes(const state &s)
+{
+    return planes_of_rank(s.team, &s.pme.grid, s.team->rank);
 }
 
 // Notes that the cells are to replace the grid's charges, or to be added to them. The next
@@ -97,9 +110,6 @@ void note_cells(state &s, atom_set set, double unit, bool add);
 
 // Does it now, which leaves the cells empty.
 void take_charges(state &s);
-
-// Collective where ranks share the grid.
-void share_grid(state &s, collective_kind kind, void *values, size_t word_size);
 
 __device__ inline int wrap_once(int index, int size)
 {

@@ -13,6 +13,7 @@ struct gather_work {
     atom_arrays atoms;
     int first_slot;
     grid_map map;
+    index_range planes; // only atoms whose first plane is among them get anything
     const real *potentials;
 };
 
@@ -20,6 +21,23 @@ template <int Order> struct axis_spline {
     real2 points[Order]; // weight and slope
     int offsets[Order];  // into the grid
 };
+
+// Called by a whole warp. Each atom's energy is rounded alone, so that it does not matter which
+// atoms a rank has.
+__device__ static void add_atom_energies(tally *totals, double energy)
+{
+    exact_sum *sum = &totals->sums[SUM_COULOMB];
+    if (!(fabs(energy) < DIGIT_BASE)) {
+        add_large_value(totals, sum, energy);
+        energy = 0;
+    }
+    const int64_t whole = warp_sum(take_digit(&energy, 0));
+    const int64_t fraction = warp_sum(to_fixed(energy, FRACTION_SCALE));
+    if (lane_index() == 0) {
+        add_integer(&sum->digits[0], whole);
+        add_integer(&sum->fraction, fraction);
+    }
+}
 
 // A block owns GATHER_ATOMS slots. Three warps find their splines, one an axis. Then a thread owns
 // one plane of one atom's points, so that neighbouring lanes read one sector, and the first warp
@@ -34,8 +52,10 @@ __global__ static void __launch_bounds__(GATHER_ATOMS *Order)
     const int slot = work.first_slot + blockIdx.x * GATHER_ATOMS + lane_index();
     const real4 point = static_cast<const real4 *>(work.atoms.points)[slot];
     const int *size = work.map.size;
+    bool is_own = false;
     if (axis < 3) {
         const grid_place place = place_on_grid(&work.map, point, axis);
+        is_own = axis == 0 && is_within(work.planes, place.first);
         const int stride = axis == 0 ? size[1] * size[2] : axis == 1 ? size[2] : 1;
         real weights[Order], slopes[Order];
         spline_weights(Order, place.fraction, weights, slopes);
@@ -46,7 +66,8 @@ __global__ static void __launch_bounds__(GATHER_ATOMS *Order)
             spline.offsets[i] = wrap_once(place.first + i, size[axis]) * stride;
         }
     }
-    __syncthreads();
+    if (!__syncthreads_or(is_own))
+        return;
 
     const int atom = thread / Order, k = thread % Order;
     const axis_spline<Order> a = splines[0][atom], b = splines[1][atom];
@@ -78,6 +99,8 @@ __global__ static void __launch_bounds__(GATHER_ATOMS *Order)
         const real4 plane = planes[thread * Order + i];
         sum = {sum.x + plane.x, sum.y + plane.y, sum.z + plane.z, sum.w + plane.w};
     }
+    if (!is_own)
+        sum = {0, 0, 0, 0};
     if constexpr (What == gathered::potentials) {
         add_potential(work.atoms, slot, sum.w);
     } else {
@@ -85,14 +108,14 @@ __global__ static void __launch_bounds__(GATHER_ATOMS *Order)
         add_force(work.atoms, slot, force.x, force.y, force.z);
     }
     if constexpr (What == gathered::forces_and_energy)
-        add_warp_sum(work.atoms.totals, SUM_COULOMB, 0.5 * point.w * sum.w);
+        add_atom_energies(work.atoms.totals, 0.5 * point.w * sum.w);
 }
 
 template <gathered What> static void gather(state &s, const atom_arrays &atoms, index_range slots)
 {
     const pme_state &pme = s.pme;
 
-    const gather_work work = {atoms, slots.begin, make_grid_map(&pme.box, &pme.grid),
+    const gather_work work = {atoms, slots.begin, make_grid_map(&pme.box, &pme.grid), own_planes(s),
                               static_cast<const real *>(pme.potentials)};
     with_spline_order(pme.grid.order, [&](auto order) {
         launch(s, gather_atoms<order(), What>, blocks_for(slots.end - slots.begin, GATHER_ATOMS),
@@ -102,21 +125,13 @@ template <gathered What> static void gather(state &s, const atom_arrays &atoms, 
 
 void gather_potentials(void *opaque, const atom_arrays *atoms, atom_set set)
 {
-    if (has_grid(state_of(opaque)))
-        gather<gathered::potentials>(state_of(opaque), *atoms, slots_of(atoms, set));
+    gather<gathered::potentials>(state_of(opaque), *atoms, slots_of(atoms, set));
 }
 
 void gather_forces(void *opaque, const atom_arrays *atoms, bool with_energy)
 {
     state &s = state_of(opaque);
-    // After a solve the other ranks are busy with the electrodes' tiles.
-    index_range slots = {0, atoms->num_slots};
-    if (atoms->num_electrodes == 0) {
-        share_grid(s, BROADCAST, s.pme.potentials, sizeof(real));
-        slots = own_slots(s, slots);
-    } else if (!has_grid(s)) {
-        return;
-    }
+    const index_range slots = {0, atoms->num_slots};
     if (with_energy)
         gather<gathered::forces_and_energy>(s, *atoms, slots);
     else

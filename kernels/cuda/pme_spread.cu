@@ -11,6 +11,7 @@ struct spread_work {
     const real4 *points;
     index_range slots;
     grid_map map;
+    index_range planes; // no other plane gets any charge
     real cells_per_charge;
     void *cells;
 };
@@ -26,7 +27,7 @@ __device__ static spread_atom<Order> prepare_atom(const spread_work &work, int s
 {
     const real4 point = work.points[min(slot, work.slots.end - 1)];
     spread_atom<Order> atom;
-    atom.is_charged = slot < work.slots.end && point.w != 0;
+    bool meets_planes = false;
 #pragma unroll
     for (int axis = 0; axis < 3; axis++) {
         const grid_place place = place_on_grid(&work.map, point, axis);
@@ -35,8 +36,12 @@ __device__ static spread_atom<Order> prepare_atom(const spread_work &work, int s
         spline_weights(Order, place.fraction, atom.weights[axis], slopes);
     }
 #pragma unroll
-    for (int i = 0; i < Order; i++)
-        atom.weights[0][i] *= point.w * work.cells_per_charge;
+    for (int i = 0; i < Order; i++) {
+        const bool is_own = is_within(work.planes, wrap_once(atom.first[0] + i, work.map.size[0]));
+        atom.weights[0][i] *= is_own ? point.w * work.cells_per_charge : 0;
+        meets_planes = meets_planes || is_own;
+    }
+    atom.is_charged = meets_planes && slot < work.slots.end && point.w != 0;
     return atom;
 }
 
@@ -204,15 +209,14 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
 {
     state &s = state_of(opaque);
     pme_state &pme = s.pme;
-    if (set == ELECTRODE_ATOMS && !has_grid(s))
-        return;
     take_charges(s);
-    const index_range slots = slots_of(atoms, set);
     const double scale = cells_per_charge(set, largest_charge);
 
     const spread_work work = {static_cast<const real4 *>(atoms->points),
-                              set == ELECTRODE_ATOMS ? slots : own_slots(s, slots),
-                              make_grid_map(&pme.box, &pme.grid), static_cast<real>(scale),
+                              slots_of(atoms, set),
+                              make_grid_map(&pme.box, &pme.grid),
+                              own_planes(s),
+                              static_cast<real>(scale),
                               pme.cells};
     const int count = work.slots.end - work.slots.begin;
     with_spline_order(pme.grid.order, [&](auto order) {

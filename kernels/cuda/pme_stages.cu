@@ -91,6 +91,12 @@ struct plane_shape {
     divisor rows, pairs, waves; // the size along b; half that along c, and one more
     int pitch;                  // of a row in shared memory
     axis_table table;           // of b and c
+    int first, size;            // the first block's plane, and the size along a
+
+    __device__ int64_t own_plane() const
+    {
+        return wrap_once(first + static_cast<int>(blockIdx.x), size);
+    }
 
     __host__ __device__ int entries() const
     {
@@ -98,11 +104,11 @@ struct plane_shape {
     }
 };
 
-static plane_shape shape_of_planes(const pme_state &pme)
+static plane_shape shape_of_planes(const pme_state &pme, int first)
 {
     const int rows = pme.grid.size[1], pairs = pme.grid.size[2] / 2;
-    return {plan_fft(rows),     plan_fft(pairs), divisor(rows),     divisor(pairs),
-            divisor(pairs + 1), (pairs + 1) | 1, table_from(pme, 1)};
+    return {plan_fft(rows),  plan_fft(pairs),    divisor(rows), divisor(pairs),  divisor(pairs + 1),
+            (pairs + 1) | 1, table_from(pme, 1), first,         pme.grid.size[0]};
 }
 
 struct staged_plane {
@@ -174,7 +180,7 @@ __global__ static void __launch_bounds__(MOST_THREADS)
     const staged_plane plane(shape);
     const int pairs = shape.rows.value * shape.pairs.value;
     const int waves = shape.rows.value * shape.waves.value;
-    const int64_t first = static_cast<int64_t>(blockIdx.x) * pairs;
+    const int64_t first = shape.own_plane() * pairs;
     await_predecessor();
     for_each_item(
         pairs, [&](int pair) { return fetch_cells<Cell>(cells, charges, first + pair); },
@@ -182,7 +188,7 @@ __global__ static void __launch_bounds__(MOST_THREADS)
             plane.pair(pair) = take_cells(cells, charges, first + pair, fetched, totals);
         });
     plane.transform<true>();
-    spectrum += static_cast<int64_t>(blockIdx.x) * waves;
+    spectrum += shape.own_plane() * waves;
     for (int wave = threadIdx.x; wave < waves; wave += blockDim.x)
         spectrum[wave] = plane.wave(wave);
 }
@@ -195,13 +201,13 @@ __global__ static void __launch_bounds__(MOST_THREADS)
     const staged_plane plane(shape);
     const int pairs = shape.rows.value * shape.pairs.value;
     const int waves = shape.rows.value * shape.waves.value;
-    spectrum += static_cast<int64_t>(blockIdx.x) * waves;
+    spectrum += shape.own_plane() * waves;
     await_predecessor();
     for_each_item(
         waves, [&](int wave) { return spectrum[wave]; },
         [&](int wave, real2 value) { plane.wave(wave) = value; });
     plane.transform<false>();
-    potentials += static_cast<int64_t>(blockIdx.x) * pairs;
+    potentials += shape.own_plane() * pairs;
     for (int pair = threadIdx.x; pair < pairs; pair += blockDim.x)
         potentials[pair] = plane.pair(pair);
 }
@@ -229,14 +235,14 @@ __global__ static void __launch_bounds__(THREADS)
 {
     const int length = work.along_a.length, width = work.width.value, items = length * width;
     const int waves = work.grid.size[2] / 2 + 1, first = blockIdx.x * width;
-    const int64_t plane_stride = static_cast<int64_t>(work.sheets.end - work.sheets.begin) * waves;
+    const int64_t plane_stride = static_cast<int64_t>(work.grid.size[1]) * waves;
     const axis_table table = stage_table(work.table, items + (items + 1) / 2, length);
     real2 *values = shared_values();
     real *weights = reinterpret_cast<real *>(values + items);
     const fft_lines lines = {values, work.width, 1, width, table.roots, 1};
     const auto column_of = [&](int item) { return first + item - work.width.divide(item) * width; };
     const auto index_of = [&](int item) {
-        return work.width.divide(item) * plane_stride + blockIdx.y * waves +
+        return work.width.divide(item) * plane_stride + (work.sheets.begin + blockIdx.y) * waves +
                min(column_of(item), waves - 1);
     };
     struct wave {
@@ -297,16 +303,16 @@ static size_t strip_bytes(const pme_grid &grid)
 }
 
 template <typename... Arguments>
-static void launch_planes(state &s, void (*kernel)(plane_shape, Arguments...), int count,
+static void launch_planes(state &s, void (*kernel)(plane_shape, Arguments...), index_range planes,
                           Arguments... arguments)
 {
-    const plane_shape shape = shape_of_planes(s.pme);
-    launch_chained(s, kernel, count,
+    const plane_shape shape = shape_of_planes(s.pme, planes.begin);
+    launch_chained(s, kernel, length_of(planes),
                    threads_for(shape.rows.value * shape.waves.value, MOST_THREADS),
                    plane_bytes(shape), shape, arguments...);
 }
 
-bool plan_stages(state &s)
+served_stages plan_stages(state &s)
 {
     const char *what = "planning PME's transforms";
     pme_state &pme = s.pme;
@@ -315,10 +321,10 @@ bool plan_stages(state &s)
     int limit = 0;
     check(s, cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, s.device),
           what);
-    if (plans[0].num_passes < 0 || plans[1].num_passes < 0 || plans[2].num_passes < 0 ||
-        std::max(plane_bytes(shape_of_planes(pme)), strip_bytes(pme.grid)) >
-            static_cast<size_t>(limit))
-        return false;
+    const size_t room = limit;
+    const served_stages served = {plans[1].num_passes >= 0 && plans[2].num_passes >= 0 &&
+                                      plane_bytes(shape_of_planes(pme, 0)) <= room,
+                                  plans[0].num_passes >= 0 && strip_bytes(pme.grid) <= room};
     const auto allow = [&](auto... kernels) {
         (check(s, cudaFuncSetAttribute(kernels, cudaFuncAttributeMaxDynamicSharedMemorySize, limit),
                what),
@@ -330,34 +336,43 @@ bool plan_stages(state &s)
     for (int axis = 0; axis < 3; axis++)
         launch_each(s, fill_table, size[axis], table_from(pme, axis), size[axis], plans[axis]);
     // The stages read the tables before they wait for the kernel before them.
-    return check(s, cudaStreamSynchronize(s.stream), what);
+    check(s, cudaStreamSynchronize(s.stream), what);
+    return served;
 }
 
-void transform_planes(state &s, int count, const spread_cells &cells, real *charges,
-                      real2 *spectrum)
+void transform_planes(state &s, index_range planes, const spread_cells &cells)
 {
-    launch_planes(s, cells.is_narrow ? transform_plane<int32_t> : transform_plane<int64_t>, count,
-                  cells, reinterpret_cast<real2 *>(charges), spectrum, s.pme.totals);
+    const pme_state &pme = s.pme;
+    launch_planes(s, cells.is_narrow ? transform_plane<int32_t> : transform_plane<int64_t>, planes,
+                  cells, static_cast<real2 *>(pme.charges), static_cast<real2 *>(pme.spectrum),
+                  pme.totals);
 }
 
-void convolve_sheets(state &s, index_range sheets, real2 *spectrum, const real *influence,
-                     tally *virial, bool has_charges)
+void convolve_sheets(state &s, index_range sheets, tally *virial, bool has_charges)
 {
     const pme_state &pme = s.pme;
     const int length = pme.grid.size[0], width = strip_width(pme.grid);
-    const strip_work work = {plan_fft(length), divisor(width), table_from(pme, 0),
-                             sheets,           spectrum,       influence,
-                             has_charges,      pme.grid,       pme.box,
-                             pme.splitting,    virial};
+    const strip_work work = {plan_fft(length),
+                             divisor(width),
+                             table_from(pme, 0),
+                             sheets,
+                             static_cast<real2 *>(pme.spectrum),
+                             static_cast<const real *>(pme.influence),
+                             has_charges,
+                             pme.grid,
+                             pme.box,
+                             pme.splitting,
+                             virial};
     if (sheets.begin < sheets.end)
         launch_chained(s, virial ? convolve_strip<true> : convolve_strip<false>,
                        dim3(blocks_for(pme.grid.size[2] / 2 + 1, width), sheets.end - sheets.begin),
                        threads_for(length * width, THREADS), strip_bytes(pme.grid), work);
 }
 
-void restore_planes(state &s, int count, const real2 *spectrum, real *potentials)
+void restore_planes(state &s, index_range planes)
 {
-    launch_planes(s, restore_plane, count, spectrum, reinterpret_cast<real2 *>(potentials));
+    launch_planes(s, restore_plane, planes, static_cast<const real2 *>(s.pme.spectrum),
+                  static_cast<real2 *>(s.pme.potentials));
 }
 
 } // namespace PRECISION_NAMESPACE

@@ -26,11 +26,12 @@ static operation_table make_table()
     SET(forces, tile_potentials), SET(forces, tile_forces), SET(forces, count_pairs);
     SET(forces, exception_potentials), SET(forces, exception_forces);
     SET(forces, weighted_pair_forces), SET(forces, plan_pme), SET(forces, set_pme_box);
-    SET(forces, spread_charges), SET(forces, convolve), SET(forces, gather_potentials);
+    SET(forces, spread_charges), SET(forces, gather_potentials);
     SET(forces, gather_forces), SET(forces, atom_terms), SET(forces, sum_gyration);
     SET(forces, finish_gyration), SET(forces, gyration_function), SET(forces, gyration_forces);
     SET(forces, bound_slots), SET(forces, direct_pairs), SET(forces, share_terms);
-    SET(forces, weigh_influence);
+    SET(forces, weigh_influence), SET(forces, start_planes), SET(forces, filter_sheets);
+    SET(forces, finish_planes), SET(forces, copy_spectrum);
     SET(forces, write_law), SET(forces, compile_law), SET(forces, load_law);
     SET(electrodes, build_matrix), SET(electrodes, place_charges), SET(electrodes, cg_rows);
     SET(electrodes, cg_precondition);

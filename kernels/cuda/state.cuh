@@ -37,6 +37,13 @@ struct spread_cells {
     double unit;
 };
 
+// Whether the kernels of pme_stages.cu serve the grid's planes, and its sheets. Else cuFFT does.
+struct served_stages {
+    bool has_planes, has_sheets;
+};
+
+enum batch_plan { PLANES_FORWARD, PLANES_BACKWARD, ALONG_A, NUM_BATCH_PLANS };
+
 struct pme_state {
     pme_grid grid;
     double_box box;
@@ -45,12 +52,21 @@ struct pme_state {
     spread_cells spread;
     void *charges, *potentials, *spectrum, *influence;
     double *deconvolutions; // along a, then b, then c
-    bool has_stages;        // else cuFFT transforms the grid
+    served_stages stages;
     void *fft_tables;
-    cufftHandle forward, backward;
-    bool has_forward, has_backward;
+    cufftHandle plans[NUM_BATCH_PLANS];
+    bool has_plan[NUM_BATCH_PLANS];
     tally *totals;
 };
+
+inline void destroy_batch_plans(pme_state &pme)
+{
+    for (int which = 0; which < NUM_BATCH_PLANS; which++) {
+        if (pme.has_plan[which])
+            cufftDestroy(pme.plans[which]);
+        pme.has_plan[which] = false;
+    }
+}
 
 // The driver's handles of the kernels that were compiled for expressions.
 struct compiled_kernels {

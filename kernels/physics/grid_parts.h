@@ -23,14 +23,14 @@ FORMULA bool shares_grid(const worker_team *team)
     return length_of(team->grid_ranks) > 1;
 }
 
-/* A rank's even share of `size` planes or sheets; empty if it is none of `ranks`. */
-FORMULA index_range part_of_axis(index_range ranks, int size, int rank)
+/* A rank's even share of `size` planes or sheets; empty if it is none of `owners`. */
+FORMULA index_range part_of_axis(index_range owners, int size, int rank)
 {
-    const int64_t part = rank - ranks.begin;
+    const int64_t part = rank - owners.begin;
     index_range own = {0, 0};
-    if (is_within(ranks, rank)) {
-        own.begin = (int)(size * part / length_of(ranks));
-        own.end = (int)(size * (part + 1) / length_of(ranks));
+    if (is_within(owners, rank)) {
+        own.begin = (int)(size * part / length_of(owners));
+        own.end = (int)(size * (part + 1) / length_of(owners));
     }
     return own;
 }
@@ -53,14 +53,6 @@ FORMULA index_range gathered_planes(const worker_team *team, const pme_grid *gri
     const int reach = length_of(planes) > 0 ? length_of(planes) + grid->order - 1 : 0;
     planes.end = planes.begin + (reach < grid->size[0] ? reach : grid->size[0]);
     return planes;
-}
-
-/* Whether a plane from 0 to size - 1 is in a range that may pass either end, by less than the size.
- */
-FORMULA bool is_among_planes(index_range planes, int size, int plane)
-{
-    return is_within(planes, plane) || is_within(planes, plane + size) ||
-           is_within(planes, plane - size);
 }
 
 /* Complex numbers in a line of the spectrum, along c. */

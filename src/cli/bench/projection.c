@@ -1,6 +1,7 @@
 /* bench --project: one rank plays each of several, and the library projects their time. */
 #include "cli/bench/projection.h"
 
+#include "cli/bench/company.h"
 #include "cli/job.h"
 #include "cli/output/progress.h"
 #include "cli/output/report.h"
@@ -45,9 +46,15 @@ static bool add_run(host_program *host, const frame_playlist *playlist, int num_
                     projection *result)
 {
     projected_run *run = &result->runs[result->num_runs++];
-    if (!rank_stages_allocate(num_ranks, &run->stages) ||
-        !rehearse(host, playlist, result->evaluations, &run->stages))
+    if (!rank_stages_allocate(num_ranks, &run->stages))
         return false;
+    company others;
+    company_start(host, playlist, num_ranks, &others);
+    const bool has_rehearsed = rehearse(host, playlist, result->evaluations, &run->stages);
+    company_end(&others);
+    if (!has_rehearsed)
+        return false;
+    run->companions = others.count;
     run->sharing = (int)statistic_of(host, LEYDEN_STATISTIC_SHARING);
     for (int i = 0; i < result->num_links; i++) {
         const rank_link *link = &result->links[i];
@@ -101,11 +108,13 @@ void projection_print(const projection *result, FILE *table)
 {
     for (int i = 1; i < result->num_runs; i++) {
         fprintf(table, "\nprojection for %d ranks", result->runs[i].stages.num_ranks);
+        if (result->runs[i].companions > 0)
+            fprintf(table, ", each timed while %d more worked", result->runs[i].companions);
         rank_stages_print(&result->runs[i].stages, "projected ms on rank", table);
     }
     fprintf(
         table,
-        "\nThis is a projection, not a measurement: each rank's share was timed alone, for %d\n"
+        "\nThis is a projection, not a measurement: each rank's share was timed in turn, for %d\n"
         "evaluations, and the collectives come from a model. For one rank, the projected time is\n"
         "%.4f ms, %+.1f%% from the measured %.4f ms, on which the speed-ups are based.\n",
         result->evaluations, result->runs[0].ms[0],
@@ -119,6 +128,7 @@ static void write_run(const projection *result, const projected_run *run, json_w
     json_open(json, NULL, '{');
     json_put_integer(json, "projected_ranks", run->stages.num_ranks);
     json_put_integer(json, "projection_evaluations", result->evaluations);
+    json_put_integer(json, "projection_companions", run->companions);
     json_put_string(json, "projected_sharing", sharing_name(run->sharing));
     json_open(json, "projection_links", '[');
     for (int i = 0; i < result->num_links; i++) {

@@ -8,6 +8,7 @@
 typedef struct {
     rank_stages stages;
     int sharing;
+    int companions;       /* CPU ranks that worked beside the one that was timed */
     double ms[MAX_LINKS]; /* for one evaluation */
 } projected_run;
 

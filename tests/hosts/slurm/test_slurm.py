@@ -151,6 +151,25 @@ def test_a_weak_sweep_gives_each_rank_a_copy(still_frames):
     ]
 
 
+def check_job() -> Job:
+    return Job("check", "4", "../salt.yaml", "--trajectory", "still.dump")
+
+
+@pytest.mark.usefixtures("still_frames")
+def test_the_check_compares_bits_and_projections() -> None:
+    job = check_job().ends_as("COMPLETED")
+    assert "all counts of GPUs give the same bits" in job.output()
+    with open(f"check-{job.id}/scaling.csv") as table:
+        rows = {(row["kind"], row["workers"]) for row in csv.DictReader(table)}
+    assert rows >= {(kind, count) for kind in ("measured", "projected") for count in "24"}
+
+
+@pytest.mark.usefixtures("still_frames")
+def test_the_check_names_a_count_whose_bits_differ() -> None:
+    use_as_leyden('[ "$SLURM_STEP_NUM_TASKS" = 2 ] && set -- "$@" --tolerance 1e-3')
+    assert "do not give the bits of one: 2\n" in check_job().ends_as("FAILED").output()
+
+
 def test_a_sweep_keeps_the_counts_that_work(still_frames):
     use_as_leyden('[ "$1 $SLURM_STEP_NUM_TASKS" = "bench 1" ] && exit 1')
     job, runs = sweep("strong", "4", state="FAILED")

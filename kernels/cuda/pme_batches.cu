@@ -1,0 +1,136 @@
+// Transforms of planes and of sheets by cuFFT, in fixed batches.
+#include "cuda/pme_batches.cuh"
+
+#include "cuda/pme_cells.cuh"
+
+namespace PRECISION_NAMESPACE
+{
+
+#if LEYDEN_DOUBLE_PAIRS
+constexpr cufftType TO_WAVES = CUFFT_D2Z, FROM_WAVES = CUFFT_Z2D, AMONG_WAVES = CUFFT_Z2Z;
+constexpr auto to_waves = cufftExecD2Z;
+constexpr auto from_waves = cufftExecZ2D;
+constexpr auto among_waves = cufftExecZ2Z;
+#else
+constexpr cufftType TO_WAVES = CUFFT_R2C, FROM_WAVES = CUFFT_C2R, AMONG_WAVES = CUFFT_C2C;
+constexpr auto to_waves = cufftExecR2C;
+constexpr auto from_waves = cufftExecC2R;
+constexpr auto among_waves = cufftExecC2C;
+#endif
+using library_wave = std::conditional_t<LEYDEN_DOUBLE_PAIRS, cufftDoubleComplex, cufftComplex>;
+
+constexpr int MOST_BATCHES = 16;
+constexpr int64_t LEAST_BATCH_POINTS = 1 << 21; // which take longer than their launch
+constexpr unsigned VIRIAL_BLOCKS = 2;           // of a sheet; all warps add to the same words
+
+// The planes (axis 0) or sheets (axis 1) of a batch. It divides the size.
+static int batch_size(const pme_grid &grid, int axis)
+{
+    const int size = grid.size[axis];
+    int batches = MOST_BATCHES;
+    while (batches > 1 && (size % batches != 0 || num_points(grid) / batches < LEAST_BATCH_POINTS))
+        batches--;
+    return size / batches;
+}
+
+// Calls `action` with the start of each batch that meets a range, until it returns a failure.
+template <typename Action>
+static void for_each_batch(state &s, cufftHandle plan, int axis, index_range range, Action action)
+{
+    const char *what = "transforming the grid";
+    const int size = s.pme.grid.size[axis], batch = batch_size(s.pme.grid, axis);
+    if (length_of(range) == 0 || s.status != BACKEND_OK ||
+        !check(s, cufftSetStream(plan, s.stream), what))
+        return;
+    const int begin = range.begin / batch * batch, end = std::min(range.end, begin + size);
+    for (int first = begin; first < end && s.status == BACKEND_OK; first += batch)
+        check(s, action(static_cast<int64_t>(first % size)), what);
+}
+
+void plan_batches(state &s)
+{
+    pme_state &pme = s.pme;
+    destroy_batch_plans(pme);
+    int *size = pme.grid.size;
+    const auto plan = [&](batch_plan which, auto... arguments) {
+        pme.has_plan[which] =
+            s.status == BACKEND_OK &&
+            check(s, cufftPlanMany(&pme.plans[which], arguments...), "planning PME's transforms");
+    };
+    if (!pme.stages.has_planes) {
+        const int planes = batch_size(pme.grid, 0);
+        plan(PLANES_FORWARD, 2, size + 1, nullptr, 1, 0, nullptr, 1, 0, TO_WAVES, planes);
+        plan(PLANES_BACKWARD, 2, size + 1, nullptr, 1, 0, nullptr, 1, 0, FROM_WAVES, planes);
+    }
+    const int waves = waves_in_line(&pme.grid), stride = size[1] * waves;
+    if (!pme.stages.has_sheets)
+        plan(ALONG_A, 1, size, size, stride, 1, size, stride, 1, AMONG_WAVES,
+             batch_size(pme.grid, 1) * waves);
+}
+
+void transform_plane_batches(state &s, index_range planes, bool forward)
+{
+    const pme_state &pme = s.pme;
+    const cufftHandle plan = pme.plans[forward ? PLANES_FORWARD : PLANES_BACKWARD];
+    for_each_batch(s, plan, 0, planes, [&](int64_t first) {
+        const int64_t line = first * pme.grid.size[1];
+        real *points =
+            static_cast<real *>(forward ? pme.charges : pme.potentials) + line * pme.grid.size[2];
+        auto *waves = static_cast<library_wave *>(pme.spectrum) + line * waves_in_line(&pme.grid);
+        return forward ? to_waves(plan, points, waves) : from_waves(plan, waves, points);
+    });
+}
+
+// A thread owns one wave. Without `multiply`, the spectrum is that of a unit charge at the origin.
+__global__ static void apply_influence(pme_grid grid, index_range sheets, real2 *spectrum,
+                                       const real *influence, bool multiply)
+{
+    if (thread_index() >= num_waves(grid, sheets))
+        return;
+    const int64_t wave = wave_of_sheets(grid, sheets, thread_index()).place;
+    const real2 value = multiply ? spectrum[wave] : real2{1, 0};
+    spectrum[wave] = {value.x * influence[wave], value.y * influence[wave]};
+}
+
+// The threads of VIRIAL_BLOCKS blocks take the waves of one sheet in turn, and a warp owns one
+// floating-point sum.
+__global__ static void add_wave_virials(pme_grid grid, int first_sheet, double_box box,
+                                        double splitting, const real2 *spectrum,
+                                        const real *influence, tally *totals)
+{
+    const int own = first_sheet + static_cast<int>(blockIdx.x / VIRIAL_BLOCKS);
+    const index_range sheet = {own, own + 1};
+    virial_sum virial = {};
+    for (int64_t item = blockIdx.x % VIRIAL_BLOCKS * THREADS + threadIdx.x;
+         item < num_waves(grid, sheet); item += VIRIAL_BLOCKS * THREADS) {
+        const auto [i, j, k, wave] = wave_of_sheets(grid, sheet, item);
+        add_wave_virial(&virial, &box, &grid, splitting, i, j, k, spectrum[wave], influence[wave]);
+    }
+    add_warp_virial(totals, virial);
+}
+
+static void transform_along_a(state &s, index_range sheets, int direction)
+{
+    const pme_state &pme = s.pme;
+    for_each_batch(s, pme.plans[ALONG_A], 1, sheets, [&](int64_t first) {
+        auto *waves = static_cast<library_wave *>(pme.spectrum) + first * waves_in_line(&pme.grid);
+        return among_waves(pme.plans[ALONG_A], waves, waves, direction);
+    });
+}
+
+void convolve_sheet_batches(state &s, index_range sheets, tally *virial, bool has_charges)
+{
+    const pme_state &pme = s.pme;
+    real2 *spectrum = static_cast<real2 *>(pme.spectrum);
+    const real *influence = static_cast<const real *>(pme.influence);
+    if (has_charges)
+        transform_along_a(s, sheets, CUFFT_FORWARD);
+    if (virial)
+        launch(s, add_wave_virials, VIRIAL_BLOCKS * length_of(sheets), THREADS, pme.grid,
+               sheets.begin, pme.box, pme.splitting, spectrum, influence, virial);
+    launch_each(s, apply_influence, num_waves(pme.grid, sheets), pme.grid, sheets, spectrum,
+                influence, has_charges);
+    transform_along_a(s, sheets, CUFFT_INVERSE);
+}
+
+} // namespace PRECISION_NAMESPACE

@@ -1,0 +1,26 @@
+// The stages of a convolution through cuFFT, for planes or lines that pme_stages.cuh cannot serve.
+//
+// cuFFT picks its kernels by the size of a batch. So the grid is cut into batches that no division
+// among ranks changes, and a rank transforms each batch that has some of its planes or sheets. What
+// that leaves in the others is never used.
+#ifndef LEYDEN_CUDA_PME_BATCHES_CUH
+#define LEYDEN_CUDA_PME_BATCHES_CUH
+
+#include "cuda/precise_operations.cuh"
+
+namespace PRECISION_NAMESPACE
+{
+
+// Plans the transforms for which s.pme has no stages.
+void plan_batches(state &s);
+
+// From the charges to the spectrum, or else from the spectrum to the potentials. The planes count
+// modulo the size.
+void transform_plane_batches(state &s, index_range planes, bool forward);
+
+// As convolve_sheets().
+void convolve_sheet_batches(state &s, index_range sheets, tally *virial, bool has_charges);
+
+} // namespace PRECISION_NAMESPACE
+
+#endif
