@@ -4,6 +4,7 @@
 
 #include "operations/exchange.h"
 #include "physics/bounds.h"
+#include "physics/grid_parts.h"
 #include "physics/slots.h"
 
 enum { BLOCKS_IN_SEGMENT = SEGMENT_SIZE / BLOCK_SIZE };
@@ -59,11 +60,6 @@ FORMULA bool may_touch_grid(const halo_job *job, const slot_bounds *block)
         reach += fabs(slope) * (block->half[axis] + job->travel);
     }
     return fabs(offset - rint(offset)) <= reach;
-}
-
-FORMULA bool is_within(index_range range, int index)
-{
-    return index >= range.begin && index < range.end;
 }
 
 /* Starts the marks with the blocks that need no search. Every worker has all electrode atoms. */

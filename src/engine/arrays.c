@@ -19,10 +19,11 @@ leyden_status worker_set_atoms(worker_context *context, int count, int num_guest
     kept_results kept = had;
     leyden_status status =
         host_set_atoms(&context->host, enter_context(context), count, num_guests, ids, &kept);
+    if (context->queue.group->size > 1)
+        invalidate(context, BUFFERS_CHANGED);
     if (kept != had)
         invalidate(context, FORCES_LOST);
-    TRY(status);
-    if (context->halo.is_current)
+    if (status == LEYDEN_SUCCESS && context->halo.is_current)
         status = halo_finish(&context->halo);
     if (status != LEYDEN_SUCCESS)
         invalidate(context, HALO_OUTGROWN);

@@ -32,7 +32,7 @@ leyden_status exchange_positions(worker_context *context)
     const atom_system *atoms = &context->atoms;
     if (current->has_positions)
         return LEYDEN_SUCCESS;
-    TRY(receive_positions(context));
+    TRY(take_link_status(&context->queue));
     if (!halo_fits_box(&context->halo))
         invalidate(context, HALO_OUTGROWN);
     TRY(fit_grid_to_box(context));
@@ -91,13 +91,14 @@ static leyden_status take_motion(worker_context *context)
 
 leyden_status read_report(worker_context *context, leyden_status status)
 {
-    const motion *moved = &context->atoms.report->movement;
-    if (status == LEYDEN_SUCCESS)
-        status = host_catch_up(&context->host);
-    /* Forces travel by slot, and each rank decides for itself when to sort. */
-    TRY(ranks_agree_on(context->queue.group, status, extend_fingerprint(0, moved, sizeof *moved),
-                       "how they order the atoms, so their devices must round differently: give "
-                       "all ranks one kind of GPU and one build"));
+    TRY(status);
+    TRY(host_catch_up(&context->host));
+    /* Forces travel by slot, and each rank sorts for itself. */
+    if (context->current.plan.rebuilds.sort)
+        TRY(ranks_agree_on(context->queue.group, LEYDEN_SUCCESS,
+                           (uint64_t)context->atoms.report->movement.order << 1,
+                           "how they order the atoms, so their devices must round differently: "
+                           "give all ranks one kind of GPU and one build"));
     return take_motion(context);
 }
 

@@ -17,13 +17,15 @@ static void receive_all_positions(worker_context *context)
     context->current.has_all_atoms = true;
 }
 
-leyden_status receive_positions(worker_context *context)
+void receive_positions(worker_context *context, bool are_accepted)
 {
-    host_pack_positions(&context->host);
+    if (!context->host.owners.starts)
+        return;
+    host_pack_positions(&context->host, are_accepted);
     if (context->halo.is_current)
-        return halo_exchange_positions(&context->halo);
-    receive_all_positions(context);
-    return take_link_status(&context->queue);
+        halo_exchange_positions(&context->halo);
+    else
+        receive_all_positions(context);
 }
 
 static bool is_rehearsed(const worker_context *context)

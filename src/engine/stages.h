@@ -15,8 +15,8 @@ leyden_status refresh_tiles(worker_context *context);
 /* loads.c, for those two stages. */
 
 /* Brings the positions of the halo, or of all atoms if there is none. That depends on neither the
- * box nor the request. */
-leyden_status receive_positions(worker_context *context);
+ * box nor the request, and a rank whose frame was refused takes part too. */
+void receive_positions(worker_context *context, bool are_accepted);
 /* Loads the atoms that the plan needs, and measures the motion of this rank's share of them. */
 void load_and_measure(worker_context *context);
 /* Gives every worker all atoms, unless it has them. The forces so far may be lost. */

@@ -221,7 +221,7 @@ leyden_status halo_finish(worker_halo *halo)
     return LEYDEN_SUCCESS;
 }
 
-leyden_status halo_exchange_positions(const worker_halo *halo)
+void halo_exchange_positions(const worker_halo *halo)
 {
     word_range wanted[halo->team_size], asked[halo->team_size];
     const int64_t count = lay_out_messages(halo, 3, wanted, asked);
@@ -237,5 +237,4 @@ leyden_status halo_exchange_positions(const worker_halo *halo)
                                            .received = hosted.view.data});
     if (!halo->host->mimicked_starts)
         halo->atoms->frame.location_of = halo->job.place_of;
-    return take_link_status(halo->queue);
 }

@@ -55,6 +55,6 @@ void halo_add_exceptions(const worker_halo *halo, const exception_pair *pairs);
 leyden_status halo_finish(worker_halo *halo);
 
 /* Collective. Follows host_pack_positions(), and makes the halo's positions the frame's source. */
-leyden_status halo_exchange_positions(const worker_halo *halo);
+void halo_exchange_positions(const worker_halo *halo);
 
 #endif

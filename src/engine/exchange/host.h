@@ -71,8 +71,8 @@ leyden_status host_accept_positions(host_exchange *host, const double box[9],
 /* Decides how the device writes the bound forces. Returns whether that has changed. */
 bool host_plan_delivery(host_exchange *host, bool zero_electrodes);
 /* Puts those positions and the guests' at their locations in all_positions, if anything is to join
- * them there. */
-void host_pack_positions(const host_exchange *host);
+ * them there. A rank whose positions were not accepted keeps old ones. */
+void host_pack_positions(const host_exchange *host, bool are_accepted);
 /* Collective. Follows that, and gives every worker the positions of all atoms. */
 void host_gather_positions(const host_exchange *host);
 
@@ -89,6 +89,8 @@ bool host_can_run_ahead(const host_exchange *host);
 void host_run_ahead(host_exchange *host);
 /* Reports the failure of such an evaluation, once. The device must have finished it. */
 leyden_status host_catch_up(host_exchange *host);
+/* Makes room for the next, which then fails only if the device does. */
+leyden_status host_reserve_return(host_exchange *host);
 /* After the wait, brings the bound forces to an array that is beyond the device's reach. */
 leyden_status host_return_forces(host_exchange *host, bool zero_electrodes);
 

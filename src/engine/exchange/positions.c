@@ -41,12 +41,12 @@ leyden_status host_accept_positions(host_exchange *host, const double box[9], co
     return LEYDEN_SUCCESS;
 }
 
-void host_pack_positions(const host_exchange *host)
+void host_pack_positions(const host_exchange *host, bool are_accepted)
 {
     frame_input *frame = &host->atoms->frame;
     frame->location_of = host->location_of;
     const worker_team *team = &host->queue->team;
-    if (host->num_guests == 0 && team->size == 1)
+    if (!are_accepted || (host->num_guests == 0 && team->size == 1))
         return;
     const int *starts = host_tables_of(host).starts;
     const int count = starts[team->rank + 1] - starts[team->rank] - host->num_guests;

@@ -197,6 +197,7 @@ static void play(team *crew, const flying_cell *cell, int num_frames, bool scatt
 static void use_checkpoints(const team *crew, leyden_status (*use)(leyden_context *, const char *))
 {
     char together[1024], alone[sizeof together + 8];
+    meet_all_ranks();
     (void)snprintf(together, sizeof together, "%s", fixture_path());
     MPI_Bcast(together, sizeof together, MPI_CHAR, 0, MPI_COMM_WORLD);
     (void)snprintf(alone, sizeof alone, "%s.alone", together);
