@@ -19,7 +19,9 @@
 
 enum { MOST_RANKS = 8, NO_RANK = -1, MOLECULE_SIZE = 3, NUM_SITES = 24, SHEET_WIDTH = 3 };
 
-typedef enum cell_kind { FULL_CELL, HALF_EMPTY_CELL, CAPACITOR, DROPLET, NUM_CELLS } cell_kind;
+/* A tilted cell has halos only if it is thick, so it needs more atoms than the thin ones. */
+typedef enum cell_kind { FULL_CELL, HALF_EMPTY_CELL, CAPACITOR, DROPLET, TILTED_CELL } cell_kind;
+enum { NUM_THIN_CELLS = TILTED_CELL };
 
 /* Molecules fly through each other at one speed, so some pairs close in as fast as any can. */
 typedef struct flying_cell {
@@ -50,7 +52,7 @@ static void add_molecules(flying_cell *cell, int count, double filled, random_st
                 cell->steps[id][x] = STEP * step[x] / norm(step);
             }
             system->charges[id] = charges[n];
-            system->sigmas[id] = 0.02;
+            system->sigmas[id] = 0.002;
             system->epsilons[id] = n == 0 ? 0.5 : 0;
             for (int other = molecule; other < id; other += count)
                 system_add_pair(system, (special_pair){PAIR_EXCLUSION, id, .second = other});
@@ -91,11 +93,12 @@ static void add_sheets(test_system *system, int first)
 
 static flying_cell build_cell(cell_kind kind, uint64_t seed)
 {
-    static const double boxes[NUM_CELLS][9] = {{20, 0, 0, 0, 1.8, 0, 0, 0, 1.9},
-                                               {28, 0, 0, 1.5, 4.4, 0, -0.8, 0.7, 1.7},
-                                               {22, 0, 0, 0, 1.7, 0, 0, 0, 2},
-                                               {20, 0, 0, 0, 1.5, 0, 0, 0, 1.5}};
-    const int count = 800, others = MOLECULE_SIZE * count + NUM_SITES;
+    static const double boxes[][9] = {{20, 0, 0, 0, 1.8, 0, 0, 0, 1.9},
+                                      {32, 0, 0, 0, 2.4, 0, 0, 0, 1.7},
+                                      {22, 0, 0, 0, 1.7, 0, 0, 0, 2},
+                                      {20, 0, 0, 0, 1.5, 0, 0, 0, 1.5},
+                                      {16, 0, 0, 1.5, 8, 0, -1, 0.7, 8}};
+    const int count = kind == TILTED_CELL ? 9000 : 800, others = MOLECULE_SIZE * count + NUM_SITES;
     const int num_atoms = others + (kind == CAPACITOR ? 2 * 30 * SHEET_WIDTH : 0);
     random_stream stream = {seed};
     flying_cell cell = {system_create(num_atoms), allocate_zeros(num_atoms, sizeof(double[3]))};
@@ -103,8 +106,10 @@ static flying_cell build_cell(cell_kind kind, uint64_t seed)
     memcpy(system->box, boxes[kind], sizeof system->box);
     system->method = kind == DROPLET ? LEYDEN_METHOD_REACTION_FIELD : LEYDEN_METHOD_PME;
     system->periodic = kind != DROPLET;
-    system->cutoff = 0.7;
-    system->tolerance = 5e-3;
+    system->cutoff = kind == TILTED_CELL ? 0.4 : 0.7;
+    system->pme_splitting = system->periodic ? 2 : 0;
+    for (size_t x = 0; x < 3 && system->periodic; x++)
+        system->pme_grid[x] = 8 * (int)ceil(system->box[4 * x] / 2);
     system->num_electrodes = kind == CAPACITOR ? 2 : 0;
     add_molecules(&cell, count, kind == HALF_EMPTY_CELL ? 0.5 : 1, &stream);
     add_distant_terms(system, count);
@@ -136,6 +141,7 @@ static int world_size(void)
 /* NULL on the ranks that are left over. */
 static team *form_team(int size, const test_system *system, int variant)
 {
+    meet_all_ranks();
     MPI_Comm comm = first_ranks(size);
     if (comm == MPI_COMM_NULL)
         return NULL;
@@ -187,10 +193,11 @@ static void play(team *crew, const flying_cell *cell, int num_frames, bool scatt
         partial_frames += crew && compare_frame(crew);
         fly(cell);
     }
-    if (crew && crew->size > 1) {
+    /* Of two workers, one may have all atoms on its planes, and the other a row across a vacuum. */
+    if (crew && crew->size > 2)
         ck_assert_int_ge(partial_frames, num_frames / 3);
+    if (crew && crew->size > 1)
         ck_assert_int_gt(host_statistic(crew->context, LEYDEN_STATISTIC_REBALANCINGS), 0);
-    }
 }
 
 /* The team and the rank that is alone each have a file. */
@@ -217,8 +224,8 @@ START_TEST(sorts_new_slices_and_a_restart_on_another_count_keep_the_bits_of_one_
     const int size = 1 + _i, next_size = (size + world_size() / 2 - 1) % world_size() + 1;
     if (size > world_size())
         return;
-    const cell_kind kind = (cell_kind)(_i % NUM_CELLS);
-    const int variant = _i < NUM_CELLS ? LEYDEN_PRECISION_MIXED : _i % NUM_VARIANTS;
+    const cell_kind kind = (cell_kind)(_i % NUM_THIN_CELLS);
+    const int variant = _i < NUM_THIN_CELLS ? LEYDEN_PRECISION_MIXED : _i % NUM_VARIANTS;
     const flying_cell cell = build_cell(kind, _i);
     team *crew = form_team(size, cell.system, variant);
     play(crew, &cell, 17, false);
@@ -238,7 +245,7 @@ END_TEST
 
 START_TEST(a_box_that_drifts_and_a_frame_that_jumps_lose_no_atom)
 {
-    const flying_cell cell = build_cell(FULL_CELL, 11);
+    const flying_cell cell = build_cell(_i ? TILTED_CELL : FULL_CELL, 11);
     team *crew = form_team(3, cell.system, LEYDEN_PRECISION_MIXED);
     test_system *system = cell.system;
     int partial_frames = 0;
@@ -338,7 +345,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(halos,
                         sorts_new_slices_and_a_restart_on_another_count_keep_the_bits_of_one_rank,
                         0, MOST_RANKS);
-    tcase_add_test(halos, a_box_that_drifts_and_a_frame_that_jumps_lose_no_atom);
+    tcase_add_loop_test(halos, a_box_that_drifts_and_a_frame_that_jumps_lose_no_atom, 0, 2);
     tcase_add_test(halos, the_virial_and_the_positions_for_new_hosts_are_those_of_one_rank);
     tcase_add_test(halos, a_bad_position_in_one_halo_is_named_on_all_ranks);
     tcase_add_test(halos, one_of_four_workers_loads_and_receives_a_part_of_a_long_cell);
