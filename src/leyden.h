@@ -467,7 +467,7 @@ double leyden_model_parameter(const leyden_model *model, int parameter);
 
 typedef struct leyden_trajectory leyden_trajectory;
 
-/** Opens a DCD file, a LAMMPS dump or extended XYZ, gzipped or not, with lengths in angstroms. */
+/** Opens DCD, a LAMMPS dump or extended XYZ in angstroms, or XTC in nm, gzipped or not. */
 leyden_status leyden_trajectory_open(const char *path, leyden_trajectory **trajectory);
 
 /** The same, and holds each frame to a model: its atoms' ids, species, types and charges, its units

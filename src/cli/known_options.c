@@ -224,7 +224,7 @@ static const program_option own_options[] = {
     {"--state", "FILE", WITH_SYSTEM, "a file", "OpenMM State with the positions and the box",
      read_path, INTO(state)},
     {"--trajectory", "FILE", WITH_FRAMES, "a file",
-     "DCD, LAMMPS dump or XYZ; several are read in turn", read_trajectory, WHOLE},
+     "DCD, XTC, LAMMPS dump or XYZ; several are read in turn", read_trajectory, WHOLE},
     {"--output", "FILE", VERB_EVAL | VERB_BENCH, "a file",
      "write the results as JSON; - for standard output", read_path, INTO(output)},
     {"--set", "NAME=VALUE", WITH_SYSTEM, "a name and a number, like k=500",

@@ -17,6 +17,7 @@
     X(dump)             \
     X(xyz)              \
     X(dcd)              \
+    X(xtc)              \
     X(expression)       \
     X(packed_model)     \
     X(checkpoint)       \

@@ -40,3 +40,8 @@ bool fuzz_dcd(const uint8_t *data, size_t size)
 {
     return reads_to_the_end(data, size);
 }
+
+bool fuzz_xtc(const uint8_t *data, size_t size)
+{
+    return reads_to_the_end(data, size);
+}

@@ -104,9 +104,9 @@ static leyden_status read_signature(dcd_reader *dcd)
     if (memcmp(kind, "VELD", WORD_SIZE) == 0)
         return locate(dcd, FAIL(LEYDEN_ERROR_FILE, "the file holds velocities, not positions"));
     if (decode(dcd, bytes, dcd->marker_size) != HEADER_SIZE || memcmp(kind, "CORD", WORD_SIZE) != 0)
-        return locate(dcd,
-                      FAIL(LEYDEN_ERROR_FILE,
-                           "the file is not a DCD trajectory, and not text in ASCII or UTF-8"));
+        return locate(
+            dcd, FAIL(LEYDEN_ERROR_FILE,
+                      "the file is not a DCD trajectory or XTC, and not text in ASCII or UTF-8"));
     return LEYDEN_SUCCESS;
 }
 

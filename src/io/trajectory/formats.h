@@ -42,6 +42,26 @@ bool dcd_ran_out(const dcd_reader *dcd);
 
 void dcd_close(dcd_reader *dcd);
 
+/* ---- XTC ---- */
+
+/* Starts with a file that the caller closes, and zeros otherwise. */
+typedef struct xtc_reader {
+    input_file *file;
+    long long frame; /* the one being read, from 1 */
+    int num_atoms;
+    bool ran_out, has_file_failed;
+    size_t capacity;
+    unsigned char *bytes;
+    double *positions;
+} xtc_reader;
+
+bool xtc_starts_with(const unsigned char *bytes, size_t count);
+
+/* `found` is false at the end of the file. A failure's message has the path and the frame. */
+leyden_status xtc_read_frame(xtc_reader *xtc, trajectory_frame *frame, bool *found);
+
+void xtc_release(xtc_reader *xtc);
+
 /* ---- Extended or plain XYZ. Lengths stay in the file's unit, and atoms in its order. ---- */
 
 /* Starts as {0}, and may be read into again and again. */

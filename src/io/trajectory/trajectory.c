@@ -12,13 +12,19 @@
 
 static const double nm_per_angstrom = 0.1;
 
-typedef enum trajectory_format { FORMAT_DCD, FORMAT_DUMP, FORMAT_XYZ } trajectory_format;
+typedef enum trajectory_format {
+    FORMAT_DCD,
+    FORMAT_XTC,
+    FORMAT_DUMP,
+    FORMAT_XYZ
+} trajectory_format;
 
 struct leyden_trajectory {
     input_file *file;
     trajectory_format format;
     dcd_reader *dcd;
-    text_lines *lines;
+    xtc_reader xtc;
+    text_lines *lines; /* NULL in a binary file */
     lammps_dump dump;
     xyz_frame xyz;
 
@@ -26,7 +32,7 @@ struct leyden_trajectory {
     atom_order *order;
     frame_fit *fit; /* NULL without a model */
 
-    /* A text file tells its number of atoms in its first frame, which so waits from the opening. */
+    /* All but DCD tell the number of atoms in the first frame, which so waits from the opening. */
     trajectory_frame frame;
     const int *places; /* of that frame's atoms; NULL if they are in order */
     bool frame_waits;
@@ -87,6 +93,8 @@ static leyden_status read_frame(leyden_trajectory *trajectory, bool *found)
     input_file_start_frame(trajectory->file);
     if (trajectory->format == FORMAT_DCD)
         return dcd_read_frame(trajectory->dcd, &trajectory->frame, found);
+    if (trajectory->format == FORMAT_XTC)
+        return xtc_read_frame(&trajectory->xtc, &trajectory->frame, found);
     if (trajectory->format == FORMAT_XYZ)
         return read_xyz(trajectory, found);
     return dump_read_frame(&trajectory->dump, trajectory->lines, &trajectory->frame, found);
@@ -94,6 +102,8 @@ static leyden_status read_frame(leyden_trajectory *trajectory, bool *found)
 
 static bool ran_out(const leyden_trajectory *trajectory)
 {
+    if (trajectory->format == FORMAT_XTC)
+        return trajectory->xtc.ran_out || input_file_is_cut_off(trajectory->file);
     return trajectory->format == FORMAT_DCD ? dcd_ran_out(trajectory->dcd)
                                             : text_lines_ran_out(trajectory->lines);
 }
@@ -102,7 +112,7 @@ static bool ran_out(const leyden_trajectory *trajectory)
 static leyden_status blame(const leyden_trajectory *trajectory, int atom)
 {
     const trajectory_frame *frame = &trajectory->frame;
-    if (trajectory->format == FORMAT_DCD)
+    if (!trajectory->lines)
         return FAIL(LEYDEN_ERROR_FILE, "%s: frame %lld: %s", path_of(trajectory),
                     trajectory->num_frames + 1, leyden_error_message());
     return FAIL(LEYDEN_ERROR_FILE, "%s:%lld: %s", path_of(trajectory),
@@ -178,7 +188,7 @@ static leyden_status choose_text_format(leyden_trajectory *trajectory)
     else
         return FAIL_AT_LINE(trajectory->lines, LEYDEN_ERROR_FILE,
                             "the file is not a DCD trajectory, a LAMMPS dump, which starts with "
-                            "ITEM:, or XYZ, which starts with a number of atoms");
+                            "ITEM:, XYZ, which starts with a number of atoms, or XTC");
     return LEYDEN_SUCCESS;
 }
 
@@ -188,6 +198,13 @@ static leyden_status count_atoms(leyden_trajectory *trajectory)
     const unsigned char *bytes;
     size_t count;
     TRY(input_file_peek(trajectory->file, &bytes, &count));
+    if (xtc_starts_with(bytes, count)) {
+        trajectory->format = FORMAT_XTC;
+        trajectory->xtc.file = trajectory->file;
+        TRY(read_frame(trajectory, &trajectory->frame_waits));
+        trajectory->num_atoms = trajectory->frame.num_atoms;
+        return LEYDEN_SUCCESS;
+    }
     if (memchr(bytes, 0, count < 8 ? count : 8))
         return dcd_open(trajectory->file, &trajectory->dcd, &trajectory->num_atoms);
 
@@ -208,7 +225,7 @@ static leyden_status take_model(leyden_trajectory *trajectory, const leyden_mode
     TRY_FOR(frame_fit_create(model, trajectory->num_atoms, has_ids, &trajectory->fit), "%s",
             path_of(trajectory));
     memcpy(trajectory->origin, model->origin, sizeof trajectory->origin);
-    if (model->file_ids && trajectory->format != FORMAT_DCD &&
+    if (model->file_ids && trajectory->lines &&
         (has_ids || trajectory->num_atoms == model->num_atoms))
         TRY(atom_order_create(model->num_atoms, model->file_ids, true, &trajectory->order));
     return LEYDEN_SUCCESS;
@@ -272,6 +289,7 @@ void leyden_trajectory_close(leyden_trajectory *trajectory)
     xyz_release_frame(&trajectory->xyz);
     dump_release(&trajectory->dump);
     text_lines_close(trajectory->lines);
+    xtc_release(&trajectory->xtc);
     dcd_close(trajectory->dcd);
     input_file_close(trajectory->file);
     free(trajectory);

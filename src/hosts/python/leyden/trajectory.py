@@ -1,4 +1,4 @@
-"""Frames from a DCD file, a LAMMPS dump or extended XYZ."""
+"""Frames from a DCD or XTC file, a LAMMPS dump or extended XYZ."""
 
 import weakref
 from dataclasses import dataclass
