@@ -5,6 +5,7 @@
 #include "support/fixture_file.h"
 #include "support/geometry.h"
 #include "support/host.h"
+#include "support/model_text.h"
 #include "support/random.h"
 
 #include <stdio.h>
@@ -84,39 +85,6 @@ enum { NUM_ATOMS = 4 };
 static const double box[9] = {3, 0, 0, 0, 3, 0, 0, 0, 3};
 static const double xs[NUM_ATOMS] = {0, 0.35, 0.75, 1.2}, as[NUM_ATOMS] = {1, 2, 3, 5};
 static const int types[NUM_ATOMS] = {0, 1, 1, 0};
-
-/* Replaces the first occurrence. The result lives until the next call, and may be its input. */
-static const char *edit(const char *text, const char *old, const char *replacement)
-{
-    static char result[8192];
-    char edited[sizeof result] = "";
-    const char *place = strstr(text, old);
-    ck_assert_msg(place != NULL, "the fixture has no %s", old);
-    if (place)
-        (void)snprintf(edited, sizeof edited, "%.*s%s%s", (int)(place - text), text, replacement,
-                       place + strlen(old));
-    return memcpy(result, edited, sizeof result);
-}
-
-static const char *write_text(const char *text)
-{
-    return write_fixture(text, strlen(text));
-}
-
-static leyden_model *read_system(const char *text)
-{
-    leyden_model *model = NULL;
-    assert_success(leyden_model_read(write_text(text), &model));
-    return model;
-}
-
-static uint64_t hash_of_text(const char *text)
-{
-    leyden_model *model = read_system(text);
-    const uint64_t hash = model_hash(model);
-    leyden_model_destroy(model);
-    return hash;
-}
 
 /* Destroys the model. */
 static leyden_context *evaluate(leyden_model *model)

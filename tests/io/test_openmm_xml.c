@@ -5,6 +5,7 @@
 #include "support/allocation.h"
 #include "support/assertions.h"
 #include "support/fixture_file.h"
+#include "support/model_text.h"
 #include "support/random.h"
 
 #include <stdio.h>
@@ -70,48 +71,6 @@ static const char liquid[] = SYSTEM(NONBONDED("-.75"));
 static const char cell[] = SYSTEM(NONBONDED("0") CONSTANT_POTENTIAL);
 static const char state[] = "<State type='State' version='1'>\n" BOX("3.5") POSITIONS
     "<Velocities><Velocity x='nan' y='0' z='0'/></Velocities></State>";
-
-/* Replaces the first occurrence. The result lives until the next call, and may be its input. */
-static const char *edit(const char *text, const char *old, const char *replacement)
-{
-    static char result[4096];
-    char edited[sizeof result] = "";
-    const char *place = strstr(text, old);
-    ck_assert_msg(place != NULL, "the fixture has no %s", old);
-    if (place)
-        (void)snprintf(edited, sizeof edited, "%.*s%s%s", (int)(place - text), text, replacement,
-                       place + strlen(old));
-    return memcpy(result, edited, sizeof result);
-}
-
-static const char *write_text(const char *text)
-{
-    return write_fixture(text, strlen(text));
-}
-
-static leyden_model *read_system(const char *text)
-{
-    leyden_model *model = NULL;
-    assert_success(leyden_model_read(write_text(text), &model));
-    assert_success(model_validate(model));
-    return model;
-}
-
-/* The hash of a file's model, or 0 if it is refused. */
-static uint64_t hash_of_file(const void *bytes, size_t size)
-{
-    leyden_model *model;
-    if (leyden_model_read(write_fixture(bytes, size), &model) != LEYDEN_SUCCESS)
-        return 0;
-    const uint64_t hash = model_hash(model);
-    leyden_model_destroy(model);
-    return hash;
-}
-
-static uint64_t hash_of_text(const char *text)
-{
-    return hash_of_file(text, strlen(text));
-}
 
 START_TEST(a_nonbonded_force_gives_the_model_that_setters_give)
 {
@@ -420,7 +379,7 @@ START_TEST(a_mangled_system_is_read_or_refused_with_a_place)
         memcpy(text, cell, sizeof text);
         text[random_index(&stream, sizeof text - 1)] =
             alphabet[random_index(&stream, sizeof alphabet - 1)];
-        if (hash_of_text(text) == 0)
+        if (hash_of_file(text, strlen(text)) == 0)
             assert_message_has("/fixture:");
     }
 }
