@@ -13,6 +13,9 @@
 /* nm. The empty cell's capacitance is kept while no electrode atom or box vector moves further. */
 static const double STILL_DISTANCE = 1e-5;
 
+/* Of a charge: what another Ewald sum, or the rounding of an electrode's height, may do to it. */
+static const double SERIES_MISFIT = 0.01;
+
 typedef struct {
     frame_replay replay;
     double *charge_positions; /* as the host's rows */
@@ -129,6 +132,28 @@ static bool add_to_pair(analysis *run, const solved_frame *frame)
     return true;
 }
 
+/* At fixed potential a series gives only the potentials, so nothing else would show that it is of
+ * another run. */
+static void compare_series_charge(analysis *run)
+{
+    frame_replay *replay = &run->replay;
+    const input_files *inputs = &replay->host.inputs;
+    if (!inputs->arguments->series || run->pair.refusal || replay->warned_of_series ||
+        run->pair.series.ensemble != AT_FIXED_POTENTIAL)
+        return;
+    const int a = run->pair.electrodes[0], b = run->pair.electrodes[1];
+    const double recorded = (replay->recorded[b] - replay->recorded[a]) / 2;
+    const double solved = (replay->observed.charges[b] - replay->observed.charges[a]) / 2;
+    const double volts = EWALD_MISFIT_VOLTS + 2 * rounding_volts(inputs);
+    if (fabs(recorded - solved) <= run->empty_capacitance * volts + SERIES_MISFIT * fabs(solved))
+        return;
+    record_failure("%s has a charge of %.3f e at frame %d, where its potentials give %.3f e: is it "
+                   "the record of this trajectory, and of this system?",
+                   inputs->arguments->series, recorded, inputs->frame, solved);
+    show_warning(failure_message(), NULL);
+    replay->warned_of_series = true;
+}
+
 static bool add_frame(analysis *run)
 {
     const frame_replay *replay = &run->replay;
@@ -139,6 +164,7 @@ static bool add_frame(analysis *run)
         !compare_charges(&run->comparison, &host->inputs, host->charges, &run->pair,
                          run->empty_capacitance))
         return false;
+    compare_series_charge(run);
     solved_frame frame = {run->charge_positions,  host->charges,          replay->observed.charges,
                           replay->observed.volts, field[2] / LEYDEN_VOLT, boundary};
     if (run->pair.series.ensemble == UNDER_THERMOPOTENTIOSTAT) {

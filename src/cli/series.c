@@ -50,20 +50,6 @@ void series_write_row(FILE *stream, const input_files *inputs, double energy,
     fputc('\n', stream);
 }
 
-/* The first column of that heading from `start` on, or else in another letter case, or -1. */
-static int find_column(const csv_reader *csv, const char *heading, int start)
-{
-    int in_other_case = -1;
-    const char *cell = csv_cell(csv, 0);
-    for (int i = 0; i < csv->num_cells; i++, cell += strlen(cell) + 1) {
-        if (i >= start && strcmp(cell, heading) == 0)
-            return i;
-        if (i >= start && in_other_case < 0 && strcasecmp(cell, heading) == 0)
-            in_other_case = i;
-    }
-    return in_other_case;
-}
-
 static bool find_value_columns(series_reader *series, const leyden_model *model)
 {
     const csv_reader *csv = &series->csv;
@@ -72,11 +58,11 @@ static bool find_value_columns(series_reader *series, const leyden_model *model)
         char *heading = heading_of(model, i % count, i >= count);
         if (!heading)
             return false;
-        int column = find_column(csv, heading, 0);
+        int column = csv_find_column(csv, heading, 0);
         /* Electrodes that share a name take its columns in turn. */
         for (int j = 0; j < i; j++)
             if (column == series->value_columns[j])
-                column = find_column(csv, heading, column + 1);
+                column = csv_find_column(csv, heading, column + 1);
         series->value_columns[i] = column;
         if (column < 0)
             record_failure("%s:%ld: there is no column \"%s\"", csv->path, csv->line, heading);
@@ -98,7 +84,7 @@ static bool next_row(series_reader *series)
 static bool is_heading(const csv_reader *csv)
 {
     return csv->num_cells > 1 &&
-           (find_column(csv, "frame", 0) >= 0 || find_column(csv, "step", 0) >= 0);
+           (csv_find_column(csv, "frame", 0) >= 0 || csv_find_column(csv, "step", 0) >= 0);
 }
 
 static bool find_heading(csv_reader *csv)
@@ -115,8 +101,8 @@ static bool find_key_column(series_reader *series, bool prefers_steps)
 {
     const csv_reader *csv = &series->csv;
     series->num_columns = csv->num_cells;
-    const int frame_column = find_column(csv, "frame", 0);
-    const int step_column = find_column(csv, "step", 0);
+    const int frame_column = csv_find_column(csv, "frame", 0);
+    const int step_column = csv_find_column(csv, "step", 0);
     if (!next_row(series))
         return false;
     if (csv->num_cells == 0)
@@ -164,32 +150,40 @@ bool series_read(series_reader *series, const input_files *inputs, double *value
     return read_values(series, values);
 }
 
+/* A heading's name ends before its last word, which is the unit. */
+static bool name_one_electrode(const char *first, const char *second)
+{
+    const char *ends[2] = {strrchr(first, ' '), strrchr(second, ' ')};
+    const size_t length = ends[0] ? (size_t)(ends[0] - first) : strlen(first);
+    return length == (ends[1] ? (size_t)(ends[1] - second) : strlen(second)) &&
+           strncasecmp(first, second, length) == 0;
+}
+
 static bool find_pair_columns(series_reader *series)
 {
     const csv_reader *csv = &series->csv;
     static const char *const starts[2] = {"charge of ", "potential of "};
-    int counts[2] = {0};
-    const char *cell = csv_cell(csv, 0), *names[2] = {"", ""};
+    int counts[2] = {0}, *columns = series->value_columns;
+    const char *cell = csv_cell(csv, 0), *names[4] = {"", "", "", ""};
     for (int i = 0; i < csv->num_cells; i++, cell += strlen(cell) + 1)
         for (int kind = 0; kind < 2; kind++)
             if (strncasecmp(cell, starts[kind], strlen(starts[kind])) == 0 && counts[kind]++ < 2) {
-                series->value_columns[2 * kind + counts[kind] - 1] = i;
-                if (counts[kind] == 1)
-                    names[kind] = cell + strlen(starts[kind]);
+                columns[2 * kind + counts[kind] - 1] = i;
+                names[2 * kind + counts[kind] - 1] = cell + strlen(starts[kind]);
             }
     if (counts[0] != 2 || counts[1] != 2)
         return FAILURE("%s has %d columns \"charge of\" and %d \"potential of\": it needs those of "
                        "two electrodes",
                        csv->path, counts[0], counts[1]);
-    /* The potentials may come in the other order. A name ends before its unit. */
-    const size_t length = strlen(names[0]), unit = strlen("(e)");
-    if (length != strlen(names[1]) ||
-        strncasecmp(names[0], names[1], length > unit ? length - unit : 0) != 0) {
-        const int first = series->value_columns[2];
-        series->value_columns[2] = series->value_columns[3];
-        series->value_columns[3] = first;
-    }
-    return true;
+    if (name_one_electrode(names[0], names[2]) && name_one_electrode(names[1], names[3]))
+        return true;
+    /* The potentials may come in the other order. */
+    const int first = columns[2];
+    columns[2] = columns[3];
+    columns[3] = first;
+    return (name_one_electrode(names[0], names[3]) && name_one_electrode(names[1], names[2])) ||
+           FAILURE("the columns \"charge of\" and \"potential of\" in %s name different electrodes",
+                   csv->path);
 }
 
 bool series_open_pair(const char *path, series_reader *series)

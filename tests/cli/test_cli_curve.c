@@ -61,6 +61,7 @@ END_TEST
 START_TEST(a_summary_saved_by_a_spreadsheet_reads_like_a_clean_one)
 {
     assert_ran(shell("leyden curve a.csv b.csv --prefix clean && "
+                     "sed -Ei 's/^([^,]*),([^,]*)(.*)/\\2\\3,\\1/' b.csv && "
                      "sed -i 's/,/;/g; s/[.]/,/g; s/$/\\r/; 1s/^/\\xEF\\xBB\\xBF/' a.csv && "
                      "leyden curve a.csv b.csv && cmp clean-capacitance.csv " RESULTS));
 }

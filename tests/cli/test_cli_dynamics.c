@@ -93,7 +93,7 @@ static double squared_miss(estimate found, double truth)
 /* Over many runs, the root mean square of the misses is one error bar. */
 START_TEST(the_error_bars_are_as_large_as_the_scatter)
 {
-    enum { NUM_RUNS = 40, NUM_RESULTS = 5 };
+    enum { NUM_RUNS = 40, NUM_RESULTS = 6 };
     random_stream stream = {1};
     double squares[NUM_RESULTS] = {0};
     for (int run = 0; run < NUM_RUNS; run++) {
@@ -112,6 +112,8 @@ START_TEST(the_error_bars_are_as_large_as_the_scatter)
                 1e9 / (OHMS - I / (TURN * 1e9 * spectrum.frequencies[i] * FARADS));
             squares[3] += squared_miss(spectrum.real[i], creal(truth)) / spectrum.count;
             squares[4] += squared_miss(spectrum.imaginary[i], cimag(truth)) / spectrum.count;
+            if (i == spectrum.count - 2)
+                squares[5] += squared_miss(spectrum.real[i], creal(truth));
         }
     }
     for (int i = 0; i < NUM_RESULTS; i++)
@@ -130,6 +132,7 @@ static const struct {
     {9000, 9000, "sed -i -n '1~30p' rc.csv && " ADMITTANCE, "too far apart"},
     {400, 400, "sed -i 9d rc.csv && " ADMITTANCE, "rc.csv:9: the rows must ascend evenly"},
     {400, 400, "sed -i 's/charge of a/q/' rc.csv && " ADMITTANCE, "two electrodes"},
+    {400, 400, "sed -i 's/charge of a/&x/' rc.csv && " ADMITTANCE, "name different electrodes"},
     {400, 400, "leyden admittance rc.csv --interval 1", "needs --temperature"},
     {400, 400, "leyden charging rc.csv", "needs --interval"},
     {30, 0, CHARGING, "too short for a charging time"},

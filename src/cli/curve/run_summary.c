@@ -8,30 +8,38 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { QUANTITY, ELECTRODE, VALUE, ERROR, UNIT, NOTE, NUM_COLUMNS };
 
 /* Far above any result, and low enough that no product overflows. */
 static const double LARGEST_VALUE = 1e12;
 
+static const char *const HEADINGS[NUM_COLUMNS] = {"quantity", "electrode", "value",
+                                                  "error",    "unit",      "note"};
+
+typedef struct {
+    csv_reader csv;
+    int columns[NUM_COLUMNS];
+} summary_reader;
+
 static bool is_heading(const csv_reader *csv)
 {
-    static const char *const headings[NUM_COLUMNS] = {"quantity", "electrode", "value",
-                                                      "error",    "unit",      "note"};
-    bool is_same = csv->num_cells >= NUM_COLUMNS;
-    for (int i = 0; is_same && i < NUM_COLUMNS; i++)
-        is_same = strcasecmp(csv_cell(csv, i), headings[i]) == 0;
-    return is_same;
+    for (int i = 0; i < NUM_COLUMNS; i++)
+        if (csv_find_column(csv, HEADINGS[i], 0) < 0)
+            return false;
+    return true;
 }
 
-static bool find_heading(csv_reader *csv)
+static bool find_heading(summary_reader *reader)
 {
-    return csv_find_heading(csv, is_heading) &&
-           (csv->num_cells > 0 ||
-            FAILURE("%s is no summary of leyden analyze: it lacks the heading "
-                    "quantity,electrode,value,error,unit,note",
-                    csv->path));
+    csv_reader *csv = &reader->csv;
+    if (!csv_find_heading(csv, is_heading))
+        return false;
+    for (int i = 0; i < NUM_COLUMNS; i++)
+        reader->columns[i] = csv_find_column(csv, HEADINGS[i], 0);
+    return csv->num_cells > 0 || FAILURE("%s is no summary of leyden analyze: it lacks the heading "
+                                         "quantity,electrode,value,error,unit,note",
+                                         csv->path);
 }
 
 static bool read_cell(const csv_reader *csv, int column, double *number)
@@ -42,12 +50,17 @@ static bool read_cell(const csv_reader *csv, int column, double *number)
              FAILURE("%s:%ld: %g is too large for a result", csv->path, csv->line, *number)));
 }
 
-static bool read_estimate(const csv_reader *csv, estimate *result)
+static bool read_estimate(const summary_reader *reader, estimate *result)
 {
+    const csv_reader *csv = &reader->csv;
+    const int *columns = reader->columns;
     if (!isnan(result->value))
-        return FAILURE("%s:%ld: %s is given twice", csv->path, csv->line, csv_cell(csv, QUANTITY));
-    const bool ok = read_cell(csv, VALUE, &result->value) && read_cell(csv, ERROR, &result->error);
-    result->is_lower_bound = !isnan(result->value) && csv->num_cells > NOTE && *csv_cell(csv, NOTE);
+        return FAILURE("%s:%ld: %s is given twice", csv->path, csv->line,
+                       csv_cell(csv, columns[QUANTITY]));
+    const bool ok = read_cell(csv, columns[VALUE], &result->value) &&
+                    read_cell(csv, columns[ERROR], &result->error);
+    result->is_lower_bound =
+        !isnan(result->value) && csv->num_cells > columns[NOTE] && *csv_cell(csv, columns[NOTE]);
     return ok;
 }
 
@@ -64,26 +77,27 @@ static bool keep_name(const csv_reader *csv, const char *name, char **copy)
 }
 
 /* Electrodes that share a name take its rows in turn. */
-static bool read_of_electrode(const csv_reader *csv, run_summary *run, estimate *results)
+static bool read_of_electrode(const summary_reader *reader, run_summary *run, estimate *results)
 {
-    const char *name = csv_cell(csv, ELECTRODE);
-    if (name[0] == '\'' && name[1] && strchr("=+-@", name[1]))
-        name++; /* csv_add_text() put the apostrophe there */
+    const csv_reader *csv = &reader->csv;
+    const char *name = csv_text(csv, reader->columns[ELECTRODE]);
     for (int i = 0; i < 2; i++) {
         if (!run->names[i] && !keep_name(csv, name, &run->names[i]))
             return false;
         if (strcmp(run->names[i], name) == 0 && isnan(results[i].value))
-            return read_estimate(csv, &results[i]);
+            return read_estimate(reader, &results[i]);
     }
     return FAILURE("%s:%ld: a curve needs a cell of two electrodes, and this is a third", csv->path,
                    csv->line);
 }
 
-static bool read_row(const csv_reader *csv, run_summary *run)
+static bool read_row(const summary_reader *reader, run_summary *run)
 {
-    if (csv->num_cells <= UNIT)
-        return FAILURE("%s:%ld: the row has %d cells, and the heading %d", csv->path, csv->line,
-                       csv->num_cells, NUM_COLUMNS);
+    const csv_reader *csv = &reader->csv;
+    for (int i = 0; i <= UNIT; i++)
+        if (csv->num_cells <= reader->columns[i])
+            return FAILURE("%s:%ld: the row ends before the column %s", csv->path, csv->line,
+                           HEADINGS[i]);
     const struct {
         const char *quantity;
         estimate *result;
@@ -93,13 +107,13 @@ static bool read_row(const csv_reader *csv, run_summary *run)
                    {"voltage", &run->volts},
                    {"empty_capacitance_per_area", &run->empty_capacitance},
                    {"differential_capacitance_per_area", &run->fluctuation}};
-    const char *quantity = csv_cell(csv, QUANTITY);
+    const char *quantity = csv_cell(csv, reader->columns[QUANTITY]);
     for (size_t i = 0; i < sizeof of_cell / sizeof *of_cell; i++)
         if (strcmp(quantity, of_cell[i].quantity) == 0)
-            return read_estimate(csv, of_cell[i].result);
+            return read_estimate(reader, of_cell[i].result);
     if (strcmp(quantity, "charge_per_area") == 0)
-        return read_of_electrode(csv, run, run->charges);
-    return strcmp(quantity, "drop") != 0 || read_of_electrode(csv, run, run->drops);
+        return read_of_electrode(reader, run, run->charges);
+    return strcmp(quantity, "drop") != 0 || read_of_electrode(reader, run, run->drops);
 }
 
 bool read_run_summary(const char *path, run_summary *run)
@@ -107,11 +121,12 @@ bool read_run_summary(const char *path, run_summary *run)
     const estimate none = {NAN, NAN, false};
     *run = (run_summary){path, {NULL, NULL}, {none, none}, {none, none}, none,
                          none, none,         none,         none,         none};
-    csv_reader csv;
-    bool ok = csv_open(path, &csv) && find_heading(&csv) && csv_next(&csv);
-    while (ok && csv.num_cells > 0)
-        ok = read_row(&csv, run) && csv_next(&csv);
-    csv_close(&csv);
+    summary_reader reader = {0};
+    csv_reader *csv = &reader.csv;
+    bool ok = csv_open(path, csv) && find_heading(&reader) && csv_next(csv);
+    while (ok && csv->num_cells > 0)
+        ok = read_row(&reader, run) && csv_next(csv);
+    csv_close(csv);
     double sum = run->area.value + run->volts.value + run->empty_capacitance.value;
     for (int i = 0; i < 2; i++)
         sum += run->charges[i].value + run->drops[i].value;

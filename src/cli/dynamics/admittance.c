@@ -108,11 +108,17 @@ static void add_frequency(const fluctuations *of, double phase, double energy,
     double complex sum = 0;
     for (int lag = of->window - 1; lag >= 0; lag--)
         sum = sum * turn + increment(of, lag);
+    /* The terms oscillate and largely cancel, so short blocks would overstate the error. */
+    const int shortest_block = of->window / 2 + 1;
     block_average real = {0}, imaginary = {0};
+    double complex block = 0;
     for (int i = 0; i + of->window + 1 < of->record->count; i++) {
-        const double complex value = factor * deviation(of, i) * sum;
-        block_average_add(&real, creal(value));
-        block_average_add(&imaginary, cimag(value));
+        block += factor * deviation(of, i) * sum / shortest_block;
+        if ((i + 1) % shortest_block == 0) {
+            block_average_add(&real, creal(block));
+            block_average_add(&imaginary, cimag(block));
+            block = 0;
+        }
         sum = (sum - increment(of, i) + whole_turn * increment(of, i + of->window)) * conj(turn);
     }
     spectrum->frequencies[spectrum->count] = GIGAHERTZ_PER_RADIAN_PER_PS * phase / interval;

@@ -7,13 +7,19 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_RECORD_BYTES = 1 << 20, MAX_NUMBER_SIZE = 400 };
 
-void csv_add_text(FILE *stream, const char *text)
+static bool starts_as_formula(const char *text)
 {
     const char first = text[strspn(text, " \t\r\n")];
-    const bool is_formula = first != '\0' && strchr("=+-@", first);
+    return first != '\0' && strchr("=+-@", first);
+}
+
+void csv_add_text(FILE *stream, const char *text)
+{
+    const bool is_formula = starts_as_formula(text);
     const bool quoted = is_formula || text[0] == ' ' || strpbrk(text, ",;\"\t\r\n");
     fputs(quoted ? ",\"" : ",", stream);
     fputs(is_formula ? "'" : "", stream);
@@ -164,6 +170,25 @@ const char *csv_cell(const csv_reader *reader, int index)
     for (int i = 0; i < index; i++)
         cell += strlen(cell) + 1;
     return cell;
+}
+
+int csv_find_column(const csv_reader *csv, const char *heading, int start)
+{
+    int in_other_case = -1;
+    const char *cell = csv_cell(csv, 0);
+    for (int i = 0; i < csv->num_cells; i++, cell += strlen(cell) + 1) {
+        if (i >= start && strcmp(cell, heading) == 0)
+            return i;
+        if (i >= start && in_other_case < 0 && strcasecmp(cell, heading) == 0)
+            in_other_case = i;
+    }
+    return in_other_case;
+}
+
+const char *csv_text(const csv_reader *reader, int index)
+{
+    const char *cell = csv_cell(reader, index);
+    return cell + (cell[0] == '\'' && starts_as_formula(cell + 1));
 }
 
 bool csv_read_number(const csv_reader *csv, int column, bool is_whole, double *number)

@@ -42,6 +42,12 @@ bool csv_find_heading(csv_reader *reader, bool (*is_heading)(const csv_reader *r
 /* Of the present record, without quotes or the blanks around it. */
 const char *csv_cell(const csv_reader *reader, int index);
 
+/* The same, without the apostrophe that csv_add_text() may have put before it. */
+const char *csv_text(const csv_reader *reader, int index);
+
+/* The first column of that heading from `start` on, or else in another letter case, or -1. */
+int csv_find_column(const csv_reader *csv, const char *heading, int start);
+
 /* Where commas do not divide the cells, a value may have one for its decimal point. In a step it
  * could only mark thousands. */
 bool csv_read_number(const csv_reader *csv, int column, bool is_whole, double *number);
