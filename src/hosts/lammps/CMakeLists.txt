@@ -32,7 +32,7 @@ add_library(leyden_lammps SHARED
     command_leyden.cpp contradictions.cpp coupling.cpp electrode_outputs.cpp electrode_words.cpp
     fix_electrode.cpp fix_run_file.cpp keywords.c kspace_leyden.cpp live_model.cpp local_atoms.cpp
     messages.cpp needs.cpp pair_law.cpp pair_leyden.cpp pair_wrapper.cpp pair_zero.cpp roster.cpp
-    styles.cpp takeover.cpp)
+    run_record.cpp styles.cpp takeover.cpp)
 target_link_libraries(leyden_lammps PRIVATE leyden_lammps_settings)
 target_link_options(leyden_lammps PRIVATE LINKER:-z,nodelete)
 

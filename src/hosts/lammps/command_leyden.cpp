@@ -28,6 +28,9 @@ void CommandLeyden::command(int count, char **words)
         fix->write_checkpoint(words[1]);
     } else {
         const Keywords checked(lmp, count, words); // before the present fix is lost
+        if (checked.record)
+            stop(lmp,
+                 "the keyword record is for the suffix alone: give leyden analyze this run file");
         if (!domain->box_exist)
             stop(lmp, "there are no atoms yet: put the command after read_data or read_restart");
         if (fix)

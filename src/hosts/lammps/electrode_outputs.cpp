@@ -49,6 +49,32 @@ void FixElectrode::take_results(const Coupling &present, bool for_ghosts)
     if (for_ghosts)
         comm->forward_comm(this);
     warn_of_net_charge();
+    if (given.has_field && heights)
+        warn_of_boundary(present);
+}
+
+void FixElectrode::record(bool starts_run)
+{
+    takeover->record(
+        {given, thomas_fermi, targets, charges, potentials, total + electrolyte_charge},
+        starts_run);
+}
+
+// ELECTRODE's field leaves no voltage across the box's faces, and leyden's none across the empty
+// gap. Those are one place unless an electrode atom lies between them.
+void FixElectrode::warn_of_boundary(const Coupling &present)
+{
+    double bottom = 0;
+    check_locally(lmp, leyden_get_setting(present.context(), LEYDEN_SETTING_BOTTOM, &bottom));
+    const auto period_of = [&](double z) {
+        return std::floor((z - bottom / ANGSTROM) / domain->zprd);
+    };
+    if (period_of(heights->front()) != period_of(heights->back()))
+        warn(lmp, "the empty gap behind the electrodes is not at the box's faces along z, so the "
+                  "charges differ from ELECTRODE's: leyden's ffield puts the voltage across the "
+                  "liquid, and ELECTRODE's does so only once the cell is shifted to bring that "
+                  "gap to the faces");
+    heights.reset();
 }
 
 // ELECTRODE's matrix lacks the energy's terms in the cell's net charge.

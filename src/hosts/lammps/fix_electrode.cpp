@@ -162,8 +162,14 @@ void FixElectrode::add_to(leyden_model *model, const Roster &roster, const Units
         check_shared(lmp, leyden_model_free_total_charge(model));
     check_shared(lmp, leyden_model_set_moving_electrodes(model, is_mobile));
     electrolyte_charge = 0;
-    for (const Member &member : roster.members)
-        electrolyte_charge += member.is_electrode ? 0 : member.charge;
+    heights = {INFINITY, -INFINITY};
+    for (const Member &member : roster.members) {
+        const double z = member.position[2];
+        if (member.is_electrode)
+            heights = {std::min(z, heights->front()), std::max(z, heights->back())};
+        else
+            electrolyte_charge += member.charge;
+    }
     applied.assign(size(), 0);
     capacitances.clear();
 }
@@ -222,10 +228,11 @@ void FixElectrode::control(Coupling &present)
     coupling = &present;
     std::vector<double> values = read_settings();
     const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+    if (given.control == ElectrodeWords::CHARGES && given.is_symmetric)
+        values.back() -= sum;
+    targets = values;
     if (given.control == ElectrodeWords::THERMOPOTENTIOSTAT)
         values = advance(values[1] - values[0]);
-    else if (holds_charges() && given.is_symmetric)
-        values.back() -= sum;
     // Potentials that were computed from the array say which charges they are for. See
     // find_matrices().
     if (is_free_slab() && !(has_solved && std::abs(sum) <= 1e-6 * (1 + std::abs(values[0]))))

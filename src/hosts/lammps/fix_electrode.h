@@ -25,7 +25,7 @@ class FixElectrode : public Fix
 
     int setmask() override
     {
-        return FixConst::PRE_FORCE;
+        return FixConst::PRE_FORCE | FixConst::END_OF_STEP;
     }
     void init() override;
     void setup_pre_force(int) override
@@ -35,6 +35,14 @@ class FixElectrode : public Fix
     void pre_force(int) override
     {
         is_time_step = true;
+    }
+    void setup(int) override
+    {
+        record(true);
+    }
+    void end_of_step() override
+    {
+        record(false);
     }
     int modify_param(int count, char **words) override;
     double compute_scalar() override;
@@ -69,7 +77,9 @@ class FixElectrode : public Fix
     }
     bool is_free_slab() const;
     void set_widths(leyden_model *model, const Roster &roster) const;
+    void record(bool starts_run);
     void warn_of_net_charge();
+    void warn_of_boundary(const Coupling &present);
     void remove_field_energies(const Coupling &present, double *energies) const;
     void apply(const std::vector<double> &values);
     void solve();
@@ -83,9 +93,10 @@ class FixElectrode : public Fix
     Marsaglia noise;
     double total = 0, electrolyte_charge = 0;
     bool is_time_step = false, is_mobile = false, has_warned = false;
+    std::optional<std::array<double, 2>> heights; // the electrodes' range, until it is checked
 
-    Coupling *coupling = nullptr; // that of the latest evaluation
-    std::vector<double> applied, charges, potentials;
+    Coupling *coupling = nullptr;                              // that of the latest evaluation
+    std::vector<double> targets, applied, charges, potentials; // the first is what the input sets
     std::vector<double> capacitances, elastances; // as ELECTRODE's array has them; empty until read
     bool is_reading_settings = false, has_solved = false;
 };

@@ -114,7 +114,7 @@ static bool is(const parser *at, const char *keyword)
 static int find_option(const parser *at)
 {
     char known[1024] = "potential, charge, parameter, electrode_forces, energy, allow_pair, "
-                       "checkpoint, restart, tolerance, service";
+                       "checkpoint, restart, record, tolerance, service";
     const char *keyword = NULL;
     for (int i = 0; (keyword = leyden_option_text(i, LEYDEN_OPTION_KEYWORD)); i++) {
         if (is(at, keyword))
@@ -168,6 +168,9 @@ static void read_keyword(parser *at)
     } else if (is(at, "checkpoint")) {
         given->checkpoint_interval = next_count(at);
         given->checkpoint = next_word(at);
+    } else if (is(at, "record")) {
+        given->record_interval = next_count(at);
+        given->record = next_word(at);
     } else if (is(at, "restart")) {
         given->restart = next_word(at);
     } else if (is(at, "gpu")) {

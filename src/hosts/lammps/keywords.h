@@ -29,8 +29,8 @@ typedef struct keywords {
     double tolerance; /* 0 keeps the model's */
     bool has_electrode_forces, always_has_energy, seeks_service;
     double timeout;
-    const char *restart, *checkpoint, *matrix_file; /* or NULL */
-    int checkpoint_interval;
+    const char *restart, *checkpoint, *matrix_file, *record; /* or NULL */
+    int checkpoint_interval, record_interval;
     int num_gpus, gpus[MAX_GPUS];
 
     int num_controls, num_allowed_pairs;

@@ -149,7 +149,7 @@ void add_four_site_waters(LAMMPS *lmp, leyden_model *model, const ForceField &fi
                 stop(lmp, "the two ids after the TIP4P oxygen %lld must be its hydrogens'",
                      static_cast<long long>(tag));
         check_shared(
-            lmp, leyden_model_add_four_site_water(model, id, id + 1, id + 2, field.site_weight));
+            lmp, leyden_model_add_four_site_water(model, id, id + 1, id + 2, field.site_weight()));
     }
 }
 
@@ -202,7 +202,7 @@ std::vector<double> ForceField::key(LAMMPS *lmp) const
         numbers.insert(numbers.end(), more);
     };
     add({1.0 * law.is_lennard_jones, 1.0 * law.is_shifted, law.cutoff, 1.0 * has_coulomb,
-         1.0 * is_slab, cutoff, 1.0 * oxygen, 1.0 * hydrogen, site_weight});
+         1.0 * is_slab, cutoff, 1.0 * oxygen, 1.0 * hydrogen, site_weight()});
     for (const PairLaw::Coefficients &pair : law.coefficients.all())
         numbers.insert(numbers.end(), pair.begin(), pair.end());
     numbers.insert(numbers.end(), coulomb_terms.all().begin(), coulomb_terms.all().end());

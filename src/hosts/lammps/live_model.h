@@ -15,8 +15,14 @@ struct ForceField {
     TypeTable<unsigned char> coulomb_terms; // how many styles give each pair of types one
     double cutoff = 0, tolerance = 0;
     std::array<double, 4> coulomb_weights{}, law_weights{};
-    int oxygen = 0, hydrogen = 0; // the types of four-site water, if any
-    double site_weight = 0;       // of each hydrogen
+    int oxygen = 0, hydrogen = 0;                         // the types of four-site water, if any
+    double site_distance = 0, bond_length = 0, angle = 0; // its shape; the last in radians
+
+    /// Of each hydrogen.
+    double site_weight() const
+    {
+        return oxygen > 0 ? site_distance / (2 * bond_length * std::cos(angle / 2)) : 0;
+    }
 
     /// Numbers that differ if the model would, apart from its tolerance. They include the
     /// exclusions of neigh_modify.

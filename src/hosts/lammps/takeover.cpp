@@ -32,11 +32,11 @@ constexpr double FLOAT_ACCURACY = 5e-8;  // relative, as kspace_style takes it; 
 
 void read_four_site_water(LAMMPS *lmp, PairLeyden &pair, ForceField &field)
 {
-    const double angle = lmp->force->angle->equilibrium_angle(pair.setting<int>("typeA"));
-    const double length = lmp->force->bond->equilibrium_distance(pair.setting<int>("typeB"));
+    field.angle = lmp->force->angle->equilibrium_angle(pair.setting<int>("typeA"));
+    field.bond_length = lmp->force->bond->equilibrium_distance(pair.setting<int>("typeB"));
     field.oxygen = pair.setting<int>("typeO");
     field.hydrogen = pair.setting<int>("typeH");
-    field.site_weight = pair.setting<double>("qdist") / (2 * length * std::cos(angle / 2));
+    field.site_distance = pair.setting<double>("qdist");
 }
 
 } // namespace
@@ -121,6 +121,8 @@ void Takeover::read_options()
 void Takeover::follow_settings()
 {
     read_options();
+    if (options->record && !electrodes && is_new_run)
+        warn(lmp, "this run has no fix electrode, so it is not recorded");
     field = read_force_field();
     units = Units::of(lmp);
     // This takes in a dielectric, and LAMMPS's own roundings of the constants.
@@ -213,6 +215,16 @@ void Takeover::begin(int eflag, int vflag)
     if (electrodes)
         electrodes->control(*coupling);
     coupling->begin(request);
+}
+
+void Takeover::record(const ElectrodeReport &report, bool starts_run)
+{
+    if (!coupling || !options->record)
+        return;
+    if (starts_run)
+        record_model(coupling->ranks(), options->record, field, Roster(lmp, interests), report);
+    if (lmp->update->ntimestep % options->record_interval == 0)
+        series.add_row(coupling->ranks(), options->record, report);
 }
 
 void Takeover::add_energies(Pair &tallies) const

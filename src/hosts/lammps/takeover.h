@@ -4,6 +4,7 @@
 
 #include "live_model.h"
 #include "pair_leyden.h"
+#include "run_record.h"
 
 namespace leyden_lammps
 {
@@ -26,6 +27,8 @@ class Takeover
     void begin(int eflag, int vflag);
     /// Adds the forces to the atoms, and the energy and the virial to a pair style's tallies.
     void end(Pair &tallies);
+    /// Writes what the keyword `record` asks for at this step, if anything.
+    void record(const ElectrodeReport &report, bool starts_run);
 
     /// The context as it is now, or none.
     const Coupling *present() const
@@ -59,6 +62,7 @@ class Takeover
     Roster roster;
     LiveModel live;
     std::unique_ptr<Coupling> coupling;
+    SeriesFile series;
     int builds_in_run = 0;
     bool is_new_run = true, is_pending = false, needs_electrode_forces = true;
 };

@@ -26,7 +26,7 @@ if(TARGET leyden-lmp)
     list(APPEND environment LEYDEN_LMP=$<TARGET_FILE:leyden-lmp>)
 endif()
 
-foreach(suite suffix trajectories command refusals endings manual)
+foreach(suite suffix trajectories command refusals endings manual record)
     set(name test_lammps_${suite})
     add_leyden_test(${name} cpu 1 ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/run.py
                     ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)

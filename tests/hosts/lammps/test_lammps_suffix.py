@@ -155,6 +155,16 @@ def test_ghosts_reach_to_a_bonds_rest_length_and_follow_a_strain(tmp_path):
     assert_close(result.runs()[-1]["f_strain[1]"], result.runs()[-1]["c_virial[1]"], 1e-5)
 
 
+def test_a_finite_field_charges_the_liquid_wherever_the_box_ends(tmp_path, sides):
+    """ELECTRODE gives these charges only if the empty gap is at the faces."""
+    name, shift = "a finite field, by atom", "displace_atoms all move 0 0 11 units box\n"
+    script = CASES[name].replace("thermo_style", shift + "thermo_style")
+    ours = succeed(tmp_path, script, FILES, flags=SUFFIX)
+    assert_close(ours.runs()[0]["c_top"], sides[1][name].runs()[0]["c_top"], 3e-4)
+    warning = "the empty gap behind the electrodes is not at the box's faces"
+    assert ours.output.count(warning) == 1 and warning not in sides[0][name].output
+
+
 def test_the_force_error_is_about_the_accuracy(tmp_path):
     script = start("lj/cut/coul/long 6", "p p p").replace("cell.data", "water.data")
     for accuracy in ("1e-4", "1e-6", "1e-10"):
