@@ -9,12 +9,20 @@ endforeach()
 
 add_library(leyden_python MODULE ../bridge/bridge.c)
 target_link_libraries(leyden_python PRIVATE leyden_c_settings leyden::leyden ${CMAKE_DL_LIBS})
-set_target_properties(leyden_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
+
+# leyden.analysis runs a copy of the program, which so is always of the package's own version.
+add_executable(leyden-program ../../cli/main.c)
+target_include_directories(leyden-program PRIVATE ../..)
+target_link_libraries(leyden-program PRIVATE leyden_c_settings leyden_cli leyden::leyden)
+
+set_target_properties(leyden_python leyden-program PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${package} RUNTIME_OUTPUT_DIRECTORY ${package}
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/${LEYDEN_PACKAGE_TO_LIBRARY}")
-install(TARGETS leyden_python DESTINATION ${LEYDEN_PYTHON_DESTINATION}/leyden COMPONENT python)
+install(TARGETS leyden_python leyden-program
+        DESTINATION ${LEYDEN_PYTHON_DESTINATION}/leyden COMPONENT python)
 
 # All that a wheel holds.
-add_custom_target(leyden_package DEPENDS leyden_python)
+add_custom_target(leyden_package DEPENDS leyden_python leyden-program)
 if(TARGET leyden_openmm_plugin)
     add_dependencies(leyden_package leyden_openmm_plugin)
 endif()

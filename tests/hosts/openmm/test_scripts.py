@@ -10,6 +10,8 @@ from pathlib import Path
 
 from comparison import PLATFORM
 
+import leyden.analysis
+
 EXAMPLE = Path(__file__).parents[3] / "docs" / "examples" / "openmm_capacitor.py"
 
 SCRIPT = """
@@ -83,3 +85,23 @@ class Scripts(unittest.TestCase):
             means = [row["value"] for row in csv.DictReader(file) if row["quantity"] == "charge"]
         recorded = sum(float(row["charge of electrode 1 (e)"]) for row in rows) / len(rows)
         self.assertAlmostEqual(float(means[1]), recorded, delta=2e-3)
+
+    @unittest.skipIf(PLATFORM in ("Reference", "OpenCL"), "the fast platforms are enough")
+    def test_the_example_of_several_voltages_leads_to_a_curve(self) -> None:
+        options = f"--platform {PLATFORM} --volts 0 4 --settle 0 --sample 0.5".split()
+        self.run_program(sys.executable, EXAMPLE.with_name("water_curve.py"), *options)
+        settings = {"state": self.folder / "state.xml", "boundary": "finite_field"}
+        with self.assertWarns(leyden.LeydenWarning) as caught:  # one frame has no fluctuations
+            runs = [
+                leyden.analysis.analyze(
+                    self.folder / "system.xml",
+                    self.folder / f"{volts}V.xtc",
+                    series=self.folder / f"{volts}V.csv",
+                    **settings,
+                )
+                for volts in (0, 4)
+            ]
+        self.assertNotIn("is it the record", str([str(each.message) for each in caught.warnings]))
+        table = leyden.analysis.curve(runs).capacitance
+        (slope,) = table["value"][table["quantity"] == "capacitance_by_slope"]
+        self.assertGreater(slope, 2 * runs[0].summary["empty_capacitance_per_area"].value)
