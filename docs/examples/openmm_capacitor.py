@@ -63,17 +63,15 @@ def build_cell(volts: float) -> tuple[app.Topology, mm.System, np.ndarray]:
     return topology, system, positions
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--platform", help="OpenMM's; by default its fastest")
-    parser.add_argument("--steps", type=int, default=10000)
-    parser.add_argument("--volts", type=float, default=2)
-    arguments = parser.parse_args()
-
-    topology, system, positions = build_cell(arguments.volts)
-    leyden.openmm.enable()
-    integrator = mm.LangevinMiddleIntegrator(300, 1, 0.002)
-    platform = mm.Platform.getPlatformByName(arguments.platform) if arguments.platform else None
+def start_simulation(
+    topology: app.Topology,
+    system: mm.System,
+    positions: np.ndarray,
+    integrator: mm.Integrator,
+    platform_name: str | None,
+) -> app.Simulation:
+    """Relaxes the cell, and writes the System and the State that `leyden analyze` needs."""
+    platform = mm.Platform.getPlatformByName(platform_name) if platform_name else None
     simulation = app.Simulation(topology, system, integrator, platform)
     simulation.context.setPositions(positions)
     simulation.minimizeEnergy(maxIterations=50)
@@ -81,6 +79,20 @@ def main() -> None:
 
     Path("system.xml").write_text(mm.XmlSerializer.serialize(system))
     simulation.saveState("state.xml")
+    return simulation
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--platform", help="OpenMM's; by default its fastest")
+    parser.add_argument("--steps", type=int, default=10000)
+    parser.add_argument("--volts", type=float, default=2)
+    arguments = parser.parse_args()
+
+    cell = build_cell(arguments.volts)
+    leyden.openmm.enable()
+    integrator = mm.LangevinMiddleIntegrator(300, 1, 0.002)
+    simulation = start_simulation(*cell, integrator, arguments.platform)
     simulation.reporters.append(app.DCDReporter("run.dcd", 50, enforcePeriodicBox=False))
     simulation.reporters.append(leyden.openmm.SeriesReporter("series.csv", 50))
     simulation.step(arguments.steps)

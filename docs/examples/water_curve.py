@@ -7,11 +7,10 @@ and 1V.csv. Heavy hydrogens allow a long step. They change the dynamics, but no 
 import argparse
 import math
 import time
-from pathlib import Path
 
 import openmm as mm
 from openmm import app
-from openmm_capacitor import build_cell
+from openmm_capacitor import build_cell, start_simulation
 
 import leyden.openmm
 from leyden import VOLT
@@ -36,13 +35,7 @@ coulomb = next(f for f in system.getForces() if isinstance(f, mm.ConstantPotenti
 
 leyden.openmm.enable(boundary="finite_field")  # the field then follows the voltage
 integrator = mm.LangevinMiddleIntegrator(300, 0.5, STEP)
-platform = mm.Platform.getPlatformByName(arguments.platform) if arguments.platform else None
-simulation = app.Simulation(topology, system, integrator, platform)
-simulation.context.setPositions(positions)
-simulation.minimizeEnergy(maxIterations=50)
-simulation.context.setVelocitiesToTemperature(300)
-Path("system.xml").write_text(mm.XmlSerializer.serialize(system))
-simulation.saveState("state.xml")
+simulation = start_simulation(topology, system, positions, integrator, arguments.platform)
 
 for done, volts in enumerate(arguments.volts):
     end = time.monotonic() + (deadline - time.monotonic()) / (len(arguments.volts) - done)
