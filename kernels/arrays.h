@@ -39,11 +39,19 @@ typedef struct double_box {
     bool periodic, triclinic;
 } double_box;
 
-enum { SHORT_POLYNOMIAL = 10, LONG_FLOAT_POLYNOMIAL = 16, LONG_DOUBLE_POLYNOMIAL = 28 };
+enum { SHORT_POLYNOMIAL = 8, LONG_FLOAT_POLYNOMIAL = 16, LONG_DOUBLE_POLYNOMIAL = 28 };
 
 typedef struct lennard_jones_entry {
     double sigma, four_epsilon;
 } lennard_jones_entry;
+
+/* Ewald's division of 1/r between the pairs and the grid. All zero without PME. */
+typedef struct ewald_splitting {
+    double alpha; /* 1/nm; the grid's part is 2 alpha / sqrt(pi) at r = 0 */
+    double range; /* of the pairs' part, nm */
+    double shape; /* of the compact splitting's window; 0 for the Gaussian splitting */
+    double scale; /* one over that window's mean */
+} ewald_splitting;
 
 /* Every method's Coulomb energy is k q q (1/r - Q(t)), and its force over r is
  * k q q (1/r^3 - P(t)), for polynomials in t = argument_scale r^2 - 1. */
@@ -56,8 +64,8 @@ typedef struct pair_law {
     bool is_shifted, mixes_geometrically;
     int num_types;                    /* 0 without a table */
     const lennard_jones_entry *table; /* by pair of types */
-    double splitting;                 /* 0 without PME */
-    int num_terms;                    /* SHORT_POLYNOMIAL (floats only), or the long one */
+    ewald_splitting splitting;
+    int num_terms; /* SHORT_POLYNOMIAL (floats only), or the long one */
     double argument_scale;
     double force_terms[LONG_DOUBLE_POLYNOMIAL], energy_terms[LONG_DOUBLE_POLYNOMIAL];
     const expression_law *expressions; /* in CPU memory; NULL for none */
@@ -250,7 +258,7 @@ typedef struct boundary_place {
 
 /* What a charge feels beside its pairs and the grid. */
 typedef struct surroundings {
-    double splitting;
+    double splitting;  /* its alpha */
     double background; /* the potential of the background that neutralises one unit of charge */
     double electrolyte_charge;
     bool is_slab, has_finite_field, has_external_field;

@@ -1078,13 +1078,16 @@ leyden_status leyden_get_statistic(const leyden_context *context, leyden_statist
                                    int64_t *value);
 
 typedef enum leyden_setting {
-    LEYDEN_SETTING_CUTOFF = 0,       /**< nm; 0 for none */
-    LEYDEN_SETTING_PADDING = 1,      /**< nm */
-    LEYDEN_SETTING_SPLITTING = 2,    /**< 1/nm; 0 without PME */
+    LEYDEN_SETTING_CUTOFF = 0,  /**< nm; 0 for none */
+    LEYDEN_SETTING_PADDING = 1, /**< nm */
+    LEYDEN_SETTING_SPLITTING =
+        2, /**< 1/nm; 0 without PME. The grid's part of 1/r is 2/sqrt(pi) times this at r = 0 */
     LEYDEN_SETTING_SLAB_VACUUM = 3,  /**< nm, at the latest evaluation */
     LEYDEN_SETTING_CG_TOLERANCE = 4, /**< kJ/mol/e */
-    LEYDEN_SETTING_BOTTOM = 5 /**< nm: the z of the boundary below a slab or a finite field, at the
+    LEYDEN_SETTING_BOTTOM = 5, /**< nm: the z of the boundary below a slab or a finite field, at the
                                    latest evaluation; that of the origin in a periodic cell */
+    LEYDEN_SETTING_COULOMB_RANGE = 6 /**< nm, at which PME's pairs end; 0 without PME. It and the
+                                        splitting are chosen with the grid */
 } leyden_setting;
 
 leyden_status leyden_get_setting(const leyden_context *context, leyden_setting setting,

@@ -103,8 +103,8 @@ SPECIALISED void fill_columns(const matrix_problem *problem, int order, int left
                 const double reciprocal = reciprocal_in_windows(
                     problem, order, &problem->footprints[row], &columns[column - left]);
                 matrix[(int64_t)column * size + row] =
-                    matrix_element(problem->atoms, problem->box, problem->law->cutoff,
-                                   problem->around, row, column, reciprocal) +
+                    matrix_element(problem->atoms, problem->box, problem->law, problem->around, row,
+                                   column, reciprocal) +
                     problem->shift;
             }
         }

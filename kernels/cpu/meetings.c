@@ -6,7 +6,6 @@ void VARIANT(start_meetings)(meeting_list *list, const tile_pass *pass)
     list->atoms = pass->atoms;
     list->box = round_box(pass->box);
     list->law = round_law(pass->law);
-    list->has_short_polynomial = pass->law->num_terms == SHORT_POLYNOMIAL;
     /* The law calls every table shaped, and these loops tell the two apart. */
     list->law.lennard_jones_is_shaped = pass->law->switching_distance < pass->law->cutoff;
     const int types = list->law.table && list->law.num_types <= LANES ? list->law.num_types : 0;
@@ -153,7 +152,8 @@ int VARIANT(find_overlaps)(const meeting_list *list, int index,
         widths[j] = ((const real *)list->atoms->squared_widths)[source->slots[j]];
         widest = real_max(widest, widths[j]);
     }
-    const real limit = real_min(GAUSSIAN_REACH * (row->widest + widest), list->law.squared_cutoff);
+    const real limit =
+        real_min(GAUSSIAN_REACH * (row->widest + widest), list->law.squared_coulomb_cutoff);
     uint32_t candidates = list->met[index];
     /* Gaussians reach less far than the cutoff, so one shift serves them in a narrower box. */
     if (row->one_shift || one_shift_serves(&list->box, row->shape.half, (real)sqrt(limit)))

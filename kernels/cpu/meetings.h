@@ -30,7 +30,6 @@ typedef struct meeting_list {
     const atom_arrays *atoms;
     real_box box;
     real_law law;
-    bool has_short_polynomial;
     real short_table[LANES][2][LANES]; /* sigmas and 4 epsilons, if a vector holds all types */
     row_atoms row;
 

@@ -45,7 +45,7 @@ typedef struct pme_state {
     const worker_team *team;
     grid_map map;
     double_box box;
-    double splitting;
+    ewald_splitting splitting;
 
     /* Distances between lines and between planes, in real and in complex numbers. */
     int64_t line, plane, spectrum_line, spectrum_plane;

@@ -135,13 +135,13 @@ static void find_influence(const cpu_state *state, index_range sheets)
             for (int k = 0; k <= size[2] / 2; k++) {
                 const double weight = ewald_kernel(&pme->box, &pme->grid, pme->splitting, i, j, k) *
                                       along_a[i] * along_b[j] * along_c[k];
-                line[k] = weight < 1e-24 ? 0 : (real)weight;
+                line[k] = fabs(weight) < 1e-24 ? 0 : (real)weight;
             }
         }
     }
 }
 
-void VARIANT(set_pme_box)(void *opaque, const double_box *box, double splitting)
+void VARIANT(set_pme_box)(void *opaque, const double_box *box, ewald_splitting splitting)
 {
     const cpu_state *state = opaque;
     pme_state *pme = state->pme;

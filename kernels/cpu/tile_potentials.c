@@ -19,7 +19,7 @@ SPECIALISED real pair_coupling(const meeting_list *list, int num_terms, bool one
     const lane_atoms *lanes = &list->lanes[index];
     const real r2 = squared_norm(pair_separation(list, one_shift, i, lanes, j));
     const real potential = coulomb_term(&list->law, num_terms, r2, inverse_sqrt(r2)).energy;
-    bool counts = r2 < list->law.squared_cutoff;
+    bool counts = r2 < list->law.squared_coulomb_cutoff;
     counts &= is_allowed(&list->stretch.first[index], i, j);
     return counts ? potential : 0;
 }
@@ -42,7 +42,7 @@ SPECIALISED void add_point_charges(potential_work *restrict work, int num_terms,
 
 SPECIALISED void add_stretch(potential_work *restrict work, bool one_shift)
 {
-    if (!LEYDEN_DOUBLE_PAIRS && work->list.has_short_polynomial)
+    if (!LEYDEN_DOUBLE_PAIRS && work->list.law.has_short_polynomial)
         add_point_charges(work, SHORT_POLYNOMIAL, one_shift);
     else
         add_point_charges(work, LONG_POLYNOMIAL, one_shift);

@@ -49,21 +49,23 @@ SPECIALISED void add_pair(tile_work *restrict work, const real_law *law, const l
     const lane_atoms *lanes = &work->list.lanes[index];
     const real3 d = pair_separation(&work->list, form->one_shift, i, lanes, j);
     const real r2 = squared_norm(d), inverse_r = inverse_sqrt(r2);
-    bool counts = r2 < law->squared_cutoff;
+    const bool has_coulomb = r2 < law->squared_coulomb_cutoff;
+    bool counts =
+        form->lennard_jones == WITHOUT_LENNARD_JONES ? has_coulomb : r2 < law->squared_cutoff;
     if (form->masked)
         counts &= is_allowed(&work->list.stretch.first[index], i, j);
     const real charges = row->charge[i] * lanes->charge[j];
     const pair_term coulomb = coulomb_term(law, form->num_terms, r2, inverse_r);
     real force = charges * coulomb.force;
     if (form->with_energy)
-        work->energies.coulomb[j] += counts ? charges * coulomb.energy : 0;
+        work->energies.coulomb[j] += counts & has_coulomb ? charges * coulomb.energy : 0;
     if (form->lennard_jones != WITHOUT_LENNARD_JONES) {
         const real2 lane = {form->has_table ? entries->sigma[j] : lanes->size[j],
                             lanes->strength[j] * (form->has_table ? entries->four_epsilon[j] : 1)};
         const real2 own = {form->has_table ? 1 : row->size[i], row->strength[i]};
         const pair_term term =
             lennard_jones_pair(law, form->lennard_jones, lane, own, r2, inverse_r);
-        force += term.force;
+        force = (has_coulomb ? force : 0) + term.force;
         if (form->with_energy)
             work->energies.lennard_jones[j] += counts ? term.energy : 0;
     }
@@ -150,7 +152,7 @@ SPECIALISED void meet_packets(tile_work *restrict work, int num_terms, bool with
 
 static void add_point_pairs(tile_work *work, bool with_energy)
 {
-    const bool is_short = !LEYDEN_DOUBLE_PAIRS && work->list.has_short_polynomial;
+    const bool is_short = !LEYDEN_DOUBLE_PAIRS && work->list.law.has_short_polynomial;
     if (is_short && with_energy)
         meet_packets(work, SHORT_POLYNOMIAL, true);
     else if (is_short)

@@ -11,7 +11,7 @@ struct matrix_work {
     atom_arrays atoms;
     double_box box;
     grid_map map;
-    double cutoff;
+    pair_law law;
     surroundings around;
     double shift;
     grid_footprint *footprints;
@@ -42,7 +42,7 @@ __global__ static void __launch_bounds__(PATCH *PATCH)
                                                  &work.footprints[row], &work.footprints[column]);
     work.matrix[static_cast<int64_t>(column) * size + row] =
         work.shift +
-        matrix_element(&work.atoms, &work.box, work.cutoff, &work.around, row, column, reciprocal);
+        matrix_element(&work.atoms, &work.box, &work.law, &work.around, row, column, reciprocal);
 }
 
 void build_matrix(void *opaque, const atom_arrays *atoms, const double_box *box,
@@ -53,7 +53,7 @@ void build_matrix(void *opaque, const atom_arrays *atoms, const double_box *box,
     matrix_work work = {*atoms,
                         *box,
                         make_grid_map(box, &s.pme.grid),
-                        law->cutoff,
+                        *law,
                         *around,
                         shift,
                         nullptr,

@@ -35,7 +35,7 @@ __device__ static int3 indices_of_wave(const pme_grid &grid, int64_t wave)
 }
 
 // A thread owns one wave.
-__global__ static void find_influence(pme_grid grid, double_box box, double splitting,
+__global__ static void find_influence(pme_grid grid, double_box box, ewald_splitting splitting,
                                       const double *factors, real *influence)
 {
     const int64_t wave = thread_index();
@@ -48,8 +48,8 @@ __global__ static void find_influence(pme_grid grid, double_box box, double spli
 }
 
 // A thread owns one wave.
-__global__ static void weigh_waves(pme_grid grid, double_box box, double splitting, int component,
-                                   real *influence)
+__global__ static void weigh_waves(pme_grid grid, double_box box, ewald_splitting splitting,
+                                   int component, real *influence)
 {
     const int64_t wave = thread_index();
     if (wave >= num_waves(grid))
@@ -95,7 +95,7 @@ __global__ static void apply_influence(real2 *spectrum, const real *influence, i
 
 // Threads take the waves in turn, and a warp owns one floating-point sum. The number of blocks
 // follows from the grid alone, and so do the bits.
-__global__ static void add_wave_virials(pme_grid grid, double_box box, double splitting,
+__global__ static void add_wave_virials(pme_grid grid, double_box box, ewald_splitting splitting,
                                         const real2 *spectrum, const real *influence, tally *totals)
 {
     const int64_t step = static_cast<int64_t>(gridDim.x) * blockDim.x;
@@ -159,7 +159,7 @@ void plan_pme(void *opaque, const atom_arrays *atoms, const pme_grid *grid)
     launch_each(s, find_deconvolutions, frequencies, *grid, pme.deconvolutions);
 }
 
-void set_pme_box(void *opaque, const double_box *box, double splitting)
+void set_pme_box(void *opaque, const double_box *box, ewald_splitting splitting)
 {
     state &s = state_of(opaque);
     pme_state &pme = s.pme;

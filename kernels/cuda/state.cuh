@@ -33,7 +33,7 @@ struct list_state {
 struct pme_state {
     pme_grid grid;
     double_box box;
-    double splitting;
+    ewald_splitting splitting;
     void *cells; // integer charges; zero except during a spread
     void *charges, *potentials, *spectrum, *influence;
     double *deconvolutions; // along a, then b, then c

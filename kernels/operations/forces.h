@@ -99,7 +99,7 @@ typedef struct force_operations {
     /* Allocates grids and plans transforms; may be called again with another grid. */
     void (*plan_pme)(void *state, const atom_arrays *atoms, const pme_grid *grid);
     /* Computes the influence function. The PME operations below use this box. */
-    void (*set_pme_box)(void *state, const double_box *box, double splitting);
+    void (*set_pme_box)(void *state, const double_box *box, ewald_splitting splitting);
     /* Multiplies the influence function by wave_virial_factor(), until set_pme_box() renews it. */
     void (*weigh_influence)(void *state, int component);
     /* Spreads a set onto an empty grid, or adds it to the grid's charges.

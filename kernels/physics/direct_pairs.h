@@ -119,7 +119,8 @@ FORMULA void add_direct_pair(const rounded_pass *pass, bool potential_only, int 
     const real r2 = near->r2[i], inverse_r = near->inverse_r[i];
     const real charge = (real)COULOMB_CONSTANT * points[other].w;
     real central = 0;
-    if (charge != 0 && (potential_only || points[slot].w != 0)) {
+    if (charge != 0 && r2 < pass->law.squared_coulomb_cutoff &&
+        (potential_only || points[slot].w != 0)) {
         const real *widths = (const real *)pass->atoms.squared_widths;
         const real squared_width = widths[slot] + widths[other];
         pair_term term = {near->force[i], near->energy[i]};

@@ -53,7 +53,7 @@ FORMULA void add_ordinary_parts(const atom_arrays *atoms, const double_box *box,
     const real r2 = squared_norm(d);
     if (!(r2 < law->squared_cutoff))
         return;
-    if (!kind->replaces_coulomb && charges != 0) {
+    if (!kind->replaces_coulomb && charges != 0 && r2 < law->squared_coulomb_cutoff) {
         const pair_term term = ordinary_coulomb(atoms, law, pair, r2);
         add_pair_force(&result->force, charges * term.force, d);
         result->ordinary_force += charges * term.force;
@@ -89,7 +89,7 @@ FORMULA exception_result exception_terms(const atom_arrays *atoms, const double_
     exception_result result = {{0, 0, 0}, 0, 0, 0, 0, false};
     real force = 0;
     if (kind.replaces_coulomb && law->splitting > 0) {
-        const pair_term term = reciprocal_exclusion_term(law->splitting, r2);
+        const pair_term term = reciprocal_exclusion_term(law, r2);
         force += charges * term.force;
         result.coulomb += charges * term.energy;
     }
@@ -143,8 +143,8 @@ FORMULA real exception_coupling(const atom_arrays *atoms, const double_box *box,
     const real r2 = squared_norm(
         exception_separation(atoms, box, pair, exceptions->periodic || !kind.replaces_coulomb));
     if (!kind.replaces_coulomb)
-        return r2 < law->squared_cutoff ? ordinary_coulomb(atoms, law, pair, r2).energy : 0;
-    return (law->splitting > 0 ? reciprocal_exclusion_term(law->splitting, r2).energy : 0) +
+        return r2 < law->squared_coulomb_cutoff ? ordinary_coulomb(atoms, law, pair, r2).energy : 0;
+    return (law->splitting > 0 ? reciprocal_exclusion_term(law, r2).energy : 0) +
            (kind.coulomb_weight != 0 ? (real)kind.coulomb_weight * inverse_sqrt(r2) : 0);
 }
 

@@ -73,47 +73,51 @@ FORMULA double reciprocal_element(const real *green, const int size[3], int orde
 }
 
 /* The real-space part of an element at a squared distance, which may be zero. */
-FORMULA double screened_gaussians(const atom_metal *a, const atom_metal *b, double splitting,
+FORMULA double screened_gaussians(const atom_metal *a, const atom_metal *b, const pair_law *law,
                                   double r2)
 {
     const double r = sqrt(fmax(r2, 1e-30)), width = hypot(a->gaussian_width, b->gaussian_width);
-    return COULOMB_CONSTANT * (erf(r / width) - erf(splitting * r)) / r;
+    double smooth = 0;
+    for (int i = law->num_terms - 1; i >= 0; i--)
+        smooth = smooth * (law->argument_scale * r2 - 1) + law->energy_terms[i];
+    return COULOMB_CONSTANT * (erf(r / width) / r - smooth);
 }
 
-/* The same from all images within the cutoff. With itself an atom has all but the nearest. */
+/* The same from all images within Coulomb's range. With itself an atom has all but the nearest. */
 FORMULA double sum_over_images(const atom_metal *a, const atom_metal *b, const double_box *box,
-                               double cutoff, double splitting, double_vector apart)
+                               const pair_law *law, double_vector apart)
 {
+    const double cutoff = law->coulomb_cutoff;
     const double_vector reach = {cutoff, cutoff, cutoff};
     image_walk walk = start_images(box, minimum_image(box, apart), reach);
     double sum = 0;
     while (next_image(box, &walk)) {
         const double r2 = squared_length(difference(walk.d, walk.shift));
         if (r2 < cutoff * cutoff && (a != b || r2 > 0))
-            sum += screened_gaussians(a, b, splitting, r2);
+            sum += screened_gaussians(a, b, law, r2);
     }
     return sum;
 }
 
 /* The second derivative of the energy by the charges of two rows, given its reciprocal part. */
-FORMULA double matrix_element(const atom_arrays *atoms, const double_box *box, double cutoff,
+FORMULA double matrix_element(const atom_arrays *atoms, const double_box *box, const pair_law *law,
                               const surroundings *around, int row, int column, double reciprocal)
 {
     const atom_metal *a = &atoms->metals[row], *b = &atoms->metals[column];
     const double_vector apart = difference(vector_at(atoms->matrix_positions, row),
                                            vector_at(atoms->matrix_positions, column));
-    const double splitting = around->splitting;
+    const double splitting = around->splitting, cutoff = law->coulomb_cutoff;
     const double smooth = reciprocal + around->background -
                           around->slab_scale * (apart.z * apart.z + around->slab_constant);
     const double own =
         row == column ? smooth + 2 * ewald_self_coefficient(splitting) + own_stiffness(atoms, row)
                       : smooth;
     if (box_is_narrow(box, cutoff))
-        return own + sum_over_images(a, b, box, cutoff, splitting, apart);
+        return own + sum_over_images(a, b, box, law, apart);
     const double r2 = squared_length(minimum_image(box, apart));
     if (row == column || !(r2 < cutoff * cutoff))
         return own;
-    return own + screened_gaussians(a, b, splitting, r2);
+    return own + screened_gaussians(a, b, law, r2);
 }
 
 #endif

@@ -18,7 +18,8 @@ typedef struct real_law {
     real product_weight, sum_weight; /* of two sizes in their sigma */
     int num_types;
     const lennard_jones_entry *table;
-    real splitting, argument_scale;
+    real splitting, argument_scale; /* the first is alpha */
+    bool is_compact, has_short_polynomial;
     real force_terms[LONG_POLYNOMIAL], energy_terms[LONG_POLYNOMIAL]; /* padded with zeros */
 } real_law;
 
@@ -43,7 +44,9 @@ FORMULA real_law round_law(const pair_law *law)
     rounded.sum_weight = 1 - rounded.product_weight;
     rounded.num_types = law->num_types;
     rounded.table = law->table;
-    rounded.splitting = (real)law->splitting;
+    rounded.splitting = (real)law->splitting.alpha;
+    rounded.is_compact = law->splitting.shape > 0;
+    rounded.has_short_polynomial = law->num_terms == SHORT_POLYNOMIAL;
     rounded.argument_scale = (real)law->argument_scale;
     for (int i = 0; i < LONG_POLYNOMIAL; i++) {
         rounded.force_terms[i] = (real)law->force_terms[i];
@@ -61,8 +64,8 @@ FORMULA real polynomial(const real *terms, int count, real t)
     return value;
 }
 
-/* Coulomb between point charges within the cutoff, per unit of k q q: plain, with a reaction
- * field, or Ewald's erfc(alpha r)/r. num_terms should be a constant. */
+/* Coulomb between point charges within its cutoff, per unit of k q q: plain, with a reaction
+ * field, or Ewald's short-ranged part. num_terms should be a constant. */
 FORMULA pair_term coulomb_term(const real_law *law, int num_terms, real r2, real inverse_r)
 {
     const real t = law->argument_scale * r2 - 1;
@@ -95,9 +98,8 @@ FORMULA pair_term add_terms(pair_term a, pair_term b)
     return sum;
 }
 
-/* Takes an excluded pair out of the reciprocal sum, per unit of k q q: -erf(alpha r)/r. Near zero,
- * where the closed form cancels, it is the Taylor series. */
-FORMULA pair_term reciprocal_exclusion_term(real splitting, real r2)
+/* -erf(alpha r)/r. Near zero, where the closed form cancels, it is the Taylor series. */
+FORMULA pair_term gaussian_exclusion_term(real splitting, real r2)
 {
     const real x2 = splitting * splitting * r2, scale = (real)TWO_OVER_ROOT_PI * splitting;
     pair_term term = {0, 0};
@@ -117,6 +119,19 @@ FORMULA pair_term reciprocal_exclusion_term(real splitting, real r2)
         term.force = (term.energy + scale * real_exp(-x2)) * inverse_r * inverse_r;
     }
     return term;
+}
+
+/* Takes an excluded pair, at any distance, out of the reciprocal sum; per unit of k q q. */
+FORMULA pair_term reciprocal_exclusion_term(const real_law *law, real r2)
+{
+    if (!law->is_compact)
+        return gaussian_exclusion_term(law->splitting, r2);
+    if (r2 < law->squared_coulomb_cutoff)
+        return law->has_short_polynomial ? coulomb_term(law, SHORT_POLYNOMIAL, r2, 0)
+                                         : coulomb_term(law, LONG_POLYNOMIAL, r2, 0);
+    const real inverse_r = inverse_sqrt(r2);
+    const pair_term whole = {-inverse_r * inverse_r * inverse_r, -inverse_r};
+    return whole;
 }
 
 /* 4 epsilon ((sigma/r)^12 - (sigma/r)^6) */

@@ -5,6 +5,7 @@
 
 #include "physics/periodic.h"
 #include "physics/real.h"
+#include "physics/splitting.h"
 #include "physics/virial.h"
 
 /* Grid coordinates are u = ax x + ay y + az z, v = by y + bz z and w = cz z. */
@@ -122,38 +123,47 @@ FORMULA double_vector wave_vector(const double_box *box, const pme_grid *grid, i
     return m;
 }
 
-/* k exp(-(pi m / alpha)^2) / (pi V m^2) at frequency indices i, j and k. Times the three axes'
+/* k smooth_share() / (pi V m^2) at frequency indices i, j and k. Times the three axes'
  * deconvolutions, and between unnormalised transforms, it turns charges into potentials. Nyquist
  * frequencies, whose sign is ambiguous and whose weight is far below the tolerance, are left out.
  */
-FORMULA double ewald_kernel(const double_box *box, const pme_grid *grid, double splitting, int i,
-                            int j, int k)
+FORMULA double ewald_kernel(const double_box *box, const pme_grid *grid, ewald_splitting splitting,
+                            int i, int j, int k)
 {
     const int *size = grid->size;
     if ((i == 0 && j == 0 && k == 0) || 2 * i == size[0] || 2 * j == size[1] || 2 * k == size[2])
         return 0;
     const double m2 = squared_length(wave_vector(box, grid, i, j, k));
-    return COULOMB_CONSTANT * exp(-PI * PI * m2 / (splitting * splitting)) /
+    return COULOMB_CONSTANT * smooth_share(splitting, 4 * PI * PI * m2).value /
            (PI * box_volume(box) * m2);
 }
 
+/* Twice the derivative of the logarithm of ewald_kernel() by m^2. It is large only where the kernel
+ * is as small, and 0 where the kernel is. */
+FORMULA double kernel_steepness(ewald_splitting splitting, double_vector m)
+{
+    const double m2 = squared_length(m);
+    const spectrum_point share = smooth_share(splitting, 4 * PI * PI * m2);
+    return share.value == 0 ? 0 : 8 * PI * PI * share.slope / share.value - 2 / m2;
+}
+
 /* One component of a wave's virial, over its energy. It is 0 for the wave that has none. */
-FORMULA double wave_virial_factor(const double_box *box, const pme_grid *grid, double splitting,
-                                  int i, int j, int k, int component)
+FORMULA double wave_virial_factor(const double_box *box, const pme_grid *grid,
+                                  ewald_splitting splitting, int i, int j, int k, int component)
 {
     if (i == 0 && j == 0 && k == 0)
         return 0;
     const double_vector m = wave_vector(box, grid, i, j, k);
     virial_sum factors = {{1, 1, 1, 0, 0, 0}};
-    add_central_virial(&factors, -2 * (1 / squared_length(m) + PI * PI / (splitting * splitting)),
-                       m);
+    add_central_virial(&factors, kernel_steepness(splitting, m), m);
     return factors.components[component];
 }
 
 /* Adds the virial of one entry of the charges' half spectrum, which for k > 0 stands for two waves.
  * A strain changes neither the spectrum nor the deconvolutions, only ewald_kernel(). */
 FORMULA void add_wave_virial(virial_sum *sum, const double_box *box, const pme_grid *grid,
-                             double splitting, int i, int j, int k, real2 amplitude, real influence)
+                             ewald_splitting splitting, int i, int j, int k, real2 amplitude,
+                             real influence)
 {
     if (influence == 0)
         return;
@@ -161,8 +171,7 @@ FORMULA void add_wave_virial(virial_sum *sum, const double_box *box, const pme_g
     const double energy = (k == 0 ? 0.5 : 1) * influence * power;
     const double_vector m = wave_vector(box, grid, i, j, k);
     add_isotropic_virial(sum, energy);
-    add_central_virial(
-        sum, -2 * energy * (1 / squared_length(m) + PI * PI / (splitting * splitting)), m);
+    add_central_virial(sum, energy * kernel_steepness(splitting, m), m);
 }
 
 #endif

@@ -4,6 +4,7 @@
 #define LEYDEN_PHYSICS_SURROUNDINGS_H
 
 #include "physics/fixed_point.h"
+#include "physics/splitting.h"
 
 /* An atom this near to the box's top or bottom, in nm, is on it: files round their positions. */
 #define BOUNDARY_SLACK 5e-4
@@ -71,9 +72,9 @@ FORMULA double field_potential(const atom_arrays *atoms, const surroundings *aro
     return -(field.x * position.x + field.y * position.y + field.z * position.z);
 }
 
-FORMULA double background_coefficient(double splitting, double volume)
+FORMULA double background_coefficient(ewald_splitting splitting, double volume)
 {
-    return -COULOMB_CONSTANT * PI / (splitting * splitting * volume);
+    return 4 * PI * COULOMB_CONSTANT * smooth_share(splitting, 0).slope / volume;
 }
 
 typedef struct charge_moments {

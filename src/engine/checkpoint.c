@@ -7,14 +7,14 @@
 
 #include <string.h>
 
-static const stored_kind checkpoint_kind = {"LEYDENCP", "checkpoint", 2};
+static const stored_kind checkpoint_kind = {"LEYDENCP", "checkpoint", 3};
 
 uint64_t method_identity(const worker_context *context)
 {
     const double method[] = {context->queue.device->bound.kind,
                              context->queue.use_double,
                              context->atoms.past.padding,
-                             context->forces.reciprocal.choice.splitting,
+                             context->forces.reciprocal.choice.splitting.alpha,
                              context->forces.reciprocal.choice.spacing,
                              context->forces.reciprocal.choice.order};
     return extend_fingerprint(0, method, sizeof method);
@@ -29,7 +29,7 @@ static leyden_status checkpoint_create(const worker_context *context, memory_poo
                    ((size_t)atoms->num_atoms + (CG_HISTORY + 6) * rows + 7 * slots +
                     (size_t)context->atoms.model->num_parameters) *
                        sizeof(double) +
-                   sizeof(saved_choices);
+                   sizeof(saved_choices) + sizeof(pme_cell);
     saved->scalars = pool_allocate(pool, LEYDEN_MEMORY_HOST, saved->bytes);
     TRY(pool_status(pool));
     saved->electrodes = (saved_electrode *)(saved->scalars + 1);
@@ -42,6 +42,7 @@ static leyden_status checkpoint_create(const worker_context *context, memory_poo
     saved->parameters = saved->order.sorted_points + 3 * slots;
     saved->choices = (saved_choices *)(saved->parameters + context->atoms.model->num_parameters);
     saved->preconditioner_positions = (double *)(saved->choices + 1);
+    saved->cell = (pme_cell *)(saved->preconditioner_positions + 3 * rows);
     return LEYDEN_SUCCESS;
 }
 
@@ -127,6 +128,7 @@ leyden_status checkpoint_take(worker_context *context, memory_pool *pool, checkp
     saved->method_identity = method_identity(context);
     *saved->scalars = save_scalars(context);
     *saved->choices = save_choices(context);
+    *saved->cell = context->forces.reciprocal.cell;
     return save_arrays(context, saved, pool);
 }
 
@@ -237,7 +239,7 @@ static bool is_sound(const worker_context *context, const checkpoint *saved, boo
            is_count(scalars->references, 100) &&
            is_count(scalars->spline_order, MAX_SPLINE_ORDER) &&
            scalars->grid[0] * scalars->grid[1] * scalars->grid[2] < MAX_GRID_POINTS &&
-           are_choices(context->atoms.model, saved->choices) &&
+           saved->cell->volume >= 0 && are_choices(context->atoms.model, saved->choices) &&
            is_an_order(context, saved->order.atom_of, is_placed);
 }
 
@@ -250,8 +252,10 @@ static leyden_status read_body(const worker_context *context, const char *path, 
     if (identities[0] != context->model_identity)
         return FAIL(LEYDEN_ERROR_FILE, "%s: the checkpoint is of another model", path);
     saved->method_identity = identities[1];
-    const size_t first_version = (size_t)((char *)saved->choices - (char *)saved->scalars);
-    return stored_read(file, saved->scalars, file->version < 2 ? first_version : saved->bytes);
+    const char *end = file->version < 2   ? (char *)saved->choices
+                      : file->version < 3 ? (char *)saved->cell
+                                          : (char *)(saved->cell + 1);
+    return stored_read(file, saved->scalars, (size_t)(end - (char *)saved->scalars));
 }
 
 static leyden_status read_file(const worker_context *context, const char *path, checkpoint *saved,

@@ -43,6 +43,7 @@ typedef struct checkpoint {
     double *parameters; /* of the expressions */
     saved_choices *choices;
     double *preconditioner_positions; /* since version 2; three for each row */
+    pme_cell *cell;                   /* since version 3 */
 } checkpoint;
 
 /* Of the backend, the precision, the padding and PME's parameters, as they are now. */

@@ -175,6 +175,12 @@ leyden_status adopt_accuracy(worker_context *context, accuracy_choice choice)
     return electrodes_choose_solver(&context->electrodes);
 }
 
+void adopt_cell(worker_context *context, pme_cell cell)
+{
+    invalidate(context, ACCURACY_CHANGED);
+    forces_adopt_cell(&context->forces, cell);
+}
+
 leyden_status adopt_grid(worker_context *context, pme_grid grid)
 {
     invalidate(context, GRID_OUTGROWN);

@@ -81,6 +81,8 @@ leyden_status enter_results(worker_context *context, int request);
 
 /* Collective. If the choice changes any arithmetic, the order, the grid and the matrix are lost. */
 leyden_status adopt_accuracy(worker_context *context, accuracy_choice choice);
+/* Suits PME's parameters to a cell. The order, the grid and the matrix are lost. */
+void adopt_cell(worker_context *context, pme_cell cell);
 /* Collective. Replaces the PME grid, and with it the matrix. */
 leyden_status adopt_grid(worker_context *context, pme_grid grid);
 

@@ -6,10 +6,19 @@
 
 #include <math.h>
 
+static void suit_pme_to_frame(worker_context *context)
+{
+    const frame_input *frame = &context->atoms.frame;
+    adopt_cell(context, describe_cell(&frame->box, frame->around.height));
+    boundary_set_frame(&context->boundary, frame->box, frame->around.height,
+                       context->forces.reciprocal.choice.splitting);
+}
+
 static leyden_status fit_grid_to_box(worker_context *context)
 {
     reciprocal_space *space = &context->forces.reciprocal;
     if (reciprocal_needs_grid(space)) {
+        suit_pme_to_frame(context);
         pme_grid grid;
         TRY(choose_pme_grid(context->atoms.model, &space->choice, &context->atoms.frame.box,
                             &grid));

@@ -12,7 +12,7 @@
 enum {
     RECORDED_TERMS = LEYDEN_TERM_PAIR_EXPRESSIONS + 1,
     RECORDED_STATISTICS = LEYDEN_STATISTIC_SHARING + 1,
-    RECORDED_SETTINGS = LEYDEN_SETTING_BOTTOM + 1
+    RECORDED_SETTINGS = LEYDEN_SETTING_COULOMB_RANGE + 1
 };
 
 /* The parts of an evaluation's results; combine them with |. They are filled separately, because

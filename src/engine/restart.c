@@ -137,6 +137,8 @@ static leyden_status restore(worker_context *context, const checkpoint *saved, m
                                                (int)choices->first_side, choices->is_wrapped != 0};
     TRY(adopt_accuracy(context,
                        (accuracy_choice){choices->amplification, choices->needs_double != 0}));
+    if (context->atoms.model->method == LEYDEN_METHOD_PME)
+        adopt_cell(context, *saved->cell);
     TRY(restore_electrodes(context, saved));
     return saved->method_identity == method_identity(context)
                ? restore_structures(context, saved, scratch)
@@ -216,8 +218,8 @@ static leyden_status restart(worker_context *context, const char *path, memory_p
     const leyden_status status = restore(context, &saved, scratch);
     if (status == LEYDEN_SUCCESS && saved.method_identity != method_identity(context))
         device_warn(context->queue.device,
-                    "%s: the checkpoint was written with another backend, precision or "
-                    "padding, so the run goes on with other rounding",
+                    "%s: the checkpoint was written with another backend, precision, "
+                    "padding or release, so the run goes on with other rounding",
                     path);
     if (status == LEYDEN_SUCCESS || is_broken(context->queue.group->watch))
         return status;

@@ -136,7 +136,8 @@ void worker_record_state(const worker_context *context, result_record *record)
     const double settings[RECORDED_SETTINGS] = {
         [LEYDEN_SETTING_CUTOFF] = context->atoms.past.cutoff,
         [LEYDEN_SETTING_PADDING] = context->atoms.past.padding,
-        [LEYDEN_SETTING_SPLITTING] = context->forces.reciprocal.choice.splitting,
+        [LEYDEN_SETTING_SPLITTING] = context->forces.reciprocal.choice.splitting.alpha,
+        [LEYDEN_SETTING_COULOMB_RANGE] = context->forces.reciprocal.choice.splitting.range,
         [LEYDEN_SETTING_SLAB_VACUUM] =
             context->atoms.frame.box.cz - context->atoms.frame.around.height,
         [LEYDEN_SETTING_CG_TOLERANCE] = context->electrodes.cg.tolerance,

@@ -208,7 +208,7 @@ START_TEST(a_grid_may_be_large_while_an_int_counts_its_points)
 {
     leyden_model *model = create_pair();
     assert_success(leyden_model_set_method(model, LEYDEN_METHOD_PME, 0.9));
-    const pme_choice choice = choose_pme(model, 1e-5);
+    const pme_choice choice = {.spacing = 0.08, .order = 6};
     pme_grid grid;
     assert_success(
         choose_pme_grid(model, &choice, &(double_box){.ax = 46, .by = 46, .cz = 46}, &grid));

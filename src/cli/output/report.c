@@ -94,9 +94,10 @@ void print_heading(const host_program *host)
     double grid[3];
     pme_grid(host, grid);
     if (grid[0] > 0)
-        fprintf(table, "PME        cutoff %g nm, splitting %.4g/nm, grid %gx%gx%g, order %d\n",
-                setting_of(host, LEYDEN_SETTING_CUTOFF), setting_of(host, LEYDEN_SETTING_SPLITTING),
-                grid[0], grid[1], grid[2], (int)statistic_of(host, LEYDEN_STATISTIC_PME_ORDER));
+        fprintf(table, "PME        cutoff %g nm, Coulomb range %.3g nm, grid %gx%gx%g, order %d\n",
+                setting_of(host, LEYDEN_SETTING_CUTOFF),
+                setting_of(host, LEYDEN_SETTING_COULOMB_RANGE), grid[0], grid[1], grid[2],
+                (int)statistic_of(host, LEYDEN_STATISTIC_PME_ORDER));
     if (leyden_model_boundary(model) == LEYDEN_BOUNDARY_SLAB)
         fprintf(table, "boundary   slab, with %.3g nm of vacuum\n",
                 setting_of(host, LEYDEN_SETTING_SLAB_VACUUM));
@@ -147,6 +148,7 @@ static void write_pme(const host_program *host, json_writer *json)
         return;
     json_open(json, "pme", '{');
     json_put_number(json, "splitting", setting_of(host, LEYDEN_SETTING_SPLITTING));
+    json_put_number(json, "range", setting_of(host, LEYDEN_SETTING_COULOMB_RANGE));
     json_put_numbers(json, "grid", 3, grid);
     json_put_integer(json, "order", statistic_of(host, LEYDEN_STATISTIC_PME_ORDER));
     json_close(json, '}');

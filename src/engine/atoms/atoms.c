@@ -87,6 +87,8 @@ static leyden_status upload_tables(atom_system *atoms, memory_pool *scratch)
         matrix_row_of[id] = in_electrode ? next_row[model->electrode_of[id]]++ : -1;
     }
     TRY(mark_expression_atoms(atoms, parameters, scratch));
+    for (int id = 0; id < arrays->num_atoms; id++)
+        atoms->num_strong_atoms += parameters[id].strength != 0;
     arrays->parameters = pool_upload(&atoms->queue->pool, parameters, parameter_bytes);
     arrays->matrix_row_of = pool_upload(&atoms->queue->pool, matrix_row_of, by_id);
     arrays->slot_of = pool_upload(&atoms->queue->pool, slot_of, by_id);

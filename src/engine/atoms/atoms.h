@@ -13,6 +13,7 @@ typedef struct atom_system {
     int num_host_atoms;  /* those without the hidden sites, which come last */
     int *charge_atom_of; /* a copy of the device's table in CPU memory; NULL without sites */
     bool has_lennard_jones;
+    int num_strong_atoms; /* those with a strength: Lennard-Jones or expressions */
 
     /* The kernels' view. Other parts fill in the arrays that belong to them when they are set up.
      */

@@ -31,11 +31,11 @@ static double slab_vacuum(const leyden_model *model, const double_box *box)
 }
 
 void boundary_set_frame(const cell_boundary *boundary, double_box box, double height,
-                        double splitting)
+                        ewald_splitting splitting)
 {
     const leyden_model *model = boundary->atoms->model;
     surroundings around = {.has_external_field = model_has_external_field(model),
-                           .splitting = splitting,
+                           .splitting = splitting.alpha,
                            .electrolyte_charge = boundary->atoms->electrolyte_charge,
                            .is_slab = model->boundary == LEYDEN_BOUNDARY_SLAB,
                            .has_finite_field = model->boundary == LEYDEN_BOUNDARY_FINITE_FIELD,
@@ -44,7 +44,7 @@ void boundary_set_frame(const cell_boundary *boundary, double_box box, double he
     if (model->boundary == LEYDEN_BOUNDARY_PERIODIC)
         around.boundary.bottom = boundary->origin[2];
     if (around.splitting > 0)
-        around.background = background_coefficient(around.splitting, box_volume(&box));
+        around.background = background_coefficient(splitting, box_volume(&box));
     if (around.is_slab) {
         around.slab_scale = 2 * PI * COULOMB_CONSTANT / box_volume(&box);
         around.slab_constant = box.cz * box.cz / 6;
@@ -53,7 +53,8 @@ void boundary_set_frame(const cell_boundary *boundary, double_box box, double he
     boundary->atoms->frame.around = around;
 }
 
-leyden_status boundary_accept_box(cell_boundary *boundary, const double box[9], double splitting)
+leyden_status boundary_accept_box(cell_boundary *boundary, const double box[9],
+                                  ewald_splitting splitting)
 {
     double_box reduced = {0};
     if (boundary->atoms->model->periodic) {

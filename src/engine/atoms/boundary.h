@@ -16,11 +16,12 @@ typedef struct cell_boundary {
 void boundary_set_up(cell_boundary *boundary, atom_system *atoms, const leyden_model *original);
 
 /* Checks the host's box, and makes it the frame's, with the least tilt and with a slab's vacuum. */
-leyden_status boundary_accept_box(cell_boundary *boundary, const double box[9], double splitting);
+leyden_status boundary_accept_box(cell_boundary *boundary, const double box[9],
+                                  ewald_splitting splitting);
 /* Gives the frame a box that has a slab's vacuum already, and the surroundings that follow from it.
  * `height` is that of the host's box, and `splitting` is PME's. */
 void boundary_set_frame(const cell_boundary *boundary, double_box box, double height,
-                        double splitting);
+                        ewald_splitting splitting);
 
 /* The squared displacement beyond which a frame cannot follow on from the one before, so that its
  * boundary must be found anew. It is infinite for a periodic cell. */

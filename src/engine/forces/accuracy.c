@@ -45,14 +45,15 @@ double accuracy_pme_tolerance(const atom_system *atoms, accuracy_choice choice)
                 atoms->queue->use_double ? LEAST_DOUBLE_TOLERANCE : LEAST_MIXED_TOLERANCE);
 }
 
-pme_choice accuracy_choose_pme(const atom_system *atoms, accuracy_choice choice)
+pme_choice accuracy_choose_pme(const atom_system *atoms, accuracy_choice choice,
+                               const pme_cell *cell)
 {
     const leyden_model *model = atoms->model;
     if (model->method != LEYDEN_METHOD_PME)
         return (pme_choice){0};
     return model->pme_splitting > 0 && !is_tightened(&choice)
                ? fixed_pme(model)
-               : choose_pme(model, accuracy_pme_tolerance(atoms, choice));
+               : choose_pme(atoms, accuracy_pme_tolerance(atoms, choice), cell);
 }
 
 double accuracy_reach(const atom_system *atoms)

@@ -1,6 +1,8 @@
 /* Sets up the terms of the energy, and joins them for potentials and for the atoms' shares. */
 #include "engine/forces/forces.h"
 
+#include "engine/forces/pair_law.h"
+
 leyden_status forces_set_up(force_field *forces, atom_system *atoms, const work_sharing *sharing,
                             const leyden_model *original, memory_pool *scratch)
 {
@@ -32,11 +34,19 @@ leyden_status forces_adopt_accuracy(force_field *forces, accuracy_choice choice,
 {
     tile_forces *tiles = &forces->tiles;
     forces->accuracy = choice;
-    forces->reciprocal.choice = accuracy_choose_pme(tiles->atoms, choice);
+    forces->reciprocal.choice = accuracy_choose_pme(tiles->atoms, choice, &forces->reciprocal.cell);
     TRY(name_purpose("the table of pairs",
                      tiles_set_up_law(tiles, forces->reciprocal.choice.splitting, scratch)));
     return name_purpose("expressions",
                         expressions_join_law(&forces->expressions, &tiles->law, scratch));
+}
+
+void forces_adopt_cell(force_field *forces, pme_cell cell)
+{
+    reciprocal_space *space = &forces->reciprocal;
+    space->cell = cell;
+    space->choice = accuracy_choose_pme(space->atoms, forces->accuracy, &cell);
+    set_splitting(&forces->tiles.law, space->choice.splitting);
 }
 
 bool forces_keep_accuracy(force_field *forces, accuracy_choice choice)

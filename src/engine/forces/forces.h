@@ -28,6 +28,8 @@ leyden_status forces_set_up(force_field *forces, atom_system *atoms, const work_
 /* Sets up PME's parameters and the pair law for a choice, which the queue's precision suits. */
 leyden_status forces_adopt_accuracy(force_field *forces, accuracy_choice choice,
                                     memory_pool *scratch);
+/* Chooses them again, for another cell. The model must have PME. */
+void forces_adopt_cell(force_field *forces, pme_cell cell);
 /* Takes a choice and returns true if it changes no arithmetic. */
 bool forces_keep_accuracy(force_field *forces, accuracy_choice choice);
 void forces_release(force_field *forces);

@@ -1,47 +1,38 @@
-/* A model's pair law in the one form that the kernels compute. Ewald's erf(alpha r)/r is an entire
- * function of r^2, so a short Chebyshev interpolant replaces erfc and exp in every pair. */
+/* A model's pair law in the one form that the kernels compute. Ewald's smooth part is an entire
+ * function of r^2, so a short Chebyshev interpolant stands for it in every pair. */
 #include "engine/forces/pair_law.h"
 
+#include "engine/forces/splitting.h"
 #include "status.h"
 
 #include <math.h>
 
 #define LONG_PI 3.14159265358979323846264338327950288L
 
-/* Largest alpha * cutoff at which the short polynomial's error is below a hundredth of the force
- * that the cutoff drops, and at which the long ones' is below what their precision resolves. */
-#define SHORT_POLYNOMIAL_REACH 2.8
+/* Up to this shape, the short polynomial's error is below a tenth of the force at the range. */
+#define SHORT_POLYNOMIAL_SHAPE 11.8
+/* Up to this alpha * cutoff, the long ones' is below what their precision resolves. They are that
+ * good for the compact splitting at any tolerance. */
 #define FLOAT_POLYNOMIAL_REACH 4.5
 #define DOUBLE_POLYNOMIAL_REACH 6.0
 
-/* erf(x)/x for power 0, and its derivative over -x for power 1, at z = x^2. Both are
- * 2^(power + 1)/sqrt(pi) times the integral of t^(2 power) exp(-z t^2) from 0 to 1, whose series
- * has no cancellation. */
-static long double screening(int power, long double z)
+/* The monomials in t of the interpolant through Chebyshev nodes. */
+static void fit_screening(ewald_splitting splitting, int power, int count, double *terms)
 {
-    long double term = 1.0L / (2 * power + 1), sum = term;
-    for (int n = 1; term > 1e-22L * sum; n++) {
-        term *= 2 * z / (2 * power + 2 * n + 1);
-        sum += term;
+    long double sum[LONG_DOUBLE_POLYNOMIAL] = {0}, values[LONG_DOUBLE_POLYNOMIAL];
+    const long double scale = smooth_part(splitting, power, 0);
+    for (int node = 0; node < count; node++) {
+        const long double z = (cosl(LONG_PI * (node + 0.5L) / count) + 1) / 2;
+        values[node] = smooth_part(splitting, power, z) / scale;
     }
-    return (power ? 4 : 2) / sqrtl(LONG_PI) * expl(-z) * sum;
-}
-
-/* The monomials in t of the interpolant through Chebyshev nodes, for z = reach^2 (t + 1) / 2. */
-static void fit_screening(int power, double reach, double scale, int count, double *terms)
-{
-    long double sum[LONG_DOUBLE_POLYNOMIAL] = {0};
     long double chebyshev[LONG_DOUBLE_POLYNOMIAL + 1][LONG_DOUBLE_POLYNOMIAL + 1] = {{1}, {0, 1}};
     for (int degree = 0; degree < count; degree++) {
         for (int i = 0; degree >= 2 && i <= degree; i++)
             chebyshev[degree][i] =
                 (i > 0 ? 2 * chebyshev[degree - 1][i - 1] : 0) - chebyshev[degree - 2][i];
         long double weight = 0;
-        for (int node = 0; node < count; node++) {
-            const long double angle = LONG_PI * (node + 0.5L) / count;
-            weight +=
-                cosl(degree * angle) * screening(power, reach * reach * (cosl(angle) + 1) / 2);
-        }
+        for (int node = 0; node < count; node++)
+            weight += cosl(degree * LONG_PI * (node + 0.5L) / count) * values[node];
         weight *= (degree == 0 ? 1.0L : 2.0L) / count;
         if (fabsl(weight) < 1e-17L) /* rounding alone, which the monomials would magnify */
             continue;
@@ -49,22 +40,31 @@ static void fit_screening(int power, double reach, double scale, int count, doub
             sum[i] += weight * chebyshev[degree][i];
     }
     for (int i = 0; i < count; i++)
-        terms[i] = scale * (double)sum[i];
+        terms[i] = (double)(scale * sum[i]);
+}
+
+void set_splitting(pair_law *law, ewald_splitting splitting)
+{
+    law->splitting = splitting;
+    law->coulomb_cutoff = splitting.range;
+    law->argument_scale = 2 / (splitting.range * splitting.range);
+    fit_screening(splitting, 0, law->num_terms, law->energy_terms);
+    fit_screening(splitting, 1, law->num_terms, law->force_terms);
 }
 
 static leyden_status screen_by_ewald(pair_law *law, bool use_double)
 {
-    const double alpha = law->splitting, reach = alpha * law->cutoff;
+    const double reach = law->splitting.alpha * law->splitting.range;
     const double limit = use_double ? DOUBLE_POLYNOMIAL_REACH : FLOAT_POLYNOMIAL_REACH;
-    if (reach > limit)
+    const double shape = law->splitting.shape;
+    if (shape == 0 && reach > limit)
         return FAIL(LEYDEN_ERROR_UNSUPPORTED,
                     "PME's splitting times the cutoff is %.3g, and %s precision resolves no more "
                     "than %g: give a tolerance instead",
                     reach, use_double ? "double" : "mixed", limit);
-    if (!use_double && reach > SHORT_POLYNOMIAL_REACH)
+    if (!use_double && (shape == 0 || shape > SHORT_POLYNOMIAL_SHAPE))
         law->num_terms = LONG_FLOAT_POLYNOMIAL;
-    fit_screening(0, reach, alpha, law->num_terms, law->energy_terms);
-    fit_screening(1, reach, alpha * alpha * alpha, law->num_terms, law->force_terms);
+    set_splitting(law, law->splitting);
     return LEYDEN_SUCCESS;
 }
 
@@ -79,7 +79,7 @@ static void screen_by_reaction_field(pair_law *law, double dielectric)
     law->energy_terms[1] = -k / law->argument_scale;
 }
 
-leyden_status make_pair_law(const leyden_model *model, double splitting, bool use_double,
+leyden_status make_pair_law(const leyden_model *model, ewald_splitting splitting, bool use_double,
                             pair_law *law)
 {
     *law = (pair_law){.cutoff = INFINITY,

@@ -1,110 +1,49 @@
-/* PME's parameters. A tolerance stands for the force error that OpenMM's parameters for it give
- * random charges; of the parameters that are as accurate, the cheapest are taken. Nothing here
- * depends on a clock, the backend or the ranks. docs/theory.md has the formulas. */
+/* PME's parameters: of those that are accurate enough, the cheapest. Nothing here depends on a
+ * clock or the ranks. docs/theory.md has the formulas. */
 #include "engine/forces/pme_choice.h"
 
-#include "physics/inline.h"
+#include "engine/forces/pme_error.h"
+#include "engine/forces/splitting.h"
+#include "physics/periodic.h"
 #include "status.h"
 
-enum { WAVES = 64, REFERENCE_ORDER = 5 };
+/* What one evaluation spends, in ns of one core or of a whole GPU. Only the ratios count. */
+typedef struct pme_costs {
+    double pair;   /* for a pair that is computed, with its share of the list */
+    double excess; /* nm; tiles compute as many pairs as a sphere holds that is this much wider */
+    double atom[MAX_SPLINE_ORDER + 1]; /* by order, to spread an atom and gather its force */
+    double point;                      /* for a grid point in one convolution */
+} pme_costs;
 
-#define WAVE_STEP 0.2        /* in units of the splitting */
-#define GRID_POINT_COST 10.0 /* of both transforms, in spline points spread and gathered */
-#define TYPICAL_DENSITY 100  /* atoms per nm^3, for the cost alone */
+/* Fitted to the times by stage in docs/performance.md. */
+static const pme_costs CPU_COSTS = {2.4, 0.17, {[4] = 95, 125, 165}, 11};
+static const pme_costs GPU_COSTS = {0.0034, 0.33, {[4] = 0.15, 0.26, 0.43}, 0.04};
+
+/* Of OpenMM's squared error. The rest is a margin for lattices, which are not random. */
+#define ERROR_SHARE 0.7
+
+/* nm. With a shorter range the grid's errors move to the wavelengths of chemical bonds, where
+ * molecules no longer screen them. */
+#define SHORTEST_RANGE 0.5
+#define RANGE_STEP 0.99 /* from one range that is tried to the next */
 
 #define SPACING_SLACK 1.02 /* keeps a fluctuating box on one grid */
 
-/* The squared Ewald kernel, and that times k^2, integrated over the planes of constant k_x. */
-typedef struct kernel_profile {
-    double plain[WAVES], weighted[WAVES];
-} kernel_profile;
-
-static kernel_profile integrate_kernel(void)
+pme_cell describe_cell(const double_box *box, double height)
 {
-    kernel_profile profile = {{0}, {0}};
-    for (int i = 0; i < WAVES; i++) {
-        for (int j = 0; j < WAVES; j++) {
-            const double along = (i + 0.5) * WAVE_STEP, across = (j + 0.5) * WAVE_STEP;
-            const double k2 = along * along + across * across;
-            const double kernel = 4 * PI * exp(-k2 / 4) / k2;
-            const double ring = 2 * PI * across * WAVE_STEP * kernel * kernel;
-            profile.plain[i] += ring;
-            profile.weighted[i] += ring * k2;
-        }
-    }
-    return profile;
-}
-
-/* The squared error of the pair force, integrated over space, from the nearest aliases along each
- * axis. `mesh` is the splitting times the spacing. */
-static double reciprocal_error(const kernel_profile *profile, double splitting, double mesh,
-                               int order)
-{
-    double sum = 0;
-    for (int i = 0; i < WAVES; i++) {
-        const double wave = (i + 0.5) * WAVE_STEP;
-        for (int side = -1; side <= 1; side += 2) {
-            const double alias = wave + side * 2 * PI / mesh;
-            const double share = fmin(pow(wave / alias, 2 * order), 1);
-            sum += share * (2 * profile->weighted[i] +
-                            fmax(alias * alias - wave * wave, 0) * profile->plain[i]);
-        }
-    }
-    return splitting * 3 * 2 * sum * WAVE_STEP / pow(2 * PI, 3);
-}
-
-/* The same measure for the pairs beyond the cutoff (Kolafa and Perram). */
-static double real_space_error(double splitting, double cutoff)
-{
-    return 4 * exp(-2 * pow(splitting * cutoff, 2)) / cutoff;
-}
-
-static double widest_mesh(const kernel_profile *profile, double splitting, int order, double budget)
-{
-    double fine = 1e-4, coarse = 1;
-    for (int i = 0; i < 16; i++) {
-        const double mesh = sqrt(fine * coarse);
-        *(reciprocal_error(profile, splitting, mesh, order) <= budget ? &fine : &coarse) = mesh;
-    }
-    return fine;
+    const double_vector b = {box->bx, box->by, 0}, c = {box->cx, box->cy, box->cz};
+    return (pme_cell){{box->ax, sqrt(squared_length(b)), sqrt(squared_length(c))},
+                      box->ax * box->by * height};
 }
 
 pme_choice fixed_pme(const leyden_model *model)
 {
-    return (pme_choice){model->pme_splitting, 0, REFERENCE_ORDER};
+    return (pme_choice){gaussian_splitting(model->pme_splitting, model->cutoff), 0, OPENMM_ORDER};
 }
 
-pme_choice choose_pme(const leyden_model *model, double tolerance)
+static double points_needed(const pme_choice *choice, const pme_cell *cell, int axis)
 {
-    const kernel_profile profile = integrate_kernel();
-    const double cutoff = model->cutoff, reference = sqrt(-log(2 * tolerance)) / cutoff;
-    const double allowed =
-        real_space_error(reference, cutoff) +
-        reciprocal_error(&profile, reference, 1.5 * pow(tolerance, 0.2), REFERENCE_ORDER);
-    const int transforms = model->num_electrodes > 0 ? 2 : 1;
-    pme_choice best = {0};
-    double least_cost = INFINITY;
-    for (int order = MIN_SPLINE_ORDER; order <= MAX_SPLINE_ORDER; order++) {
-        for (int step = 0; step <= 6; step++) {
-            const double splitting = reference * (1 + 0.01 * step);
-            const double budget = allowed - real_space_error(splitting, cutoff);
-            const double spacing = widest_mesh(&profile, splitting, order, budget) / splitting;
-            const double cost =
-                TYPICAL_DENSITY * pow(order, 3) + transforms * GRID_POINT_COST / pow(spacing, 3);
-            if (cost < least_cost) {
-                least_cost = cost;
-                best = (pme_choice){splitting, spacing, order};
-            }
-        }
-    }
-    return best;
-}
-
-static double points_needed(const pme_choice *choice, const double_box *box, int axis)
-{
-    const double_vector vectors[3] = {
-        {box->ax, 0, 0}, {box->bx, box->by, 0}, {box->cx, box->cy, box->cz}};
-    return fmax(sqrt(squared_length(vectors[axis])) / choice->spacing, choice->order);
+    return fmax(cell->lengths[axis] / choice->spacing, choice->order);
 }
 
 /* Even, with no prime factor above 7. */
@@ -120,16 +59,68 @@ static int quick_size(int least)
     }
 }
 
+static double grid_size(double needed)
+{
+    return needed < 1e8 ? quick_size((int)ceil(needed)) : ceil(needed);
+}
+
+/* The range must also cover the overlap of Gaussians, to a small part of the tolerance. */
+static double shortest_range(const leyden_model *model, double tolerance)
+{
+    double widest = 0;
+    for (int electrode = 0; electrode < model->num_electrodes; electrode++)
+        widest = fmax(widest, leyden_model_electrode_width(model, electrode));
+    return fmax(SHORTEST_RANGE, sqrt(2 * (4 - log(tolerance))) * widest);
+}
+
+/* For one atom, and without what no choice changes: pairs of two atoms with a strength reach the
+ * cutoff anyway. */
+static double cost_of(const atom_system *atoms, const pme_cell *cell, const pme_choice *choice)
+{
+    const pme_costs *costs = atoms->queue->traits.is_asynchronous ? &GPU_COSTS : &CPU_COSTS;
+    const double count = atoms->model->num_atoms, strong = atoms->num_strong_atoms / count;
+    const double half_sphere = 2 * PI / 3 * pow(choice->splitting.range + costs->excess, 3);
+    const double pairs = (1 - strong * strong) * half_sphere * count / cell->volume;
+    double points = atoms->model->num_electrodes > 0 ? 2 : 1;
+    for (int axis = 0; axis < 3; axis++)
+        points *= grid_size(points_needed(choice, cell, axis));
+    return costs->pair * pairs + costs->atom[choice->order] + costs->point * points / count;
+}
+
+pme_choice choose_pme(const atom_system *atoms, double tolerance, const pme_cell *cell)
+{
+    const double cutoff = atoms->model->cutoff, shape = shape_for_tolerance(tolerance);
+    const double allowed = ERROR_SHARE * error_of_openmm(tolerance) / cutoff;
+    const double shortest = shortest_range(atoms->model, tolerance);
+    const kernel_profile profile = profile_kernel(compact_splitting(shape, 1));
+    pme_choice best = {{.range = cutoff},
+                       cutoff * widest_mesh(&profile, MAX_SPLINE_ORDER, allowed * cutoff),
+                       MAX_SPLINE_ORDER};
+    double least_cost = INFINITY, range = cutoff;
+    while (cell->volume > 0 && range >= fmin(shortest, cutoff)) {
+        for (int order = MIN_SPLINE_ORDER; order <= MAX_SPLINE_ORDER; order++) {
+            const double spacing = range * widest_mesh(&profile, order, allowed * range);
+            const pme_choice choice = {{.range = range}, spacing, order};
+            const double cost = cost_of(atoms, cell, &choice);
+            if (cost < least_cost) {
+                least_cost = cost;
+                best = choice;
+            }
+        }
+        range *= RANGE_STEP;
+    }
+    best.splitting = compact_splitting(shape, best.splitting.range);
+    return best;
+}
+
 leyden_status choose_pme_grid(const leyden_model *model, const pme_choice *choice,
                               const double_box *box, pme_grid *grid)
 {
+    const pme_cell cell = describe_cell(box, box->cz);
     double sizes[3];
-    for (int axis = 0; axis < 3; axis++) {
-        sizes[axis] = choice->spacing > 0 ? ceil(points_needed(choice, box, axis))
-                                          : fmax(model->pme_grid[axis], choice->order);
-        if (sizes[axis] < 1e8)
-            sizes[axis] = quick_size((int)sizes[axis]);
-    }
+    for (int axis = 0; axis < 3; axis++)
+        sizes[axis] = grid_size(choice->spacing > 0 ? points_needed(choice, &cell, axis)
+                                                    : fmax(model->pme_grid[axis], choice->order));
     if (!(sizes[0] * sizes[1] * sizes[2] < MAX_GRID_POINTS))
         return FAIL(LEYDEN_ERROR_MEMORY,
                     "PME needs a grid of %.0f x %.0f x %.0f points, and the limit is %g: raise the "
@@ -143,8 +134,9 @@ bool pme_grid_suits(const pme_choice *choice, const double_box *box, const pme_g
 {
     if (grid->order == 0)
         return false;
+    const pme_cell cell = describe_cell(box, box->cz);
     for (int axis = 0; axis < 3 && choice->spacing > 0; axis++) {
-        const double needed = points_needed(choice, box, axis);
+        const double needed = points_needed(choice, &cell, axis);
         if (needed > SPACING_SLACK * grid->size[axis] || 1.5 * needed < grid->size[axis])
             return false;
     }

@@ -2,22 +2,32 @@
 #ifndef LEYDEN_ENGINE_FORCES_PME_CHOICE_H
 #define LEYDEN_ENGINE_FORCES_PME_CHOICE_H
 
-#include "arrays.h"
-#include "model/model.h"
+#include "engine/atoms/atoms.h"
 
 /* Kernels and collectives count a grid's points in an int. */
 #define MAX_GRID_POINTS 2e9
 
 typedef struct pme_choice {
-    double splitting; /* 1/nm */
-    double spacing;   /* the widest that is accurate enough, nm; 0 if the model fixes the grid */
+    ewald_splitting splitting;
+    double spacing; /* the widest that is accurate enough, nm; 0 if the model fixes the grid */
     int order;
 } pme_choice;
+
+/* What the choice knows of the box. All zero before the first frame. */
+typedef struct pme_cell {
+    double lengths[3]; /* of the vectors, with a slab's vacuum; nm */
+    double volume;     /* without that vacuum */
+} pme_cell;
+
+/* `height` is the box's without vacuum. */
+pme_cell describe_cell(const double_box *box, double height);
 
 /* Of a model that gives its own splitting and grid. */
 pme_choice fixed_pme(const leyden_model *model);
 
-pme_choice choose_pme(const leyden_model *model, double tolerance);
+/* The cheapest parameters that meet the tolerance. The splitting's shape follows from the tolerance
+ * alone. Without a cell, the range is the cutoff. */
+pme_choice choose_pme(const atom_system *atoms, double tolerance, const pme_cell *cell);
 
 /* The smallest grid for the box that transforms quickly. */
 leyden_status choose_pme_grid(const leyden_model *model, const pme_choice *choice,

@@ -16,7 +16,7 @@ leyden_status tiles_set_up(tile_forces *tiles)
     return pool_status(&tiles->queue->pool);
 }
 
-leyden_status tiles_set_up_law(tile_forces *tiles, double splitting, memory_pool *scratch)
+leyden_status tiles_set_up_law(tile_forces *tiles, ewald_splitting splitting, memory_pool *scratch)
 {
     const leyden_model *model = tiles->atoms->model;
     const size_t count = (size_t)model->num_types * (size_t)model->num_types;

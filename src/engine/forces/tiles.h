@@ -19,8 +19,8 @@ typedef struct tile_forces {
 } tile_forces;
 
 leyden_status tiles_set_up(tile_forces *tiles);
-/* Makes the law for the queue's precision. `splitting` is PME's, or 0. */
-leyden_status tiles_set_up_law(tile_forces *tiles, double splitting, memory_pool *scratch);
+/* Makes the law for the queue's precision. `splitting` is PME's, or all zero. */
+leyden_status tiles_set_up_law(tile_forces *tiles, ewald_splitting splitting, memory_pool *scratch);
 
 /* A pass over the present frame and slice that asks for forces alone. */
 tile_pass tiles_pass(const tile_forces *tiles);

@@ -127,4 +127,5 @@ module leyden_constants
     integer, parameter :: LEYDEN_SETTING_SLAB_VACUUM = 3
     integer, parameter :: LEYDEN_SETTING_CG_TOLERANCE = 4
     integer, parameter :: LEYDEN_SETTING_BOTTOM = 5
+    integer, parameter :: LEYDEN_SETTING_COULOMB_RANGE = 6
 end module

@@ -300,6 +300,7 @@ ENUMERATIONS: dict[str, tuple[str, ...]] = {
         "slab_vacuum",
         "cg_tolerance",
         "bottom",
+        "coulomb_range",
     ),
 }
 
