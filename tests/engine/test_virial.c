@@ -314,6 +314,8 @@ static test_system *build_stiff_cell(void)
 START_TEST(stiff_electrodes_neither_overflow_nor_drown_the_electrolytes_virial)
 {
     test_system *system = build_stiff_cell();
+    system->pme_splitting = 4; /* or else the two models would get different ranges */
+    memcpy(system->pme_grid, (const int[3]){16, 16, 32}, sizeof system->pme_grid);
     for (int i = 0; i < system->num_atoms; i++)
         system->hardnesses[i] = 1e12;
     leyden_context *stiff = host_context(system, host_options(_i));
