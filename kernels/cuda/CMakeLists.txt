@@ -5,7 +5,7 @@ set(plain_sources
 set(precise_sources
     precision.cu load.cu sort.cu neighbour_list.cu tiles.cu tile_potentials.cu pair_counts.cu
     exceptions.cu pme_spread.cu pme_convolve.cu pme_gather.cu charges.cu matrix.cu
-    weighted_pairs.cu direct_pairs.cu)
+    pme_stages.cu weighted_pairs.cu direct_pairs.cu)
 
 function(add_cuda_objects name)
     add_library(${name} OBJECT ${ARGN})

@@ -209,7 +209,8 @@ static void close(void *opaque)
         cufftDestroy(s.pme.backward);
     if (s.pme.has_forward)
         cufftDestroy(s.pme.forward);
-    void *const arrays[] = {s.pme.deconvolutions,
+    void *const arrays[] = {s.pme.fft_tables,
+                            s.pme.deconvolutions,
                             s.pme.influence,
                             s.pme.spectrum,
                             s.pme.potentials,

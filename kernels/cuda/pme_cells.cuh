@@ -36,6 +36,43 @@ template <typename Cell> __device__ inline bool is_nearly_full(Cell value)
     return value >= limit || value <= -limit;
 }
 
+// Of two neighbouring points: their cells, and the charges that those are added to.
+template <typename Cell> struct fetched_cells {
+    struct __align__(2 * sizeof(Cell)) pair
+    {
+        Cell x, y;
+    }
+    cells;
+    real2 before;
+};
+
+template <typename Cell>
+__device__ inline fetched_cells<Cell> fetch_cells(const spread_cells &spread, const real2 *charges,
+                                                  int64_t index)
+{
+    using pair = typename fetched_cells<Cell>::pair;
+    return {spread.cells ? static_cast<const pair *>(spread.cells)[index] : pair{0, 0},
+            spread.add || !spread.cells ? charges[index] : real2{0, 0}};
+}
+
+// Stores the two points' charges and returns them. The cells are left empty for the next spread.
+template <typename Cell>
+__device__ inline real2 take_cells(const spread_cells &spread, real2 *charges, int64_t index,
+                                   const fetched_cells<Cell> &fetched, tally *totals)
+{
+    const auto [x, y] = fetched.cells;
+    const real unit = static_cast<real>(spread.unit);
+    const real2 sum = {fetched.before.x + unit * static_cast<real>(x),
+                       fetched.before.y + unit * static_cast<real>(y)};
+    if (x || y)
+        static_cast<typename fetched_cells<Cell>::pair *>(spread.cells)[index] = {0, 0};
+    if (x || y || (spread.cells && !spread.add))
+        charges[index] = sum;
+    if (is_nearly_full(x) || is_nearly_full(y))
+        flag_overflow(totals);
+    return sum;
+}
+
 inline bool has_grid(const state &s)
 {
     return s.team->rank == s.team->grid_rank;
@@ -54,8 +91,12 @@ inline index_range own_slots(const state &s, index_range slots)
             std::min(blocks.end * BLOCK_SIZE, slots.end)};
 }
 
-// Moves the cells to the grid of charges, or adds them to it, and leaves them empty.
-void take_charges(state &s, atom_set set, double unit, bool add);
+// Notes that the cells are to replace the grid's charges, or to be added to them. The next
+// convolution does that in passing.
+void note_cells(state &s, atom_set set, double unit, bool add);
+
+// Does it now, which leaves the cells empty.
+void take_charges(state &s);
 
 // Collective where ranks share the grid.
 void share_grid(state &s, collective_kind kind, void *values, size_t word_size);

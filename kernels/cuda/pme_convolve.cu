@@ -1,7 +1,10 @@
-// From charges on the grid to potentials on it, through cuFFT.
+// From charges on the grid to potentials on it: by the stages of pme_stages.cu, or through cuFFT
+// where a plane is too large for those.
 #include "cuda/pme_cells.cuh"
+#include "cuda/pme_stages.cuh"
 
 #include <algorithm>
+#include <utility>
 
 namespace PRECISION_NAMESPACE
 {
@@ -59,27 +62,13 @@ __global__ static void weigh_waves(pme_grid grid, double_box box, ewald_splittin
         static_cast<real>(wave_virial_factor(&box, &grid, splitting, i, j, k, component));
 }
 
-// A thread owns two points, and leaves their cells empty for the next spread.
+// A thread owns two points.
 template <typename Cell>
-__global__ static void take_cells(Cell *cells, real2 *charges, int64_t pairs, real unit, bool add,
-                                  tally *totals)
+__global__ static void take_all_cells(spread_cells cells, real2 *charges, int64_t pairs,
+                                      tally *totals)
 {
-    struct __align__(2 * sizeof(Cell)) cell_pair
-    {
-        Cell x, y;
-    };
-    const int64_t pair = thread_index();
-    if (pair >= pairs)
-        return;
-    const cell_pair taken = reinterpret_cast<cell_pair *>(cells)[pair];
-    if (add && !taken.x && !taken.y)
-        return;
-    reinterpret_cast<cell_pair *>(cells)[pair] = {0, 0};
-    if (is_nearly_full(taken.x) || is_nearly_full(taken.y))
-        flag_overflow(totals);
-    const real2 before = add ? charges[pair] : real2{0, 0};
-    charges[pair] = {before.x + unit * static_cast<real>(taken.x),
-                     before.y + unit * static_cast<real>(taken.y)};
+    if (const int64_t pair = thread_index(); pair < pairs)
+        take_cells(cells, charges, pair, fetch_cells<Cell>(cells, charges, pair), totals);
 }
 
 // A thread owns one wave. Without `multiply`, the spectrum is that of a unit charge at the origin.
@@ -134,7 +123,7 @@ static void plan_transform(state &s, cufftHandle &plan, bool &has_plan, cufftTyp
         cufftDestroy(plan);
     const int *size = s.pme.grid.size;
     has_plan =
-        s.status == BACKEND_OK &&
+        s.status == BACKEND_OK && !s.pme.has_stages &&
         check(s, cufftPlan3d(&plan, size[0], size[1], size[2], type), "planning PME's transforms");
 }
 
@@ -154,6 +143,8 @@ void plan_pme(void *opaque, const atom_arrays *atoms, const pme_grid *grid)
     reallocate(s, pme.spectrum, waves * sizeof(real2), what);
     reallocate(s, pme.influence, waves * sizeof(real), what);
     reallocate(s, pme.deconvolutions, frequencies * sizeof(double), what);
+    pme.spread = {};
+    pme.has_stages = plan_stages(s);
     plan_transform(s, pme.forward, pme.has_forward, LEYDEN_DOUBLE_PAIRS ? CUFFT_D2Z : CUFFT_R2C);
     plan_transform(s, pme.backward, pme.has_backward, LEYDEN_DOUBLE_PAIRS ? CUFFT_Z2D : CUFFT_C2R);
     launch_each(s, find_deconvolutions, frequencies, *grid, pme.deconvolutions);
@@ -177,18 +168,28 @@ void weigh_influence(void *opaque, int component)
                 static_cast<real *>(pme.influence));
 }
 
-static void transform_back(state &s, bool multiply)
+// The last two stages, or what cuFFT needs for them.
+static void transform_back(state &s, tally *virial, bool has_charges)
 {
+    constexpr unsigned MOST_BLOCKS = 512; // all warps add to the same twelve words
     const pme_state &pme = s.pme;
     const int64_t waves = num_waves(pme.grid);
-    launch_each(s, apply_influence, waves, static_cast<real2 *>(pme.spectrum),
-                static_cast<const real *>(pme.influence), waves, multiply);
+    real2 *spectrum = static_cast<real2 *>(pme.spectrum);
+    const real *influence = static_cast<const real *>(pme.influence);
+    if (pme.has_stages) {
+        convolve_sheets(s, {0, pme.grid.size[1]}, spectrum, influence, virial, has_charges);
+        return restore_planes(s, pme.grid.size[0], spectrum, static_cast<real *>(pme.potentials));
+    }
+    if (virial)
+        launch(s, add_wave_virials, std::min(blocks_for(waves), MOST_BLOCKS), THREADS, pme.grid,
+               pme.box, pme.splitting, spectrum, influence, virial);
+    launch_each(s, apply_influence, waves, spectrum, influence, waves, has_charges);
     transform(s, false);
 }
 
 void transform_influence(state &s)
 {
-    transform_back(s, false);
+    transform_back(s, nullptr, false);
 }
 
 void share_grid(state &s, collective_kind kind, void *values, size_t word_size)
@@ -200,39 +201,43 @@ void share_grid(state &s, collective_kind kind, void *values, size_t word_size)
         s.team->communicate(s.team->queue, &what);
 }
 
-template <typename Cell> static void take_cells_of(state &s, atom_set set, double unit, bool add)
+void note_cells(state &s, atom_set set, double unit, bool add)
 {
-    const pme_state &pme = s.pme;
-    const int64_t pairs = num_points(pme.grid) / 2;
+    pme_state &pme = s.pme;
+    const size_t word = has_narrow_cells(set) ? sizeof(int32_t) : sizeof(int64_t);
     if (set == ELECTROLYTE_ATOMS)
-        share_grid(s, SUM_AT_ROOT, pme.cells, sizeof(Cell));
-    if (!has_grid(s)) {
-        check(s, cudaMemsetAsync(pme.cells, 0, 2 * pairs * sizeof(Cell), s.stream),
+        share_grid(s, SUM_AT_ROOT, pme.cells, word);
+    if (has_grid(s))
+        pme.spread = {pme.cells, has_narrow_cells(set), add, unit};
+    else
+        check(s, cudaMemsetAsync(pme.cells, 0, num_points(pme.grid) * word, s.stream),
               "clearing the grid");
-        return;
-    }
-    launch_each(s, take_cells<Cell>, pairs, static_cast<Cell *>(pme.cells),
-                static_cast<real2 *>(pme.charges), pairs, static_cast<real>(unit), add, pme.totals);
 }
 
-void take_charges(state &s, atom_set set, double unit, bool add)
+void take_charges(state &s)
 {
-    (has_narrow_cells(set) ? take_cells_of<int32_t> : take_cells_of<int64_t>)(s, set, unit, add);
+    pme_state &pme = s.pme;
+    const int64_t pairs = num_points(pme.grid) / 2;
+    if (pme.spread.cells)
+        launch_each(s, pme.spread.is_narrow ? take_all_cells<int32_t> : take_all_cells<int64_t>,
+                    pairs, pme.spread, static_cast<real2 *>(pme.charges), pairs, pme.totals);
+    pme.spread = {};
 }
 
 void convolve(void *opaque, const atom_arrays *atoms, bool with_virial)
 {
-    constexpr unsigned MOST_BLOCKS = 512; // all warps add to the same twelve words
     state &s = state_of(opaque);
-    const pme_state &pme = s.pme;
+    pme_state &pme = s.pme;
     if (!has_grid(s))
         return;
-    transform(s, true);
-    if (with_virial)
-        launch(s, add_wave_virials, std::min(blocks_for(num_waves(pme.grid)), MOST_BLOCKS), THREADS,
-               pme.grid, pme.box, pme.splitting, static_cast<const real2 *>(pme.spectrum),
-               static_cast<const real *>(pme.influence), atoms->totals);
-    transform_back(s, true);
+    if (pme.has_stages) {
+        transform_planes(s, pme.grid.size[0], std::exchange(pme.spread, {}),
+                         static_cast<real *>(pme.charges), static_cast<real2 *>(pme.spectrum));
+    } else {
+        take_charges(s);
+        transform(s, true);
+    }
+    transform_back(s, with_virial ? atoms->totals : nullptr, true);
 }
 
 } // namespace PRECISION_NAMESPACE

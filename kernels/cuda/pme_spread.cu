@@ -206,6 +206,7 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
     pme_state &pme = s.pme;
     if (set == ELECTRODE_ATOMS && !has_grid(s))
         return;
+    take_charges(s);
     const index_range slots = slots_of(atoms, set);
     const double scale = cells_per_charge(set, largest_charge);
 
@@ -223,7 +224,7 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
         launch(s, spread_directly<order()>, blocks_for(count, DIRECT_ATOMS), DIRECT_ATOMS * order(),
                work);
     });
-    take_charges(s, set, 1 / scale, add);
+    note_cells(s, set, 1 / scale, add);
 }
 
 } // namespace PRECISION_NAMESPACE

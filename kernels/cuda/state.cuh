@@ -30,13 +30,23 @@ struct list_state {
     int64_t growths;
 };
 
+// Integer charges that are yet to replace the grid's, or to be added to them.
+struct spread_cells {
+    void *cells; // null if there are none
+    bool is_narrow, add;
+    double unit;
+};
+
 struct pme_state {
     pme_grid grid;
     double_box box;
     ewald_splitting splitting;
-    void *cells; // integer charges; zero except during a spread
+    void *cells; // integer charges; zero except from a spread until they are taken
+    spread_cells spread;
     void *charges, *potentials, *spectrum, *influence;
     double *deconvolutions; // along a, then b, then c
+    bool has_stages;        // else cuFFT transforms the grid
+    void *fft_tables;
     cufftHandle forward, backward;
     bool has_forward, has_backward;
     tally *totals;
@@ -68,6 +78,7 @@ struct state {
     bool is_lost;
     uint64_t profiler_range; // 0 for none
 
+    bool chains_launches; // see launch_chained()
     unsigned *finished_blocks;
     sort_state sort;
     list_state list;
@@ -103,21 +114,37 @@ inline unsigned blocks_for(int64_t items, int per_block = THREADS)
     return static_cast<unsigned>((items + per_block - 1) / per_block);
 }
 
-// Queues a kernel in the stream in use, unless its grid is empty or the state has failed.
 template <typename... Parameters, typename... Arguments>
-void launch(state &s, void (*kernel)(Parameters...), dim3 grid, dim3 block,
-            Arguments &&...arguments)
+void launch_as(state &s, void (*kernel)(Parameters...), cudaLaunchConfig_t config,
+               Arguments &&...arguments)
 {
-    if (grid.x == 0 || s.status != BACKEND_OK)
-        return;
-    cudaLaunchConfig_t config = {};
-    config.gridDim = grid;
-    config.blockDim = block;
     config.stream = s.stream;
-    check(s, cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+    if (config.gridDim.x > 0 && s.status == BACKEND_OK)
+        check(s, cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 
-// The same with one thread an item.
+// Queues a kernel in the stream in use, unless its grid is empty or the state has failed.
+template <typename Kernel, typename... Arguments>
+void launch(state &s, Kernel kernel, dim3 grid, dim3 block, Arguments &&...arguments)
+{
+    launch_as(s, kernel, {grid, block, 0, nullptr, nullptr, 0}, arguments...);
+}
+
+// The same for a kernel that may start while the one before it in the stream still runs, which
+// hides its launch. Each of its threads must call await_predecessor() before it writes to device
+// memory, reads anything that an evaluation writes, or returns.
+template <typename Kernel, typename... Arguments>
+void launch_chained(state &s, Kernel kernel, dim3 grid, dim3 block, size_t shared_bytes,
+                    Arguments &&...arguments)
+{
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    launch_as(s, kernel, {grid, block, shared_bytes, nullptr, &early, s.chains_launches ? 1U : 0U},
+              arguments...);
+}
+
+// launch() with one thread an item.
 template <typename Kernel, typename... Arguments>
 void launch_each(state &s, Kernel kernel, int64_t items, Arguments &&...arguments)
 {

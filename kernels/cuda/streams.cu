@@ -7,6 +7,21 @@
 namespace gpu
 {
 
+__global__ static void do_nothing()
+{
+}
+
+// await_predecessor() waits only in code that was compiled for architecture 90 or later, and
+// graphs take chained launches from CUDA 12.3 on.
+static bool can_chain_launches(state &s)
+{
+    cudaFuncAttributes compiled = {};
+    int driver = 0;
+    return check(s, cudaFuncGetAttributes(&compiled, do_nothing), "creating streams") &&
+           check(s, cudaDriverGetVersion(&driver), "creating streams") &&
+           compiled.ptxVersion >= 90 && driver >= 12030 && CUDART_VERSION >= 12030;
+}
+
 // Tiles are one long kernel that fills the GPU; the other streams are chains of short ones, which
 // get the multiprocessors first.
 bool open_streams(state &s)
@@ -27,6 +42,7 @@ bool open_streams(state &s)
               "creating streams");
     activate(&s);
     s.stream = s.streams[MAIN_STREAM];
+    s.chains_launches = can_chain_launches(s);
     return s.status == BACKEND_OK;
 }
 
