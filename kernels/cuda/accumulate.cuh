@@ -14,6 +14,11 @@ __device__ inline int lane_index()
     return threadIdx.x % WARP;
 }
 
+__device__ inline int count_below(unsigned lanes, int lane)
+{
+    return __popc(lanes & ((1U << lane) - 1));
+}
+
 // Every lane gets the sum, formed in one fixed order.
 template <typename Number> __device__ inline Number warp_sum(Number value)
 {

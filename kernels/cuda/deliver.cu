@@ -78,6 +78,7 @@ __global__ static void deliver_atoms(const __grid_constant__ atom_arrays atoms,
                                      evaluation_report *report, unsigned *finished_blocks)
 {
     __shared__ bool is_sound, is_last;
+    await_predecessor();
     if (threadIdx.x == 0) {
         is_sound = results_are_sound(&atoms);
         __threadfence();
@@ -102,8 +103,9 @@ void deliver(void *opaque, const atom_arrays *atoms, const delivery *results,
     state &s = state_of(opaque);
     const delivery wanted = results ? *results : delivery();
     const unsigned blocks = std::clamp(blocks_for(wanted.count), 1U, 1024U);
-    launch(s, has_usual_forces(atoms) ? deliver_atoms<true> : deliver_atoms<false>, blocks, THREADS,
-           *atoms, wanted, components_of(wanted.quantity), report, s.finished_blocks);
+    launch_chained(s, has_usual_forces(atoms) ? deliver_atoms<true> : deliver_atoms<false>, blocks,
+                   THREADS, 0, *atoms, wanted, components_of(wanted.quantity), report,
+                   s.finished_blocks);
 }
 
 } // namespace gpu

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A program that weighs more is a call, for it would be inlined sixteen times in each kernel. */
+/* A program that weighs more is a call, for it would be inlined eight times in each kernel. */
 enum { HEAVIEST_INLINED = 400 };
 
 /* Roughly in instructions. */

@@ -13,12 +13,12 @@ namespace PRECISION_NAMESPACE
 constexpr int UNIT_TILES = 8, UNIT_SIZE = UNIT_TILES * WARP;
 constexpr int CLUSTERS = BLOCK_SIZE / CLUSTER_SIZE;
 
-// Atoms with Lennard-Jones or expressions fill a unit's entries from the front and the others from
-// the back, so that most warp-wide passes see one kind. An entry is a slot and a mask, whose bit i
-// says that the pair with atom i of the row is to be computed.
+// Atoms with a strength, that is with Lennard-Jones or expressions, come first in a unit, so that
+// most warp-wide passes see one kind. An entry is a slot and a mask, whose bit i says that the pair
+// with atom i of the row is to be computed.
 struct __align__(16) unit_header
 {
-    int row, num_front, num_back;
+    int row, size, num_strong;
     int has_electrode_atoms; // then all entries are electrode atoms
 };
 
@@ -49,6 +49,11 @@ __device__ inline uint32_t triangle_mask(const atom_arrays &atoms, int row, int 
     const int count = slots_of(&atoms, set_of_slot(&atoms, first)).end - first;
     const uint32_t present = count >= BLOCK_SIZE ? ALL_LANES : (1U << count) - 1;
     return slot < first ? present : present & ~((2U << (slot - first)) - 1);
+}
+
+__device__ inline bool has_strength(const atom_arrays &atoms, int slot)
+{
+    return static_cast<const real2 *>(atoms.lennard_jones)[slot].y != 0;
 }
 
 // The entries of the exclusion table that belong to a slot.

@@ -10,13 +10,14 @@ namespace PRECISION_NAMESPACE
 {
 
 constexpr int SEGMENT_BLOCKS = SEGMENT_SIZE / BLOCK_SIZE;
-constexpr int SEARCH_WARPS = 2;
+constexpr int SEARCH_WARPS = 4, SEARCH_THREADS = SEARCH_WARPS * WARP;
+constexpr int MOST_CANDIDATES = 3 * SEARCH_THREADS; // blocks whose atoms are listed together
 constexpr int BATCH = 4; // candidate blocks whose loads are in flight together
 
 struct search_work {
     atom_arrays atoms;
     real_box box;
-    real radius;
+    real radius, coulomb_radius; // for atoms with a strength, and for the others
     index_range rows;
     bounds *clusters, *blocks, *segments;
     unit_pool pools[2];
@@ -75,99 +76,39 @@ __global__ static void __launch_bounds__(SEGMENT_SIZE)
     }
 }
 
-// Appends a warp's entries to the units of its row, in the order in which they come.
-struct unit_writer {
-    const search_work &work;
-    atom_set set;
-    unit_header header;
-    int unit = -1;
-
-    __device__ void close()
-    {
-        if (unit >= 0 && unit < work.pools[set].capacity && lane_index() == 0)
-            reinterpret_cast<unit_header *>(work.pools[set].headers)[unit] = header;
-        unit = -1;
-    }
-
-    __device__ void open(bool has_electrode_atoms)
-    {
-        close();
-        if (lane_index() == 0) {
-            unit = atomicAdd(&work.unit_counts[set], 1);
-            if (unit >= work.pools[set].capacity)
-                work.atoms.totals->full_lists = 1;
-        }
-        unit = __shfl_sync(ALL_LANES, unit, 0);
-        header = {header.row, 0, 0, has_electrode_atoms};
-    }
-
-    __device__ void append(unsigned pending, uint2 entry, bool has_lennard_jones, bool is_electrode)
-    {
-        const unsigned own = 1U << lane_index(), before = own - 1;
-        const unsigned fronts = __ballot_sync(ALL_LANES, has_lennard_jones);
-        while (pending) {
-            if (unit < 0 || header.num_front + header.num_back == work.pools[set].fill ||
-                header.has_electrode_atoms != is_electrode)
-                open(is_electrode);
-            const int room = work.pools[set].fill - header.num_front - header.num_back;
-            const unsigned taken =
-                pending & __ballot_sync(ALL_LANES, __popc(pending & before) < room);
-            const int place = has_lennard_jones ? header.num_front + __popc(taken & fronts & before)
-                                                : UNIT_SIZE - 1 - header.num_back -
-                                                      __popc(taken & ~fronts & before);
-            if ((taken & own) && unit < work.pools[set].capacity)
-                work.pools[set].entries[static_cast<int64_t>(unit) * UNIT_SIZE + place] = entry;
-            header.num_front += __popc(taken & fronts);
-            header.num_back += __popc(taken & ~fronts);
-            pending &= ~taken;
-        }
-    }
+// Of a block that may have atoms in reach. A bit stands for one of its slots.
+struct candidate {
+    int column;
+    uint32_t listed, strong, in_wall;
+    int strong_before, others_before; // the entries of earlier candidates
 };
 
 struct search_scratch {
-    int candidates[3 * WARP];
-    uint32_t marked_blocks[WARP]; // bit (block % 1024): the row may have exclusions in that block
-    uint32_t excluded[WARP];
+    candidate candidates[MOST_CANDIDATES];
+    int segments[SEARCH_THREADS], warp_counts[SEARCH_WARPS];
+    int first_unit, num_strong;
 };
 
-// One warp's search of one row.
+// One thread block's search of one row. Its threads all take the same way through these functions.
 struct row_search {
     const search_work &work;
     search_scratch &scratch;
-    int row;
-    unit_writer writer;
+    int row, lane = lane_index(), warp = threadIdx.x / WARP;
+    atom_set set;
     bounds block;
-    real3 cluster_offsets[CLUSTERS], cluster_halves[CLUSTERS];
     bool one_shift;
-    index_range exclusions;
-    uint32_t solid; // the row's atoms that do not meet the wall
+    index_range exclusions; // of the lane's atom of the row
+    uint32_t solid;         // the row's atoms that do not meet the wall
 
     __device__ row_search(const search_work &all, search_scratch &own, int own_row)
-        : work(all), scratch(own),
-          row(own_row), writer{all,
-                               set_of_slot(&all.atoms, own_row * BLOCK_SIZE),
-                               {own_row, 0, 0, 0}},
+        : work(all), scratch(own), row(own_row), set(set_of_slot(&all.atoms, own_row * BLOCK_SIZE)),
           block(all.blocks[own_row])
     {
-#pragma unroll
-        for (int c = 0; c < CLUSTERS; c++) {
-            const bounds cluster = work.clusters[row * CLUSTERS + c];
-            cluster_offsets[c] = nearest_image(&work.box, separation(cluster.centre, block.centre));
-            cluster_halves[c] = half_sides(cluster);
-        }
         one_shift = one_shift_serves(&work.box, half_sides(block), work.radius);
-        exclusions = exclusions_of(work.atoms, row * BLOCK_SIZE + lane_index());
-        solid =
-            __ballot_sync(ALL_LANES, holds_wall_atom(&work.atoms, row * BLOCK_SIZE + lane_index()));
-        if (work.atoms.in_wall && writer.set == ELECTRODE_ATOMS)
+        exclusions = exclusions_of(work.atoms, row * BLOCK_SIZE + lane);
+        solid = __ballot_sync(ALL_LANES, holds_wall_atom(&work.atoms, row * BLOCK_SIZE + lane));
+        if (work.atoms.in_wall && set == ELECTRODE_ATOMS)
             solid = ALL_LANES;
-        scratch.marked_blocks[lane_index()] = 0;
-        __syncwarp();
-        for (int e = exclusions.begin; e < exclusions.end; e++) {
-            const int other = work.atoms.exclusion_slots[e] / BLOCK_SIZE;
-            atomicOr(&scratch.marked_blocks[other / WARP % WARP], 1U << other % WARP);
-        }
-        __syncwarp();
     }
 
     __device__ bool reaches(const bounds &other) const
@@ -177,111 +118,234 @@ struct row_search {
         return may_be_within(&work.box, separation(other.centre, block.centre), half, work.radius);
     }
 
-    __device__ bool reaches(real4 point) const
+    // The clusters' centres are relative to the block's.
+    __device__ bool reaches(const bounds (&clusters)[CLUSTERS], real4 point, real radius) const
     {
         const real3 d = nearest_image(&work.box, separation(point, block.centre));
+        const real4 offset = {d.x, d.y, d.z, 0};
         bool is_near = false;
+        if (one_shift) {
 #pragma unroll
-        for (int c = 0; c < CLUSTERS; c++) {
-            const real3 offset = cluster_offsets[c];
-            const real3 e = {d.x - offset.x, d.y - offset.y, d.z - offset.z};
-            is_near |= one_shift ? squared_gap(e, cluster_halves[c]) < work.radius * work.radius
-                                 : may_be_within(&work.box, e, cluster_halves[c], work.radius);
+            for (const bounds &cluster : clusters)
+                is_near |= squared_gap(separation(offset, cluster.centre), half_sides(cluster)) <
+                           radius * radius;
+        } else {
+#pragma unroll
+            for (const bounds &cluster : clusters)
+                is_near |= may_be_within(&work.box, separation(offset, cluster.centre),
+                                         half_sides(cluster), radius);
         }
         return is_near;
     }
 
-    // The row's atoms that exclude this lane's atom of a block.
-    __device__ uint32_t excluded_by_row(int column)
+    // Before exclusions.
+    __device__ uint32_t mask_of(int slot, bool is_in_wall) const
     {
-        if (!(scratch.marked_blocks[column / WARP % WARP] >> column % WARP & 1))
-            return 0;
-        scratch.excluded[lane_index()] = 0;
-        __syncwarp();
-        for (int e = exclusions.begin; e < exclusions.end; e++) {
-            const int other = work.atoms.exclusion_slots[e];
-            if (other / BLOCK_SIZE == column)
-                atomicOr(&scratch.excluded[other % BLOCK_SIZE], 1U << lane_index());
-        }
-        __syncwarp();
-        return scratch.excluded[lane_index()];
+        return triangle_mask(work.atoms, row, slot) & (is_in_wall ? ~solid : ALL_LANES);
     }
 
-    __device__ void list_block(int column, real4 point, bool has_lennard_jones)
+    // Calls `store` with the places from `count` on, in the order of the threads that are chosen.
+    // Returns the new count.
+    template <typename Store> __device__ int append(bool is_chosen, int count, Store store)
+    {
+        const unsigned chosen = __ballot_sync(ALL_LANES, is_chosen);
+        if (lane == 0)
+            scratch.warp_counts[warp] = __popc(chosen);
+        __syncthreads();
+        int place = count + count_below(chosen, lane);
+#pragma unroll
+        for (int other = 0; other < SEARCH_WARPS; other++) {
+            place += other < warp ? scratch.warp_counts[other] : 0;
+            count += scratch.warp_counts[other];
+        }
+        if (is_chosen)
+            store(place);
+        __syncthreads();
+        return count;
+    }
+
+    // A warp owns BATCH candidates at a time, and a lane one atom of each.
+    __device__ void test_atoms(int count)
     {
         const atom_arrays &atoms = work.atoms;
-        const int slot = column * BLOCK_SIZE + lane_index();
-        const bool is_near = reaches(point) && !is_padding(&atoms, slot);
-        if (!__any_sync(ALL_LANES, is_near))
-            return;
-        uint32_t mask = triangle_mask(atoms, row, slot) & ~excluded_by_row(column);
-        if (solid && holds_wall_atom(&atoms, slot))
-            mask &= ~solid;
-        writer.append(__ballot_sync(ALL_LANES, is_near && mask), make_uint2(slot, mask),
-                      has_lennard_jones, slot >= atoms.first_electrode_slot);
-    }
-
-    __device__ void list_candidates(int count)
-    {
-        __syncwarp();
-        for (int first = 0; first < count; first += BATCH) {
-            int columns[BATCH];
+        bounds clusters[CLUSTERS];
+#pragma unroll
+        for (int c = 0; c < CLUSTERS; c++) {
+            clusters[c] = work.clusters[row * CLUSTERS + c];
+            const real3 d = nearest_image(&work.box, separation(clusters[c].centre, block.centre));
+            clusters[c].centre = {d.x, d.y, d.z, 0};
+        }
+        for (int first = warp * BATCH; first < count; first += SEARCH_WARPS * BATCH) {
+            int slots[BATCH];
             real4 points[BATCH];
-            real strengths[BATCH];
+            bool is_strong[BATCH];
 #pragma unroll
             for (int i = 0; i < BATCH; i++) {
-                columns[i] = scratch.candidates[min(first + i, count - 1)];
-                const int slot = columns[i] * BLOCK_SIZE + lane_index();
-                points[i] = static_cast<const real4 *>(work.atoms.points)[slot];
-                strengths[i] = static_cast<const real2 *>(work.atoms.lennard_jones)[slot].y;
+                slots[i] = scratch.candidates[min(first + i, count - 1)].column * BLOCK_SIZE + lane;
+                points[i] = static_cast<const real4 *>(atoms.points)[slots[i]];
+                is_strong[i] = has_strength(atoms, slots[i]);
             }
 #pragma unroll
-            for (int i = 0; i < BATCH; i++)
-                if (first + i < count)
-                    list_block(columns[i], points[i], strengths[i] != 0);
+            for (int i = 0; i < BATCH; i++) {
+                const bool is_in_wall = solid && holds_wall_atom(&atoms, slots[i]);
+                const bool is_listed =
+                    reaches(clusters, points[i], is_strong[i] ? work.radius : work.coulomb_radius) &
+                    !is_padding(&atoms, slots[i]) & (mask_of(slots[i], is_in_wall) != 0);
+                const unsigned listed = __ballot_sync(ALL_LANES, is_listed);
+                const unsigned strong = __ballot_sync(ALL_LANES, is_strong[i]);
+                const unsigned in_wall = __ballot_sync(ALL_LANES, is_in_wall);
+                if (lane == 0 && first + i < count) {
+                    candidate &tested = scratch.candidates[first + i];
+                    tested.listed = listed;
+                    tested.strong = listed & strong;
+                    tested.in_wall = in_wall;
+                }
+            }
         }
-        __syncwarp();
+        __syncthreads();
     }
 
-    // Each half of the warp looks at the blocks of one of the segments in reach.
+    // One warp numbers the entries of some candidates, and takes units for them.
+    __device__ void open_units(index_range range, bool has_electrode_atoms)
+    {
+        const unit_pool &pool = work.pools[set];
+        int total = 0; // strong entries in the lower 16 bits, and the others above
+        for (int first = range.begin; first < range.end; first += WARP) {
+            const bool is_present = first + lane < range.end;
+            candidate &own = scratch.candidates[is_present ? first + lane : first];
+            const int counts =
+                is_present ? __popc(own.strong) | __popc(own.listed ^ own.strong) << 16 : 0;
+            int sum = counts;
+#pragma unroll
+            for (int distance = 1; distance < WARP; distance *= 2) {
+                const int earlier = __shfl_up_sync(ALL_LANES, sum, distance);
+                sum += lane >= distance ? earlier : 0;
+            }
+            if (is_present) {
+                own.strong_before = (total + sum - counts) & 0xffff;
+                own.others_before = (total + sum - counts) >> 16;
+            }
+            total += __shfl_sync(ALL_LANES, sum, WARP - 1);
+        }
+        const int num_strong = total & 0xffff, size = num_strong + (total >> 16);
+        const int fill = UNIT_SIZE >> pool.halvings,
+                  units = ((size << pool.halvings) + UNIT_SIZE - 1) / UNIT_SIZE;
+        int first_unit = 0;
+        if (lane == 0) {
+            first_unit = scratch.first_unit = atomicAdd(&work.unit_counts[set], units);
+            scratch.num_strong = num_strong;
+            if (first_unit + units > pool.capacity)
+                work.atoms.totals->full_lists = 1;
+        }
+        first_unit = __shfl_sync(ALL_LANES, first_unit, 0);
+        for (int unit = lane; unit < units && first_unit + unit < pool.capacity; unit += WARP)
+            reinterpret_cast<unit_header *>(pool.headers)[first_unit + unit] = {
+                row, min(size - unit * fill, fill), max(min(num_strong - unit * fill, fill), 0),
+                has_electrode_atoms};
+    }
+
+    // Null if that atom of the candidate is not listed, or the pool is full.
+    __device__ uint2 *entry_of(const candidate &found, int atom) const
+    {
+        const unit_pool &pool = work.pools[set];
+        const int number = found.strong >> atom & 1
+                               ? found.strong_before + count_below(found.strong, atom)
+                               : scratch.num_strong + found.others_before +
+                                     count_below(found.listed ^ found.strong, atom);
+        const unsigned spaced = static_cast<unsigned>(number) << pool.halvings;
+        const int64_t unit = scratch.first_unit + spaced / UNIT_SIZE;
+        return (found.listed >> atom & 1) && unit < pool.capacity
+                   ? pool.entries + unit * UNIT_SIZE + (spaced % UNIT_SIZE >> pool.halvings)
+                   : nullptr;
+    }
+
+    // Candidates ascend, so a bisection finds the one of an excluded atom.
+    __device__ void mask_exclusions(index_range range) const
+    {
+        for (int e = exclusions.begin + warp; e < exclusions.end; e += SEARCH_WARPS) {
+            const int other = work.atoms.exclusion_slots[e];
+            int low = range.begin;
+            for (int high = range.end; high - low > 1;) {
+                const int middle = (low + high) / 2;
+                (scratch.candidates[middle].column <= other / BLOCK_SIZE ? low : high) = middle;
+            }
+            if (scratch.candidates[low].column != other / BLOCK_SIZE)
+                continue;
+            if (uint2 *entry = entry_of(scratch.candidates[low], other % BLOCK_SIZE))
+                atomicAnd(&entry->y, ~(1U << lane));
+        }
+    }
+
+    __device__ void write_units(index_range range, bool has_electrode_atoms)
+    {
+        if (warp == 0)
+            open_units(range, has_electrode_atoms);
+        __syncthreads();
+        for (int i = range.begin + warp; i < range.end; i += SEARCH_WARPS) {
+            const candidate found = scratch.candidates[i];
+            const int slot = found.column * BLOCK_SIZE + lane;
+            if (!found.listed)
+                continue;
+            if (uint2 *entry = entry_of(found, lane))
+                *entry = make_uint2(slot, mask_of(slot, found.in_wall >> lane & 1));
+        }
+        __syncthreads();
+        mask_exclusions(range);
+        __syncthreads();
+    }
+
+    // Candidates are listed together until they could overflow, and the electrodes' apart from the
+    // electrolyte's. So the segments in reach are taken a few at a time.
     __device__ void run()
     {
-        static_assert(2 * SEGMENT_BLOCKS == WARP);
-        const int lane = lane_index(), last_segment = row / SEGMENT_BLOCKS;
-        int count = 0;
-        for (int first = 0; first <= last_segment; first += WARP) {
-            unsigned segments = __ballot_sync(ALL_LANES, first + lane <= last_segment &&
-                                                             reaches(work.segments[first + lane]));
-            const bool is_last = first + WARP > last_segment;
-            do {
-                const unsigned rest = segments & (segments - 1);
-                const unsigned mine = lane < SEGMENT_BLOCKS ? segments : rest;
-                const int column =
-                    (first + __ffs(mine) - 1) * SEGMENT_BLOCKS + lane % SEGMENT_BLOCKS;
-                const bool is_candidate = mine && column <= row && reaches(work.blocks[column]);
-                const unsigned found = __ballot_sync(ALL_LANES, is_candidate);
-                if (is_candidate)
-                    scratch.candidates[count + __popc(found & ((1U << lane) - 1))] = column;
-                count += __popc(found);
-                segments = rest & (rest - 1);
-                if (count >= 2 * WARP || (is_last && !segments)) {
-                    list_candidates(count);
-                    count = 0;
+        constexpr int SEGMENTS_AT_ONCE = SEARCH_THREADS / SEGMENT_BLOCKS;
+        const int thread = threadIdx.x, last_segment = row / SEGMENT_BLOCKS;
+        const int first_electrode_block = work.atoms.first_electrode_slot / BLOCK_SIZE;
+        int count = 0, in_electrolyte = 0;
+        for (int first = 0; first <= last_segment; first += SEARCH_THREADS) {
+            const int segment = first + thread;
+            const bool is_near = segment == last_segment ||
+                                 (segment < last_segment && reaches(work.segments[segment]));
+            if (!__syncthreads_or(is_near))
+                continue;
+            const int segments =
+                append(is_near, 0, [&](int place) { scratch.segments[place] = segment; });
+            for (int i = 0; i < segments; i += SEGMENTS_AT_ONCE) {
+                const int own = i + thread / SEGMENT_BLOCKS;
+                const int column = own < segments ? scratch.segments[own] * SEGMENT_BLOCKS +
+                                                        thread % SEGMENT_BLOCKS
+                                                  : INT_MAX;
+                const bool is_candidate = column <= row && reaches(work.blocks[column]);
+                in_electrolyte +=
+                    __syncthreads_count(is_candidate && column < first_electrode_block);
+                count = append(is_candidate, count,
+                               [&](int place) { scratch.candidates[place].column = column; });
+                const bool is_last =
+                    first + SEARCH_THREADS > last_segment && i + SEGMENTS_AT_ONCE >= segments;
+                if (count + SEARCH_THREADS <= MOST_CANDIDATES && !is_last)
+                    continue;
+                test_atoms(count);
+#pragma unroll 1
+                for (int part = 0; part < 2; part++) {
+                    const index_range range = {part ? in_electrolyte : 0,
+                                               part ? count : in_electrolyte};
+                    if (range.begin < range.end)
+                        write_units(range, part == 1);
                 }
-            } while (segments);
+                count = in_electrolyte = 0;
+            }
         }
-        writer.close();
     }
 };
 
-// A warp owns one row. Late rows have the most neighbours, so they start first.
-__global__ static void __launch_bounds__(SEARCH_WARPS *WARP)
+// A thread block owns one row. Late rows have the most neighbours, so they start first.
+__global__ static void __launch_bounds__(SEARCH_THREADS, LEYDEN_DOUBLE_PAIRS ? 4 : 8)
     search_rows(const __grid_constant__ search_work work)
 {
-    __shared__ search_scratch scratch[SEARCH_WARPS];
-    const int row = work.rows.end - 1 - static_cast<int>(thread_index() / WARP);
-    if (row >= work.rows.begin && !work.atoms.movement->stale)
-        row_search(work, scratch[threadIdx.x / WARP], row).run();
+    __shared__ search_scratch scratch;
+    await_predecessor();
+    if (!work.atoms.movement->stale)
+        row_search(work, scratch, work.rows.end - 1 - static_cast<int>(blockIdx.x)).run();
 }
 
 void prepare_list(state &s, const atom_arrays &atoms)
@@ -296,9 +360,8 @@ void prepare_list(state &s, const atom_arrays &atoms)
     // A set of few rows leaves most of the GPU idle, so its time is that of one unit. Halving the
     // units then saves a tenth of a step at 7,000 atoms, and smaller ones save no more.
     constexpr int FEW_ATOMS = 8192;
-    list.pools[ELECTROLYTE_ATOMS].fill =
-        UNIT_SIZE / (atoms.num_electrolyte_atoms <= FEW_ATOMS ? 2 : 1);
-    list.pools[ELECTRODE_ATOMS].fill = UNIT_SIZE / (atoms.num_electrode_atoms <= FEW_ATOMS ? 2 : 1);
+    list.pools[ELECTROLYTE_ATOMS].halvings = atoms.num_electrolyte_atoms <= FEW_ATOMS;
+    list.pools[ELECTRODE_ATOMS].halvings = atoms.num_electrode_atoms <= FEW_ATOMS;
 }
 
 void reserve_list(void *opaque, const int64_t entries[2])
@@ -314,8 +377,9 @@ void reserve_list(void *opaque, const int64_t entries[2])
     for (int set = 0; set < 2; set++) {
         unit_pool &pool = s.list.pools[set];
         const bool was_full = needed[set] > pool.capacity;
-        const int64_t units = std::max<int64_t>(blocks_for(entries[set], pool.fill),
-                                                was_full ? needed[set] + needed[set] / 8LL + 8 : 0);
+        const int64_t units =
+            std::max<int64_t>(blocks_for(entries[set], UNIT_SIZE >> pool.halvings),
+                              was_full ? needed[set] + needed[set] / 8LL + 8 : 0);
         if (units <= pool.capacity)
             continue;
         s.list.growths += was_full;
@@ -333,18 +397,19 @@ void build_list(void *opaque, const tile_pass *pass, double radius)
     const tile_slice slice = pass->slice;
     const index_range rows = {row_of_tile(slice.start_tile_index),
                               row_of_tile(slice.start_tile_index + slice.num_tile_indices)};
-    const search_work work = {*pass->atoms,
-                              round_box(pass->box),
-                              static_cast<real>(radius),
-                              rows,
-                              static_cast<bounds *>(list.cluster_bounds),
-                              static_cast<bounds *>(list.block_bounds),
-                              static_cast<bounds *>(list.segment_bounds),
-                              {list.pools[0], list.pools[1]},
-                              list.unit_counts};
+    const search_work work = {
+        *pass->atoms,
+        round_box(pass->box),
+        static_cast<real>(radius),
+        static_cast<real>(fmax(radius - (pass->law->cutoff - pass->law->coulomb_cutoff), 0)),
+        rows,
+        static_cast<bounds *>(list.cluster_bounds),
+        static_cast<bounds *>(list.block_bounds),
+        static_cast<bounds *>(list.segment_bounds),
+        {list.pools[0], list.pools[1]},
+        list.unit_counts};
     launch(s, find_bounds, blocks_for(pass->atoms->num_slots, SEGMENT_SIZE), SEGMENT_SIZE, work);
-    launch(s, search_rows, blocks_for(rows.end - rows.begin, SEARCH_WARPS), SEARCH_WARPS * WARP,
-           work);
+    launch_chained(s, search_rows, rows.end - rows.begin, SEARCH_THREADS, 0, work);
 }
 
 } // namespace PRECISION_NAMESPACE

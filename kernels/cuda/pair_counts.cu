@@ -5,19 +5,21 @@ namespace PRECISION_NAMESPACE
 {
 
 // Of one pass over a cluster and up to WARP of its picked atoms. Every lane gets the warp's count.
-__device__ static int count_within_cutoff(const tile_unit<false> &unit, int cluster, int first)
+__device__ static int count_within_cutoff(const tile_unit<false> &unit, int cluster,
+                                          const cluster_pass &pass)
 {
     const staged_unit<false> &staged = unit.staged;
-    const int count = staged.num_picked[cluster], place = first + lane_index();
-    const int k = staged.picked[cluster][min(place, count - 1)];
-    const uint32_t mask = place < count ? rotated_mask(staged.sums[k].mask, cluster) : 0;
+    const real_law &law = unit.work.law;
+    const uint32_t mask = pass.is_picked ? rotated_mask(staged.sums[pass.k].mask, cluster) : 0;
     int within = 0;
     for (int i = 0; i < CLUSTER_SIZE; i++) {
-        real3 d = separation(staged.row_points[rotated(cluster, i)], staged.points[k]);
+        real3 d = separation(staged.row_points[rotated(cluster, i)], staged.points[pass.k]);
         if (!unit.one_shift)
             d = nearest_image(&unit.work.box, d);
-        const bool counts = (squared_norm(d) < unit.work.law.squared_cutoff) & (mask >> i & 1);
-        within += __popc(__ballot_sync(ALL_LANES, counts));
+        const bool are_strong =
+            pass.k < unit.header.num_strong && (unit.strong >> rotated(cluster, i) & 1);
+        const real reach = are_strong ? law.squared_cutoff : law.squared_coulomb_cutoff;
+        within += __popc(__ballot_sync(ALL_LANES, squared_norm(d) < reach && (mask >> i & 1)));
     }
     return within;
 }
@@ -34,8 +36,10 @@ __global__ static void __launch_bounds__(WARP)
     pair_counts own = {0, 0};
     for (int cluster = 0; cluster < CLUSTERS; cluster++) {
         for (int first = 0; first < staged.num_picked[cluster]; first += WARP) {
-            own.computed += CLUSTER_SIZE * WARP;
-            own.within_cutoff += count_within_cutoff(unit, cluster, first);
+            const cluster_pass pass(unit, cluster, first);
+            own.computed +=
+                (pass.has_coulomb || pass.has_strength[1] ? CLUSTER_SIZE : HALF_CLUSTER) * WARP;
+            own.within_cutoff += count_within_cutoff(unit, cluster, pass);
         }
     }
     if (lane_index() == 0) {

@@ -32,6 +32,7 @@ __global__ static void __launch_bounds__(GATHER_ATOMS *Order)
     __shared__ real4 planes[GATHER_ATOMS * Order]; // slopes along a, b and c, and the potential
     const int thread = threadIdx.x, axis = thread / WARP;
     const int slot = work.first_slot + blockIdx.x * GATHER_ATOMS + lane_index();
+    await_predecessor();
     const real4 point = static_cast<const real4 *>(work.atoms.points)[slot];
     const int *size = work.map.size;
     if (axis < 3) {
@@ -95,8 +96,9 @@ template <gathered What> static void gather(state &s, const atom_arrays &atoms, 
     const gather_work work = {atoms, slots.begin, make_grid_map(&pme.box, &pme.grid),
                               static_cast<const real *>(pme.potentials)};
     with_spline_order(pme.grid.order, [&](auto order) {
-        launch(s, gather_atoms<order(), What>, blocks_for(slots.end - slots.begin, GATHER_ATOMS),
-               GATHER_ATOMS * order(), work);
+        launch_chained(s, gather_atoms<order(), What>,
+                       blocks_for(slots.end - slots.begin, GATHER_ATOMS), GATHER_ATOMS * order(), 0,
+                       work);
     });
 }
 

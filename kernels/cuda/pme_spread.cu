@@ -75,6 +75,7 @@ template <int Order>
 __global__ static void spread_directly(const __grid_constant__ spread_work work)
 {
     __shared__ spread_atom<Order> atoms[DIRECT_ATOMS];
+    await_predecessor();
     if (threadIdx.x < DIRECT_ATOMS)
         atoms[threadIdx.x] =
             prepare_atom<Order>(work, work.slots.begin + blockIdx.x * DIRECT_ATOMS + threadIdx.x);
@@ -117,6 +118,7 @@ __global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
     const int *size = work.map.size;
     const int first_slot = work.slots.begin + blockIdx.x * WINDOW_ATOMS, thread = threadIdx.x;
 
+    await_predecessor();
     grid_window window;
 #pragma unroll
     for (int axis = 0; axis < 3; axis++)
@@ -218,11 +220,12 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
     with_spline_order(pme.grid.order, [&](auto order) {
 #if !LEYDEN_DOUBLE_PAIRS
         if (has_narrow_cells(set))
-            return launch(s, spread_through_window<order()>, blocks_for(count, WINDOW_ATOMS),
-                          WINDOW_ATOMS / 2 * order(), work);
+            return launch_chained(s, spread_through_window<order()>,
+                                  blocks_for(count, WINDOW_ATOMS), WINDOW_ATOMS / 2 * order(), 0,
+                                  work);
 #endif
-        launch(s, spread_directly<order()>, blocks_for(count, DIRECT_ATOMS), DIRECT_ATOMS * order(),
-               work);
+        launch_chained(s, spread_directly<order()>, blocks_for(count, DIRECT_ATOMS),
+                       DIRECT_ATOMS * order(), 0, work);
     });
     note_cells(s, set, 1 / scale, add);
 }

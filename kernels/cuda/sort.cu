@@ -51,6 +51,18 @@ __device__ static int longest_axis(const placed_atom &atom, int size)
     return sides[0] >= sides[1] && sides[0] >= sides[2] ? 0 : sides[1] >= sides[2] ? 1 : 2;
 }
 
+// In a full cluster, atoms with a strength take the even places first: see tile_unit.cuh.
+__device__ static int place_by_strength(const atom_arrays &atoms, int id, int place)
+{
+    const int first = lane_index() / CLUSTER_SIZE * CLUSTER_SIZE, own = place % CLUSTER_SIZE;
+    const bool is_strong = id >= 0 && atoms.parameters[id].strength != 0;
+    const unsigned strong = __ballot_sync(ALL_LANES, is_strong) >> first & 0xff;
+    const bool is_full = (__ballot_sync(ALL_LANES, id >= 0) >> first & 0xff) == 0xff;
+    const int rank =
+        is_strong ? count_below(strong, own) : __popc(strong) + count_below(~strong, own);
+    return is_full ? place - own + 2 * rank % CLUSTER_SIZE + 2 * rank / CLUSTER_SIZE : place;
+}
+
 // A block owns one segment and a thread one place in it. At each level a thread counts the atoms
 // of its part that come before its own along the part's longest side, and moves its atom there.
 __global__ static void __launch_bounds__(SEGMENT_SIZE)
@@ -82,9 +94,10 @@ __global__ static void __launch_bounds__(SEGMENT_SIZE)
         __syncthreads();
         atom = moved[place];
     }
+    const int slot = slots.begin + place_by_strength(atoms, atom.id, rank_in_set);
     if (atom.id >= 0) {
-        atoms.atom_of[slots.begin + rank_in_set] = atom.id;
-        atoms.slot_of[atom.id] = slots.begin + rank_in_set;
+        atoms.atom_of[slot] = atom.id;
+        atoms.slot_of[atom.id] = slot;
     }
 }
 

@@ -18,7 +18,7 @@ struct unit_pool {
     int4 *headers;
     uint2 *entries;
     int capacity;
-    int fill; // the entries with which a unit counts as full
+    int halvings; // of a unit's room, which leave the entries with which it counts as full
 };
 
 __device__ inline int64_t thread_index()

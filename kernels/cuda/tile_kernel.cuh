@@ -9,142 +9,200 @@
 namespace PRECISION_NAMESPACE
 {
 
-// What a pass over 8 x 32 pairs must compute beside Coulomb; the same for the whole warp.
-enum class pass_kind { coulomb, short_range, shaped, wrapped };
-
 struct pair_energies {
     real coulomb, lennard_jones, expressions;
 };
 
-// A lane's eight atoms of the cluster, and its share of their forces.
-template <typename Law, int Terms, bool Energy, bool Gaussian> struct cluster_forces {
-    using atom = typename Law::atom;
+// A lane's picked atom, and what a pass adds up for it.
+struct picked_partner {
+    int k;
+    real4 point;
+    uint32_t mask;
+    gathered_sum sum;
+    pair_energies energies;
+};
 
+// The pairs of a picked atom with the even atoms of a cluster, or with the odd ones.
+struct half_pairs {
+    real3 d[HALF_CLUSTER];
+    real r2[HALF_CLUSTER], inverse_r[HALF_CLUSTER], force[HALF_CLUSTER];
+};
+
+// A lane's eight atoms of the cluster, and its share of their forces. Pairs that are masked or
+// beyond a cutoff may be NaN, so they are selected away. All branches are the whole warp's.
+template <typename Law, int Terms, bool Energy, bool Gaussian> struct cluster_forces {
+    const tile_unit<Gaussian, Law> &unit;
     const expression_inputs *inputs;
+    doubled_virial &virial; // of pairs that need their own image
+    int cluster;
     real4 points[CLUSTER_SIZE];
-    atom parameters[CLUSTER_SIZE];
     real squared_widths[CLUSTER_SIZE];
     real x[CLUSTER_SIZE] = {}, y[CLUSTER_SIZE] = {}, z[CLUSTER_SIZE] = {};
 
-    __device__ cluster_forces(const staged_unit<Gaussian, Law> &staged, int cluster,
-                              const expression_inputs *given)
-        : inputs(given)
+    __device__ cluster_forces(const tile_unit<Gaussian, Law> &of, int own,
+                              const expression_inputs *given, doubled_virial &of_pairs)
+        : unit(of), inputs(given), virial(of_pairs), cluster(own)
     {
 #pragma unroll
         for (int i = 0; i < CLUSTER_SIZE; i++) {
-            points[i] = staged.row_points[rotated(cluster, i)];
-            parameters[i] = staged.row_parameters[rotated(cluster, i)];
+            points[i] = unit.staged.row_points[rotated(cluster, i)];
             if constexpr (Gaussian)
-                squared_widths[i] = staged.row_squared_widths[rotated(cluster, i)];
+                squared_widths[i] = unit.staged.row_squared_widths[rotated(cluster, i)];
+        }
+    }
+
+    template <int Odd>
+    __device__ __forceinline__ void add_coulomb(half_pairs &pairs, picked_partner &other) const
+    {
+        const real_law &law = unit.work.law;
+        const real squared_width = Gaussian ? unit.staged.squared_widths[other.k] : 0;
+        pair_term terms[HALF_CLUSTER];
+        bool counts[HALF_CLUSTER], overlaps[HALF_CLUSTER], has_overlap = false;
+#pragma unroll
+        for (int j = 0, i = Odd; j < HALF_CLUSTER; j++, i += 2) {
+            counts[j] = (pairs.r2[j] < law.squared_coulomb_cutoff) & ((other.mask >> i & 1) != 0);
+            terms[j] = coulomb_term(&law, Terms, pairs.r2[j], pairs.inverse_r[j]);
+            overlaps[j] = Gaussian && counts[j] & gaussians_overlap(pairs.r2[j], squared_widths[i] +
+                                                                                     squared_width);
+            has_overlap |= overlaps[j];
+        }
+        if (Gaussian && __any_sync(ALL_LANES, has_overlap)) {
+#pragma unroll
+            for (int j = 0, i = Odd; j < HALF_CLUSTER; j++, i += 2) {
+                const pair_term term = gaussian_term(pairs.r2[j], pairs.inverse_r[j],
+                                                     squared_widths[i] + squared_width);
+                terms[j].force += overlaps[j] ? term.force : 0;
+                terms[j].energy += overlaps[j] ? term.energy : 0;
+            }
+        }
+#pragma unroll
+        for (int j = 0, i = Odd; j < HALF_CLUSTER; j++, i += 2) {
+            const real charges = points[i].w * other.point.w;
+            pairs.force[j] = counts[j] ? charges * terms[j].force : 0;
+            if constexpr (Energy)
+                other.energies.coulomb += counts[j] ? charges * terms[j].energy : 0;
         }
     }
 
     // The forces that a law gives each atom of the pair beside the central one.
-    __device__ void add_vectors(int i, const real *outputs, bool counts, gathered_sum &sum)
+    __device__ void add_vectors(int i, real3 d, const real *outputs, bool counts, gathered_sum &sum)
     {
-        x[i] += counts ? outputs[PAIR_FIRST_FORCE] : 0;
-        y[i] += counts ? outputs[PAIR_FIRST_FORCE + 1] : 0;
-        z[i] += counts ? outputs[PAIR_FIRST_FORCE + 2] : 0;
+        const real3 first = {counts ? outputs[PAIR_FIRST_FORCE] : 0,
+                             counts ? outputs[PAIR_FIRST_FORCE + 1] : 0,
+                             counts ? outputs[PAIR_FIRST_FORCE + 2] : 0};
+        x[i] += first.x;
+        y[i] += first.y;
+        z[i] += first.z;
         sum.x += counts ? outputs[PAIR_SECOND_FORCE] : 0;
         sum.y += counts ? outputs[PAIR_SECOND_FORCE + 1] : 0;
         sum.z += counts ? outputs[PAIR_SECOND_FORCE + 2] : 0;
+        if (Energy && !unit.one_shift)
+            virial = add_virials(virial, virial_of_atom(d, first));
     }
 
-    // Pairs that are masked or beyond the cutoff may be NaN, so they are selected away.
-    template <pass_kind Kind>
-    __device__ pair_energies add_pairs(const tile_work &work, real4 point, const atom &other,
-                                       real squared_width, uint32_t mask, gathered_sum &sum,
-                                       doubled_virial &virial)
+    // Only atoms with a strength have staged parameters.
+    template <int Odd>
+    __device__ __forceinline__ void add_short_range(half_pairs &pairs, picked_partner &other,
+                                                    lennard_jones_form form)
     {
-        const real_law &law = work.law;
-        pair_energies energies = {0, 0, 0};
+        const tile_work &work = unit.work;
+        const bool is_strong = other.k < unit.header.num_strong;
+        const typename Law::atom second = unit.staged.parameters[is_strong ? other.k : 0];
+        const uint32_t mask = is_strong ? other.mask : 0;
 #pragma unroll
-        for (int i = 0; i < CLUSTER_SIZE; i++) {
-            real3 d = separation(points[i], point);
-            if constexpr (Kind == pass_kind::wrapped)
-                d = nearest_image(&work.box, d);
-            const real r2 = squared_norm(d), inverse_r = inverse_sqrt(r2);
-            const bool counts = (r2 < law.squared_cutoff) & ((mask >> i & 1) != 0);
-            const real charges = points[i].w * point.w;
-            pair_term coulomb = coulomb_term(&law, Terms, r2, inverse_r);
-            if constexpr (Gaussian) {
-                if (counts && gaussians_overlap(r2, squared_widths[i] + squared_width))
-                    coulomb = add_terms(
-                        coulomb, gaussian_term(r2, inverse_r, squared_widths[i] + squared_width));
-            }
-            real force = charges * coulomb.force;
-            if constexpr (Energy)
-                energies.coulomb += counts ? charges * coulomb.energy : 0;
-            if constexpr (Kind != pass_kind::coulomb && Law::form != WITHOUT_LENNARD_JONES) {
-                const lennard_jones_form form = Kind == pass_kind::short_range ? Law::form
-                                                : law.table                    ? TABULATED
-                                                                               : SHAPED;
+        for (int j = 0, i = Odd; j < HALF_CLUSTER; j++, i += 2) {
+            const typename Law::atom first = unit.staged.row_parameters[rotated(cluster, i)];
+            const real r2 = pairs.r2[j], inverse_r = pairs.inverse_r[j];
+            const bool counts = (r2 < work.law.squared_cutoff) & ((mask >> i & 1) != 0);
+            if constexpr (Law::form != WITHOUT_LENNARD_JONES) {
                 const pair_term term =
-                    lennard_jones_pair(&law, form, {parameters[i].word[0], parameters[i].word[1]},
-                                       {other.word[0], other.word[1]}, r2, inverse_r);
-                force += term.force;
+                    lennard_jones_pair(&work.law, form, {first.word[0], first.word[1]},
+                                       {second.word[0], second.word[1]}, r2, inverse_r);
+                pairs.force[j] = counts ? pairs.force[j] + term.force : pairs.force[j];
                 if constexpr (Energy)
-                    energies.lennard_jones += counts ? term.energy : 0;
+                    other.energies.lennard_jones += counts ? term.energy : 0;
             }
-            if constexpr (Kind != pass_kind::coulomb && Law::has_expressions) {
+            if constexpr (Law::has_expressions) {
                 real outputs[NUM_PAIR_OUTPUTS];
-                Law::evaluate(*inputs, Law::values(work.atoms, parameters[i]),
-                              Law::values(work.atoms, other), describe_geometry(d, r2, inverse_r),
-                              outputs);
-                force += outputs[PAIR_CENTRAL_FORCE];
+                Law::evaluate(*inputs, Law::values(work.atoms, first),
+                              Law::values(work.atoms, second),
+                              describe_geometry(pairs.d[j], r2, inverse_r), outputs);
+                pairs.force[j] += counts ? outputs[PAIR_CENTRAL_FORCE] : 0;
                 if constexpr (Energy)
-                    energies.expressions += counts ? outputs[PAIR_ENERGY] : 0;
+                    other.energies.expressions += counts ? outputs[PAIR_ENERGY] : 0;
                 if constexpr (Law::has_vectors)
-                    add_vectors(i, outputs, counts, sum);
-                if (Law::has_vectors && Energy && Kind == pass_kind::wrapped && counts)
-                    virial =
-                        add_virials(virial, virial_of_atom(d, {outputs[PAIR_FIRST_FORCE],
-                                                               outputs[PAIR_FIRST_FORCE + 1],
-                                                               outputs[PAIR_FIRST_FORCE + 2]}));
+                    add_vectors(i, pairs.d[j], outputs, counts, other.sum);
             }
-            force = counts ? force : 0;
+        }
+    }
+
+    template <int Odd>
+    __device__ __forceinline__ void add_pairs(picked_partner &other, bool is_wrapped,
+                                              bool has_coulomb, bool has_strength)
+    {
+        const real_law &law = unit.work.law;
+        half_pairs pairs;
+#pragma unroll
+        for (int j = 0; j < HALF_CLUSTER; j++)
+            pairs.d[j] = separation(points[2 * j + Odd], other.point);
+        if (is_wrapped) {
+#pragma unroll
+            for (real3 &d : pairs.d)
+                d = nearest_image(&unit.work.box, d);
+        }
+#pragma unroll
+        for (int j = 0; j < HALF_CLUSTER; j++) {
+            pairs.r2[j] = squared_norm(pairs.d[j]);
+            pairs.inverse_r[j] = inverse_sqrt(pairs.r2[j]);
+            pairs.force[j] = 0;
+        }
+        if (has_coulomb)
+            add_coulomb<Odd>(pairs, other);
+        if (has_strength && (Law::has_expressions || !law.lennard_jones_is_shaped))
+            add_short_range<Odd>(pairs, other, Law::form);
+        else if (has_strength)
+            add_short_range<Odd>(pairs, other, law.table ? TABULATED : SHAPED);
+#pragma unroll
+        for (int j = 0, i = Odd; j < HALF_CLUSTER; j++, i += 2) {
+            const real force = pairs.force[j];
+            const real3 d = pairs.d[j];
             x[i] += force * d.x;
             y[i] += force * d.y;
             z[i] += force * d.z;
-            sum.x -= force * d.x;
-            sum.y -= force * d.y;
-            sum.z -= force * d.z;
-            if constexpr (Energy && Kind == pass_kind::wrapped)
-                virial = add_virials(virial, virial_of_pair(force, d));
+            other.sum.x -= force * d.x;
+            other.sum.y -= force * d.y;
+            other.sum.z -= force * d.z;
         }
-        return energies;
+        if (Energy && is_wrapped) {
+#pragma unroll
+            for (int j = 0; j < HALF_CLUSTER; j++)
+                virial = add_virials(virial, virial_of_pair(pairs.force[j], pairs.d[j]));
+        }
     }
 
-    // With the energies, the wrapped form adds to `virial`.
-    __device__ pair_energies add_pass(tile_unit<Gaussian, Law> &unit, int cluster, int first,
-                                      int count, doubled_virial &virial)
+    // The most frequent pass has code of its own, without a branch.
+    __device__ pair_energies add_pass(int first)
     {
         staged_unit<Gaussian, Law> &staged = unit.staged;
-        const tile_work &work = unit.work;
-        const bool is_picked = first + lane_index() < count;
-        const int k = staged.picked[cluster][min(first + lane_index(), count - 1)];
-        const real4 point = staged.points[k];
-        const atom other = staged.parameters[k];
-        const real width = Gaussian ? staged.squared_widths[k] : 0;
-        gathered_sum sum = staged.sums[k];
-        const uint32_t mask = is_picked ? rotated_mask(sum.mask, cluster) : 0;
-        const bool has_short_range =
-            __any_sync(ALL_LANES, Law::has_expressions ? k < unit.header.num_front
-                                                       : other.word[Law::words > 1] != 0);
-        pair_energies energies;
-        if (!unit.one_shift)
-            energies = add_pairs<pass_kind::wrapped>(work, point, other, width, mask, sum, virial);
-        else if (!has_short_range)
-            energies = add_pairs<pass_kind::coulomb>(work, point, other, width, mask, sum, virial);
-        else if (Law::has_expressions || !work.law.lennard_jones_is_shaped)
-            energies =
-                add_pairs<pass_kind::short_range>(work, point, other, width, mask, sum, virial);
-        else
-            energies = add_pairs<pass_kind::shaped>(work, point, other, width, mask, sum, virial);
+        const cluster_pass pass(unit, cluster, first);
+        const gathered_sum before = staged.sums[pass.k];
+        picked_partner other = {pass.k,
+                                staged.points[pass.k],
+                                pass.is_picked ? rotated_mask(before.mask, cluster) : 0,
+                                before,
+                                {0, 0, 0}};
+        if (!Gaussian && unit.one_shift && !pass.has_strength[0] && !pass.has_strength[1]) {
+            add_pairs<0>(other, false, true, false);
+            add_pairs<1>(other, false, true, false);
+        } else {
+            add_pairs<0>(other, !unit.one_shift, pass.has_coulomb, pass.has_strength[0]);
+            if (pass.has_coulomb || pass.has_strength[1])
+                add_pairs<1>(other, !unit.one_shift, pass.has_coulomb, pass.has_strength[1]);
+        }
         __syncwarp();
-        if (is_picked)
-            staged.sums[k] = sum;
-        return energies;
+        if (pass.is_picked)
+            staged.sums[pass.k] = other.sum;
+        return other.energies;
     }
 };
 
@@ -152,7 +210,7 @@ template <typename Law, int Terms, bool Energy, bool Gaussian> struct cluster_fo
 template <typename Unit>
 __device__ inline doubled_virial virial_of_lane(const Unit &unit, real3 own_force)
 {
-    const real4 own = unit.staged.row_points[lane_index()];
+    const real4 own = unit.staged.row_points[summed_atom()];
     doubled_virial virial = virial_of_atom({own.x, own.y, own.z}, own_force);
 #pragma unroll 1
     for (int k = lane_index(); k < unit.size(); k += WARP) {
@@ -188,10 +246,10 @@ __device__ __forceinline__ void add_unit_forces(const tile_work &work,
         const int count = staged.num_picked[cluster];
         if (count == 0)
             continue;
-        cluster_forces<Law, Terms, Energy, Gaussian> forces(staged, cluster, inputs);
+        cluster_forces<Law, Terms, Energy, Gaussian> forces(unit, cluster, inputs, of_pairs);
 #pragma unroll 1
         for (int first = 0; first < count; first += WARP) {
-            const pair_energies energies = forces.add_pass(unit, cluster, first, count, of_pairs);
+            const pair_energies energies = forces.add_pass(first);
             coulomb += energies.coulomb;
             lennard_jones += energies.lennard_jones;
             expressions += energies.expressions;
@@ -203,13 +261,11 @@ __device__ __forceinline__ void add_unit_forces(const tile_work &work,
         __syncwarp();
     }
 
-    add_force(work.atoms, unit.row_slot(), own.x, own.y, own.z);
-#pragma unroll
-    for (int tile = 0; tile < UNIT_TILES; tile++) {
-        if (tile * WARP >= unit.size())
-            break;
-        const gathered_sum sum = staged.sums[tile * WARP + lane_index()];
-        add_force(work.atoms, unit.entries[tile].x, sum.x, sum.y, sum.z);
+    add_force(work.atoms, unit.header.row * BLOCK_SIZE + summed_atom(), own.x, own.y, own.z);
+#pragma unroll 2
+    for (int k = lane_index(); k < unit.size(); k += WARP) {
+        const gathered_sum sum = staged.sums[k];
+        add_force(work.atoms, staged.slots[k], sum.x, sum.y, sum.z);
     }
     if constexpr (Energy) {
         add_warp_sum(work.atoms.totals, SUM_COULOMB, coulomb);

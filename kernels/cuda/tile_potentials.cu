@@ -6,7 +6,7 @@ namespace PRECISION_NAMESPACE
 
 // A lane's share of the potentials at its eight atoms of a cluster, over Coulomb's constant. If
 // they are mutual, the cluster's potentials at the picked atoms go to their sums.
-template <int Terms, bool Mutual, bool Wrapped>
+template <int Terms, bool Mutual>
 __device__ static void add_cluster(const tile_unit<true> &unit, int cluster,
                                    real (&sums)[CLUSTER_SIZE])
 {
@@ -20,25 +20,42 @@ __device__ static void add_cluster(const tile_unit<true> &unit, int cluster,
         squared_widths[i] = staged.row_squared_widths[rotated(cluster, i)];
     }
 #pragma unroll 1
-    for (int place = lane_index(); place < staged.num_picked[cluster]; place += WARP) {
+    for (int place = lane_index(); place < staged.num_near[cluster]; place += WARP) {
         const int k = staged.picked[cluster][place];
         const real4 point = staged.points[k];
         const real squared_width = Mutual ? staged.squared_widths[k] : 0;
         const uint32_t mask = rotated_mask(staged.sums[k].mask, cluster);
+        real r2[CLUSTER_SIZE], couplings[CLUSTER_SIZE];
+#pragma unroll
+        for (int i = 0; i < CLUSTER_SIZE; i++)
+            r2[i] = squared_norm(separation(points[i], point));
+        if (!unit.one_shift) {
+#pragma unroll
+            for (int i = 0; i < CLUSTER_SIZE; i++)
+                r2[i] = squared_norm(nearest_image(&unit.work.box, separation(points[i], point)));
+        }
+        uint32_t overlaps = 0;
+#pragma unroll
+        for (int i = 0; i < CLUSTER_SIZE; i++) {
+            const bool counts = (r2[i] < law.squared_coulomb_cutoff) & ((mask >> i & 1) != 0);
+            const real coupling = coulomb_term(&law, Terms, r2[i], inverse_sqrt(r2[i])).energy;
+            couplings[i] = counts ? coupling : 0;
+            if (counts & gaussians_overlap(r2[i], squared_widths[i] + squared_width))
+                overlaps |= 1U << i;
+        }
+        if (overlaps) {
+#pragma unroll
+            for (int i = 0; i < CLUSTER_SIZE; i++) {
+                const pair_term term =
+                    gaussian_term(r2[i], inverse_sqrt(r2[i]), squared_widths[i] + squared_width);
+                couplings[i] += overlaps >> i & 1 ? term.energy : 0;
+            }
+        }
         real at_picked = 0;
 #pragma unroll
         for (int i = 0; i < CLUSTER_SIZE; i++) {
-            real3 d = separation(points[i], point);
-            if constexpr (Wrapped)
-                d = nearest_image(&unit.work.box, d);
-            const real r2 = squared_norm(d), inverse_r = inverse_sqrt(r2);
-            const bool counts = (r2 < law.squared_cutoff) & ((mask >> i & 1) != 0);
-            real coupling = coulomb_term(&law, Terms, r2, inverse_r).energy;
-            if (counts && gaussians_overlap(r2, squared_widths[i] + squared_width))
-                coupling += gaussian_term(r2, inverse_r, squared_widths[i] + squared_width).energy;
-            coupling = counts ? coupling : 0;
-            sums[i] += point.w * coupling;
-            at_picked += points[i].w * coupling;
+            sums[i] += point.w * couplings[i];
+            at_picked += points[i].w * couplings[i];
         }
         if constexpr (Mutual)
             staged.sums[k].x += at_picked;
@@ -56,26 +73,23 @@ __global__ static void __launch_bounds__(WARP)
     const auto is_skipped = [=](int has_electrode_atoms) {
         return pairs != AMONG_ALL && has_electrode_atoms != (pairs == AMONG_ELECTRODES);
     };
-    if (!unit.open(!Mutual || work.is_listed, is_skipped))
+    if (!unit.open(!Mutual || work.is_listed, true, is_skipped))
         return;
     real own = 0;
 #pragma unroll 1
     for (int cluster = 0; cluster < CLUSTERS; cluster++) {
+        if (staged.num_near[cluster] == 0)
+            continue;
         real sums[CLUSTER_SIZE] = {};
-        if (unit.one_shift)
-            add_cluster<Terms, Mutual, false>(unit, cluster, sums);
-        else
-            add_cluster<Terms, Mutual, true>(unit, cluster, sums);
+        add_cluster<Terms, Mutual>(unit, cluster, sums);
         const real total = sum_over_lanes(sums);
         if (lane_index() / CLUSTER_SIZE == cluster)
             own = total;
     }
-    add_potential(work.atoms, unit.row_slot(), static_cast<real>(COULOMB_CONSTANT) * own);
-#pragma unroll
-    for (int tile = 0; tile < UNIT_TILES; tile++)
-        if (Mutual && tile * WARP < unit.size())
-            add_potential(work.atoms, unit.entries[tile].x,
-                          staged.sums[tile * WARP + lane_index()].x);
+    add_potential(work.atoms, unit.header.row * BLOCK_SIZE + summed_atom(),
+                  static_cast<real>(COULOMB_CONSTANT) * own);
+    for (int k = lane_index(); Mutual && k < unit.size(); k += WARP)
+        add_potential(work.atoms, staged.slots[k], staged.sums[k].x);
 }
 
 void tile_potentials(void *opaque, const tile_pass *pass, potential_pairs pairs)

@@ -49,9 +49,10 @@ FORMULA real squared_gap(real3 d, real3 half)
     return squared_norm(gap);
 }
 
-/* False only if no image of d is within `radius` of such a box. In a tilted cell, an axis counts
- * only if no other image along the axes before it is in reach, for that one would shift it. */
-FORMULA bool may_be_within(const real_box *box, real3 d, real3 half, real radius)
+/* Below radius^2, this is at most the squared distance from any image of d to such a box; else none
+ * is within `radius`. In a tilted cell, an axis counts only if no other image along the axes before
+ * it is in reach, for that one would shift it. */
+FORMULA real least_squared_gap(const real_box *box, real3 d, real3 half, real radius)
 {
     d = nearest_image(box, d);
     if (box->triclinic) {
@@ -60,7 +61,12 @@ FORMULA bool may_be_within(const real_box *box, real3 d, real3 half, real radius
         else if (box->by - real_abs(d.y) - half.y <= radius)
             d.x = 0;
     }
-    return squared_gap(d, half) < radius * radius;
+    return squared_gap(d, half);
+}
+
+FORMULA bool may_be_within(const real_box *box, real3 d, real3 half, real radius)
+{
+    return least_squared_gap(box, d, half, radius) < radius * radius;
 }
 
 #endif
