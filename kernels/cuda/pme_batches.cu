@@ -95,7 +95,7 @@ __global__ static void apply_influence(pme_grid grid, index_range sheets, real2 
 // The threads of VIRIAL_BLOCKS blocks take the waves of one sheet in turn, and a warp owns one
 // floating-point sum.
 __global__ static void add_wave_virials(pme_grid grid, int first_sheet, double_box box,
-                                        double splitting, const real2 *spectrum,
+                                        ewald_splitting splitting, const real2 *spectrum,
                                         const real *influence, tally *totals)
 {
     const int own = first_sheet + static_cast<int>(blockIdx.x / VIRIAL_BLOCKS);

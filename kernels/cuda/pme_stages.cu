@@ -223,7 +223,7 @@ struct strip_work {
     bool has_charges;
     pme_grid grid;
     double_box box;
-    double splitting;
+    ewald_splitting splitting;
     tally *totals;
 };
 

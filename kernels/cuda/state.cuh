@@ -47,7 +47,7 @@ enum batch_plan { PLANES_FORWARD, PLANES_BACKWARD, ALONG_A, NUM_BATCH_PLANS };
 struct pme_state {
     pme_grid grid;
     double_box box;
-    double splitting;
+    ewald_splitting splitting;
     void *cells; // integer charges; zero except from a spread until they are taken
     spread_cells spread;
     void *charges, *potentials, *spectrum, *influence;
