@@ -103,6 +103,16 @@ void reciprocal_follow_box(reciprocal_space *space)
     }
 }
 
+grid_reach reciprocal_reach(const reciprocal_space *space)
+{
+    const worker_team *team = &space->queue->team;
+    const index_range planes = planes_of_rank(team, &space->grid, team->rank);
+    const double size = space->grid.size[0];
+    if (length_of(planes) == 0)
+        return (grid_reach){0, 0};
+    return (grid_reach){(planes.begin - space->grid.order + 1) / size, planes.end / size};
+}
+
 void reciprocal_spread(const reciprocal_space *space, atom_set set, bool add)
 {
     if (!has_reciprocal_space(space))

@@ -80,15 +80,20 @@ bool queue_replay(work_queue *queue, int recording)
         (queue->was_brief && queue->calm_evaluations < CALM_THAT_PAYS))
         return false;
     queue->is_recording = !queue->backend->replay(queue->device->state, recording);
-    if (!queue->is_recording)
-        check_launch(queue);
-    return !queue->is_recording;
+    if (queue->is_recording) {
+        queue->recorded_bytes[recording] = -queue->bytes_received;
+        return false;
+    }
+    queue->bytes_received += queue->recorded_bytes[recording];
+    check_launch(queue);
+    return true;
 }
 
 void queue_end_recording(work_queue *queue, int recording)
 {
     if (!queue->is_recording)
         return;
+    queue->recorded_bytes[recording] += queue->bytes_received;
     queue->is_recording = false;
     queue->backend->finish_recording(queue->device->state, recording);
     check_launch(queue);
