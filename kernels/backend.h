@@ -119,6 +119,8 @@ typedef struct backend_table {
     void (*order_streams)(void *state, work_stream first, work_stream then);
     /* The CUDA stream that is in use, for collectives. */
     void *(*stream_handle)(void *state);
+    /* Keeps that stream busy for a time, in place of a collective. */
+    void (*idle)(void *state, double seconds);
     /* Queues a recording and returns true, or starts to record it and returns false. */
     bool (*replay)(void *state, int recording);
     void (*finish_recording)(void *state, int recording); /* and queues it */

@@ -295,7 +295,7 @@ static backend_table make_table()
     SET(precision), SET(dependency), SET(has_code_for), SET(activate), SET(deactivate), SET(wait);
     SET(allocate), SET(release), SET(free_memory), SET(copy), SET(clear), SET(pin), SET(unpin);
     SET(is_mapped), SET(follow_stream), SET(use_stream), SET(order_streams), SET(stream_handle);
-    SET(replay), SET(finish_recording), SET(forget_recordings);
+    SET(replay), SET(finish_recording), SET(forget_recordings), SET(idle);
     SET(guard_waits), SET(finish_stream), SET(name_work), SET(has_failed);
     SET(current_device), SET(lead_stream), SET(peek), SET(finish_peek);
     SET(mark_stage), SET(collect_stages);

@@ -29,6 +29,7 @@ DECLARE_OPERATION(backend_table, peek);
 DECLARE_OPERATION(backend_table, use_stream);
 DECLARE_OPERATION(backend_table, order_streams);
 DECLARE_OPERATION(backend_table, stream_handle);
+DECLARE_OPERATION(backend_table, idle);
 DECLARE_OPERATION(backend_table, replay);
 DECLARE_OPERATION(backend_table, finish_recording);
 DECLARE_OPERATION(backend_table, forget_recordings);

@@ -11,7 +11,7 @@ enum class gathered { potentials, forces, forces_and_energy };
 
 struct gather_work {
     atom_arrays atoms;
-    int first_slot;
+    slot_pieces pieces;
     grid_map map;
     index_range planes; // only atoms whose first plane is among them get anything
     const real *potentials;
@@ -43,13 +43,12 @@ __device__ static void add_atom_energies(tally *totals, double energy)
 // one plane of one atom's points, so that neighbouring lanes read one sector, and the first warp
 // adds up the planes.
 template <int Order, gathered What>
-__global__ static void __launch_bounds__(GATHER_ATOMS *Order)
-    gather_atoms(const __grid_constant__ gather_work work)
+__device__ __forceinline__ static void gather_piece(const gather_work &work, int first_slot)
 {
     __shared__ axis_spline<Order> splines[3][GATHER_ATOMS];
     __shared__ real4 planes[GATHER_ATOMS * Order]; // slopes along a, b and c, and the potential
     const int thread = threadIdx.x, axis = thread / WARP;
-    const int slot = work.first_slot + blockIdx.x * GATHER_ATOMS + lane_index();
+    const int slot = first_slot + lane_index();
     await_predecessor();
     const real4 point = static_cast<const real4 *>(work.atoms.points)[slot];
     const int *size = work.map.size;
@@ -112,16 +111,23 @@ __global__ static void __launch_bounds__(GATHER_ATOMS *Order)
         add_atom_energies(work.atoms.totals, 0.5 * point.w * sum.w);
 }
 
+template <int Order, gathered What>
+__global__ static void __launch_bounds__(GATHER_ATOMS *Order)
+    gather_atoms(const __grid_constant__ gather_work work)
+{
+    work.pieces.for_each([&](int first_slot) { gather_piece<Order, What>(work, first_slot); });
+}
+
 template <gathered What> static void gather(state &s, const atom_arrays &atoms, index_range slots)
 {
     const pme_state &pme = s.pme;
 
-    const gather_work work = {atoms, slots.begin, make_grid_map(&pme.box, &pme.grid), own_planes(s),
+    const gather_work work = {atoms, cut_slots(s, atoms, slots, GATHER_ATOMS),
+                              make_grid_map(&pme.box, &pme.grid), own_planes(s),
                               static_cast<const real *>(pme.potentials)};
     with_spline_order(pme.grid.order, [&](auto order) {
-        launch_chained(s, gather_atoms<order(), What>,
-                       blocks_for(slots.end - slots.begin, GATHER_ATOMS), GATHER_ATOMS * order(), 0,
-                       work);
+        launch_chained(s, gather_atoms<order(), What>, work.pieces.blocks(), GATHER_ATOMS * order(),
+                       0, work);
     });
 }
 

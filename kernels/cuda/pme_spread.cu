@@ -9,7 +9,7 @@ constexpr int DIRECT_ATOMS = 32;
 
 struct spread_work {
     const real4 *points;
-    index_range slots;
+    slot_pieces pieces;
     grid_map map;
     index_range planes; // no other plane gets any charge
     real cells_per_charge;
@@ -25,7 +25,7 @@ template <int Order> struct spread_atom {
 template <int Order>
 __device__ static spread_atom<Order> prepare_atom(const spread_work &work, int slot)
 {
-    const real4 point = work.points[min(slot, work.slots.end - 1)];
+    const real4 point = work.points[min(slot, work.pieces.slots.end - 1)];
     spread_atom<Order> atom;
     bool meets_planes = false;
 #pragma unroll
@@ -41,7 +41,7 @@ __device__ static spread_atom<Order> prepare_atom(const spread_work &work, int s
         atom.weights[0][i] *= is_own ? point.w * work.cells_per_charge : 0;
         meets_planes = meets_planes || is_own;
     }
-    atom.is_charged = meets_planes && slot < work.slots.end && point.w != 0;
+    atom.is_charged = meets_planes && work.pieces.holds(slot) && point.w != 0;
     return atom;
 }
 
@@ -80,13 +80,14 @@ template <int Order>
 __global__ static void spread_directly(const __grid_constant__ spread_work work)
 {
     __shared__ spread_atom<Order> atoms[DIRECT_ATOMS];
-    await_predecessor();
-    if (threadIdx.x < DIRECT_ATOMS)
-        atoms[threadIdx.x] =
-            prepare_atom<Order>(work, work.slots.begin + blockIdx.x * DIRECT_ATOMS + threadIdx.x);
-    __syncthreads();
-    if (atoms[threadIdx.x / Order].is_charged)
-        spread_plane<Order, int64_t>(work, atoms[threadIdx.x / Order], threadIdx.x % Order);
+    work.pieces.for_each([&](int first_slot) {
+        await_predecessor();
+        if (threadIdx.x < DIRECT_ATOMS)
+            atoms[threadIdx.x] = prepare_atom<Order>(work, first_slot + threadIdx.x);
+        __syncthreads();
+        if (atoms[threadIdx.x / Order].is_charged)
+            spread_plane<Order, int64_t>(work, atoms[threadIdx.x / Order], threadIdx.x % Order);
+    });
 }
 
 #if !LEYDEN_DOUBLE_PAIRS
@@ -113,15 +114,14 @@ struct grid_window {
 // shared memory, and adds that window to the grid with an eighth of the sectors. Atoms that are
 // too scattered for a window go to the grid directly; the integers are the same either way.
 template <int Order>
-__global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
-    spread_through_window(const __grid_constant__ spread_work work)
+__device__ __forceinline__ static void spread_window(const spread_work &work, int first_slot)
 {
     constexpr int threads = WINDOW_ATOMS / 2 * Order, warps = WINDOW_ATOMS / WARP;
     __shared__ spread_atom<Order> atoms[WINDOW_ATOMS];
     __shared__ __align__(16) int32_t cells[WINDOW_CELLS];
     __shared__ int line_starts[WINDOW_LINES], lows[3][warps], highs[3][warps];
     const int *size = work.map.size;
-    const int first_slot = work.slots.begin + blockIdx.x * WINDOW_ATOMS, thread = threadIdx.x;
+    const int thread = threadIdx.x;
 
     await_predecessor();
     grid_window window;
@@ -204,6 +204,13 @@ __global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
             atomicAdd(column + line_starts[line], value);
 }
 
+template <int Order>
+__global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
+    spread_through_window(const __grid_constant__ spread_work work)
+{
+    work.pieces.for_each([&](int first_slot) { spread_window<Order>(work, first_slot); });
+}
+
 #endif
 
 void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool add,
@@ -214,22 +221,22 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
     take_charges(s);
     const double scale = cells_per_charge(set, largest_charge);
 
-    const spread_work work = {static_cast<const real4 *>(atoms->points),
-                              slots_of(atoms, set),
-                              make_grid_map(&pme.box, &pme.grid),
-                              own_planes(s),
-                              static_cast<real>(scale),
-                              pme.cells};
-    const int count = work.slots.end - work.slots.begin;
+    const auto launch_spread = [&](auto kernel, int piece, int threads) {
+        const spread_work work = {static_cast<const real4 *>(atoms->points),
+                                  cut_slots(s, *atoms, slots_of(atoms, set), piece),
+                                  make_grid_map(&pme.box, &pme.grid),
+                                  own_planes(s),
+                                  static_cast<real>(scale),
+                                  pme.cells};
+        launch_chained(s, kernel, work.pieces.blocks(), threads, 0, work);
+    };
     with_spline_order(pme.grid.order, [&](auto order) {
 #if !LEYDEN_DOUBLE_PAIRS
         if (has_narrow_cells(set))
-            return launch_chained(s, spread_through_window<order()>,
-                                  blocks_for(count, WINDOW_ATOMS), WINDOW_ATOMS / 2 * order(), 0,
-                                  work);
+            return launch_spread(spread_through_window<order()>, WINDOW_ATOMS,
+                                 WINDOW_ATOMS / 2 * order());
 #endif
-        launch_chained(s, spread_directly<order()>, blocks_for(count, DIRECT_ATOMS),
-                       DIRECT_ATOMS * order(), 0, work);
+        launch_spread(spread_directly<order()>, DIRECT_ATOMS, DIRECT_ATOMS * order());
     });
     note_cells(s, set, 1 / scale, add);
 }

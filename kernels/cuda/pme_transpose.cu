@@ -41,10 +41,10 @@ void copy_spectrum(void *opaque, const spectrum_copy *copy, void *messages)
     const int ranks = length_of(copy->ranks);
     const int64_t longest =
         static_cast<int64_t>(blocks_for(length_of(copy->sheets), ranks)) * waves_in_line(&grid);
-    launch(s, copy_stretches,
-           dim3(length_of(copy->planes), blocks_for(longest, COPIED_WAVES * THREADS), ranks),
-           THREADS, *copy, grid, static_cast<real2 *>(s.pme.spectrum),
-           static_cast<real2 *>(messages));
+    launch_chained(
+        s, copy_stretches,
+        dim3(length_of(copy->planes), blocks_for(longest, COPIED_WAVES * THREADS), ranks), THREADS,
+        0, *copy, grid, static_cast<real2 *>(s.pme.spectrum), static_cast<real2 *>(messages));
 }
 
 } // namespace PRECISION_NAMESPACE

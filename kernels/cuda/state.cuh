@@ -94,7 +94,8 @@ struct state {
     bool is_lost;
     uint64_t profiler_range; // 0 for none
 
-    bool chains_launches; // see launch_chained()
+    bool chains_launches;    // see launch_chained()
+    bool follows_collective; // the next launch, which NCCL's work is not made to overlap
     unsigned *finished_blocks;
     sort_state sort;
     list_state list;
@@ -134,9 +135,12 @@ template <typename... Parameters, typename... Arguments>
 void launch_as(state &s, void (*kernel)(Parameters...), cudaLaunchConfig_t config,
                Arguments &&...arguments)
 {
+    if (config.gridDim.x == 0 || s.status != BACKEND_OK)
+        return;
     config.stream = s.stream;
-    if (config.gridDim.x > 0 && s.status == BACKEND_OK)
-        check(s, cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+    config.numAttrs = s.follows_collective ? 0 : config.numAttrs;
+    s.follows_collective = false;
+    check(s, cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 
 // Queues a kernel in the stream in use, unless its grid is empty or the state has failed.

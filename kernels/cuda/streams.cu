@@ -120,7 +120,25 @@ void peek(void *opaque, void *target, const void *source, size_t bytes)
 
 void *stream_handle(void *opaque)
 {
-    return state_of(opaque).stream;
+    state &s = state_of(opaque);
+    s.follows_collective = true;
+    return s.stream;
+}
+
+__global__ static void pass_time(int64_t nanoseconds)
+{
+    const auto now = [] {
+        int64_t time = 0;
+        asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+        return time;
+    };
+    for (const int64_t start = now(); now() - start < nanoseconds;) {
+    }
+}
+
+void idle(void *opaque, double seconds)
+{
+    launch(state_of(opaque), pass_time, 1, 1, static_cast<int64_t>(1e9 * seconds));
 }
 
 bool replay(void *opaque, int recording)

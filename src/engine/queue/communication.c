@@ -51,6 +51,16 @@ static void echo(work_queue *queue, const collective *what)
     }
 }
 
+/* Timed kernels are launched one by one, where a real run has them in a graph. A pause, which no
+ * stage counts, lets the CPU queue those up to the next collective before the GPU needs them. */
+static void rehearse(work_queue *queue, const collective *what)
+{
+    const double seconds_to_queue = 100e-6;
+    echo(queue, what);
+    if (!queue->backend->is_cpu)
+        queue->backend->idle(queue->device->state, seconds_to_queue);
+}
+
 static leyden_status run_on_gpu(work_queue *queue, const collective *what)
 {
     void *stream = queue->backend->stream_handle(queue->device->state);
@@ -74,7 +84,7 @@ static void run_as_step(work_queue *queue, const collective *what, const idle_wo
     queue_count_received(queue, bytes_received_in(&queue->team, what));
 
     if (queue->is_rehearsing)
-        echo(queue, what);
+        rehearse(queue, what);
     else if (queue->link_status == LEYDEN_SUCCESS)
         queue->link_status = queue->backend->is_cpu
                                  ? run_collective(&queue->links, what, NULL, meanwhile)
