@@ -340,8 +340,8 @@ typedef struct electrode_equations {
     /* With a matrix, on the solver rank. Each is per unit of charge that a constraint lacks. */
     double *responses;         /* [constraint][row]: the charge that goes to each row */
     double *elastances;        /* [constraint][multiplier]: the change of each multiplier */
-    int64_t *solution;         /* A^-1 b in fixed point, followed by its sum */
-    int64_t *constrained_sums; /* of the solution; that very sum if one constraint has all rows */
+    int64_t *solution;         /* A^-1 b in fixed point, from the Cholesky factor */
+    int64_t *constrained_sums; /* of that, or of the inverse's solution */
 } electrode_equations;
 
 /* At most RUN_SIZE consecutive rows of one electrode. */

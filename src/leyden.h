@@ -1112,8 +1112,9 @@ leyden_status leyden_get_stage_time(const leyden_context *context, int index, do
 /** The least memory traffic that a stage of the latest evaluation needed on this rank.
  *
  *  "solve" reads one triangle of the matrix: once as floats in mixed precision, twice as doubles in
- *  double precision. In "pme_transforms" each FFT reads its input and writes its output once, and
- *  each convolution reads the influence function once. Other stages give 0. */
+ *  double precision. A compressed inverse counts its tiles once and its modes twice. In
+ *  "pme_transforms" each FFT reads its input and writes its output once, and each convolution reads
+ *  the influence function once. Other stages give 0. */
 leyden_status leyden_get_stage_bytes(leyden_context *context, int index, int64_t *bytes);
 
 /** Counts the pairs of the latest evaluation's "tiles" stage on this rank, by walking them again.

@@ -13,6 +13,18 @@ void VARIANT(place_charges)(void *opaque, const atom_arrays *atoms,
         place_solution(atoms, equations, row);
 }
 
+/* A thread owns a range of places. */
+void VARIANT(collect_charges)(void *opaque, const atom_arrays *atoms,
+                              const electrode_equations *equations, const inverse_arrays *inverse,
+                              double *result)
+{
+    const cpu_state *state = opaque;
+    const int places = inverse->layout.num_patches * INVERSE_TILE;
+#pragma omp parallel for num_threads(state->threads) if (places > FEW_ITEMS) schedule(static)
+    for (int place = 0; place < places; place++)
+        collect_solution(atoms, equations, inverse, result, place);
+}
+
 /* A thread owns whole runs. */
 void VARIANT(cg_rows)(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
                       const cg_arrays *cg, cg_step step, index_range own_runs)

@@ -24,7 +24,7 @@
     OPERATION(electrodes, assemble)                                                                \
     OPERATION(electrodes, substitute)                                                              \
     OPERATION(electrodes, round_solution)                                                          \
-    OPERATION(electrodes, sum_constraints)                                                         \
+    OPERATION(electrodes, extend_vector)                                                           \
     OPERATION(exchange, pack_positions)                                                            \
     OPERATION(exchange, route_forces)                                                              \
     OPERATION(exchange, drop_foreign_forces)                                                       \

@@ -1,9 +1,19 @@
-/* The product of the packed inverse with the right-hand side, which reads each tile once. */
+/* The compression of the inverse, and its product with the extended vector. */
 #include "cpu/accumulate.h"
 #include "cpu/variant.h"
-#include "physics/slots.h"
+#include "physics/compression.h"
 
 #include <string.h>
+
+/* A thread takes as many items at a time as a patch has places. */
+void VARIANT(compress_inverse)(void *opaque, const compression_arrays *work, compression_step step)
+{
+    const cpu_state *state = opaque;
+    const int64_t count = count_compression_items(&work->layout, step);
+#pragma omp parallel for num_threads(state->threads) schedule(dynamic, INVERSE_TILE)
+    for (int64_t item = 0; item < count; item++)
+        compress_item(work, step, item);
+}
 
 enum { ROWS_AT_ONCE = 4, WIDTH = 2 << LEYDEN_INSTRUCTION_SET /* doubles in a vector */ };
 
@@ -45,52 +55,52 @@ static void multiply_tile(const float *restrict tile, const double *restrict lef
     }
 }
 
-static void add_charges(const atom_arrays *atoms, const double *charges, uint64_t *sums)
+/* Adds to one tile's stretch of a solution, and to the constraints' charges after its end. */
+static void add_charges(const atom_arrays *atoms, const inverse_arrays *inverse, int first,
+                        const double *amounts, uint64_t *solution)
 {
-    for (int i = 0; i < INVERSE_TILE; i++)
-        sums[i] += solution_term(atoms, charges[i]);
+    for (int i = 0; i < INVERSE_TILE; i++) {
+        const entry_charge unit = inverse->entry_charges[first + i];
+        const int constraint = atoms->electrodes[unit.electrode].constraint;
+        solution[first + i] += solution_term(atoms, amounts[i]);
+        if (constraint >= 0 && fabs(amounts[i]) < SOLUTION_LIMIT)
+            solution[inverse->length + constraint] +=
+                (uint64_t)to_fixed(unit.charge * amounts[i], SOLUTION_SCALE);
+    }
 }
 
-/* A thread owns a range of tiles and a solution of its own, then a range of rows in all those. */
-void VARIANT(apply_inverse)(void *opaque, const atom_arrays *atoms, const float *tiles,
-                            index_range range, const electrode_equations *equations)
+/* A thread owns a range of tiles and a solution of its own, then a range of words in all those. */
+void VARIANT(apply_inverse)(void *opaque, const atom_arrays *atoms,
+                            const electrode_equations *equations, const inverse_arrays *inverse,
+                            const float *tiles, index_range range)
 {
     cpu_state *state = opaque;
-    const int size = atoms->num_electrode_atoms, tile_rows = pieces_of(size, INVERSE_TILE);
-    const size_t padded = (size_t)tile_rows * INVERSE_TILE;
-    const int count = range.end - range.begin;
-    double *vector =
-        cpu_scratch(state, padded * (sizeof(double) + (size_t)state->threads * sizeof(uint64_t)));
-    if (!vector)
+    const size_t words = (size_t)inverse->length + (size_t)equations->num_constraints;
+    const size_t stride = words + CACHE_LINE / sizeof(uint64_t);
+    uint64_t *solutions = cpu_scratch(state, stride * (size_t)state->threads * sizeof *solutions);
+    if (!solutions)
         return;
-    uint64_t *solutions = (void *)(vector + padded), total = 0;
-    for (size_t row = 0; row < padded; row++)
-        vector[row] = row < (size_t)size ? equations->right_hand_side[row] : 0;
 
-#pragma omp parallel num_threads(state->threads) if (count > 1) reduction(+ : total)
+#pragma omp parallel num_threads(state->threads) if (range.end - range.begin > 1)
     {
         const size_t team = (size_t)omp_get_num_threads();
-        uint64_t *own = solutions + (size_t)omp_get_thread_num() * padded;
-        memset(own, 0, padded * sizeof *own);
+        uint64_t *own = solutions + (size_t)omp_get_thread_num() * stride;
+        memset(own, 0, words * sizeof *own);
 #pragma omp for schedule(static)
         for (int64_t index = range.begin; index < range.end; index++) {
-            const int64_t tile_row = row_of_tile(index), top = tile_row * INVERSE_TILE;
-            const int64_t left = (index - first_tile_of_row(tile_row)) * INVERSE_TILE;
+            const int top = inverse->layout.places[index].row * INVERSE_TILE;
+            const int left = inverse->layout.places[index].column * INVERSE_TILE;
             _Alignas(CACHE_LINE) double row_sums[INVERSE_TILE], column_sums[INVERSE_TILE];
-            multiply_tile(tiles + (index - range.begin) * INVERSE_TILE * INVERSE_TILE, vector + top,
-                          (const doubles *)(vector + left), row_sums, (doubles *)column_sums);
-            add_charges(atoms, row_sums, own + top);
+            multiply_tile(tiles + (index - range.begin) * TILE_ELEMENTS, inverse->vector + top,
+                          (const doubles *)(inverse->vector + left), row_sums,
+                          (doubles *)column_sums);
+            add_charges(atoms, inverse, top, row_sums, own);
             if (left != top)
-                add_charges(atoms, column_sums, own + left);
+                add_charges(atoms, inverse, left, column_sums, own);
         }
 #pragma omp for schedule(static) nowait
-        for (int row = 0; row < size; row++) {
-            uint64_t sum = 0;
+        for (size_t word = 0; word < words; word++)
             for (size_t thread = 0; thread < team; thread++)
-                sum += solutions[thread * padded + (size_t)row];
-            ((uint64_t *)equations->solution)[row] += sum;
-            total += sum;
-        }
+                ((uint64_t *)inverse->solution)[word] += solutions[thread * stride + word];
     }
-    ((uint64_t *)equations->solution)[size] += total;
 }

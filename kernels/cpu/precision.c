@@ -24,6 +24,7 @@ static void prepare(void *opaque, const atom_arrays *atoms, const worker_team *t
 
 const operation_table VARIANT(table) = {
 #if !LEYDEN_DOUBLE_PAIRS
+    .electrodes.compress_inverse = VARIANT(compress_inverse),
     .electrodes.apply_inverse = VARIANT(apply_inverse),
 #endif
     .real_size = sizeof(real),

@@ -1,8 +1,10 @@
 /* What goes into the solve for the electrode charges, and what comes out of it. */
 #include "cpu/accumulate.h"
 #include "cpu/operations.h"
-#include "physics/electrodes.h"
+#include "physics/patches.h"
 #include "physics/slots.h"
+
+#include <string.h>
 
 void cpu_read_diagonal(void *opaque, int size, const double *matrix, double *diagonal)
 {
@@ -28,40 +30,50 @@ void cpu_pack_inverse(void *opaque, int size, const double *matrix, float *tiles
     }
 }
 
+/* A thread owns whole patches. */
+void cpu_extend_vector(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
+                       const inverse_arrays *inverse, const double *given)
+{
+    const cpu_state *state = opaque;
+    const inverse_layout *layout = &inverse->layout;
+#pragma omp parallel for num_threads(state->threads) if (inverse->length > FEW_ITEMS)              \
+    schedule(static)
+    for (int patch = 0; patch < layout->num_patches; patch++) {
+        double *values = inverse->vector + (int64_t)patch * INVERSE_TILE;
+        for (int i = 0; i < INVERSE_TILE; i++)
+            values[i] = value_at(atoms, equations, layout, given, patch * INVERSE_TILE + i);
+        const index_range modes = modes_of(layout, patch);
+        for (int mode = modes.begin; mode < modes.end; mode++) {
+            double amplitude = 0;
+            for (int i = 0; i < INVERSE_TILE; i++)
+                amplitude += (double)layout->modes[(int64_t)mode * INVERSE_TILE + i] * values[i];
+            inverse->vector[entry_of_mode(layout, mode)] = amplitude;
+        }
+    }
+    memset(inverse->solution, 0,
+           (size_t)(inverse->length + atoms->num_electrodes) * sizeof(int64_t));
+}
+
 /* A thread owns a range of rows. */
 void cpu_assemble(void *opaque, const atom_arrays *atoms, const electrode_equations *equations)
 {
     const cpu_state *state = opaque;
     const int size = atoms->num_electrode_atoms;
 #pragma omp parallel for num_threads(state->threads) if (size > FEW_ITEMS) schedule(static)
-    for (int row = 0; row < size; row++) {
+    for (int row = 0; row < size; row++)
         equations->right_hand_side[row] = right_hand_side(atoms, equations, row);
-        equations->solution[row] = 0;
-    }
-    equations->solution[size] = 0;
-}
-
-void cpu_sum_constraints(void *opaque, const atom_arrays *atoms,
-                         const electrode_equations *equations)
-{
-    (void)opaque;
-    uint64_t *sums = (uint64_t *)equations->constrained_sums;
-    for (int constraint = 0; constraint < equations->num_constraints; constraint++)
-        sums[constraint] = 0;
-    for (int row = 0; row < atoms->num_electrode_atoms; row++)
-        if (constraint_of_row(atoms, row) >= 0)
-            sums[constraint_of_row(atoms, row)] += (uint64_t)equations->solution[row];
 }
 
 void cpu_round_solution(void *opaque, const atom_arrays *atoms,
                         const electrode_equations *equations)
 {
     (void)opaque;
-    const int size = atoms->num_electrode_atoms;
-    uint64_t *solution = (uint64_t *)equations->solution;
-    for (int row = 0; row < size; row++) {
+    uint64_t *sums = (uint64_t *)equations->constrained_sums;
+    memset(sums, 0, (size_t)equations->num_constraints * sizeof *sums);
+    for (int row = 0; row < atoms->num_electrode_atoms; row++) {
         const uint64_t term = solution_term(atoms, equations->right_hand_side[row]);
-        solution[row] += term;
-        solution[size] += term;
+        equations->solution[row] = (int64_t)term;
+        if (constraint_of_row(atoms, row) >= 0)
+            sums[constraint_of_row(atoms, row)] += term;
     }
 }

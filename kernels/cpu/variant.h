@@ -42,13 +42,16 @@ enum { LANES = LEYDEN_INSTRUCTION_SET == 2 && !LEYDEN_DOUBLE_PAIRS ? 16 : 8 };
     OPERATION(forces, gather_forces)                                                               \
     OPERATION(electrodes, build_matrix)                                                            \
     OPERATION(electrodes, place_charges)                                                           \
+    OPERATION(electrodes, collect_charges)                                                         \
     OPERATION(electrodes, cg_rows)                                                                 \
     OPERATION(electrodes, cg_precondition)                                                         \
     OPERATION(electrodes, cg_totals)
 
 #define DECLARE_VARIANT(part, name) OPERATION_TYPE(part, name) VARIANT(name);
 VARIANT_OPERATIONS(DECLARE_VARIANT)
-DECLARE_VARIANT(electrodes, apply_inverse) /* in mixed precision only */
+/* In mixed precision only. */
+DECLARE_VARIANT(electrodes, compress_inverse)
+DECLARE_VARIANT(electrodes, apply_inverse)
 
 void VARIANT(prepare_list)(cpu_state *state, const atom_arrays *atoms);
 void VARIANT(release_list)(cpu_state *state);

@@ -21,6 +21,22 @@ void place_charges(void *opaque, const atom_arrays *atoms, const electrode_equat
                 equations ? *equations : electrode_equations());
 }
 
+// A block owns one patch, and a thread one place.
+__global__ static void collect_patches(const __grid_constant__ atom_arrays atoms,
+                                       const __grid_constant__ electrode_equations equations,
+                                       const __grid_constant__ inverse_arrays inverse,
+                                       double *result)
+{
+    collect_solution(&atoms, &equations, &inverse, result, static_cast<int>(thread_index()));
+}
+
+void collect_charges(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
+                     const inverse_arrays *inverse, double *result)
+{
+    launch(state_of(opaque), collect_patches, inverse->layout.num_patches, INVERSE_TILE, *atoms,
+           *equations, *inverse, result);
+}
+
 struct cg_work {
     atom_arrays atoms;
     electrode_equations equations;

@@ -30,6 +30,7 @@ DECLARE_OPERATION(force_operations, gather_potentials);
 DECLARE_OPERATION(force_operations, gather_forces);
 DECLARE_OPERATION(electrode_operations, build_matrix);
 DECLARE_OPERATION(electrode_operations, place_charges);
+DECLARE_OPERATION(electrode_operations, collect_charges);
 DECLARE_OPERATION(electrode_operations, cg_rows);
 DECLARE_OPERATION(electrode_operations, cg_precondition);
 DECLARE_OPERATION(electrode_operations, cg_totals);

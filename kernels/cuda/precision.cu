@@ -37,7 +37,8 @@ static operation_table make_table()
     SET(electrodes, cg_totals), SET(electrodes, factor), SET(electrodes, invert);
     SET(electrodes, inversion_scratch), SET(electrodes, read_diagonal);
     SET(electrodes, pack_inverse), SET(electrodes, assemble), SET(electrodes, apply_inverse);
-    SET(electrodes, substitute), SET(electrodes, round_solution), SET(electrodes, sum_constraints);
+    SET(electrodes, substitute), SET(electrodes, round_solution), SET(electrodes, extend_vector);
+    SET(electrodes, compress_inverse), SET(electrodes, collect_charges);
     SET(exchange, pack_positions), SET(exchange, route_forces), SET(exchange, drop_foreign_forces);
     SET(exchange, check_headroom), SET(exchange, deliver);
 #undef SET

@@ -2,7 +2,7 @@
 #ifndef LEYDEN_OPERATIONS_ELECTRODES_H
 #define LEYDEN_OPERATIONS_ELECTRODES_H
 
-#include "arrays.h"
+#include "inverse.h"
 
 typedef struct electrode_operations {
     /* Fills the lower triangle of a column-major matrix with matrix_element() + shift, from
@@ -35,21 +35,31 @@ typedef struct electrode_operations {
     /* Rounds the inverse to floats, as row-major tiles numbered like the atoms' tiles. Diagonal
      * tiles are whole, and what lies past the edge is zero. */
     void (*pack_inverse)(void *state, int size, const double *matrix, float *tiles);
-    /* Writes right_hand_side() of each row, and zeroes the solution and its sum. */
+    /* Runs compress_item() on each item of a step. It is for mixed precision only. */
+    void (*compress_inverse)(void *state, const compression_arrays *work, compression_step step);
+    /* Fills the extended vector with value_at() of each place and with the amplitudes of the modes,
+     * and zeroes the solution. */
+    void (*extend_vector)(void *state, const atom_arrays *atoms,
+                          const electrode_equations *equations, const inverse_arrays *inverse,
+                          const double *given);
+    /* Adds a range of the tiles times that vector to the solution and to the constraints' charges.
+     * `tiles` is the first of the range. It is for mixed precision only. */
+    void (*apply_inverse)(void *state, const atom_arrays *atoms,
+                          const electrode_equations *equations, const inverse_arrays *inverse,
+                          const float *tiles, index_range range);
+    /* Runs collect_solution() on each place. */
+    void (*collect_charges)(void *state, const atom_arrays *atoms,
+                            const electrode_equations *equations, const inverse_arrays *inverse,
+                            double *result);
+
+    /* Writes right_hand_side() of each row. */
     void (*assemble)(void *state, const atom_arrays *atoms, const electrode_equations *equations);
-    /* Adds a range of the packed inverse's tiles times the right-hand side to the solution and its
-     * sum. `tiles` is the first of the range. It is for mixed precision only. */
-    void (*apply_inverse)(void *state, const atom_arrays *atoms, const float *tiles,
-                          index_range range, const electrode_equations *equations);
     /* Overwrites a vector by A^-1 times it, through two triangular solves. */
     void (*substitute)(void *state, int size, const double *factor, double *vector);
-    /* Adds the right-hand side, once substitute() has solved it, to the solution and its sum. */
+    /* Rounds the right-hand side, once substitute() has solved it, to the solution. Writes that
+     * solution's sum over each constraint's rows. */
     void (*round_solution)(void *state, const atom_arrays *atoms,
                            const electrode_equations *equations);
-
-    /* Writes the solution's sum over each constraint's rows. */
-    void (*sum_constraints)(void *state, const atom_arrays *atoms,
-                            const electrode_equations *equations);
 } electrode_operations;
 
 #endif

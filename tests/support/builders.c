@@ -294,3 +294,29 @@ test_system *build_narrow_cell(leyden_boundary boundary, uint64_t seed)
     add_special_pairs(system, 0, 0.36, 0.8);
     return system;
 }
+
+test_system *build_long_cell(leyden_boundary boundary)
+{
+    enum { ACROSS = 8, ALONG = 72, SHEET = ACROSS * ALONG - 1, METAL = 2 * SHEET };
+    static const double box[9] = {2, 0, 0, 0.5, 18, 0, 0, 0, 3.4};
+    random_stream stream = {7};
+    test_system *system = system_create(METAL + 200);
+    system->method = LEYDEN_METHOD_PME;
+    system->periodic = true;
+    system->cutoff = 0.92;
+    system->boundary = boundary;
+    system->num_electrodes = 2;
+    system->electrodes[0] = (test_electrode){-30, 0.05, 0};
+    system->electrodes[1] = (test_electrode){70, 0.06, 0.3};
+    memcpy(system->box, box, sizeof box);
+    for (int i = 0; i < METAL; i++) {
+        const int electrode = i / SHEET, line = i % SHEET / ACROSS, place = i % SHEET % ACROSS;
+        const double height = (electrode ? 0.85 : 0.02) + random_between(&stream, 0, 0.02);
+        system->electrode_of[i] = electrode;
+        add_box_vectors(box, (double)place / ACROSS, (double)line / ALONG, height,
+                        system->positions[i]);
+    }
+    fill_with_fluid(system, METAL, 0.15, &stream);
+    shuffle_atoms(system, &stream);
+    return system;
+}

@@ -71,4 +71,8 @@ test_system *build_small_cell(leyden_boundary boundary, int num_electrolyte);
  * kind. */
 test_system *build_narrow_cell(leyden_boundary boundary, uint64_t seed);
 
+/** Two rough strips of 2 x 18 nm with 1,150 atoms in all, which is enough for their inverse to be
+ *  compressed, and 200 atoms of electrolyte. The cell is triclinic and upright. */
+test_system *build_long_cell(leyden_boundary boundary);
+
 #endif

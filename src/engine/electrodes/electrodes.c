@@ -31,6 +31,7 @@ leyden_status electrodes_set_up(electrode_set *electrodes, atom_system *atoms,
                                   .system = {.queue = queue, .atoms = atoms, .forces = forces},
                                   .matrix = {.system = system,
                                              .pool.device = queue->device,
+                                             .kept_pool.device = queue->device,
                                              .response_pool.device = queue->device},
                                   .solver = &no_solver,
                                   .solver_reason = "there are no electrodes"};
@@ -170,6 +171,7 @@ leyden_status electrodes_adopt_reference(electrode_set *electrodes)
     electrodes->reference_height = system->atoms->frame.around.height;
     describe_controls(system);
     upload_controls(system);
+    electrodes->matrix.is_short_lived = electrodes->history.references > PATIENT_BUILDS;
     leyden_status status = electrodes->solver->build(electrodes->solver_state);
     if (status != LEYDEN_SUCCESS && electrodes->solver->kind == LEYDEN_SOLVER_MATRIX) {
         TRY(fall_back(electrodes, status));

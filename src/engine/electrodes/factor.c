@@ -8,11 +8,15 @@ static void substitute(const electrode_matrix *matrix)
             system->equations.right_hand_side);
 }
 
-static void apply(const electrode_matrix *matrix)
+static void find_charges(const electrode_matrix *matrix)
 {
     const electrode_system *system = matrix->system;
+    const atom_arrays *atoms = &system->atoms->arrays;
+    ENQUEUE(system->queue, electrodes.assemble, atoms, &system->equations);
     substitute(matrix);
-    ENQUEUE(system->queue, electrodes.round_solution, &system->atoms->arrays, &system->equations);
+    ENQUEUE(system->queue, electrodes.round_solution, atoms, &system->equations);
+    if (queue_has_whole_sums(system->queue))
+        ENQUEUE(system->queue, electrodes.place_charges, atoms, &system->equations);
 }
 
 static leyden_status apply_to_vector(const electrode_matrix *matrix, double *vector)
@@ -28,9 +32,11 @@ static void select_factor(void *self)
 {
     electrode_matrix *matrix = self;
     const double size = matrix->system->size;
+    electrode_equations *equations = &matrix->system->equations;
+    equations->constrained_sums = equations->solution + matrix->system->size;
     matrix->form = (matrix_form){.bytes = size * size * sizeof(double),
                                  .least_pivot = 1e-12,
-                                 .apply = apply,
+                                 .find_charges = find_charges,
                                  .apply_to_vector = apply_to_vector};
 }
 

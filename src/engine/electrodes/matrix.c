@@ -140,8 +140,9 @@ static leyden_status read_or_build(electrode_matrix *matrix, memory_pool *scratc
     TRY(matrix_check_memory(matrix, 0));
     matrix->uniform_response =
         pool_allocate(pool, LEYDEN_MEMORY_HOST, (size_t)size * sizeof(double));
-    matrix->kept = pool_allocate(pool, LEYDEN_MEMORY_DEVICE, bytes);
+    matrix->kept = pool_allocate(&matrix->kept_pool, LEYDEN_MEMORY_DEVICE, bytes);
     TRY(pool_status(pool));
+    TRY(pool_status(&matrix->kept_pool));
     if (!system->queue->options->matrix_file[0])
         return build(matrix, scratch);
     uint64_t key = 0;
@@ -158,9 +159,10 @@ void matrix_release(void *self)
 {
     electrode_matrix *matrix = self;
     pool_release(&matrix->response_pool);
+    pool_release(&matrix->kept_pool);
     pool_release(&matrix->pool);
     matrix->kept = matrix->uniform_response = NULL;
-    matrix->dealt_tiles = NULL;
+    matrix->inverse = (inverse_arrays){0};
 }
 
 leyden_status matrix_build(void *self)

@@ -1,6 +1,7 @@
 /* The solvers that build the electrode matrix and factor it by Cholesky, on the solver rank.
  *
- * Double precision keeps the factor. Mixed precision keeps half of the inverse, in floats. */
+ * Double precision keeps the factor. Mixed precision keeps the inverse, compressed and in floats.
+ */
 #ifndef LEYDEN_ENGINE_ELECTRODES_MATRIX_H
 #define LEYDEN_ENGINE_ELECTRODES_MATRIX_H
 
@@ -14,9 +15,8 @@ typedef struct matrix_form {
     double least_pivot; /* a pivot below this share of the largest leaves no correct digit */
     /* Fills `kept` and `uniform_response` from the Cholesky factor. NULL if the factor is kept. */
     leyden_status (*convert)(electrode_matrix *matrix, double *factor);
-    /* Adds A^-1 times the equations' right-hand side, or this rank's part of that, to their
-     * solution. */
-    void (*apply)(const electrode_matrix *matrix);
+    /* Turns the potentials at the electrode atoms into their charges. */
+    void (*find_charges)(const electrode_matrix *matrix);
     /* On the solver rank, overwrites a vector in CPU memory by A^-1 times it. */
     leyden_status (*apply_to_vector)(const electrode_matrix *matrix, double *vector);
 } matrix_form;
@@ -25,10 +25,12 @@ struct electrode_matrix {
     electrode_system *system;
     matrix_form form;
     int64_t builds;
-    memory_pool pool, response_pool;
-    void *kept;               /* the factor or the inverse; NULL except on the solver rank */
-    double *uniform_response; /* A^-1 1, in CPU memory; likewise */
-    float *dealt_tiles;       /* on another rank that shares the solve, its part of the inverse */
+    bool is_short_lived; /* it is likely to be rebuilt soon, so compressing it would not pay */
+    memory_pool pool, kept_pool, response_pool;
+    double *uniform_response; /* A^-1 1, in CPU memory; NULL except on the solver rank */
+    /* The factor, or the inverse's tiles. Other ranks have none, or their share of the tiles. */
+    void *kept;
+    inverse_arrays inverse;
 };
 
 /* The state of both is an electrode_matrix. */

@@ -21,22 +21,6 @@ leyden_status matrix_solve_vector(void *self, const tile_pass *pass, double *vec
     return LEYDEN_SUCCESS;
 }
 
-static void find_charges(const electrode_matrix *matrix)
-{
-    electrode_system *system = matrix->system;
-    work_queue *queue = system->queue;
-    const atom_arrays *atoms = &system->atoms->arrays;
-    const electrode_equations *equations = &system->equations;
-    ENQUEUE(queue, electrodes.assemble, atoms, equations);
-    matrix->form.apply(matrix);
-    if (shares_solve(queue))
-        communicate_for_solve(queue, SUM_AT_ALL, equations->solution, system->size + 1);
-    if (equations->constrained_sums == system->constrained_sums)
-        ENQUEUE(queue, electrodes.sum_constraints, atoms, equations);
-    /* With only a part of the sums, the last real charges stay. */
-    ENQUEUE(queue, electrodes.place_charges, atoms, queue_has_whole_sums(queue) ? equations : NULL);
-}
-
 leyden_status matrix_solve(void *self, const tile_pass *pass, const motion *moved)
 {
     (void)pass, (void)moved;
@@ -49,11 +33,12 @@ leyden_status matrix_solve(void *self, const tile_pass *pass, const motion *move
     communicate_for_solve(queue, is_shared ? SUM_AT_ALL : SUM_AT_ROOT,
                           atoms->potentials + atoms->first_electrode_slot, system->size);
     if (solves)
-        find_charges(matrix);
+        matrix->form.find_charges(matrix);
     if (!is_shared)
         communicate_for_solve(queue, BROADCAST, atoms->electrode_charges,
                               system->size + atoms->num_electrodes);
-    if (!solves)
+    /* With only a part of the sums, the last real charges stay. */
+    if (!solves || !queue_has_whole_sums(queue))
         ENQUEUE(queue, electrodes.place_charges, atoms, NULL);
     return LEYDEN_SUCCESS;
 }

@@ -112,7 +112,7 @@ static leyden_status hand_out_responses(electrode_matrix *matrix)
     electrode_equations *equations = &system->equations;
     memory_pool *pool = &matrix->response_pool;
     const int64_t count = equations->num_constraints, size = system->size;
-    if (!matrix->kept) {
+    if (!matrix->uniform_response) {
         equations->responses =
             pool_allocate(pool, LEYDEN_MEMORY_DEVICE, (size_t)(count * size) * sizeof(double));
         equations->elastances =
@@ -130,14 +130,11 @@ leyden_status matrix_constrain(void *self, double height)
 {
     electrode_matrix *matrix = self;
     electrode_system *system = matrix->system;
-    electrode_equations *equations = &system->equations;
-    equations->constrained_sums = one_constraint_has_all(matrix)
-                                      ? equations->solution + system->size
-                                      : system->constrained_sums;
     pool_release(&matrix->response_pool);
     memory_pool scratch = {.device = system->queue->device};
     const leyden_status status = queue_settle(
-        system->queue, matrix->kept ? find_responses(matrix, height, &scratch) : LEYDEN_SUCCESS);
+        system->queue,
+        matrix->uniform_response ? find_responses(matrix, height, &scratch) : LEYDEN_SUCCESS);
     pool_release(&scratch);
     TRY(status);
     return shares_solve(system->queue) ? hand_out_responses(matrix) : LEYDEN_SUCCESS;

@@ -45,9 +45,8 @@ leyden_status system_set_up(electrode_system *system, memory_pool *scratch)
     atoms->electrode_charges = pool_allocate(pool, device, by_row + by_electrode);
     atoms->electrodes = pool_allocate(pool, device, count * sizeof(electrode_parameters));
     system->equations.right_hand_side = pool_allocate(pool, device, by_row);
-    system->equations.solution = pool_allocate(pool, device, by_row + sizeof(int64_t));
+    system->equations.solution = pool_allocate(pool, device, by_row + by_electrode);
     system->equations.targets = pool_allocate(pool, device, by_electrode);
-    system->constrained_sums = pool_allocate(pool, device, count * sizeof(int64_t));
     system->table = pool_allocate(pool, cpu, count * sizeof(electrode_parameters));
     system->targets = pool_allocate(pool, cpu, by_electrode);
     return pool_status(pool);

@@ -19,7 +19,6 @@ typedef struct electrode_system {
     electrode_parameters *table; /* the controls in CPU memory: by electrode, */
     double *targets;             /* and by constraint */
     electrode_equations equations;
-    int64_t *constrained_sums; /* room for the equations' sums, if there are several constraints */
 } electrode_system;
 
 /* `queue`, `atoms` and `forces` must be set, and the model must have electrodes. */

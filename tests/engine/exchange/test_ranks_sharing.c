@@ -89,6 +89,24 @@ START_TEST(a_trajectory_with_new_lists_and_slices_has_the_bits_of_one_rank)
 }
 END_TEST
 
+START_TEST(a_shared_compressed_inverse_has_the_bits_of_one_rank)
+{
+    MPI_Comm comm = some_ranks(3);
+    if (comm == MPI_COMM_NULL)
+        return;
+    test_system *system = build_long_cell(LEYDEN_BOUNDARY_PERIODIC);
+    system->held[0] = (held_charge){true, 0.5};
+    leyden_options *options = sharing_options(LEYDEN_PRECISION_MIXED, LEYDEN_SHARE_SOLVE, 1, 2);
+    assert_success(leyden_options_set_threads(options, 2));
+    team *crew = team_create(comm, system, options, variant_options(LEYDEN_PRECISION_MIXED));
+    team_deal_atoms(crew, 3, NO_RANK);
+    team_assert_bits_of_one_rank(crew);
+    ck_assert_int_gt(crew->context->worker->electrodes.matrix.inverse.layout.num_modes, 0);
+    team_destroy(crew);
+    system_destroy(system);
+}
+END_TEST
+
 START_TEST(a_shared_grid_serves_every_precision_and_solver)
 {
     MPI_Comm comm = some_ranks(3);
@@ -211,6 +229,7 @@ Suite *test_suite(void)
     TCase *sharing = tcase_create("sharing");
     tcase_add_loop_test(sharing, a_trajectory_with_new_lists_and_slices_has_the_bits_of_one_rank, 0,
                         2 * MOST_RANKS);
+    tcase_add_test(sharing, a_shared_compressed_inverse_has_the_bits_of_one_rank);
     tcase_add_loop_test(sharing, a_shared_grid_serves_every_precision_and_solver, 1, NUM_VARIANTS);
     tcase_add_loop_test(sharing, real_times_move_slices_and_no_bit, 0, 2);
     tcase_add_test(sharing, the_latest_forces_follow_atoms_to_their_new_hosts);
