@@ -27,14 +27,15 @@ __global__ static void collect_patches(const __grid_constant__ atom_arrays atoms
                                        const __grid_constant__ inverse_arrays inverse,
                                        double *result)
 {
+    await_predecessor();
     collect_solution(&atoms, &equations, &inverse, result, static_cast<int>(thread_index()));
 }
 
 void collect_charges(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
                      const inverse_arrays *inverse, double *result)
 {
-    launch(state_of(opaque), collect_patches, inverse->layout.num_patches, INVERSE_TILE, *atoms,
-           *equations, *inverse, result);
+    launch_chained(state_of(opaque), collect_patches, inverse->layout.num_patches, INVERSE_TILE, 0,
+                   *atoms, *equations, *inverse, result);
 }
 
 struct cg_work {

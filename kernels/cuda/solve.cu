@@ -77,6 +77,7 @@ __global__ static void __launch_bounds__(THREADS, 3)
             shapes[i] =
                 reinterpret_cast<const float4 *>(layout.modes)[(first + i * WARPS) * WARP + lane];
 
+    await_predecessor();
     if (thread < TILE)
         inverse.vector[place] = values[thread] =
             value_at(&work.atoms, &work.equations, &layout, given, place);
@@ -102,8 +103,8 @@ __global__ static void __launch_bounds__(THREADS, 3)
 void extend_vector(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
                    const inverse_arrays *inverse, const double *given)
 {
-    launch(state_of(opaque), extend_patches, inverse->layout.num_patches, THREADS,
-           solve_work{*atoms, *equations, *inverse}, given);
+    launch_chained(state_of(opaque), extend_patches, inverse->layout.num_patches, THREADS, 0,
+                   solve_work{*atoms, *equations, *inverse}, given);
 }
 
 // Zero and an overflow if the contribution does not fit.
@@ -165,6 +166,7 @@ __global__ static void __launch_bounds__(THREADS, 2)
 
     const int entry = (thread < TILE ? place.row : place.column) * TILE + thread % TILE;
     const entry_charge unit = inverse.entry_charges[entry];
+    await_predecessor();
     given[thread] = static_cast<float>(inverse.vector[entry]);
     const int constraint = work.atoms.electrodes[unit.electrode].constraint;
     __syncthreads();
@@ -200,9 +202,9 @@ __global__ static void __launch_bounds__(THREADS, 2)
 void apply_inverse(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
                    const inverse_arrays *inverse, const float *tiles, index_range range)
 {
-    launch(state_of(opaque), multiply_tiles, range.end - range.begin, THREADS,
-           solve_work{*atoms, *equations, *inverse}, reinterpret_cast<const float4 *>(tiles),
-           range.begin);
+    launch_chained(state_of(opaque), multiply_tiles, range.end - range.begin, THREADS, 0,
+                   solve_work{*atoms, *equations, *inverse},
+                   reinterpret_cast<const float4 *>(tiles), range.begin);
 }
 
 // A thread owns one row.
