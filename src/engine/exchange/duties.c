@@ -41,12 +41,18 @@ index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms)
     return sharing_pays(queue, bytes, parts, STEPS_OF_TRANSPOSING) ? (index_range){0, parts} : lone;
 }
 
+/* Half a matrix of floats, or about what compression leaves of flat electrodes' inverse. */
+static double inverse_bytes(double rows)
+{
+    return rows * fmin(rows / 2 * sizeof(float), 2500 + 0.075 * rows);
+}
+
 /* Two sums at all ranks replace a sum at one and a broadcast, which have half the steps. */
 bool choose_shared_solve(const work_queue *queue, int size, int num_electrode_atoms)
 {
     const int sharing = queue->options->sharing;
-    const double rows = num_electrode_atoms, inverse_bytes = rows * rows / 2 * sizeof(float);
+    const double bytes = inverse_bytes(num_electrode_atoms);
     return size > 1 && (sharing & LEYDEN_SHARE_SOLVE ||
                         (sharing & LEYDEN_SHARE_AUTO &&
-                         sharing_pays(queue, inverse_bytes, size, 2 * ceil(log2(size)))));
+                         sharing_pays(queue, bytes, size, 2 * ceil(log2(size)))));
 }
