@@ -41,8 +41,8 @@ index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms)
     return sharing_pays(queue, bytes, parts, STEPS_OF_TRANSPOSING) ? (index_range){0, parts} : lone;
 }
 
-/* Half a matrix of floats, or about what compression leaves of flat electrodes' inverse. */
-static double inverse_bytes(double rows)
+/* Half a matrix of floats, or about what compression leaves of it for flat electrodes. */
+double usual_inverse_bytes(double rows)
 {
     return rows * fmin(rows / 2 * sizeof(float), 2500 + 0.075 * rows);
 }
@@ -51,7 +51,7 @@ static double inverse_bytes(double rows)
 bool choose_shared_solve(const work_queue *queue, int size, int num_electrode_atoms)
 {
     const int sharing = queue->options->sharing;
-    const double bytes = inverse_bytes(num_electrode_atoms);
+    const double bytes = usual_inverse_bytes(num_electrode_atoms);
     return size > 1 && (sharing & LEYDEN_SHARE_SOLVE ||
                         (sharing & LEYDEN_SHARE_AUTO &&
                          sharing_pays(queue, bytes, size, 2 * ceil(log2(size)))));

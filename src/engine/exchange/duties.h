@@ -8,4 +8,7 @@
 index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms);
 bool choose_shared_solve(const work_queue *queue, int size, int num_electrode_atoms);
 
+/* About what a solve reads, known before there is a matrix. */
+double usual_inverse_bytes(double rows);
+
 #endif

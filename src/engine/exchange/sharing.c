@@ -18,7 +18,7 @@ enum { SAMPLES = 4, EAGER_ROUNDS = 6, LONGEST_PAUSE = 1024 };
 /* For the first slices, in units of the time of all tiles, from docs/performance.md. */
 #define GRID_PASS_TIME 0.3
 #define ELECTRODE_ROW_WEIGHT 2.5
-#define MATRIX_ENTRIES_PER_ATOM 3600.0
+#define INVERSE_BYTES_PER_ATOM 7200.0
 
 bool shares_solve(const work_queue *queue)
 {
@@ -59,8 +59,8 @@ static void guess_bounds(work_sharing *sharing)
             !shares_solve(sharing->queue) && rank == sharing->queue->options->solver_rank;
         sharing->loads[rank] = (rank_load){
             .before_solve =
-                grid_time + has_solve * rows * rows /
-                                (MATRIX_ENTRIES_PER_ATOM * sharing->atoms->arrays.num_atoms),
+                grid_time + has_solve * usual_inverse_bytes(rows) /
+                                (INVERSE_BYTES_PER_ATOM * sharing->atoms->arrays.num_atoms),
             .after_solve = rows > 0 ? grid_time : 0,
             .electrolyte_rows = fmin(end, electrodes) - fmin(begin, electrodes),
             .electrode_rows =
