@@ -23,7 +23,8 @@ __global__ static void find_deconvolutions(pme_grid grid, double *factors)
 
 // A thread owns one wave.
 __global__ static void find_influence(pme_grid grid, index_range sheets, double_box box,
-                                      double splitting, const double *factors, real *influence)
+                                      ewald_splitting splitting, const double *factors,
+                                      real *influence)
 {
     if (thread_index() >= num_waves(grid, sheets))
         return;
@@ -35,7 +36,7 @@ __global__ static void find_influence(pme_grid grid, index_range sheets, double_
 
 // A thread owns one wave.
 __global__ static void weigh_waves(pme_grid grid, index_range sheets, double_box box,
-                                   double splitting, int component, real *influence)
+                                   ewald_splitting splitting, int component, real *influence)
 {
     if (thread_index() >= num_waves(grid, sheets))
         return;
@@ -87,7 +88,7 @@ static void renew_influence(state &s, index_range sheets)
                 pme.splitting, pme.deconvolutions, static_cast<real *>(pme.influence));
 }
 
-void set_pme_box(void *opaque, const double_box *box, double splitting)
+void set_pme_box(void *opaque, const double_box *box, ewald_splitting splitting)
 {
     state &s = state_of(opaque);
     s.pme.box = *box;

@@ -302,6 +302,7 @@ ENUMERATIONS: dict[str, tuple[str, ...]] = {
         "slab_vacuum",
         "cg_tolerance",
         "bottom",
+        "coulomb_range",
     ),
 }
 
