@@ -298,11 +298,31 @@ struct row_search {
         __syncthreads();
     }
 
-    // Candidates are listed together until they could overflow, and the electrodes' apart from the
-    // electrolyte's. So the segments in reach are taken a few at a time.
+    // Lists the first `taken` of `count` candidates, the electrodes' apart from the electrolyte's,
+    // and moves the rest to the front.
+    __device__ void list_first(int taken, int in_electrolyte, int count)
+    {
+        test_atoms(taken);
+#pragma unroll 1
+        for (int part = 0; part < 2; part++) {
+            const index_range range = {part ? in_electrolyte : 0, part ? taken : in_electrolyte};
+            if (range.begin < range.end)
+                write_units(range, part == 1);
+        }
+        const int thread = threadIdx.x;
+        if (taken + thread < count)
+            scratch.candidates[thread].column = scratch.candidates[taken + thread].column;
+        if (taken < count)
+            __syncthreads();
+    }
+
+    // The segments in reach are taken a few at a time. Which those are depends on the blocks that a
+    // worker holds, so only the count of candidates may decide which are listed together.
     __device__ void run()
     {
         constexpr int SEGMENTS_AT_ONCE = SEARCH_THREADS / SEGMENT_BLOCKS;
+        constexpr int LISTED_TOGETHER = MOST_CANDIDATES - SEARCH_THREADS;
+        static_assert(LISTED_TOGETHER >= SEARCH_THREADS, "the rest must move past no other");
         const int thread = threadIdx.x, last_segment = row / SEGMENT_BLOCKS;
         const int first_electrode_block = work.atoms.first_electrode_slot / BLOCK_SIZE;
         int count = 0, in_electrolyte = 0;
@@ -326,17 +346,12 @@ struct row_search {
                                [&](int place) { scratch.candidates[place].column = column; });
                 const bool is_last =
                     first + SEARCH_THREADS > last_segment && i + SEGMENTS_AT_ONCE >= segments;
-                if (count + SEARCH_THREADS <= MOST_CANDIDATES && !is_last)
-                    continue;
-                test_atoms(count);
-#pragma unroll 1
-                for (int part = 0; part < 2; part++) {
-                    const index_range range = {part ? in_electrolyte : 0,
-                                               part ? count : in_electrolyte};
-                    if (range.begin < range.end)
-                        write_units(range, part == 1);
+                while (count > LISTED_TOGETHER || (is_last && count > 0)) {
+                    const int taken = min(count, LISTED_TOGETHER);
+                    list_first(taken, min(in_electrolyte, taken), count);
+                    count -= taken;
+                    in_electrolyte = max(in_electrolyte - taken, 0);
                 }
-                count = in_electrolyte = 0;
             }
         }
     }

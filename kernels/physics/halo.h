@@ -72,14 +72,14 @@ FORMULA void mark_own_block(const atom_arrays *atoms, const halo_job *job, int b
     job->marks[block] = is_held ? ~0U : 0;
 }
 
-/* The half sides of a box that holds the rows' boxes at any list build. A list bounds the images
- * nearest to a row's first atom, so a row that is wide against the cell may come to cover any part
- * of it. In a tilted cell another image also shifts the axes before that one. */
-FORMULA double_vector room_of_rows(const halo_job *job, const slot_bounds *rows)
+/* The half sides of a box that holds some blocks' boxes at any list build. A list bounds the images
+ * nearest to a block's first atom, so a block that is wide against the cell may come to cover any
+ * part of it. In a tilted cell another image also shifts the axes before that one. */
+FORMULA double_vector room_of(const halo_job *job, const slot_bounds *blocks)
 {
     const double_box *box = &job->box;
-    double_vector half = {rows->half[0] + job->list_travel, rows->half[1] + job->list_travel,
-                          rows->half[2] + job->list_travel};
+    double_vector half = {blocks->half[0] + job->list_travel, blocks->half[1] + job->list_travel,
+                          blocks->half[2] + job->list_travel};
     if (!box->periodic)
         return half;
     const bool spans_z = 4 * half.z >= box->cz;
@@ -91,17 +91,15 @@ FORMULA double_vector room_of_rows(const halo_job *job, const slot_bounds *rows)
     return half;
 }
 
-/* False only if no list for the rows can have an atom of the columns. */
+/* False only if no list for the rows can reach a box of the columns. */
 FORMULA bool may_list(const halo_job *job, const slot_bounds *rows, const slot_bounds *columns)
 {
     const real_box box = round_box(&job->box);
-    const double_vector room = room_of_rows(job, rows);
+    const double_vector room = add_scaled(room_of(job, rows), 1, room_of(job, columns));
     const real3 d = {(real)(columns->centre[0] - rows->centre[0]),
                      (real)(columns->centre[1] - rows->centre[1]),
                      (real)(columns->centre[2] - rows->centre[2])};
-    const real3 half = {(real)(room.x + columns->half[0] + job->list_travel),
-                        (real)(room.y + columns->half[1] + job->list_travel),
-                        (real)(room.z + columns->half[2] + job->list_travel)};
+    const real3 half = {(real)room.x, (real)room.y, (real)room.z};
     return may_be_within(&box, d, half, (real)job->radius);
 }
 
