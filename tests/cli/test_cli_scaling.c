@@ -109,6 +109,21 @@ START_TEST(a_weak_sweep_is_told_by_its_atoms)
 }
 END_TEST
 
+START_TEST(the_busiest_workers_atoms_and_bytes_are_shown)
+{
+    enum { MOST_ATOMS = 19, MOST_BYTES };
+    write_result("2.json", 2, 2, 1000, 5, TWO_RANKS,
+                 ", \"rank_atoms_loaded\": [550, 620], \"rank_bytes_received\": [7000, 30]");
+    const shell_result run = shell("leyden scaling 1.json 2.json");
+    assert_ran(run);
+    assert_contains(run.output, "620       62%            7000");
+    assert_near(csv_number("scaling.csv", "measured,2,", MOST_ATOMS), 620, 0);
+    assert_near(csv_number("scaling.csv", "measured,2,", MOST_BYTES), 7000, 0);
+    write_result("2.json", 2, 2, 1000, 5, TWO_RANKS, ", \"rank_atoms_loaded\": [550]");
+    assert_contains(shell("leyden scaling 2.json 2>&1").output, "for each of 2 workers");
+}
+END_TEST
+
 START_TEST(names_stay_text)
 {
     assert_ran(
@@ -117,7 +132,7 @@ START_TEST(names_stay_text)
     char *table = read_text_file("scaling.csv"), *figure = read_text_file("scaling.svg");
     assert_contains(table, ",\"'=1,<b>?\",");
     assert_contains(table, ",\"'@<u>\",");
-    assert_contains(table, ",\"'+p.json\"\n");
+    assert_contains(table, ",\"'+p.json\",,\n");
     assert_contains(figure, "&#38;&#60;i&#62;");
     ck_assert(!strstr(figure, "<b>") && !strstr(figure, "<u>"));
     free(figure);

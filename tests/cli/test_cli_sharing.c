@@ -46,6 +46,12 @@ START_TEST(bench_gives_each_workers_stages)
                 fmax(number_of(first, "tiles"), number_of(second, "tiles")), 0);
     const double a = work_of(first), b = work_of(second);
     assert_near(number_of(result, "imbalance"), fabs(a - b) / (a + b), 1e-9);
+    /* The worker with the whole grid needs all atoms, and some are the other worker's. */
+    const double atoms = number_of(result, "atoms");
+    assert_near(json_number_value(json_array_get(member_of(result, "rank_atoms_loaded"), 1)), atoms,
+                0);
+    ck_assert(json_number_value(json_array_get(member_of(result, "rank_bytes_received"), 1)) >
+              atoms / 3 * sizeof(double[3]));
     assert_ran(shell("leyden scaling 2.json"));
     assert_near(csv_number("scaling-stages.csv", "measured,2,1,", 3), b, 1e-5 * b);
     json_decref(result);
