@@ -54,7 +54,8 @@ END_TEST
 
 START_TEST(a_projection_is_labelled_and_pays_for_its_link)
 {
-    const shell_result run = shell(BENCH "--project 2,3 --link 1e7:1 --share none --output p.json");
+    const shell_result run =
+        shell(BENCH "--project 2,3 --link 1e7:1 --share none --threads 1 --output p.json");
     assert_ran(run);
     assert_contains(run.output, "projection for the link 1e+07:1");
     json_t *result = read_json_file("p.json");
@@ -67,6 +68,7 @@ START_TEST(a_projection_is_labelled_and_pays_for_its_link)
         const double ms = number_of(link, "projected_ms_per_evaluation");
         const double speed_up = number_of(result, "ms_per_evaluation") / ms;
         assert_near(number_of(one, "projected_ranks"), ranks, 0);
+        ck_assert(number_of(one, "projection_companions") < ranks);
         assert_near(number_of(link, "projected_speed_up"), speed_up, 1e-12 * speed_up);
         assert_near(number_of(link, "projected_efficiency"), speed_up / ranks, 1e-12 * speed_up);
         ck_assert_ptr_null(json_array_get(stages, ranks));

@@ -35,12 +35,23 @@ static _Noreturn void be_companion(companion own)
     _exit(0);
 }
 
-/* The name of a CPU device starts with its number of threads. */
-static int ranks_that_fit(leyden_context *context)
+/* 0 if the user has not said, and a rank takes all cores. */
+static double threads_of_rank(const command_line *arguments)
+{
+    leyden_options *options = NULL;
+    double threads = 0;
+    if (options_from_arguments(arguments, &options))
+        (void)leyden_options_get(options, "threads", &threads);
+    leyden_options_destroy(options);
+    const char *usual = getenv("OMP_NUM_THREADS");
+    return threads == 0 && usual ? strtod(usual, NULL) : threads;
+}
+
+static int ranks_that_fit(const host_program *host)
 {
     cpu_set_t cores;
-    const long threads = strtol(leyden_device_name(leyden_context_device(context)), NULL, 10);
-    if (leyden_context_backend(context) != LEYDEN_BACKEND_CPU || threads < 1 ||
+    const double threads = threads_of_rank(host->arguments);
+    if (leyden_context_backend(host->context) != LEYDEN_BACKEND_CPU || !(threads >= 1) ||
         sched_getaffinity(0, sizeof cores, &cores) != 0)
         return 1;
     return (int)(CPU_COUNT(&cores) / threads);
@@ -49,7 +60,7 @@ static int ranks_that_fit(leyden_context *context)
 void company_start(host_program *host, const frame_playlist *playlist, int num_ranks,
                    company *others)
 {
-    const int fitting = ranks_that_fit(host->context);
+    const int fitting = ranks_that_fit(host);
     const pid_t parent = getpid();
     others->count = 0;
     for (int rank = 1; rank < num_ranks && rank < fitting && rank <= MOST_COMPANIONS; rank++) {
