@@ -354,6 +354,7 @@ typedef enum cg_step {
     CG_GUESS,
     CG_START,
     CG_RESIDUAL,
+    CG_JOINT_RESIDUAL,
     CG_PRECONDITIONED,
     CG_DIRECTION,
     CG_PRODUCT,
@@ -361,7 +362,11 @@ typedef enum cg_step {
     CG_SOLUTION
 } cg_step;
 
-enum { CG_SUMS = 4, CG_HISTORY = 4 };
+enum { CG_HISTORY = 4, CG_CHARGING_MODES = 4, CG_SUMS = 4 + CG_CHARGING_MODES };
+
+typedef struct cg_sums {
+    double terms[CG_SUMS];
+} cg_sums;
 
 typedef struct cg_constraint {
     double charge, weight, weighted_residual, residual, count; /* sums over its rows */
@@ -374,8 +379,10 @@ typedef struct cg_scalars {
     double squared_error; /* the mean over rows; NaN after a breakdown */
     double product;       /* of the residual with the preconditioned residual */
     double alpha, beta, scale;
+    double amplitudes[CG_CHARGING_MODES]; /* the residual's products with the charging modes */
     double tolerance;
     int iterations, max_iterations;
+    bool corrects_totals;
     bool has_ended; /* further iterations change nothing */
 } cg_scalars;
 
@@ -393,16 +400,21 @@ typedef struct sparse_matrix {
 typedef struct cg_arrays {
     int num_runs;
     row_run *runs;
-    double *partial_sums; /* CG_SUMS for each run */
+    cg_sums *run_sums, *electrode_sums;
+    unsigned *finished_runs; /* zero between steps */
     double *charges, *residual, *direction, *product;
     sparse_matrix factor, transpose;  /* G and G^T */
     double *halfway, *preconditioned; /* G r and G^T G r */
     cg_constraint *constraints;
-    cg_scalars *scalars;
+    cg_scalars *scalars, *report; /* the second is a pinned copy, as of the latest update */
+    int num_charging_modes;
+    double *charging_modes;            /* [mode][row] */
     const double *history[CG_HISTORY]; /* the guess is their sum, with these weights */
     double history_weights[CG_HISTORY];
-    double tolerance; /* CG_GUESS puts these two among the scalars, where a recording finds them */
+    /* CG_GUESS puts these three among the scalars, where a recording finds them. */
+    double tolerance;
     int max_iterations;
+    bool corrects_totals;
 } cg_arrays;
 
 typedef struct pme_grid {

@@ -520,7 +520,7 @@ typedef enum leyden_precision {
 
 typedef enum leyden_solver {
     LEYDEN_SOLVER_AUTO = 0, /**< the default: what the run file says, or else the matrix, unless
-                                 it does not fit or the electrodes keep moving */
+                                 it is too large or the electrodes keep moving */
     LEYDEN_SOLVER_MATRIX = 1,
     LEYDEN_SOLVER_CG = 2 /**< conjugate gradients */
 } leyden_solver;

@@ -25,25 +25,35 @@ void VARIANT(collect_charges)(void *opaque, const atom_arrays *atoms,
         collect_solution(atoms, equations, inverse, result, place);
 }
 
+static void add_sums(cg_sums *sums, cg_sums part)
+{
+    for (int i = 0; i < CG_SUMS; i++)
+        sums->terms[i] += part.terms[i];
+}
+
 /* A thread owns whole runs. */
 void VARIANT(cg_rows)(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
-                      const cg_arrays *cg, cg_step step, index_range own_runs)
+                      const cg_arrays *cg, cg_step step)
 {
     const cpu_state *state = opaque;
     const int size = atoms->num_electrode_atoms;
 #pragma omp parallel for num_threads(state->threads) if (size > FEW_ITEMS) schedule(static)
     for (int index = 0; index < cg->num_runs; index++) {
         const row_run run = cg->runs[index];
-        double sums[CG_SUMS] = {0};
-        for (int row = run.first_row; row < run.first_row + run.count; row++) {
-            const cg_sums part = cg_row(atoms, equations, cg, step, row);
-            for (int i = 0; i < CG_SUMS; i++)
-                sums[i] += part.terms[i];
-        }
-        const bool is_own = index >= own_runs.begin && index < own_runs.end;
-        for (int i = 0; i < CG_SUMS; i++)
-            cg->partial_sums[CG_SUMS * index + i] = is_own ? sums[i] : 0;
+        cg_sums sums = {{0}};
+        for (int row = run.first_row; row < run.first_row + run.count; row++)
+            add_sums(&sums, cg_row(atoms, equations, cg, step, row));
+        cg->run_sums[index] = sums;
     }
+    if (!has_sums(step))
+        return;
+    for (int electrode = 0; electrode < atoms->num_electrodes; electrode++) {
+        const index_range runs = atoms->electrodes[electrode].runs;
+        cg->electrode_sums[electrode] = (cg_sums){{0}};
+        for (int index = runs.begin; index < runs.end; index++)
+            add_sums(&cg->electrode_sums[electrode], cg->run_sums[index]);
+    }
+    cg_finish(atoms, equations, cg, step);
 }
 
 /* A thread owns a range of rows. */
@@ -60,11 +70,4 @@ void VARIANT(cg_precondition)(void *opaque, const atom_arrays *atoms, const cg_a
         for (int row = 0; row < size; row++)
             cg->preconditioned[row] = sparse_terms(atoms, cg, true, row, 0, 1);
     }
-}
-
-void VARIANT(cg_totals)(void *opaque, const atom_arrays *atoms,
-                        const electrode_equations *equations, const cg_arrays *cg, cg_step step)
-{
-    (void)opaque;
-    cg_finish(atoms, equations, cg, step);
 }

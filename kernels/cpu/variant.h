@@ -44,8 +44,7 @@ enum { LANES = LEYDEN_INSTRUCTION_SET == 2 && !LEYDEN_DOUBLE_PAIRS ? 16 : 8 };
     OPERATION(electrodes, place_charges)                                                           \
     OPERATION(electrodes, collect_charges)                                                         \
     OPERATION(electrodes, cg_rows)                                                                 \
-    OPERATION(electrodes, cg_precondition)                                                         \
-    OPERATION(electrodes, cg_totals)
+    OPERATION(electrodes, cg_precondition)
 
 #define DECLARE_VARIANT(part, name) OPERATION_TYPE(part, name) VARIANT(name);
 VARIANT_OPERATIONS(DECLARE_VARIANT)

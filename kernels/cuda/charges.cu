@@ -3,6 +3,8 @@
 #include "cuda/precise_operations.cuh"
 #include "physics/conjugate_gradients.h"
 
+#include <utility>
+
 namespace PRECISION_NAMESPACE
 {
 
@@ -42,48 +44,79 @@ struct cg_work {
     atom_arrays atoms;
     electrode_equations equations;
     cg_arrays cg;
-    cg_step step;
 };
 
-// A block owns one run, and a thread one row.
-__global__ static void step_runs(const __grid_constant__ cg_work work, index_range own_runs)
+constexpr int WARPS = THREADS / WARP;
+static_assert(THREADS == RUN_SIZE && WARPS == CG_SUMS);
+
+// Called by a whole block. Stores its run's sums, and returns whether all other runs have theirs.
+__device__ static bool is_last_to_sum(const cg_arrays &cg, const cg_sums &sums)
 {
-    const int index = blockIdx.x, member = threadIdx.x;
-    const row_run run = work.cg.runs[index];
-    cg_sums sums = {};
-    if (member < run.count)
-        sums = cg_row(&work.atoms, &work.equations, &work.cg, work.step, run.first_row + member);
-    const bool is_own = index >= own_runs.begin && index < own_runs.end;
+    __shared__ double by_warp[WARPS][CG_SUMS];
+    __shared__ bool is_last;
 #pragma unroll
     for (int i = 0; i < CG_SUMS; i++) {
-        const double sum = block_sum(sums.terms[i]);
-        if (member == 0)
-            work.cg.partial_sums[CG_SUMS * index + i] = is_own ? sum : 0;
-    }
-}
-
-// One thread adds in index order; the block first brings the partial sums near, if they fit.
-__global__ static void finish_step(const __grid_constant__ cg_work work)
-{
-    constexpr int NEAR_SUMS = 4096;
-    __shared__ double near[NEAR_SUMS];
-    cg_arrays cg = work.cg;
-    const int count = CG_SUMS * cg.num_runs;
-    if (count <= NEAR_SUMS) {
-        for (int i = threadIdx.x; i < count; i += THREADS)
-            near[i] = cg.partial_sums[i];
-        cg.partial_sums = near;
+        const double sum = warp_sum(sums.terms[i]);
+        if (lane_index() == 0)
+            by_warp[threadIdx.x / WARP][i] = sum;
     }
     __syncthreads();
-    if (threadIdx.x == 0)
-        cg_finish(&work.atoms, &work.equations, &cg, work.step);
+    if (threadIdx.x < CG_SUMS) {
+        double sum = 0;
+        for (const auto &part : by_warp)
+            sum += part[threadIdx.x];
+        cg.run_sums[blockIdx.x].terms[threadIdx.x] = sum;
+        __threadfence();
+    }
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        is_last = atomicInc(cg.finished_runs, gridDim.x - 1) == gridDim.x - 1;
+        __threadfence();
+    }
+    __syncthreads();
+    return is_last;
+}
+
+// A block owns one run, and a thread one row. In the block that ends last, a warp then adds up one
+// of the sums for each electrode, in an order that does not depend on which block that is.
+template <cg_step Step>
+__global__ static void __launch_bounds__(THREADS) step_runs(const __grid_constant__ cg_work work)
+{
+    const cg_arrays &cg = work.cg;
+    const row_run run = cg.runs[blockIdx.x];
+    const int member = threadIdx.x, term = member / WARP;
+    await_predecessor();
+    cg_sums sums = {};
+    if (member < run.count)
+        sums = cg_row(&work.atoms, &work.equations, &cg, Step, run.first_row + member);
+    if (!has_sums(Step) || !is_last_to_sum(cg, sums))
+        return;
+    for (int electrode = 0; electrode < work.atoms.num_electrodes; electrode++) {
+        const index_range runs = work.atoms.electrodes[electrode].runs;
+        double sum = 0;
+#pragma unroll 4
+        for (int index = runs.begin + lane_index(); index < runs.end; index += WARP)
+            sum += __ldcg(&cg.run_sums[index].terms[term]);
+        sum = warp_sum(sum);
+        if (lane_index() == 0)
+            cg.electrode_sums[electrode].terms[term] = sum;
+    }
+    __syncthreads();
+    if (member == 0)
+        cg_finish(&work.atoms, &work.equations, &cg, Step);
+}
+
+template <size_t... Steps> static auto kernel_of(cg_step step, std::index_sequence<Steps...>)
+{
+    void (*const kernels[])(cg_work) = {step_runs<static_cast<cg_step>(Steps)>...};
+    return kernels[step];
 }
 
 void cg_rows(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
-             const cg_arrays *cg, cg_step step, index_range own_runs)
+             const cg_arrays *cg, cg_step step)
 {
-    launch(state_of(opaque), step_runs, cg->num_runs, THREADS,
-           cg_work{*atoms, *equations, *cg, step}, own_runs);
+    launch_chained(state_of(opaque), kernel_of(step, std::make_index_sequence<CG_SOLUTION + 1>()),
+                   cg->num_runs, THREADS, 0, cg_work{*atoms, *equations, *cg});
 }
 
 // A warp owns one row, since some rows of the transpose have hundreds of entries.
@@ -91,6 +124,7 @@ __global__ static void multiply_sparse(const __grid_constant__ atom_arrays atoms
                                        const __grid_constant__ cg_arrays cg, bool is_transpose)
 {
     const int row = static_cast<int>(thread_index() / WARP);
+    await_predecessor();
     if (row >= atoms.num_electrode_atoms)
         return;
     const double sum = warp_sum(sparse_terms(&atoms, &cg, is_transpose, row, lane_index(), WARP));
@@ -100,15 +134,10 @@ __global__ static void multiply_sparse(const __grid_constant__ atom_arrays atoms
 
 void cg_precondition(void *opaque, const atom_arrays *atoms, const cg_arrays *cg)
 {
-    const int64_t threads = static_cast<int64_t>(atoms->num_electrode_atoms) * WARP;
-    launch_each(state_of(opaque), multiply_sparse, threads, *atoms, *cg, false);
-    launch_each(state_of(opaque), multiply_sparse, threads, *atoms, *cg, true);
-}
-
-void cg_totals(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
-               const cg_arrays *cg, cg_step step)
-{
-    launch(state_of(opaque), finish_step, 1, THREADS, cg_work{*atoms, *equations, *cg, step});
+    for (const bool is_transpose : {false, true})
+        launch_chained(state_of(opaque), multiply_sparse,
+                       blocks_for(atoms->num_electrode_atoms, WARPS), THREADS, 0, *atoms, *cg,
+                       is_transpose);
 }
 
 } // namespace PRECISION_NAMESPACE

@@ -33,7 +33,6 @@ DECLARE_OPERATION(electrode_operations, place_charges);
 DECLARE_OPERATION(electrode_operations, collect_charges);
 DECLARE_OPERATION(electrode_operations, cg_rows);
 DECLARE_OPERATION(electrode_operations, cg_precondition);
-DECLARE_OPERATION(electrode_operations, cg_totals);
 
 void prepare_list(state &s, const atom_arrays &atoms);
 

@@ -34,7 +34,7 @@ static operation_table make_table()
     SET(forces, write_law), SET(forces, compile_law), SET(forces, load_law);
     SET(electrodes, build_matrix), SET(electrodes, place_charges), SET(electrodes, cg_rows);
     SET(electrodes, cg_precondition);
-    SET(electrodes, cg_totals), SET(electrodes, factor), SET(electrodes, invert);
+    SET(electrodes, factor), SET(electrodes, invert);
     SET(electrodes, inversion_scratch), SET(electrodes, read_diagonal);
     SET(electrodes, pack_inverse), SET(electrodes, assemble), SET(electrodes, apply_inverse);
     SET(electrodes, substitute), SET(electrodes, round_solution), SET(electrodes, extend_vector);

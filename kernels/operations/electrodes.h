@@ -13,15 +13,12 @@ typedef struct electrode_operations {
     /* Runs place_solution() on each row; `equations` is NULL if the charges are known. */
     void (*place_charges)(void *state, const atom_arrays *atoms,
                           const electrode_equations *equations);
-    /* Runs cg_row() on each row. Sums what it returns over each of the own runs, and zeroes the
-     * other runs' sums. */
+    /* Runs cg_row() on each row. If the step has_sums(), adds up what that returns over each run
+     * and then over each electrode, and runs cg_finish() once. */
     void (*cg_rows)(void *state, const atom_arrays *atoms, const electrode_equations *equations,
-                    const cg_arrays *cg, cg_step step, index_range own_runs);
+                    const cg_arrays *cg, cg_step step);
     /* Writes each row's sum of sparse_terms(): to `halfway`, and then to `preconditioned`. */
     void (*cg_precondition)(void *state, const atom_arrays *atoms, const cg_arrays *cg);
-    /* Runs cg_finish() once. */
-    void (*cg_totals)(void *state, const atom_arrays *atoms, const electrode_equations *equations,
-                      const cg_arrays *cg, cg_step step);
 
     /* Overwrites the lower triangle by its Cholesky factor, and waits. Returns -1, or the first
      * row whose pivot is not positive. */

@@ -2,17 +2,18 @@
  * Each constraint's mean, weighted by the inverse diagonal, is taken out of the residual, and is
  * its multiplier. The same weights take its sum out of the preconditioned residual z.
  *
- * A step runs over the rows, and its finish adds their partial sums in index order. CG_START and
+ * A step runs over the rows, and its finish uses their sums over each electrode. CG_START and
  * CG_DIRECTION put a vector on the electrode atoms; the engine then adds its potentials there.
  *
  *   CG_GUESS           q from earlier solutions
  *   CG_START           q meets the constraints
  *   CG_RESIDUAL        r = b - A q
+ *   CG_JOINT_RESIDUAL  the same, from the potentials of the electrolyte and of q together
  *   CG_PRECONDITIONED  beta, once two sparse products have made z = G^T G r
  *   CG_DIRECTION       p = z + beta p
  *   CG_PRODUCT         A p, and alpha
  *   CG_UPDATE          q += alpha p, r -= alpha A p, and whether that ends the solve
- *   CG_SOLUTION        q goes to the atoms
+ *   CG_SOLUTION        q goes to the atoms, with the charging modes' correction
  *
  * Iterations after the end leave q and the multipliers as they are, so the engine may queue more of
  * them than it needs. */
@@ -21,13 +22,14 @@
 
 #include "physics/solution.h"
 
-/* An electrode's mean residual shifts its whole charge, so it must be this many times smaller than
- * the tolerance. */
+/* An electrode's mean residual shifts its whole charge. Unless the charging modes correct that, it
+ * must be this many times smaller than the tolerance. */
 #define CG_MEAN_STRICTNESS 5
 
-typedef struct cg_sums {
-    double terms[CG_SUMS];
-} cg_sums;
+FORMULA bool has_sums(cg_step step)
+{
+    return step != CG_START && step != CG_DIRECTION && step != CG_SOLUTION;
+}
 
 FORMULA void place_trial_charge(const atom_arrays *atoms, int row, double charge)
 {
@@ -35,18 +37,35 @@ FORMULA void place_trial_charge(const atom_arrays *atoms, int row, double charge
     atoms->potentials[atoms->slot_of[atoms->matrix_atoms[row]]] = 0;
 }
 
-/* A times the charges that are on the electrode atoms. */
-FORMULA double trial_potential(const atom_arrays *atoms, const surroundings *around, int row)
+/* The part of A times the electrode atoms' charges that is in neither the pairs nor the grid. */
+FORMULA double trial_rest(const atom_arrays *atoms, const surroundings *around, int row)
 {
-    const int id = atoms->matrix_atoms[row];
-    return (double)atoms->potentials[atoms->slot_of[id]] / FORCE_SCALE +
-           potential_beyond_pairs(atoms, id, around, moments_of(atoms, ELECTRODE_ATOMS));
+    return potential_beyond_pairs(atoms, atoms->matrix_atoms[row], around,
+                                  moments_of(atoms, ELECTRODE_ATOMS));
 }
 
-FORMULA cg_sums store_residual(const cg_arrays *cg, int row, double residual, double weight)
+FORMULA double trial_potential(const atom_arrays *atoms, const surroundings *around, int row)
 {
+    return (double)atoms->potentials[atoms->slot_of[atoms->matrix_atoms[row]]] / FORCE_SCALE +
+           trial_rest(atoms, around, row);
+}
+
+FORMULA double charging_mode(const atom_arrays *atoms, const cg_arrays *cg, int mode, int row)
+{
+    return mode < cg->num_charging_modes
+               ? cg->charging_modes[(int64_t)mode * atoms->num_electrode_atoms + row]
+               : 0;
+}
+
+FORMULA cg_sums store_residual(const atom_arrays *atoms, const cg_arrays *cg, int row,
+                               double residual, double weight)
+{
+    cg_sums sums = {{weight * residual, residual, residual * residual, 1}};
+    UNROLLED
+    for (int mode = 0; mode < CG_CHARGING_MODES; mode++)
+        sums.terms[CG_SUMS - CG_CHARGING_MODES + mode] =
+            residual * charging_mode(atoms, cg, mode, row);
     cg->residual[row] = residual;
-    const cg_sums sums = {{weight * residual, residual, residual * residual, 1}};
     return sums;
 }
 
@@ -73,8 +92,11 @@ FORMULA double sparse_terms(const atom_arrays *atoms, const cg_arrays *cg, bool 
 
 FORMULA void store_cg_solution(const atom_arrays *atoms, const cg_arrays *cg, int row)
 {
-    atoms->electrode_charges[row] = cg->charges[row];
-    place_charge(atoms, row, cg->charges[row]);
+    double charge = cg->charges[row];
+    for (int mode = 0; mode < CG_CHARGING_MODES && cg->scalars->corrects_totals; mode++)
+        charge += cg->scalars->amplitudes[mode] * charging_mode(atoms, cg, mode, row);
+    atoms->electrode_charges[row] = charge;
+    place_charge(atoms, row, charge);
     if (row < atoms->num_electrodes) {
         const int k = atoms->electrodes[row].constraint;
         atoms->electrode_charges[atoms->num_electrode_atoms + row] =
@@ -91,6 +113,7 @@ FORMULA cg_sums cg_row(const atom_arrays *atoms, const electrode_equations *equa
     const cg_scalars scalars = *cg->scalars;
     cg_sums sums = {{0}};
     if (step == CG_GUESS) {
+        UNROLLED
         for (int age = 0; age < CG_HISTORY; age++)
             if (cg->history[age])
                 sums.terms[0] += cg->history_weights[age] * cg->history[age][row];
@@ -103,7 +126,11 @@ FORMULA cg_sums cg_row(const atom_arrays *atoms, const electrode_equations *equa
         place_trial_charge(atoms, row, cg->charges[row]);
     } else if (step == CG_RESIDUAL) {
         const double potential = trial_potential(atoms, &equations->around, row);
-        sums = store_residual(cg, row, equations->right_hand_side[row] - potential, weight);
+        sums = store_residual(atoms, cg, row, equations->right_hand_side[row] - potential, weight);
+    } else if (step == CG_JOINT_RESIDUAL) {
+        const double rest = trial_rest(atoms, &equations->around, row);
+        sums =
+            store_residual(atoms, cg, row, right_hand_side(atoms, equations, row) - rest, weight);
     } else if (step == CG_SOLUTION) {
         store_cg_solution(atoms, cg, row);
     } else if (scalars.has_ended) {
@@ -120,18 +147,10 @@ FORMULA cg_sums cg_row(const atom_arrays *atoms, const electrode_equations *equa
         sums.terms[0] = cg->direction[row] * cg->product[row];
     } else {
         cg->charges[row] += scalars.alpha * cg->direction[row];
-        sums = store_residual(
-            cg, row, centred_residual(atoms, cg, row) - scalars.alpha * cg->product[row], weight);
+        sums = store_residual(atoms, cg, row,
+                              centred_residual(atoms, cg, row) - scalars.alpha * cg->product[row],
+                              weight);
     }
-    return sums;
-}
-
-FORMULA cg_sums sum_of_runs(const cg_arrays *cg, index_range runs)
-{
-    cg_sums sums = {{0}};
-    for (int64_t run = runs.begin; run < runs.end; run++)
-        for (int i = 0; i < CG_SUMS; i++)
-            sums.terms[i] += cg->partial_sums[CG_SUMS * run + i];
     return sums;
 }
 
@@ -144,7 +163,7 @@ FORMULA void finish_guess(const atom_arrays *atoms, const electrode_equations *e
     for (int e = 0; e < atoms->num_electrodes; e++) {
         if (atoms->electrodes[e].constraint < 0)
             continue;
-        const cg_sums sums = sum_of_runs(cg, atoms->electrodes[e].runs);
+        const cg_sums sums = cg->electrode_sums[e];
         cg_constraint *constraint = &cg->constraints[atoms->electrodes[e].constraint];
         constraint->charge += sums.terms[0];
         constraint->weight += sums.terms[1];
@@ -153,7 +172,8 @@ FORMULA void finish_guess(const atom_arrays *atoms, const electrode_equations *e
     for (int k = 0; k < equations->num_constraints; k++)
         cg->constraints[k].excess =
             (cg->constraints[k].charge - equations->targets[k]) / cg->constraints[k].weight;
-    const cg_scalars start = {0, 0, 0, 0, 1, cg->tolerance, 0, cg->max_iterations, false};
+    const cg_scalars start = {
+        0, 0, 0, 0, 1, {0}, cg->tolerance, 0, cg->max_iterations, cg->corrects_totals, false};
     *cg->scalars = start;
 }
 
@@ -165,7 +185,7 @@ FORMULA void finish_preconditioned(const atom_arrays *atoms, const electrode_equ
         cg->constraints[k].excess = 0;
     for (int e = 0; e < atoms->num_electrodes; e++) {
         const int k = atoms->electrodes[e].constraint;
-        const cg_sums sums = sum_of_runs(cg, atoms->electrodes[e].runs);
+        const cg_sums sums = cg->electrode_sums[e];
         product += sums.terms[1];
         if (k >= 0)
             cg->constraints[k].excess += sums.terms[0] / cg->constraints[k].weight;
@@ -183,10 +203,15 @@ FORMULA void finish_preconditioned(const atom_arrays *atoms, const electrode_equ
 FORMULA void finish_residual(const atom_arrays *atoms, const electrode_equations *equations,
                              const cg_arrays *cg, bool is_update)
 {
+    cg_scalars scalars = *cg->scalars;
     double squared_error = 0, squared_means = 0;
     for (int e = 0; e < atoms->num_electrodes; e++) {
         const electrode_parameters electrode = atoms->electrodes[e];
-        const cg_sums sums = sum_of_runs(cg, electrode.runs);
+        const cg_sums sums = cg->electrode_sums[e];
+        UNROLLED
+        for (int mode = 0; mode < CG_CHARGING_MODES; mode++)
+            scalars.amplitudes[mode] = (e > 0 ? scalars.amplitudes[mode] : 0) +
+                                       sums.terms[CG_SUMS - CG_CHARGING_MODES + mode];
         squared_error += sums.terms[2];
         squared_means += sums.terms[1] * sums.terms[1] / fmax(sums.terms[3], 1.0);
         if (electrode.constraint >= 0) {
@@ -205,13 +230,16 @@ FORMULA void finish_residual(const atom_arrays *atoms, const electrode_equations
         constraint.multiplier -= mean;
         cg->constraints[k] = constraint;
     }
-    cg_scalars *scalars = cg->scalars;
-    scalars->squared_error = squared_error / atoms->num_electrode_atoms;
-    const double limit = scalars->tolerance * scalars->tolerance;
-    const bool goes_on =
-        scalars->squared_error > limit || CG_MEAN_STRICTNESS * CG_MEAN_STRICTNESS * squared_means >
-                                              limit * atoms->num_electrode_atoms;
-    scalars->has_ended = is_update && (!goes_on || scalars->iterations == scalars->max_iterations);
+    scalars.squared_error = squared_error / atoms->num_electrode_atoms;
+    const double limit = scalars.tolerance * scalars.tolerance;
+    const bool means_count = !scalars.corrects_totals || atoms->num_electrodes > CG_CHARGING_MODES;
+    const bool goes_on = scalars.squared_error > limit ||
+                         (means_count && CG_MEAN_STRICTNESS * CG_MEAN_STRICTNESS * squared_means >
+                                             limit * atoms->num_electrode_atoms);
+    scalars.has_ended = is_update && (!goes_on || scalars.iterations == scalars.max_iterations);
+    *cg->scalars = scalars;
+    if (is_update)
+        *cg->report = scalars;
 }
 
 FORMULA void cg_finish(const atom_arrays *atoms, const electrode_equations *equations,
@@ -224,8 +252,9 @@ FORMULA void cg_finish(const atom_arrays *atoms, const electrode_equations *equa
     } else if (step == CG_PRECONDITIONED) {
         finish_preconditioned(atoms, equations, cg);
     } else if (step == CG_PRODUCT) {
-        const index_range all = {0, cg->num_runs};
-        const double curvature = sum_of_runs(cg, all).terms[0];
+        double curvature = 0;
+        for (int e = 0; e < atoms->num_electrodes; e++)
+            curvature += cg->electrode_sums[e].terms[0];
         cg->scalars->alpha = curvature > 0 ? cg->scalars->product / curvature : (double)NAN;
     } else {
         finish_residual(atoms, equations, cg, step == CG_UPDATE);

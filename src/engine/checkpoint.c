@@ -20,6 +20,12 @@ uint64_t method_identity(const worker_context *context)
     return extend_fingerprint(0, method, sizeof method);
 }
 
+size_t charging_mode_bytes(const worker_context *context)
+{
+    return (size_t)context->electrodes.cg.arrays.num_charging_modes *
+           (size_t)context->atoms.arrays.num_electrode_atoms * sizeof(double);
+}
+
 static leyden_status checkpoint_create(const worker_context *context, memory_pool *pool,
                                        checkpoint *saved)
 {
@@ -29,7 +35,8 @@ static leyden_status checkpoint_create(const worker_context *context, memory_poo
                    ((size_t)atoms->num_atoms + (CG_HISTORY + 6) * rows + 7 * slots +
                     (size_t)context->atoms.model->num_parameters) *
                        sizeof(double) +
-                   sizeof(saved_choices) + sizeof(pme_cell);
+                   sizeof(saved_choices) + sizeof(pme_cell) + sizeof(double) +
+                   charging_mode_bytes(context);
     saved->scalars = pool_allocate(pool, LEYDEN_MEMORY_HOST, saved->bytes);
     TRY(pool_status(pool));
     saved->electrodes = (saved_electrode *)(saved->scalars + 1);
@@ -43,6 +50,8 @@ static leyden_status checkpoint_create(const worker_context *context, memory_poo
     saved->choices = (saved_choices *)(saved->parameters + context->atoms.model->num_parameters);
     saved->preconditioner_positions = (double *)(saved->choices + 1);
     saved->cell = (pme_cell *)(saved->preconditioner_positions + 3 * rows);
+    saved->has_charging_modes = (double *)(saved->cell + 1);
+    saved->charging_modes = saved->has_charging_modes + 1;
     return LEYDEN_SUCCESS;
 }
 
@@ -119,6 +128,11 @@ static leyden_status save_arrays(worker_context *context, const checkpoint *save
     if (rows > 0)
         memcpy(saved->preconditioner_positions, context->electrodes.cg.preconditioner.positions,
                3 * rows * sizeof(double));
+    *saved->has_charging_modes = context->electrodes.cg.past.has_charging_modes;
+    if (context->electrodes.cg.past.has_charging_modes)
+        TRY(device_download(context->queue.device, saved->charging_modes,
+                            context->electrodes.cg.arrays.charging_modes,
+                            charging_mode_bytes(context)));
     return atoms_save_order(&context->atoms, &saved->order, scratch);
 }
 
@@ -254,7 +268,7 @@ static leyden_status read_body(const worker_context *context, const char *path, 
     saved->method_identity = identities[1];
     const char *end = file->version < 2   ? (char *)saved->choices
                       : file->version < 3 ? (char *)saved->cell
-                                          : (char *)(saved->cell + 1);
+                                          : (char *)saved->scalars + saved->bytes;
     return stored_read(file, saved->scalars, (size_t)(end - (char *)saved->scalars));
 }
 

@@ -42,9 +42,12 @@ typedef struct checkpoint {
     saved_order order;
     double *parameters; /* of the expressions */
     saved_choices *choices;
-    double *preconditioner_positions; /* since version 2; three for each row */
-    pme_cell *cell;                   /* since version 3 */
+    double *preconditioner_positions;            /* since version 2; three for each row */
+    pme_cell *cell;                              /* since version 3 */
+    double *has_charging_modes, *charging_modes; /* likewise; one, and some for each row */
 } checkpoint;
+
+size_t charging_mode_bytes(const worker_context *context);
 
 /* Of the backend, the precision, the padding and PME's parameters, as they are now. */
 uint64_t method_identity(const worker_context *context);

@@ -9,11 +9,13 @@ static void start_tiles(worker_context *context, const tile_pass *pass)
 }
 
 /* Without electrodes, this is the only pass of PME. */
-static void start_grid(worker_context *context, const tile_pass *pass)
+static void start_grid(worker_context *context, const tile_pass *pass, bool with_guess)
 {
     const reciprocal_space *space = &context->forces.reciprocal;
     use_stream(&context->queue, RECIPROCAL_STREAM);
     reciprocal_spread(space, ELECTROLYTE_ATOMS, false);
+    if (with_guess)
+        reciprocal_spread(space, ELECTRODE_ATOMS, true);
     if (context->current.plan.has_electrodes)
         reciprocal_find_potentials(space, ELECTRODE_ATOMS);
     else
@@ -29,19 +31,24 @@ void find_electrode_potentials(worker_context *context)
     const tile_pass pass = plan_pass(plan, &context->forces);
     if (plan->is_slab)
         sum_moments(&context->forces.exceptions, ELECTROLYTE_ATOMS);
+    const bool with_guess = electrodes_predict(&context->electrodes, &context->current.moved);
     tiles_prepare_frame(&context->forces.tiles);
     fork_streams(queue);
     if (queue->traits.is_asynchronous) {
-        start_grid(context, &pass);
+        start_grid(context, &pass, with_guess);
         start_tiles(context, &pass);
     } else {
         start_tiles(context, &pass);
-        start_grid(context, &pass);
+        start_grid(context, &pass, with_guess);
     }
     if (!plan->has_electrodes)
         return;
     use_stream(queue, MAIN_STREAM);
     forces_add_pair_potentials(&context->forces, &pass, ELECTROLYTE_AT_ELECTRODES);
+    if (with_guess) {
+        forces_add_pair_potentials(&context->forces, &pass, AMONG_ELECTRODES);
+        sum_moments(&context->forces.exceptions, ELECTRODE_ATOMS);
+    }
     order_streams(queue, RECIPROCAL_STREAM, MAIN_STREAM);
 }
 
@@ -51,7 +58,7 @@ leyden_status solve_electrodes(worker_context *context)
     if (!current->plan.has_electrodes)
         return LEYDEN_SUCCESS;
     const tile_pass pass = plan_pass(&current->plan, &context->forces);
-    const leyden_status status = electrodes_solve(&context->electrodes, &pass, &current->moved);
+    const leyden_status status = electrodes_solve(&context->electrodes, &pass);
     note_end_of_solve(&context->queue);
     if (status != LEYDEN_SUCCESS) {
         tiles_finish_electrolyte(&context->forces.tiles);

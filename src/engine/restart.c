@@ -118,7 +118,10 @@ static leyden_status restore_electrodes(worker_context *context, const checkpoin
                3 * rows * sizeof(double));
     context->electrodes.cg.past =
         (cg_memory){(int)scalars->num_solutions, (int)scalars->newest_solution,
-                    scalars->field_guess, scalars->field_slope};
+                    scalars->field_guess, scalars->field_slope, *saved->has_charging_modes != 0};
+    if (rows > 0)
+        queue_copy(&context->queue, electrodes->cg.arrays.charging_modes, saved->charging_modes,
+                   charging_mode_bytes(context));
     electrodes->history.references = (int)scalars->references;
     electrodes->history.is_restless = scalars->is_restless != 0;
     electrodes->empty_capacitance = scalars->empty_capacitance;

@@ -288,7 +288,7 @@ START_TEST(a_path_that_leads_nowhere_is_refused)
 END_TEST
 
 /* In doubles from the end of a file of this system, before its checksum. */
-enum { SLOTS = 128 + 32, ELECTRODE_ATOMS_IN_CELL = 32, CHOICES = 23 + 3 * ELECTRODE_ATOMS_IN_CELL };
+enum { SLOTS = 128 + 32, ELECTRODE_ATOMS_IN_CELL = 32, CHOICES = 24 + 5 * ELECTRODE_ATOMS_IN_CELL };
 static const struct {
     size_t from_end, count;
 } COLLAPSED[] = {{CHOICES + 6 * SLOTS, 3 * (size_t)SLOTS}, /* the positions behind the list */

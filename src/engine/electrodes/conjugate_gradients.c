@@ -10,6 +10,9 @@ enum { DEFAULT_ITERATIONS = 1000, FIELD_ROUNDS = 30 };
 #define TOLERANCE_RATIO 40
 /* Frames whose atoms are further apart than this, in nm, are not consecutive steps. */
 #define SMOOTH_MOTION 0.05
+/* The error of a charging mode's potentials, as a share of them. It only scales a small correction.
+ */
+#define CHARGING_TOLERANCE 3e-3
 
 void cg_choose_tolerance(cg_solver *cg)
 {
@@ -49,7 +52,12 @@ leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *sc
     cg_arrays *arrays = &cg->arrays;
     arrays->num_runs = num_runs;
     arrays->runs = pool_upload(pool, runs, (size_t)num_runs * sizeof *runs);
-    arrays->partial_sums = pool_allocate(pool, device, (size_t)num_runs * CG_SUMS * sizeof(double));
+    arrays->run_sums = pool_allocate(pool, device, (size_t)num_runs * sizeof(cg_sums));
+    arrays->electrode_sums = pool_allocate(pool, device, count * sizeof(cg_sums));
+    arrays->finished_runs = pool_allocate(pool, device, sizeof(unsigned));
+    arrays->num_charging_modes = count < CG_CHARGING_MODES ? (int)count : CG_CHARGING_MODES;
+    arrays->charging_modes =
+        pool_allocate(pool, device, arrays->num_charging_modes * size * sizeof(double));
     arrays->constraints = pool_allocate(pool, device, count * sizeof(cg_constraint));
     arrays->scalars = pool_allocate(pool, device, sizeof(cg_scalars));
     double **vectors[] = {&arrays->charges, &arrays->residual, &arrays->direction,
@@ -59,7 +67,7 @@ leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *sc
     for (int i = 0; i < CG_HISTORY; i++)
         cg->solutions[i] = pool_allocate(pool, device, size * sizeof(double));
     cg->saved_potentials = pool_allocate(pool, device, size * sizeof(int64_t));
-    cg->scalars = pool_allocate(pool, LEYDEN_MEMORY_PINNED, sizeof(cg_scalars));
+    cg->scalars = arrays->report = pool_allocate(pool, LEYDEN_MEMORY_PINNED, sizeof(cg_scalars));
     cg->preconditioner.pool.device = pool->device;
     cg->preconditioner.positions =
         pool_allocate(pool, LEYDEN_MEMORY_HOST, 3 * size * sizeof(double));
@@ -69,7 +77,7 @@ leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *sc
 static leyden_status build(void *self)
 {
     cg_solver *cg = self;
-    TRY(preconditioner_refresh(&cg->preconditioner, cg->system));
+    TRY(preconditioner_refresh(&cg->preconditioner, cg->system, &cg->past.has_charging_modes));
     cg->arrays.factor = cg->preconditioner.factor;
     cg->arrays.transpose = cg->preconditioner.transpose;
     return LEYDEN_SUCCESS;
@@ -81,23 +89,13 @@ static void release(void *self)
     preconditioner_release(&cg->preconditioner);
 }
 
+/* Every rank takes every row, so the sums need no collective. */
 static void run_rows(cg_solver *cg, cg_step step)
 {
     electrode_system *system = cg->system;
-    const cg_arrays *arrays = &cg->arrays;
     begin_stage(system->queue, STAGE_SOLVE);
-    ENQUEUE(system->queue, electrodes.cg_rows, &system->atoms->arrays, &system->equations, arrays,
-            step, slice_of_items(system->forces->tiles.sharing->share, arrays->num_runs, 1));
-}
-
-static void run_and_sum(cg_solver *cg, cg_step step)
-{
-    electrode_system *system = cg->system;
-    const cg_arrays *arrays = &cg->arrays;
-    run_rows(cg, step);
-    sum_at_all(system->queue, arrays->partial_sums, (int64_t)CG_SUMS * arrays->num_runs);
-    ENQUEUE(system->queue, electrodes.cg_totals, &system->atoms->arrays, &system->equations, arrays,
-            step);
+    ENQUEUE(system->queue, electrodes.cg_rows, &system->atoms->arrays, &system->equations,
+            &cg->arrays, step);
 }
 
 /* Adds the potentials of the charges on the electrode atoms at those atoms. */
@@ -126,31 +124,43 @@ static void iterate(cg_solver *cg, int recording)
         return;
     begin_stage(system->queue, STAGE_SOLVE);
     ENQUEUE(system->queue, electrodes.cg_precondition, &system->atoms->arrays, &cg->arrays);
-    run_and_sum(cg, CG_PRECONDITIONED);
+    run_rows(cg, CG_PRECONDITIONED);
     run_rows(cg, CG_DIRECTION);
     multiply(cg);
-    run_and_sum(cg, CG_PRODUCT);
-    run_and_sum(cg, CG_UPDATE);
+    run_rows(cg, CG_PRODUCT);
+    run_rows(cg, CG_UPDATE);
     queue_end_recording(system->queue, recording);
 }
 
-/* From the guess that the arrays describe. No convergence is no failure yet, but sets has_failed:
+/* Puts the guess that the arrays describe on the electrode atoms. */
+static void place_guess(cg_solver *cg, double tolerance, bool corrects_totals)
+{
+    cg->arrays.tolerance = tolerance;
+    cg->arrays.corrects_totals = corrects_totals;
+    run_rows(cg, CG_GUESS);
+    run_rows(cg, CG_START);
+}
+
+/* For the right-hand side that is in the equations. */
+static void find_first_residual(cg_solver *cg, double tolerance, bool corrects_totals)
+{
+    place_guess(cg, tolerance, corrects_totals);
+    multiply(cg);
+    run_rows(cg, CG_RESIDUAL);
+}
+
+/* From the first residual. No convergence is no failure yet, but sets has_failed:
  * the evaluation's report may hold its cause. An iteration in vain costs more than a wait, so the
  * first wait comes after the fewer iterations of the last two solves. */
-static leyden_status minimise(cg_solver *cg, double tolerance, int recording)
+static leyden_status minimise(cg_solver *cg, int recording)
 {
     electrode_system *system = cg->system;
-    cg->arrays.tolerance = tolerance;
-    run_and_sum(cg, CG_GUESS);
-    run_rows(cg, CG_START);
-    multiply(cg);
-    run_and_sum(cg, CG_RESIDUAL);
-    run_and_sum(cg, CG_UPDATE);
+    const double tolerance = cg->arrays.tolerance;
+    run_rows(cg, CG_UPDATE);
     int queued = 0;
     for (; queued < cg->recent[0] && queued < cg->recent[1]; queued++)
         iterate(cg, recording);
     for (;; queued++) {
-        queue_copy(system->queue, cg->scalars, cg->arrays.scalars, sizeof(cg_scalars));
         TRY(queue_settle(system->queue, LEYDEN_SUCCESS));
         if (cg->scalars->has_ended)
             break;
@@ -158,7 +168,7 @@ static leyden_status minimise(cg_solver *cg, double tolerance, int recording)
     }
     cg->has_failed = !(cg->scalars->squared_error <= tolerance * tolerance);
     cg->iterations += cg->scalars->iterations;
-    cg->products += queued + 1;
+    cg->products += queued + !cg->is_predicted;
     cg->recent[1] = cg->recent[0];
     cg->recent[0] =
         system->queue->traits.is_asynchronous && !cg->has_failed ? cg->scalars->iterations : 0;
@@ -204,11 +214,25 @@ static void copy_potentials(cg_solver *cg, bool restore)
                (size_t)system->size * sizeof *own);
 }
 
+/* The first electrode that is held at a charge, or NULL. */
+static electrode_parameters *held_electrode(const electrode_system *system)
+{
+    for (int electrode = 0; electrode < system->atoms->model->num_electrodes; electrode++)
+        if (system->table[electrode].charge_is_fixed)
+            return &system->table[electrode];
+    return NULL;
+}
+
 static leyden_status solve_once(cg_solver *cg, double tolerance)
 {
     electrode_system *system = cg->system;
-    ENQUEUE(system->queue, electrodes.assemble, &system->atoms->arrays, &system->equations);
-    TRY(minimise(cg, tolerance, ITERATION_RECORDING));
+    if (cg->is_predicted) {
+        run_rows(cg, CG_JOINT_RESIDUAL);
+    } else {
+        ENQUEUE(system->queue, electrodes.assemble, &system->atoms->arrays, &system->equations);
+        find_first_residual(cg, tolerance, !held_electrode(system));
+    }
+    TRY(minimise(cg, ITERATION_RECORDING));
     run_rows(cg, CG_SOLUTION);
     return LEYDEN_SUCCESS;
 }
@@ -257,23 +281,6 @@ static leyden_status solve_with_unknown_field(cg_solver *cg, electrode_parameter
     return LEYDEN_SUCCESS;
 }
 
-static leyden_status solve(void *self, const tile_pass *pass, const motion *moved)
-{
-    cg_solver *cg = self;
-    electrode_system *system = cg->system;
-    electrode_parameters *table = system->table;
-    cg->pass = pass;
-    communicate_for_solve(system->queue, SUM_AT_ALL,
-                          pass->atoms->potentials + pass->atoms->first_electrode_slot,
-                          system->size);
-    extrapolate(cg, moved);
-    for (int electrode = 0; electrode < 2 && system->atoms->frame.around.has_finite_field;
-         electrode++)
-        if (table[electrode].charge_is_fixed)
-            return solve_with_unknown_field(cg, &table[electrode]);
-    return solve_once(cg, cg->tolerance);
-}
-
 static void accept(void *self)
 {
     cg_solver *cg = self;
@@ -299,11 +306,10 @@ static leyden_status verdict(const void *self)
                 cg->arrays.max_iterations, sqrt(cg->scalars->squared_error), cg->tolerance);
 }
 
-/* Borrows the electrode atoms and the controls. The controls differ from those that the recorded
- * iteration holds, so it is not used. */
-static leyden_status solve_vector(void *self, const tile_pass *pass, double *vector)
+/* Overwrites a right-hand side in CPU memory by its charges. Borrows the electrode atoms and the
+ * controls. The controls differ from those that the recorded iteration holds, so it is not used. */
+static leyden_status solve_aside(cg_solver *cg, double tolerance, double *vector)
 {
-    cg_solver *cg = self;
     electrode_system *system = cg->system;
     const size_t bytes = (size_t)system->size * sizeof *vector;
     const int products = cg->products, is_held = model_holds_total_charge(system->atoms->model);
@@ -315,28 +321,125 @@ static leyden_status solve_vector(void *self, const tile_pass *pass, double *vec
     upload_controls(system);
     copy_potentials(cg, false);
     queue_copy(system->queue, system->equations.right_hand_side, vector, bytes);
+    const cg_arrays own = cg->arrays;
     guess_from(&cg->arrays, NULL);
-    cg->pass = pass;
-
-    /* The vector is of order 1, so this is a relative error. */
-    leyden_status status = minimise(cg, fmin(cg->tolerance / LEYDEN_VOLT, 1e-5), NO_RECORDING);
-    if (status == LEYDEN_SUCCESS)
-        status = verdict(cg);
+    find_first_residual(cg, tolerance, false);
+    leyden_status status = minimise(cg, NO_RECORDING);
     if (status == LEYDEN_SUCCESS)
         status = device_download(system->queue->device, vector, cg->arrays.charges, bytes);
     copy_potentials(cg, true);
     ENQUEUE(system->queue, electrodes.place_charges, &system->atoms->arrays, NULL);
     describe_controls(system);
     upload_controls(system);
+    cg->arrays = own;
     cg->products = products;
     cg->iterations = iterations;
     return status;
+}
+
+/* The vector is of order 1, so the tolerance is a relative error. */
+static leyden_status solve_vector(void *self, const tile_pass *pass, double *vector)
+{
+    cg_solver *cg = self;
+    cg->pass = pass;
+    TRY(solve_aside(cg, fmin(cg->tolerance / LEYDEN_VOLT, 1e-5), vector));
+    return verdict(cg);
+}
+
+static double charge_of(const electrode_system *system, int electrode, const double *charges)
+{
+    double sum = 0;
+    for (int row = 0; row < system->size; row++)
+        sum += electrode_of_row(system, row) == electrode ? charges[row] : 0;
+    return sum;
+}
+
+/* Mode k is the answer to a unit potential on electrode k, made orthonormal under A to the modes
+ * before it. A mode's product with that answer under A is just its charge on that electrode. A held
+ * total leaves one mode fewer, and a mode whose solve fails stays zero. */
+static leyden_status fill_charging_modes(cg_solver *cg, double *modes)
+{
+    const electrode_system *system = cg->system;
+    const leyden_model *model = system->atoms->model;
+    const int size = system->size, free = model->num_electrodes - model_holds_total_charge(model);
+    for (int k = 0; k < cg->arrays.num_charging_modes && k < free; k++) {
+        double *mode = modes + (size_t)k * size;
+        for (int row = 0; row < size; row++)
+            mode[row] = electrode_of_row(system, row) == k;
+        const double share = (double)model->electrodes[k].count / size;
+        TRY(ranks_agree(system->queue->group,
+                        solve_aside(cg, CHARGING_TOLERANCE * sqrt(share), mode)));
+        for (const double *earlier = modes; earlier < mode; earlier += size) {
+            const double overlap = charge_of(system, k, earlier);
+            for (int row = 0; row < size; row++)
+                mode[row] -= overlap * earlier[row];
+        }
+        const double square = cg->has_failed ? 0 : charge_of(system, k, mode);
+        for (int row = 0; row < size; row++)
+            mode[row] = square > 0 ? mode[row] / sqrt(square) : 0;
+    }
+    return LEYDEN_SUCCESS;
+}
+
+static leyden_status find_charging_modes(cg_solver *cg)
+{
+    work_queue *queue = cg->system->queue;
+    const size_t bytes = (size_t)cg->arrays.num_charging_modes * cg->system->size * sizeof(double);
+    memory_pool scratch = {.device = queue->device};
+    double *modes = pool_allocate(&scratch, LEYDEN_MEMORY_HOST, bytes);
+    leyden_status status = ranks_agree(queue->group, pool_status(&scratch));
+    if (status == LEYDEN_SUCCESS)
+        status = fill_charging_modes(cg, modes);
+    if (status == LEYDEN_SUCCESS)
+        queue_copy(queue, cg->arrays.charging_modes, modes, bytes);
+    cg->next.has_charging_modes = status == LEYDEN_SUCCESS;
+    pool_release(&scratch);
+    return status;
+}
+
+/* The modes would break the constraint of an electrode that is held at a charge. */
+static bool lacks_charging_modes(const cg_solver *cg)
+{
+    return !cg->next.has_charging_modes && !held_electrode(cg->system) &&
+           queue_has_whole_sums(cg->system->queue);
+}
+
+static bool has_unknown_field(const electrode_system *system)
+{
+    return system->atoms->frame.around.has_finite_field && held_electrode(system);
+}
+
+/* The guess shares the electrolyte's pass, unless the solve needs the electrolyte's potentials by
+ * themselves or other solves come first. */
+static bool predict(void *self, const motion *moved)
+{
+    cg_solver *cg = self;
+    extrapolate(cg, moved);
+    cg->is_predicted = !lacks_charging_modes(cg) && !has_unknown_field(cg->system);
+    if (cg->is_predicted)
+        place_guess(cg, cg->tolerance, !held_electrode(cg->system));
+    return cg->is_predicted;
+}
+
+static leyden_status solve(void *self, const tile_pass *pass)
+{
+    cg_solver *cg = self;
+    electrode_system *system = cg->system;
+    cg->pass = pass;
+    communicate_for_solve(system->queue, SUM_AT_ALL,
+                          pass->atoms->potentials + pass->atoms->first_electrode_slot,
+                          system->size);
+    if (lacks_charging_modes(cg))
+        TRY(find_charging_modes(cg));
+    return has_unknown_field(system) ? solve_with_unknown_field(cg, held_electrode(system))
+                                     : solve_once(cg, cg->tolerance);
 }
 
 const solver_table iterative_solver = {.kind = LEYDEN_SOLVER_CG,
                                        .is_iterative = true,
                                        .build = build,
                                        .release = release,
+                                       .predict = predict,
                                        .solve = solve,
                                        .verdict = verdict,
                                        .accept = accept,

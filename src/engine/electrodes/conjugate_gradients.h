@@ -12,6 +12,7 @@
 typedef struct cg_memory {
     int num_solutions, newest;
     double guess, slope; /* a finite field's unknown potential, and how the mismatch follows it */
+    bool has_charging_modes; /* for the preconditioner's geometry */
 } cg_memory;
 
 typedef struct cg_solver {
@@ -19,7 +20,7 @@ typedef struct cg_solver {
     double tolerance;
     preconditioner preconditioner;
     cg_arrays arrays;
-    cg_scalars *scalars; /* a pinned copy of the device's */
+    cg_scalars *scalars; /* the arrays' report */
     int64_t *saved_potentials;
 
     double *solutions[CG_HISTORY];
@@ -29,6 +30,7 @@ typedef struct cg_solver {
     int recent[2];
 
     const tile_pass *pass; /* of the solve under way */
+    bool is_predicted;     /* its guess has gone into the electrolyte's pass */
     bool has_failed;       /* the latest solve did not converge */
     int products;          /* with the matrix, in the latest evaluation */
     int64_t iterations;    /* in all evaluations */

@@ -108,6 +108,7 @@ static leyden_status fall_back(electrode_set *electrodes, leyden_status status)
     return LEYDEN_SUCCESS;
 }
 
+/* Wherever the matrix can be built, its compressed inverse is faster than conjugate gradients. */
 leyden_status electrodes_choose_solver(electrode_set *electrodes)
 {
     electrode_system *system = &electrodes->system;
@@ -123,6 +124,8 @@ leyden_status electrodes_choose_solver(electrode_set *electrodes)
         use_solver(electrodes, LEYDEN_SOLVER_CG, "electrode atoms move");
     else if (electrodes->history.references > PATIENT_BUILDS)
         use_solver(electrodes, LEYDEN_SOLVER_CG, "electrode atoms or the box keep moving");
+    else if (system->size > system->queue->traits.most_matrix_rows)
+        use_solver(electrodes, LEYDEN_SOLVER_CG, "the matrix would take too long to build");
     else
         use_solver(electrodes, LEYDEN_SOLVER_MATRIX,
                    "the electrodes stand still and their matrix fits in memory");
@@ -241,13 +244,18 @@ leyden_status electrodes_refresh(electrode_set *electrodes)
     return LEYDEN_SUCCESS;
 }
 
-leyden_status electrodes_solve(electrode_set *electrodes, const tile_pass *pass,
-                               const motion *moved)
+bool electrodes_predict(electrode_set *electrodes, const motion *moved)
+{
+    return electrodes->solver->predict &&
+           electrodes->solver->predict(electrodes->solver_state, moved);
+}
+
+leyden_status electrodes_solve(electrode_set *electrodes, const tile_pass *pass)
 {
     electrode_system *system = &electrodes->system;
     electrodes->cg.products = 0;
     begin_stage(system->queue, STAGE_SOLVE);
-    return electrodes->solver->solve(electrodes->solver_state, pass, moved);
+    return electrodes->solver->solve(electrodes->solver_state, pass);
 }
 
 leyden_status electrodes_verdict(const electrode_set *electrodes)

@@ -58,9 +58,9 @@ leyden_status electrodes_adopt_reference(electrode_set *electrodes);
 /* Collective. Renews whatever is out of date for the loaded frame. */
 leyden_status electrodes_refresh(electrode_set *electrodes);
 
-/* As the solver's solve() and verdict(). */
-leyden_status electrodes_solve(electrode_set *electrodes, const tile_pass *pass,
-                               const motion *moved);
+/* As the solver's predict(), solve() and verdict(). */
+bool electrodes_predict(electrode_set *electrodes, const motion *moved);
+leyden_status electrodes_solve(electrode_set *electrodes, const tile_pass *pass);
 leyden_status electrodes_verdict(const electrode_set *electrodes);
 /* Notes an evaluation that has succeeded. */
 void electrodes_accept(electrode_set *electrodes, bool is_restless);

@@ -41,7 +41,7 @@ leyden_status matrix_check_memory(void *self, double reserve);
 leyden_status matrix_build(void *self);
 leyden_status matrix_constrain(void *self, double height);
 void matrix_release(void *self);
-leyden_status matrix_solve(void *self, const tile_pass *pass, const motion *moved);
+leyden_status matrix_solve(void *self, const tile_pass *pass);
 leyden_status matrix_solve_vector(void *self, const tile_pass *pass, double *vector);
 
 /* The user's matrix file, on the solver rank. Reading returns false if the matrix must be built,

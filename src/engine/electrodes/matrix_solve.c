@@ -21,9 +21,9 @@ leyden_status matrix_solve_vector(void *self, const tile_pass *pass, double *vec
     return LEYDEN_SUCCESS;
 }
 
-leyden_status matrix_solve(void *self, const tile_pass *pass, const motion *moved)
+leyden_status matrix_solve(void *self, const tile_pass *pass)
 {
-    (void)pass, (void)moved;
+    (void)pass;
     const electrode_matrix *matrix = self;
     electrode_system *system = matrix->system;
     work_queue *queue = system->queue;

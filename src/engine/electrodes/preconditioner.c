@@ -160,7 +160,7 @@ static bool serves(const preconditioner *self, const double_box *box, const doub
     return true;
 }
 
-static leyden_status refresh(preconditioner *self, const electrode_system *system,
+static leyden_status refresh(preconditioner *self, const electrode_system *system, bool *is_kept,
                              memory_pool *scratch)
 {
     const double_box *box = &system->atoms->frame.box;
@@ -168,6 +168,7 @@ static leyden_status refresh(preconditioner *self, const electrode_system *syste
     const double *positions = pool_download(scratch, system->atoms->arrays.matrix_positions, bytes);
     TRY(ranks_agree(system->queue->group, pool_status(scratch)));
     if (!serves(self, box, positions, system->size)) {
+        *is_kept = false;
         self->box = *box;
         memcpy(self->positions, positions, bytes);
     } else if (self->is_built) {
@@ -179,10 +180,11 @@ static leyden_status refresh(preconditioner *self, const electrode_system *syste
     return LEYDEN_SUCCESS;
 }
 
-leyden_status preconditioner_refresh(preconditioner *self, const electrode_system *system)
+leyden_status preconditioner_refresh(preconditioner *self, const electrode_system *system,
+                                     bool *is_kept)
 {
     memory_pool scratch = {.device = system->queue->device};
-    const leyden_status status = refresh(self, system, &scratch);
+    const leyden_status status = refresh(self, system, is_kept, &scratch);
     pool_release(&scratch);
     return name_purpose("the preconditioner of conjugate gradients", status);
 }

@@ -18,8 +18,10 @@ typedef struct preconditioner {
     sparse_matrix factor, transpose;
 } preconditioner;
 
-/* Collective. Builds it for the system's reference, unless its own geometry is near enough. */
-leyden_status preconditioner_refresh(preconditioner *self, const electrode_system *system);
+/* Collective. Builds it for the system's reference, unless its own geometry is near enough.
+ * Clears `is_kept` if it takes a new geometry. */
+leyden_status preconditioner_refresh(preconditioner *self, const electrode_system *system,
+                                     bool *is_kept);
 /* Frees the matrices, and keeps the geometry. */
 void preconditioner_release(preconditioner *self);
 

@@ -26,9 +26,12 @@ typedef struct solver_table {
     /* Frees what those two allocated. Not collective. */
     void (*release)(void *self);
 
-    /* Turns each rank's part of the potentials at the electrode atoms into charges on all ranks.
-     * `moved` is the frame's motion, which only an iterative solver is sure to be given. */
-    leyden_status (*solve)(void *self, const tile_pass *pass, const motion *moved);
+    /* Not collective. Is given the frame's motion before the electrolyte's potentials are found.
+     * Returns true if it has put a guess on the electrode atoms, whose potentials solve() then
+     * expects too. */
+    bool (*predict)(void *self, const motion *moved);
+    /* Turns each rank's part of the potentials at the electrode atoms into charges on all ranks. */
+    leyden_status (*solve)(void *self, const tile_pass *pass);
     /* Not collective. Says whether the latest solve converged. Its cause may be another fault of
      * the frame, so solve() does not fail for it. */
     leyden_status (*verdict)(const void *self);

@@ -12,9 +12,11 @@ static device_traits traits_of(const leyden_device *device)
     if (device->backend->is_cpu)
         return (device_traits){.divides_grid = true,
                                .overcommits_memory = true,
+                               .most_matrix_rows = 20000,
                                .fills_waits = has_peers,
                                .usual_padding = 0.14};
     return (device_traits){.is_asynchronous = true,
+                           .most_matrix_rows = 70000,
                            .usual_padding = 0.2,
                            .library_bytes = GPU_LIBRARY_BYTES + has_peers * NCCL_BYTES};
 }

@@ -16,6 +16,7 @@ typedef struct device_traits {
     bool fills_waits;        /* it does deferred work while it waits for a collective */
     double usual_padding;    /* of the neighbour list, nm */
     double library_bytes;    /* memory that its libraries take when they are first used */
+    int most_matrix_rows;    /* whose set-up `solver: auto` will wait for; it grows as their cube */
 } device_traits;
 
 typedef struct stage_timer {

@@ -121,6 +121,31 @@ START_TEST(the_tolerance_bounds_the_spread_of_the_potentials)
 }
 END_TEST
 
+/* At this tolerance single atoms' charges are off by far more than the limit for their sums. */
+START_TEST(a_loose_tolerance_leaves_the_electrodes_totals_exact)
+{
+    test_system *system = build_capacitor((capacitor_recipe){2 + _i / 2, 7, 60, .triclinic = true});
+    system->total_charge_is_free = _i % 2;
+    leyden_context *loose = create_iterative(system, LEYDEN_PRECISION_DOUBLE, 2, 0);
+    leyden_context *direct = host_context(system, variant_options(LEYDEN_PRECISION_DOUBLE));
+    for (int frame = 0; frame < 3; frame++) {
+        results *actual = host_evaluate(loose, system), *expected = host_evaluate(direct, system);
+        double largest = 0;
+        for (int i = 0; i < system->num_atoms; i++)
+            largest = fmax(largest, fabs(actual->charges[i] - expected->charges[i]));
+        ck_assert_double_gt(largest, 5e-5);
+        for (int e = 0; e < system->num_electrodes; e++)
+            assert_near(actual->electrode_charges[e], expected->electrode_charges[e], 1e-5);
+        results_destroy(actual);
+        results_destroy(expected);
+        flow(system, 0.01);
+    }
+    leyden_context_destroy(direct);
+    leyden_context_destroy(loose);
+    system_destroy(system);
+}
+END_TEST
+
 /* Two iterations are too few for any cell but one in which nothing drives the charges. */
 START_TEST(failure_to_converge_is_an_error_that_the_context_survives)
 {
@@ -173,6 +198,25 @@ START_TEST(auto_builds_no_matrix_that_does_not_fit)
     leyden_context *context = host_context(system, options);
     assert_choice(context, system, _i, LEYDEN_SOLVER_CG, "matrix");
     ck_assert_int_eq(host_statistic(context, LEYDEN_STATISTIC_MATRIX_BUILDS), 0);
+    leyden_context_destroy(context);
+    system_destroy(system);
+}
+END_TEST
+
+/* The choice is made before any position is seen. */
+START_TEST(auto_builds_no_matrix_that_takes_too_long)
+{
+    test_system *system = system_create(70001);
+    system->method = LEYDEN_METHOD_PME;
+    system->periodic = true;
+    system->cutoff = 1;
+    system->box[0] = system->box[4] = system->box[8] = 20;
+    system->num_electrodes = 1;
+    system->electrodes[0].gaussian_width = 0.05;
+    memset(system->electrode_of, 0, (size_t)system->num_atoms * sizeof(int));
+    leyden_context *context = host_context(system, host_options(LEYDEN_PRECISION_MIXED));
+    ck_assert_int_eq(leyden_context_solver(context), LEYDEN_SOLVER_CG);
+    ck_assert_ptr_nonnull(strstr(leyden_context_solver_reason(context), "too long"));
     leyden_context_destroy(context);
     system_destroy(system);
 }
@@ -248,10 +292,12 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, extrapolation_saves_iterations_on_smooth_motion, 0, NUM_PRECISIONS);
     tcase_add_loop_test(tests, the_tolerance_bounds_the_spread_of_the_potentials, 0,
                         NUM_PRECISIONS);
+    tcase_add_loop_test(tests, a_loose_tolerance_leaves_the_electrodes_totals_exact, 0, 4);
     tcase_add_loop_test(tests, failure_to_converge_is_an_error_that_the_context_survives, 0,
                         NUM_PRECISIONS);
     tcase_add_loop_test(tests, auto_builds_no_matrix_for_moving_electrodes, 0, NUM_PRECISIONS);
     tcase_add_loop_test(tests, auto_builds_no_matrix_that_does_not_fit, 0, NUM_PRECISIONS);
+    tcase_add_test(tests, auto_builds_no_matrix_that_takes_too_long);
     tcase_add_loop_test(tests, auto_gives_up_a_matrix_that_is_rebuilt_again_and_again, 0,
                         NUM_PRECISIONS);
     tcase_add_loop_test(tests, auto_returns_to_the_matrix_once_the_box_is_at_rest, 0,
