@@ -1,6 +1,8 @@
 /* The public calls that ask one rank for results, or for what a context chose and did. */
 #include "api/context.h"
 
+#include "model/arguments.h"
+
 #include <string.h>
 
 /* `request` is one flag, or 0. */
@@ -102,9 +104,7 @@ leyden_status leyden_get_electrode(leyden_context *context, int electrode, doubl
                                    double *potential)
 {
     REQUIRE(context);
-    if (electrode < 0 || electrode >= context->record->num_electrodes)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no electrode %d: the model has %d", electrode,
-                    context->record->num_electrodes);
+    TRY(model_check_electrode(electrode, context->record->num_electrodes));
     TRY(fetch_part(context, RECORD_ELECTRODES, 0));
     if (charge)
         *charge = record_numbers(context->record, LIST_CHARGES)[electrode];

@@ -1,6 +1,8 @@
 /* The collective calls with which a host changes the model during a run. */
 #include "engine/context.h"
 
+#include "model/arguments.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -22,9 +24,7 @@ static leyden_status check_setting(worker_context *context, int electrode, bool 
     const leyden_model *model = context->atoms.model;
     const char *const names[] = {"potential", "charge"};
     TRY(enter_context(context));
-    if (electrode < 0 || electrode >= model->num_electrodes)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no electrode %d: the model has %d", electrode,
-                    model->num_electrodes);
+    TRY(model_check_electrode(electrode, model->num_electrodes));
     if (!isfinite(value))
         return FAIL(LEYDEN_ERROR_ARGUMENT, "the %s of electrode %d is not finite", names[is_charge],
                     electrode);

@@ -44,6 +44,14 @@ leyden_status model_check_num_atoms(int num_atoms)
     return LEYDEN_SUCCESS;
 }
 
+leyden_status model_check_electrode(int electrode, int num_electrodes)
+{
+    if (electrode < 0 || electrode >= num_electrodes)
+        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no electrode %d: the model has %d", electrode,
+                    num_electrodes);
+    return LEYDEN_SUCCESS;
+}
+
 leyden_status model_check_ids(const leyden_model *model, int count, const int *atoms)
 {
     for (int i = 0; i < count; i++)

@@ -18,6 +18,9 @@ leyden_status model_check_num_atoms(int num_atoms);
 
 leyden_status model_check_ids(const leyden_model *model, int count, const int *atoms);
 
+/* Checks an index against the number of electrodes that the model has. */
+leyden_status model_check_electrode(int electrode, int num_electrodes);
+
 /* Charge, sigma, epsilon, position and electrode. */
 enum { MODEL_BYTES_PER_ATOM = 6 * sizeof(double) + sizeof(int) };
 

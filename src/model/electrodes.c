@@ -111,9 +111,7 @@ leyden_status leyden_model_fix_electrode_total(leyden_model *model, double charg
 leyden_status leyden_model_fix_electrode_charge(leyden_model *model, int electrode, double charge)
 {
     REQUIRE(model);
-    if (electrode < 0 || electrode >= model->num_electrodes)
-        return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no electrode %d: the model has %d", electrode,
-                    model->num_electrodes);
+    TRY(model_check_electrode(electrode, model->num_electrodes));
     TRY(model_check_value("the electrode's charge", charge, RANGE_FINITE));
     model->electrodes[electrode].charge_is_fixed = true;
     model->electrodes[electrode].charge = charge;
