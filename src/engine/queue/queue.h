@@ -15,6 +15,7 @@ typedef struct device_traits {
     bool fills_waits;        /* it does deferred work while it waits for a collective */
     double usual_padding;    /* of the neighbour list, nm */
     double library_bytes;    /* memory that its libraries take when they are first used */
+    int most_matrix_rows;    /* whose set-up `solver: auto` will wait for; it grows as their cube */
     /* Rough figures, by which duties are shared or not. */
     double memory_bandwidth; /* bytes a second, for one rank */
     double link_latency;     /* seconds for one step of a collective inside a node */
