@@ -246,6 +246,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_strong_sweep_has_the_speed_ups_of_its_times);
     tcase_add_test(tests, speed_ups_are_against_the_smallest_run);
     tcase_add_test(tests, a_weak_sweep_is_told_by_its_atoms);
+    tcase_add_test(tests, the_busiest_workers_atoms_and_bytes_are_shown);
     tcase_add_test(tests, names_stay_text);
     tcase_add_loop_test(tests, a_bad_sweep_is_explained_and_replaces_nothing, 0,
                         sizeof bad_sweeps / sizeof *bad_sweeps);

@@ -12,13 +12,14 @@
 typedef struct cg_memory {
     int num_solutions, newest;
     double guess, slope; /* a finite field's unknown potential, and how the mismatch follows it */
+    bool has_charging_modes; /* for the preconditioner's geometry */
 } cg_memory;
 
 enum { LOGGED_SOLVES = 65 }; /* the evaluations of one rank in a round of a rehearsal */
 
 /* A rank that is rehearsed alone cannot converge, so it repeats the effort of real solves. */
 typedef struct effort_log {
-    int products[LOGGED_SOLVES]; /* of the latest real evaluations, round and round */
+    int iterations[LOGGED_SOLVES]; /* of the latest real evaluations, round and round */
     int64_t logged, replayed;
 } effort_log;
 
@@ -27,7 +28,7 @@ typedef struct cg_solver {
     double tolerance;
     preconditioner preconditioner;
     cg_arrays arrays;
-    cg_scalars *scalars; /* a pinned copy of the device's */
+    cg_scalars *scalars; /* the arrays' report */
     int64_t *saved_potentials;
 
     double *solutions[CG_HISTORY];
@@ -38,6 +39,7 @@ typedef struct cg_solver {
     effort_log efforts;
 
     const tile_pass *pass; /* of the solve under way */
+    bool is_predicted;     /* its guess has gone into the electrolyte's pass */
     bool has_failed;       /* the latest solve did not converge */
     int products;          /* with the matrix, in the latest evaluation */
     int64_t iterations;    /* in all evaluations */

@@ -11,12 +11,14 @@ static device_traits traits_of(const leyden_device *device)
     const bool has_peers = device->group.size > 1;
     if (device->backend->is_cpu)
         return (device_traits){.overcommits_memory = true,
+                               .most_matrix_rows = 20000,
                                .fills_waits = has_peers,
                                .usual_padding = 0.14,
                                .memory_bandwidth = 1e10,
                                .link_latency = 1e-6,
                                .least_atoms = 1};
     return (device_traits){.is_asynchronous = true,
+                           .most_matrix_rows = 70000,
                            .usual_padding = 0.2,
                            .library_bytes = GPU_LIBRARY_BYTES + has_peers * NCCL_BYTES,
                            .memory_bandwidth = 4e12,
