@@ -1,11 +1,23 @@
 /* The collectives of an evaluation. A rehearsal only notes them. */
 #include "engine/queue/queue.h"
 
+static int64_t words_of_others(const worker_team *team, const word_range *messages)
+{
+    int64_t words = 0;
+    for (int rank = 0; rank < team->size; rank++)
+        words += rank == team->rank ? 0 : messages[rank].count;
+    return words;
+}
+
+/* A link carries an exchange both ways at once. */
 static double bytes_of(const worker_team *team, const collective *what)
 {
-    int64_t words = what->kind == EXCHANGE ? 0 : what->count;
-    for (int rank = 0; what->sends && rank < team->size; rank++)
-        words += rank == team->rank ? 0 : what->sends[rank].count;
+    int64_t words = what->count;
+    if (what->kind == EXCHANGE) {
+        const int64_t in = what->may_fall_short ? 0 : words_of_others(team, what->receives);
+        const int64_t out = words_of_others(team, what->sends);
+        words = in > out ? in : out;
+    }
     return (double)words * (double)what->word_size;
 }
 
@@ -17,8 +29,8 @@ static int64_t bytes_received_in(const worker_team *team, const collective *what
         words = 2 * what->count * (team->size - 1) / team->size;
     else if (!what->receives)
         words = what->kind == BROADCAST && what->root == team->rank ? 0 : what->count;
-    for (int rank = 0; what->receives && !what->may_fall_short && rank < team->size; rank++)
-        words += rank == team->rank ? 0 : what->receives[rank].count;
+    else if (!what->may_fall_short)
+        words = words_of_others(team, what->receives);
     return words * (int64_t)what->word_size;
 }
 

@@ -34,7 +34,7 @@ typedef struct trace_step {
     bool is_after_solve;
     bool is_of_electrodes; /* of tiles: their rows */
     collective_kind collective;
-    double bytes; /* of a collective: all of its data, or what this rank sends in an exchange */
+    double bytes; /* of a collective: all of its data, or an exchange's on this rank's busier way */
 } trace_step;
 
 typedef struct trace {
