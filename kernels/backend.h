@@ -33,7 +33,7 @@ typedef enum work_stream {
     MAIN_STREAM,
     RECIPROCAL_STREAM,
     TILE_STREAM,
-    ATOM_STREAM,
+    ELECTRODE_TILE_STREAM,
     NUM_STREAMS
 } work_stream;
 

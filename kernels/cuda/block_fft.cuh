@@ -10,7 +10,7 @@
 namespace PRECISION_NAMESPACE
 {
 
-constexpr int MAX_RADIX = 8, MAX_FFT_PASSES = 6;
+constexpr int MAX_RADIX = 10, MAX_FFT_PASSES = 6;
 
 // Divides by a multiplication. The dividend times the divisor must be below 2^31.
 struct divisor {

@@ -116,11 +116,11 @@ char *write_law_source(int architecture, const atom_arrays *atoms, const pair_la
         for (int energy = 0; energy <= 1; energy++)
             (void)fprintf(text,
                           "extern \"C\" __global__ void __launch_bounds__(WARP, "
-                          "RESIDENT_BLOCKS<law, %d, %d>)\n"
+                          "RESIDENT_BLOCKS<law, %d>)\n"
                           "%s(const __grid_constant__ tile_work work,\n"
                           "    const __grid_constant__ expression_inputs inputs)\n"
                           "{\n    add_unit_forces<law, %d, %d, %d>(work, &inputs);\n}\n",
-                          energy, set, law_kernel_names[set][energy], law->num_terms, energy, set);
+                          energy, law_kernel_names[set][energy], law->num_terms, energy, set);
     (void)fputs("}\n", text);
     const bool has_failed = ferror(text) != 0;
     if (fclose(text) == 0 && !has_failed)

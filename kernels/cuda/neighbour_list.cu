@@ -339,7 +339,7 @@ struct row_search {
 };
 
 // A thread block owns one row. Late rows have the most neighbours, so they start first.
-__global__ static void __launch_bounds__(SEARCH_THREADS, LEYDEN_DOUBLE_PAIRS ? 4 : 8)
+__global__ static void __launch_bounds__(SEARCH_THREADS, LEYDEN_DOUBLE_PAIRS ? 4 : 6)
     search_rows(const __grid_constant__ search_work work)
 {
     __shared__ search_scratch scratch;
@@ -357,11 +357,12 @@ void prepare_list(state &s, const atom_arrays &atoms)
     reallocate(s, list.block_bounds, slots / BLOCK_SIZE * sizeof(bounds), what);
     reallocate(s, list.segment_bounds, blocks_for(slots, SEGMENT_SIZE) * sizeof(bounds), what);
     reallocate(s, list.unit_counts, 2 * sizeof(int), what);
-    // A set of few rows leaves most of the GPU idle, so its time is that of one unit. Halving the
-    // units then saves a tenth of a step at 7,000 atoms, and smaller ones save no more.
-    constexpr int FEW_ATOMS = 8192;
-    list.pools[ELECTROLYTE_ATOMS].halvings = atoms.num_electrolyte_atoms <= FEW_ATOMS;
-    list.pools[ELECTRODE_ATOMS].halvings = atoms.num_electrode_atoms <= FEW_ATOMS;
+    // A set of few rows leaves most of the GPU idle, so its time is that of one unit. Smaller units
+    // then save a tenth of a step at 7,000 atoms.
+    for (const atom_set set : {ELECTROLYTE_ATOMS, ELECTRODE_ATOMS}) {
+        const int count = slots_of(&atoms, set).end - slots_of(&atoms, set).begin;
+        list.pools[set].halvings = count <= 2048 ? 2 : count <= 8192 ? 1 : 0;
+    }
 }
 
 void reserve_list(void *opaque, const int64_t entries[2])

@@ -35,7 +35,7 @@ __global__ static void __launch_bounds__(WARP)
 
     pair_counts own = {0, 0};
     for (int cluster = 0; cluster < CLUSTERS; cluster++) {
-        for (int first = 0; first < staged.num_picked[cluster]; first += WARP) {
+        for (int first = 0; first < unit.num_picked(cluster); first += WARP) {
             const cluster_pass pass(unit, cluster, first);
             own.computed +=
                 (pass.has_coulomb || pass.has_strength[1] ? CLUSTER_SIZE : HALF_CLUSTER) * WARP;

@@ -32,7 +32,6 @@ __global__ static void __launch_bounds__(GATHER_ATOMS *Order)
     __shared__ real4 planes[GATHER_ATOMS * Order]; // slopes along a, b and c, and the potential
     const int thread = threadIdx.x, axis = thread / WARP;
     const int slot = work.first_slot + blockIdx.x * GATHER_ATOMS + lane_index();
-    await_predecessor();
     const real4 point = static_cast<const real4 *>(work.atoms.points)[slot];
     const int *size = work.map.size;
     if (axis < 3) {
@@ -48,6 +47,7 @@ __global__ static void __launch_bounds__(GATHER_ATOMS *Order)
         }
     }
     __syncthreads();
+    await_predecessor(); // a convolution stands between this kernel and any that writes points
 
     const int atom = thread / Order, k = thread % Order;
     const axis_spline<Order> a = splines[0][atom], b = splines[1][atom];

@@ -71,7 +71,7 @@ __device__ static void spread_plane(const spread_work &work, const spread_atom<O
 }
 
 // A block owns DIRECT_ATOMS atoms, and a thread one plane of one atom's points.
-template <int Order>
+template <int Order, typename Cell>
 __global__ static void spread_directly(const __grid_constant__ spread_work work)
 {
     __shared__ spread_atom<Order> atoms[DIRECT_ATOMS];
@@ -81,12 +81,14 @@ __global__ static void spread_directly(const __grid_constant__ spread_work work)
             prepare_atom<Order>(work, work.slots.begin + blockIdx.x * DIRECT_ATOMS + threadIdx.x);
     __syncthreads();
     if (atoms[threadIdx.x / Order].is_charged)
-        spread_plane<Order, int64_t>(work, atoms[threadIdx.x / Order], threadIdx.x % Order);
+        spread_plane<Order, Cell>(work, atoms[threadIdx.x / Order], threadIdx.x % Order);
 }
 
 #if !LEYDEN_DOUBLE_PAIRS
 
 constexpr int WINDOW_ATOMS = 128, WINDOW_CELLS = 8192, WINDOW_LINES = 768;
+constexpr int FEWEST_FOR_WINDOWS =
+    12000; // atoms; fewer make too few blocks to hide a window's latency
 
 // The part of the grid that a block's atoms touch, from the first atom's first point.
 struct grid_window {
@@ -219,12 +221,15 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
     const int count = work.slots.end - work.slots.begin;
     with_spline_order(pme.grid.order, [&](auto order) {
 #if !LEYDEN_DOUBLE_PAIRS
+        if (has_narrow_cells(set) && count < FEWEST_FOR_WINDOWS)
+            return launch_chained(s, spread_directly<order(), int32_t>,
+                                  blocks_for(count, DIRECT_ATOMS), DIRECT_ATOMS * order(), 0, work);
         if (has_narrow_cells(set))
             return launch_chained(s, spread_through_window<order()>,
                                   blocks_for(count, WINDOW_ATOMS), WINDOW_ATOMS / 2 * order(), 0,
                                   work);
 #endif
-        launch_chained(s, spread_directly<order()>, blocks_for(count, DIRECT_ATOMS),
+        launch_chained(s, spread_directly<order(), int64_t>, blocks_for(count, DIRECT_ATOMS),
                        DIRECT_ATOMS * order(), 0, work);
     });
     note_cells(s, set, 1 / scale, add);

@@ -19,7 +19,6 @@ struct expression_inputs {
     const real *table;
 };
 
-// `Form` is the Lennard-Jones of the usual pass.
 template <lennard_jones_form Form, bool Expressions, int Values, bool Vectors>
 struct short_range_law {
     static constexpr lennard_jones_form form = Form;

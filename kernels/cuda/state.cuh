@@ -132,7 +132,7 @@ void launch(state &s, Kernel kernel, dim3 grid, dim3 block, Arguments &&...argum
 
 // The same for a kernel that may start while the one before it in the stream still runs, which
 // hides its launch. Each of its threads must call await_predecessor() before it writes to device
-// memory, reads anything that an evaluation writes, or returns.
+// memory, reads anything that that kernel may write, or returns.
 template <typename Kernel, typename... Arguments>
 void launch_chained(state &s, Kernel kernel, dim3 grid, dim3 block, size_t shared_bytes,
                     Arguments &&...arguments)

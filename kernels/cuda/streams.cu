@@ -30,9 +30,9 @@ bool open_streams(state &s)
     check(s, cudaDeviceGetStreamPriorityRange(&lowest, &highest), "creating streams");
     for (int which = 0; which < NUM_STREAMS; which++)
         check(s,
-              cudaStreamCreateWithPriority(&s.streams[which], cudaStreamNonBlocking,
-                                           which == TILE_STREAM || which == ATOM_STREAM ? lowest
-                                                                                        : highest),
+              cudaStreamCreateWithPriority(
+                  &s.streams[which], cudaStreamNonBlocking,
+                  which == TILE_STREAM || which == ELECTRODE_TILE_STREAM ? lowest : highest),
               "creating streams");
     check(s, cudaEventCreateWithFlags(&s.order_event, cudaEventDisableTiming), "creating streams");
     check(s, cudaStreamCreateWithPriority(&s.peek_stream, cudaStreamNonBlocking, highest),

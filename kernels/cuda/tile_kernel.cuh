@@ -28,8 +28,9 @@ struct half_pairs {
     real r2[HALF_CLUSTER], inverse_r[HALF_CLUSTER], force[HALF_CLUSTER];
 };
 
-// A lane's eight atoms of the cluster, and its share of their forces. Pairs that are masked or
-// beyond a cutoff may be NaN, so they are selected away. All branches are the whole warp's.
+// A lane's eight atoms of the cluster, and its share of their forces. A masked pair is infinitely
+// far apart. Pairs beyond a cutoff may be NaN, so they are selected away. All branches are the
+// whole warp's.
 template <typename Law, int Terms, bool Energy, bool Gaussian> struct cluster_forces {
     const tile_unit<Gaussian, Law> &unit;
     const expression_inputs *inputs;
@@ -60,7 +61,7 @@ template <typename Law, int Terms, bool Energy, bool Gaussian> struct cluster_fo
         bool counts[HALF_CLUSTER], overlaps[HALF_CLUSTER], has_overlap = false;
 #pragma unroll
         for (int j = 0, i = Odd; j < HALF_CLUSTER; j++, i += 2) {
-            counts[j] = (pairs.r2[j] < law.squared_coulomb_cutoff) & ((other.mask >> i & 1) != 0);
+            counts[j] = pairs.r2[j] < law.squared_coulomb_cutoff;
             terms[j] = coulomb_term(&law, Terms, pairs.r2[j], pairs.inverse_r[j]);
             overlaps[j] = Gaussian && counts[j] & gaussians_overlap(pairs.r2[j], squared_widths[i] +
                                                                                      squared_width);
@@ -102,21 +103,20 @@ template <typename Law, int Terms, bool Energy, bool Gaussian> struct cluster_fo
 
     // Only atoms with a strength have staged parameters.
     template <int Odd>
-    __device__ __forceinline__ void add_short_range(half_pairs &pairs, picked_partner &other,
-                                                    lennard_jones_form form)
+    __device__ __forceinline__ void add_short_range(half_pairs &pairs, picked_partner &other)
     {
         const tile_work &work = unit.work;
         const bool is_strong = other.k < unit.header.num_strong;
         const typename Law::atom second = unit.staged.parameters[is_strong ? other.k : 0];
-        const uint32_t mask = is_strong ? other.mask : 0;
+        const real squared_cutoff = is_strong ? work.law.squared_cutoff : 0;
 #pragma unroll
         for (int j = 0, i = Odd; j < HALF_CLUSTER; j++, i += 2) {
             const typename Law::atom first = unit.staged.row_parameters[rotated(cluster, i)];
             const real r2 = pairs.r2[j], inverse_r = pairs.inverse_r[j];
-            const bool counts = (r2 < work.law.squared_cutoff) & ((mask >> i & 1) != 0);
+            const bool counts = r2 < squared_cutoff;
             if constexpr (Law::form != WITHOUT_LENNARD_JONES) {
                 const pair_term term =
-                    lennard_jones_pair(&work.law, form, {first.word[0], first.word[1]},
+                    lennard_jones_pair(&work.law, Law::form, {first.word[0], first.word[1]},
                                        {second.word[0], second.word[1]}, r2, inverse_r);
                 pairs.force[j] = counts ? pairs.force[j] + term.force : pairs.force[j];
                 if constexpr (Energy)
@@ -140,7 +140,6 @@ template <typename Law, int Terms, bool Energy, bool Gaussian> struct cluster_fo
     __device__ __forceinline__ void add_pairs(picked_partner &other, bool is_wrapped,
                                               bool has_coulomb, bool has_strength)
     {
-        const real_law &law = unit.work.law;
         half_pairs pairs;
 #pragma unroll
         for (int j = 0; j < HALF_CLUSTER; j++)
@@ -152,16 +151,15 @@ template <typename Law, int Terms, bool Energy, bool Gaussian> struct cluster_fo
         }
 #pragma unroll
         for (int j = 0; j < HALF_CLUSTER; j++) {
-            pairs.r2[j] = squared_norm(pairs.d[j]);
+            pairs.r2[j] = other.mask & 1U << (2 * j + Odd) ? squared_norm(pairs.d[j])
+                                                           : static_cast<real>(INFINITY);
             pairs.inverse_r[j] = inverse_sqrt(pairs.r2[j]);
             pairs.force[j] = 0;
         }
         if (has_coulomb)
             add_coulomb<Odd>(pairs, other);
-        if (has_strength && (Law::has_expressions || !law.lennard_jones_is_shaped))
-            add_short_range<Odd>(pairs, other, Law::form);
-        else if (has_strength)
-            add_short_range<Odd>(pairs, other, law.table ? TABULATED : SHAPED);
+        if (has_strength)
+            add_short_range<Odd>(pairs, other);
 #pragma unroll
         for (int j = 0, i = Odd; j < HALF_CLUSTER; j++, i += 2) {
             const real force = pairs.force[j];
@@ -222,11 +220,12 @@ __device__ inline doubled_virial virial_of_lane(const Unit &unit, real3 own_forc
     return virial;
 }
 
-// As many blocks on a multiprocessor as leave a lane the registers that it needs.
-template <typename Law, bool Energy, bool Gaussian>
-constexpr int RESIDENT_BLOCKS = LEYDEN_DOUBLE_PAIRS                                        ? 8
-                                : Gaussian || Energy || Law::words > 2 || Law::has_vectors ? 12
-                                                                                           : 16;
+// As many blocks on a multiprocessor as leave a lane the registers that it needs. A few spilled
+// registers cost a seventh of the time, since the list streams through the same cache.
+template <typename Law, bool Energy>
+constexpr int RESIDENT_BLOCKS = LEYDEN_DOUBLE_PAIRS              ? 8
+                                : Energy || Law::has_expressions ? 12
+                                                                 : 16;
 
 // A block is one warp and owns one unit. All its floating-point sums end with the unit.
 template <typename Law, int Terms, bool Energy, bool Gaussian>
@@ -243,7 +242,7 @@ __device__ __forceinline__ void add_unit_forces(const tile_work &work,
     doubled_virial of_pairs = {};
 #pragma unroll 1
     for (int cluster = 0; cluster < CLUSTERS; cluster++) {
-        const int count = staged.num_picked[cluster];
+        const int count = unit.num_picked(cluster);
         if (count == 0)
             continue;
         cluster_forces<Law, Terms, Energy, Gaussian> forces(unit, cluster, inputs, of_pairs);

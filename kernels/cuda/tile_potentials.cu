@@ -20,7 +20,7 @@ __device__ static void add_cluster(const tile_unit<true> &unit, int cluster,
         squared_widths[i] = staged.row_squared_widths[rotated(cluster, i)];
     }
 #pragma unroll 1
-    for (int place = lane_index(); place < staged.num_near[cluster]; place += WARP) {
+    for (int place = lane_index(); place < unit.num_near(cluster); place += WARP) {
         const int k = staged.picked[cluster][place];
         const real4 point = staged.points[k];
         const real squared_width = Mutual ? staged.squared_widths[k] : 0;
@@ -78,7 +78,7 @@ __global__ static void __launch_bounds__(WARP)
     real own = 0;
 #pragma unroll 1
     for (int cluster = 0; cluster < CLUSTERS; cluster++) {
-        if (staged.num_near[cluster] == 0)
+        if (unit.num_near(cluster) == 0)
             continue;
         real sums[CLUSTER_SIZE] = {};
         add_cluster<Terms, Mutual>(unit, cluster, sums);

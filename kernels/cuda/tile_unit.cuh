@@ -51,16 +51,6 @@ template <bool Gaussian, typename Law = built_in_law> struct staged_unit {
     typename Law::atom parameters[UNIT_SIZE], row_parameters[BLOCK_SIZE];
     real squared_widths[Gaussian ? UNIT_SIZE : 1], row_squared_widths[Gaussian ? BLOCK_SIZE : 1];
     uint8_t picked[CLUSTERS][UNIT_SIZE]; // near atoms from the front, and far ones from the back
-    int num_near[CLUSTERS], num_picked[CLUSTERS];
-
-    // Beyond the last place, it is the last atom again.
-    __device__ int picked_atom(int cluster, int place) const
-    {
-        place = min(place, num_picked[cluster] - 1);
-        return picked[cluster][place < num_near[cluster]
-                                   ? place
-                                   : UNIT_SIZE - 1 - (place - num_near[cluster])];
-    }
 };
 
 static_assert(UNIT_SIZE <= 256, "picked atoms are bytes");
@@ -73,6 +63,18 @@ template <bool Gaussian, typename Law = built_in_law> struct tile_unit {
     uint2 entries[UNIT_TILES]; // the mask is 0 where there is none
     bool one_shift;            // else every pair needs its own periodic image
     uint32_t strong;           // the row's atoms that have a strength; 0 if only Coulomb counts
+
+    uint64_t near_counts, far_counts; // 16 bits for each cluster
+
+    __device__ int num_near(int cluster) const
+    {
+        return static_cast<int>(near_counts >> 16 * cluster) & 0xffff;
+    }
+
+    __device__ int num_picked(int cluster) const
+    {
+        return static_cast<int>((near_counts + far_counts) >> 16 * cluster) & 0xffff;
+    }
 
     __device__ int size() const
     {
@@ -258,12 +260,11 @@ template <bool Gaussian, typename Law = built_in_law> struct tile_unit {
 #pragma unroll 1
         for (; first < size(); first += WARP)
             pick_from_tile<false, false>(state, first + lane_index(), centre);
-        if (lane_index() == 0) {
+        near_counts = far_counts = 0;
 #pragma unroll
-            for (int c = 0; c < CLUSTERS; c++) {
-                staged.num_near[c] = state.num_near[c];
-                staged.num_picked[c] = state.num_near[c] + state.num_far[c];
-            }
+        for (int c = 0; c < CLUSTERS; c++) {
+            near_counts |= static_cast<uint64_t>(state.num_near[c]) << 16 * c;
+            far_counts |= static_cast<uint64_t>(state.num_far[c]) << 16 * c;
         }
     }
 };
@@ -315,9 +316,11 @@ struct cluster_pass {
 
     template <typename Unit> __device__ cluster_pass(const Unit &unit, int cluster, int first)
     {
-        is_picked = first + lane_index() < unit.staged.num_picked[cluster];
-        k = unit.staged.picked_atom(cluster, first + lane_index());
-        has_coulomb = first < unit.staged.num_near[cluster];
+        const int near = unit.num_near(cluster), picked = unit.num_picked(cluster);
+        const int place = min(first + lane_index(), picked - 1);
+        is_picked = first + lane_index() < picked;
+        k = unit.staged.picked[cluster][place < near ? place : UNIT_SIZE - 1 - (place - near)];
+        has_coulomb = first < near;
         const bool meets_strength = __any_sync(ALL_LANES, k < unit.header.num_strong);
         const uint32_t strong = meets_strength ? unit.strong >> cluster * CLUSTER_SIZE : 0;
         has_strength[0] = strong & 0x55;

@@ -75,7 +75,7 @@ static void add_forces_of_electrodes(worker_context *context, const tile_pass *p
 static void add_small_terms(worker_context *context, const tile_pass *pass)
 {
     const exception_terms *terms = &context->forces.exceptions;
-    use_stream(&context->queue, ATOM_STREAM);
+    use_stream(&context->queue, MAIN_STREAM);
     begin_stage(&context->queue, STAGE_EXCEPTIONS);
     exceptions_add_forces(terms, pass);
     if (context->current.plan.is_slab)

@@ -142,7 +142,7 @@ void tiles_add_forces(const tile_forces *tiles, const tile_pass *pass, atom_set 
 {
     if (tiles->atoms->model->method == LEYDEN_METHOD_NONE)
         return;
-    use_stream(tiles->queue, TILE_STREAM);
+    use_stream(tiles->queue, rows == ELECTRODE_ATOMS ? ELECTRODE_TILE_STREAM : TILE_STREAM);
     begin_step(tiles->queue,
                (trace_step){.kind = WORK_STEP,
                             .stage = STAGE_TILES,

@@ -32,7 +32,9 @@ typedef struct rank_progress {
 /* A CPU has no streams, but puts off its tiles. */
 static work_stream stream_of(work_stream own, bool is_cpu)
 {
-    return is_cpu && own != TILE_STREAM ? MAIN_STREAM : own;
+    if (!is_cpu)
+        return own;
+    return own == TILE_STREAM || own == ELECTRODE_TILE_STREAM ? TILE_STREAM : MAIN_STREAM;
 }
 
 static void start_rank(rank_progress *rank, const trace *record, bool is_cpu)
