@@ -520,7 +520,7 @@ typedef enum leyden_precision {
 
 typedef enum leyden_solver {
     LEYDEN_SOLVER_AUTO = 0, /**< the default: what the run file says, or else the matrix, unless
-                                 it does not fit or the electrodes keep moving */
+                                 it is too large or the electrodes keep moving */
     LEYDEN_SOLVER_MATRIX = 1,
     LEYDEN_SOLVER_CG = 2 /**< conjugate gradients */
 } leyden_solver;
@@ -1112,8 +1112,9 @@ leyden_status leyden_get_stage_time(const leyden_context *context, int index, do
 /** The least memory traffic that a stage of the latest evaluation needed on this rank.
  *
  *  "solve" reads one triangle of the matrix: once as floats in mixed precision, twice as doubles in
- *  double precision. In "pme_transforms" each FFT reads its input and writes its output once, and
- *  each convolution reads the influence function once. Other stages give 0. */
+ *  double precision. A compressed inverse counts its tiles once and its modes twice. In
+ *  "pme_transforms" each FFT reads its input and writes its output once, and each convolution reads
+ *  the influence function once. Other stages give 0. */
 leyden_status leyden_get_stage_bytes(leyden_context *context, int index, int64_t *bytes);
 
 /** Counts the pairs of the latest evaluation's "tiles" stage on this rank, by walking them again.

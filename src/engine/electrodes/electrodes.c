@@ -31,6 +31,7 @@ leyden_status electrodes_set_up(electrode_set *electrodes, atom_system *atoms,
                                   .system = {.queue = queue, .atoms = atoms, .forces = forces},
                                   .matrix = {.system = system,
                                              .pool.device = queue->device,
+                                             .kept_pool.device = queue->device,
                                              .response_pool.device = queue->device},
                                   .solver = &no_solver,
                                   .solver_reason = "there are no electrodes"};
@@ -107,6 +108,7 @@ static leyden_status fall_back(electrode_set *electrodes, leyden_status status)
     return LEYDEN_SUCCESS;
 }
 
+/* Wherever the matrix can be built, its compressed inverse is faster than conjugate gradients. */
 leyden_status electrodes_choose_solver(electrode_set *electrodes)
 {
     electrode_system *system = &electrodes->system;
@@ -122,6 +124,8 @@ leyden_status electrodes_choose_solver(electrode_set *electrodes)
         use_solver(electrodes, LEYDEN_SOLVER_CG, "electrode atoms move");
     else if (electrodes->history.references > PATIENT_BUILDS)
         use_solver(electrodes, LEYDEN_SOLVER_CG, "electrode atoms or the box keep moving");
+    else if (system->size > system->queue->traits.most_matrix_rows)
+        use_solver(electrodes, LEYDEN_SOLVER_CG, "the matrix would take too long to build");
     else
         use_solver(electrodes, LEYDEN_SOLVER_MATRIX,
                    "the electrodes stand still and their matrix fits in memory");
@@ -170,6 +174,7 @@ leyden_status electrodes_adopt_reference(electrode_set *electrodes)
     electrodes->reference_height = system->atoms->frame.around.height;
     describe_controls(system);
     upload_controls(system);
+    electrodes->matrix.is_short_lived = electrodes->history.references > PATIENT_BUILDS;
     leyden_status status = electrodes->solver->build(electrodes->solver_state);
     if (status != LEYDEN_SUCCESS && electrodes->solver->kind == LEYDEN_SOLVER_MATRIX) {
         TRY(fall_back(electrodes, status));
@@ -239,13 +244,18 @@ leyden_status electrodes_refresh(electrode_set *electrodes)
     return LEYDEN_SUCCESS;
 }
 
-leyden_status electrodes_solve(electrode_set *electrodes, const tile_pass *pass,
-                               const motion *moved)
+bool electrodes_predict(electrode_set *electrodes, const motion *moved)
+{
+    return electrodes->solver->predict &&
+           electrodes->solver->predict(electrodes->solver_state, moved);
+}
+
+leyden_status electrodes_solve(electrode_set *electrodes, const tile_pass *pass)
 {
     electrode_system *system = &electrodes->system;
     electrodes->cg.products = 0;
     begin_stage(system->queue, STAGE_SOLVE);
-    return electrodes->solver->solve(electrodes->solver_state, pass, moved);
+    return electrodes->solver->solve(electrodes->solver_state, pass);
 }
 
 leyden_status electrodes_verdict(const electrode_set *electrodes)
