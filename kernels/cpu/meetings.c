@@ -57,6 +57,8 @@ static void gather_lanes(const atom_arrays *atoms, const packet *source, lane_at
         *(quad *)&lanes->z[j] = rows[2];
         *(quad *)&lanes->charge[j] = rows[3];
     }
+    for (int j = 0; j < LANES; j++)
+        lanes->forbidden[j] = source->forbidden[j];
     if (!source->has_short_range)
         return;
     for (int j = 0; j < LANES; j++) {
@@ -75,13 +77,16 @@ SPECIALISED void centre_lane(const real_box *box, const real3 *centre, lane_atom
     lanes->half_squared_offset[j] = squared_norm(d) / 2;
 }
 
-/* Those of some atoms of the row that may be nearer to some lane than the root of `limit`. Here the
- * row's atoms are side by side, and meet the lanes in turn. One shift must serve to that distance.
- */
-SPECIALISED uint32_t atoms_near(const row_atoms *row, const lane_atoms *lanes, uint32_t atoms,
-                                real limit)
+typedef struct atom_shells {
+    uint32_t inner, outer;
+} atom_shells;
+
+/* The atoms of the row that may be nearer to some lane than the root of each limit. Here the row's
+ * atoms are side by side, and meet the lanes in turn. One shift must serve to those distances. */
+SPECIALISED atom_shells atoms_near(const row_atoms *row, const lane_atoms *lanes, real inner,
+                                   real outer)
 {
-    uint32_t near = 0;
+    atom_shells near = {0, 0};
     UNROLLED
     for (int first = 0; first < BLOCK_SIZE; first += LANES) {
         real least[LANES];
@@ -97,9 +102,10 @@ SPECIALISED uint32_t atoms_near(const row_atoms *row, const lane_atoms *lanes, u
             }
             least[k] = nearest + (1 - ROUNDING_SLACK) * row->shape.half_squared_offset[i];
         }
-        near |= lanes_below(least, (1 + ROUNDING_SLACK) * limit / 2) << first;
+        near.inner |= lanes_below(least, (1 + ROUNDING_SLACK) * inner / 2) << first;
+        near.outer |= lanes_below(least, (1 + ROUNDING_SLACK) * outer / 2) << first;
     }
-    return atoms & near;
+    return near;
 }
 
 /* Each step has a loop of its own, so that none waits for the stores of the one before. */
@@ -117,10 +123,14 @@ void VARIANT(list_meetings)(meeting_list *list, packet_span packets)
             centre_lane(&box, &centre, &list->lanes[index], j);
     }
     for (int index = 0; index < count; index++) {
-        list->met[index] = packets.first[index].reach;
+        const packet *source = &packets.first[index];
+        atom_shells near = {UINT32_MAX, UINT32_MAX};
         if (list->row.one_shift)
-            list->met[index] = atoms_near(&list->row, &list->lanes[index], list->met[index],
-                                          list->law.squared_cutoff);
+            near = atoms_near(&list->row, &list->lanes[index], list->law.squared_coulomb_cutoff,
+                              list->law.squared_cutoff);
+        const uint32_t strong = source->has_short_range ? list->row.with_short_range : 0;
+        list->near[index] = source->reach & near.inner;
+        list->met[index] = source->reach & (near.inner | (near.outer & strong));
     }
 }
 
@@ -154,11 +164,11 @@ int VARIANT(find_overlaps)(const meeting_list *list, int index,
     }
     const real limit =
         real_min(GAUSSIAN_REACH * (row->widest + widest), list->law.squared_coulomb_cutoff);
-    uint32_t candidates = list->met[index];
+    uint32_t candidates = list->near[index];
     /* Gaussians reach less far than the cutoff, so one shift serves them in a narrower box. */
     if (row->one_shift || one_shift_serves(&list->box, row->shape.half, (real)sqrt(limit)))
         candidates = is_near_bounds(&row->shape, lanes, limit)
-                         ? atoms_near(row, lanes, candidates, limit)
+                         ? candidates & atoms_near(row, lanes, limit, limit).inner
                          : 0;
     int count = 0;
     for (uint32_t rest = candidates; rest; rest &= rest - 1) {
@@ -170,7 +180,7 @@ int VARIANT(find_overlaps)(const meeting_list *list, int index,
         for (uint32_t near = lanes_below(r2, limit); near; near &= near - 1) {
             const int j = __builtin_ctz(near);
             const real width = row->squared_widths[i] + widths[j];
-            if (is_allowed(source, i, j) && gaussians_overlap(r2[j], width))
+            if (is_allowed(lanes, i, j) && gaussians_overlap(r2[j], width))
                 overlaps[count++] = (overlap){i, j, pair_separation(list, false, i, lanes, j),
                                               gaussian_term(r2[j], inverse_sqrt(r2[j]), width)};
         }

@@ -7,7 +7,7 @@
 #include "cpu/neighbour_list.h"
 #include "physics/pair_law.h"
 
-enum { STRETCH = 16 }; /* packets that are gathered, computed and stored together */
+enum { STRETCH = 32 }; /* packets that are gathered, computed and stored together */
 
 typedef struct row_atoms {
     block_shape shape;
@@ -24,6 +24,7 @@ typedef struct lane_atoms {
     _Alignas(LANES * sizeof(real)) real x[LANES];
     real y[LANES], z[LANES], half_squared_offset[LANES], charge[LANES];
     real size[LANES], strength[LANES]; /* if the packet has a short range */
+    lane_mask forbidden[LANES];
 } lane_atoms;
 
 typedef struct meeting_list {
@@ -35,7 +36,8 @@ typedef struct meeting_list {
 
     packet_span stretch;
     lane_atoms lanes[STRETCH];
-    uint32_t met[STRETCH]; /* the atoms of the row that each packet must meet */
+    uint32_t met[STRETCH];  /* the atoms of the row that each packet must meet */
+    uint32_t near[STRETCH]; /* those of them that may be within Coulomb's range */
 } meeting_list;
 
 void VARIANT(start_meetings)(meeting_list *list, const tile_pass *pass);
@@ -65,9 +67,15 @@ SPECIALISED real3 pair_separation(const meeting_list *list, bool one_shift, int6
     return one_shift ? d : nearest_image(&list->box, d);
 }
 
-SPECIALISED bool is_allowed(const packet *source, int64_t i, int j)
+/* A load fills a vector faster than a shift does. */
+#define FOUR_BITS(n) 1U << (n), 2U << (n), 4U << (n), 8U << (n)
+static const lane_mask ATOM_BITS[BLOCK_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
+                                                FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
+                                                FOUR_BITS(24), FOUR_BITS(28)};
+
+SPECIALISED bool is_allowed(const lane_atoms *lanes, int64_t i, int j)
 {
-    return (source->forbidden[j] & 1U << i) == 0;
+    return (lanes->forbidden[j] & ATOM_BITS[i]) == 0;
 }
 
 #endif

@@ -34,7 +34,8 @@ typedef struct search {
     const atom_arrays *atoms;
     const bounds_tree *tree;
     real_box box;
-    real radius;
+    real radius;       /* for two atoms with a strength */
+    real short_radius; /* for all other pairs */
 } search;
 
 void VARIANT(release_list)(cpu_state *state)
@@ -194,24 +195,22 @@ static int pack(const atom_arrays *atoms, const neighbour *neighbours, int count
 {
     for (int first = 0; first < count; first += LANES) {
         packet *target = &packets[first / LANES];
-        uint32_t reach = 0, any_forbidden = 0;
+        uint32_t reach = 0;
         bool short_range = false;
         for (int j = 0; j < LANES; j++) {
             const neighbour entry = neighbours[lesser(first + j, count - 1)];
             target->slots[j] = entry.slot;
             target->forbidden[j] = first + j < count ? forbidden[entry.slot] : UINT32_MAX;
             reach |= entry.reach;
-            any_forbidden |= target->forbidden[j];
             short_range |= has_short_range(atoms, entry.slot);
         }
         target->reach = reach;
-        target->is_masked = (reach & any_forbidden) != 0;
         target->has_short_range = short_range;
     }
     return pieces_of(count, LANES);
 }
 
-enum { HALF = BLOCK_SIZE / 2, GRADES = 4, NUM_KEYS = 4 * GRADES * GRADES };
+enum { HALF = BLOCK_SIZE / 2, GRADES = 4, NUM_KEYS = 2 * GRADES * GRADES };
 
 /* How much of half a row a neighbour reaches, as a Gray code of four grades. */
 static int grade_of(uint32_t reach)
@@ -222,10 +221,10 @@ static int grade_of(uint32_t reach)
 
 /* Bits for Lennard-Jones, for needing a mask, and for the grade of each half of the row. Grades
  * leave 7% fewer meetings in water than a bit for each cluster that is reached at all. */
-static uint8_t packing_key(uint32_t reach, bool short_range, bool masked)
+static uint8_t packing_key(uint32_t reach, bool short_range)
 {
     const int grades = GRADES * grade_of(reach >> HALF) + grade_of(reach & ((1U << HALF) - 1));
-    return (uint8_t)(grades + GRADES * GRADES * (2 * short_range + masked));
+    return (uint8_t)(grades + GRADES * GRADES * short_range);
 }
 
 /* A stable counting sort of what was found. Keys follow each other as in a Gray code, so that a
@@ -237,8 +236,8 @@ static void order_neighbours(const atom_arrays *atoms, const row_scratch *scratc
     const real2 *lennard_jones = atoms->lennard_jones;
     for (int k = 0; k < count; k++) {
         const neighbour entry = own.found[k];
-        const uint8_t key = own.keys[k] = packing_key(entry.reach, lennard_jones[entry.slot].y != 0,
-                                                      own.forbidden[entry.slot] != 0);
+        const uint8_t key = own.keys[k] =
+            packing_key(entry.reach, lennard_jones[entry.slot].y != 0);
         own.ranks[k] = counts[key]++;
     }
     for (int step = 0, total = 0; step < NUM_KEYS; step++) {
@@ -251,64 +250,90 @@ static void order_neighbours(const atom_arrays *atoms, const row_scratch *scratc
 
 enum { CANDIDATES = 256 };
 
-/* Atoms near a row's bounds, as offsets from its centre. */
+/* Atoms of one kind, with a strength or without, that are near a row's bounds. */
 typedef struct candidates {
-    _Alignas(CACHE_LINE) real x[CANDIDATES];
+    _Alignas(CACHE_LINE) real x[CANDIDATES]; /* from the row's centre */
     real y[CANDIDATES], z[CANDIDATES];
     uint32_t reach[CANDIDATES];
     int slots[CANDIDATES], count;
+    real radii[BLOCK_SIZE], widest; /* within which each atom of the row lists them */
 } candidates;
 
+static void start_candidates(const search *task, uint32_t far_reaching, candidates *near)
+{
+    near->count = 0;
+    near->widest = far_reaching ? task->radius : task->short_radius;
+    for (int i = 0; i < BLOCK_SIZE; i++)
+        near->radii[i] = far_reaching >> i & 1 ? task->radius : task->short_radius;
+}
+
+SPECIALISED uint32_t strong_atoms_of(const atom_arrays *atoms, int block)
+{
+    uint32_t strong = 0;
+    for (int i = 0; i < BLOCK_SIZE; i++)
+        strong |= (uint32_t)has_short_range(atoms, block * BLOCK_SIZE + i) << i;
+    return strong;
+}
+
 static void add_candidates(const search *task, const block_shape *row, int block,
-                           candidates *restrict near)
+                           candidates near[restrict 2])
 {
     const real_box box = task->box;
     const block_shape *column = &task->tree->shapes[block];
+    const real2 *lennard_jones = (const real2 *)task->atoms->lennard_jones + block * BLOCK_SIZE;
     const real3 shift = {column->centre.x - row->centre.x, column->centre.y - row->centre.y,
                          column->centre.z - row->centre.z};
+    const real radii[2] = {near[0].widest, near[1].widest};
     _Alignas(CACHE_LINE) real x[BLOCK_SIZE], y[BLOCK_SIZE], z[BLOCK_SIZE];
-    uint32_t inside = 0;
+    uint32_t inside = 0, strong = 0;
     for (int i = 0; i < BLOCK_SIZE; i++) {
         const real3 d = {column->x[i] + shift.x, column->y[i] + shift.y, column->z[i] + shift.z};
         const real3 image = nearest_image(&box, d);
+        const bool is_strong = lennard_jones[i].y != 0;
         x[i] = image.x;
         y[i] = image.y;
         z[i] = image.z;
-        inside |= (uint32_t)may_be_within(&box, d, row->half, task->radius) << i;
+        strong |= (uint32_t)is_strong << i;
+        inside |= (uint32_t)may_be_within(&box, d, row->half, is_strong ? radii[1] : radii[0]) << i;
     }
-    int count = near->count;
-    for (inside &= atoms_of_block(task->atoms, block); inside; inside &= inside - 1, count++) {
-        const int i = __builtin_ctz(inside);
-        near->x[count] = x[i];
-        near->y[count] = y[i];
-        near->z[count] = z[i];
-        near->slots[count] = block * BLOCK_SIZE + i;
+    inside &= atoms_of_block(task->atoms, block);
+    for (int kind = 0; kind < 2; kind++) {
+        candidates *own = &near[kind];
+        int count = own->count;
+        for (uint32_t rest = inside & (kind ? strong : ~strong); rest; rest &= rest - 1, count++) {
+            const int i = __builtin_ctz(rest);
+            own->x[count] = x[i];
+            own->y[count] = y[i];
+            own->z[count] = z[i];
+            own->slots[count] = block * BLOCK_SIZE + i;
+        }
+        own->count = count;
     }
-    near->count = count;
 }
 
 /* Lanes are candidates, which meet each atom of the row in turn. See ROUNDING_SLACK. */
-static void measure_reach(const block_shape *row, real radius, candidates *restrict near)
+static void measure_reach(const block_shape *row, candidates *restrict near)
 {
-    const real limit = (1 + ROUNDING_SLACK) * radius * radius;
+    real starts[BLOCK_SIZE];
+    for (int i = 0; i < BLOCK_SIZE; i++)
+        starts[i] = (1 - ROUNDING_SLACK) * row->half_squared_offset[i] -
+                    (1 + ROUNDING_SLACK) * near->radii[i] * near->radii[i] / 2;
     const int count = pieces_of(near->count, LANES) * LANES;
     for (int k = 0; k < count; k++) {
         const real3 d = {near->x[k], near->y[k], near->z[k]};
-        const real own_limit = (limit - (1 - ROUNDING_SLACK) * squared_norm(d)) / 2;
+        const real limit = (ROUNDING_SLACK - 1) * squared_norm(d) / 2;
         uint32_t reach = 0;
         UNROLLED
         for (int i = BLOCK_SIZE - 1; i >= 0; i--) {
-            const real half =
-                row->half_squared_offset[i] - row->x[i] * d.x - row->y[i] * d.y - row->z[i] * d.z;
-            reach |= half < own_limit ? 1U << i : 0;
+            const real half = starts[i] - row->x[i] * d.x - row->y[i] * d.y - row->z[i] * d.z;
+            reach = 2 * reach + (half < limit);
         }
         near->reach[k] = reach;
     }
 }
 
 /* For a row that is large against the box, where each pair has an image of its own. */
-static void measure_wrapped_reach(real_box box, const block_shape *row, real radius,
-                                  candidates *restrict near)
+static void measure_wrapped_reach(real_box box, const block_shape *row, candidates *restrict near)
 {
     const real3 point = {0, 0, 0};
     for (int k = 0; k < near->count; k++) {
@@ -316,7 +341,7 @@ static void measure_wrapped_reach(real_box box, const block_shape *row, real rad
         for (int i = 0; i < BLOCK_SIZE; i++) {
             const real3 d = {near->x[k] - row->x[i], near->y[k] - row->y[i],
                              near->z[k] - row->z[i]};
-            reach |= (uint32_t)may_be_within(&box, d, point, radius) << i;
+            reach |= (uint32_t)may_be_within(&box, d, point, near->radii[i]) << i;
         }
         near->reach[k] = reach;
     }
@@ -330,10 +355,10 @@ static int sift_candidates(const search *task, int row, const row_scratch *scrat
     const uint32_t present = atoms_of_block(task->atoms, row);
     for (int k = near->count; k % LANES != 0; k++)
         near->x[k] = near->y[k] = near->z[k] = 0;
-    if (one_shift_serves(&task->box, shape->half, task->radius))
-        measure_reach(shape, task->radius, near);
+    if (one_shift_serves(&task->box, shape->half, near->widest))
+        measure_reach(shape, near);
     else
-        measure_wrapped_reach(task->box, shape, task->radius, near);
+        measure_wrapped_reach(task->box, shape, near);
     for (int k = 0; k < near->count; k++) {
         const int slot = near->slots[k];
         const uint32_t reach = near->reach[k] & present & ~scratch->forbidden[slot];
@@ -348,12 +373,15 @@ static int sift_candidates(const search *task, int row, const row_scratch *scrat
 static int search_blocks(const search *task, int row, const row_scratch *scratch,
                          index_range listed)
 {
-    candidates near;
-    int count = near.count = 0;
+    candidates near[2];
+    start_candidates(task, 0, &near[0]);
+    start_candidates(task, strong_atoms_of(task->atoms, row), &near[1]);
+    int count = 0;
     for (int k = listed.begin; k < listed.end; k++) {
-        add_candidates(task, &task->tree->shapes[row], scratch->blocks[k], &near);
-        if (near.count > CANDIDATES - BLOCK_SIZE || k + 1 == listed.end)
-            count = sift_candidates(task, row, scratch, &near, count);
+        add_candidates(task, &task->tree->shapes[row], scratch->blocks[k], near);
+        for (int kind = 0; kind < 2; kind++)
+            if (near[kind].count > CANDIDATES - BLOCK_SIZE || k + 1 == listed.end)
+                count = sift_candidates(task, row, scratch, &near[kind], count);
     }
     order_neighbours(task->atoms, scratch, count);
     return pack(task->atoms, scratch->ordered, count, scratch->forbidden, scratch->packets);
@@ -412,7 +440,10 @@ void VARIANT(build_list)(void *opaque, const tile_pass *pass, double radius)
     /* The search rounds other than the tiles do, by some last digits of a coordinate. */
     const double_box *box = pass->box;
     const double margin = 4 * FLT_EPSILON * (radius + box->ax + box->by + box->cz);
-    const search task = {atoms, &list->tree, round_box(box), (real)(radius + margin)};
+    const pair_law *law = pass->law;
+    const double spared = isinf(law->cutoff) ? 0 : law->cutoff - law->coulomb_cutoff;
+    const search task = {atoms, &list->tree, round_box(box), (real)(radius + margin),
+                         (real)fmax(radius + margin - spared, 0)};
     memcpy(atoms->listed_points, atoms->points, (size_t)atoms->num_slots * sizeof(real4));
     VARIANT(bound_blocks)(state, &list->tree, atoms, &task.box);
     clear_rows(list);

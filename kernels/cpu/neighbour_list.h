@@ -7,7 +7,6 @@
 
 typedef struct packet {
     uint32_t reach;       /* the row's atoms that are near any lane */
-    bool is_masked;       /* some of those must not meet some lane */
     bool has_short_range; /* Lennard-Jones or expressions, in any lane */
     int slots[LANES];
     uint32_t forbidden[LANES]; /* by exclusion, wall or diagonal; all for a lane without atom */

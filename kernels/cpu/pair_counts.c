@@ -2,13 +2,19 @@
 #include "cpu/meetings.h"
 #include "physics/slots.h"
 
+/* Within the cutoff that applies to them. */
 static int count_within_cutoff(const meeting_list *list, int index, int i)
 {
+    const real2 *strengths = list->atoms->lennard_jones;
+    const packet *source = &list->stretch.first[index];
+    const bool is_strong = list->row.with_short_range >> i & 1;
     int count = 0;
     for (int j = 0; j < LANES; j++) {
         const real3 d = pair_separation(list, list->row.one_shift, i, &list->lanes[index], j);
-        count += squared_norm(d) < list->law.squared_cutoff &&
-                 is_allowed(&list->stretch.first[index], i, j);
+        const real limit = is_strong && strengths[source->slots[j]].y != 0
+                               ? list->law.squared_cutoff
+                               : list->law.squared_coulomb_cutoff;
+        count += squared_norm(d) < limit && is_allowed(&list->lanes[index], i, j);
     }
     return count;
 }

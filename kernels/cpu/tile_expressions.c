@@ -17,8 +17,8 @@ SPECIALISED void gather_geometry(const meeting_list *list, bool one_shift, int i
 #pragma omp simd
     for (int j = 0; j < LANES; j++) {
         const real3 d = pair_separation(list, one_shift, i, &list->lanes[index], j);
-        const bool is_in = (squared_norm(d) < list->law.squared_cutoff) &
-                           is_allowed(&list->stretch.first[index], i, j);
+        const bool is_in =
+            (squared_norm(d) < list->law.squared_cutoff) & is_allowed(&list->lanes[index], i, j);
         const real r2 = is_in ? squared_norm(d) : far, inverse_r = inverse_sqrt(r2);
         counts[j] = is_in ? 1 : 0;
         pairs->geometry[DISTANCE].of[m][j] = r2 * inverse_r;

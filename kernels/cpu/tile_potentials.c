@@ -20,7 +20,7 @@ SPECIALISED real pair_coupling(const meeting_list *list, int num_terms, bool one
     const real r2 = squared_norm(pair_separation(list, one_shift, i, lanes, j));
     const real potential = coulomb_term(&list->law, num_terms, r2, inverse_sqrt(r2)).energy;
     bool counts = r2 < list->law.squared_coulomb_cutoff;
-    counts &= is_allowed(&list->stretch.first[index], i, j);
+    counts &= is_allowed(&list->lanes[index], i, j);
     return counts ? potential : 0;
 }
 
@@ -28,7 +28,7 @@ SPECIALISED void add_point_charges(potential_work *restrict work, int num_terms,
 {
     const meeting_list *list = &work->list;
     for (int index = 0; index < list->stretch.count; index++) {
-        for (uint32_t rest = list->met[index]; rest; rest &= rest - 1) {
+        for (uint32_t rest = list->near[index]; rest; rest &= rest - 1) {
             const int i = __builtin_ctz(rest);
 #pragma omp simd
             for (int j = 0; j < LANES; j++) {
@@ -75,7 +75,7 @@ static void drop_uncharged(meeting_list *list)
         for (int j = 0; j < LANES; j++)
             is_charged |= list->lanes[index].charge[j] != 0;
         if (!is_charged)
-            list->met[index] = 0;
+            list->near[index] = 0;
     }
 }
 

@@ -11,7 +11,7 @@ enum { LONGEST_SUM = 256 }; /* packets in one floating-point sum of a row's forc
 /* The constants that an inner loop is compiled for. */
 typedef struct loop_form {
     int num_terms;
-    bool with_energy, masked, one_shift;
+    bool with_energy, one_shift, has_coulomb;
     lennard_jones_form lennard_jones;
     bool has_table;
 } loop_form;
@@ -49,27 +49,29 @@ SPECIALISED void add_pair(tile_work *restrict work, const real_law *law, const l
     const lane_atoms *lanes = &work->list.lanes[index];
     const real3 d = pair_separation(&work->list, form->one_shift, i, lanes, j);
     const real r2 = squared_norm(d), inverse_r = inverse_sqrt(r2);
-    const bool has_coulomb = r2 < law->squared_coulomb_cutoff;
-    bool counts =
-        form->lennard_jones == WITHOUT_LENNARD_JONES ? has_coulomb : r2 < law->squared_cutoff;
-    if (form->masked)
-        counts &= is_allowed(&work->list.stretch.first[index], i, j);
-    const real charges = row->charge[i] * lanes->charge[j];
-    const pair_term coulomb = coulomb_term(law, form->num_terms, r2, inverse_r);
-    real force = charges * coulomb.force;
-    if (form->with_energy)
-        work->energies.coulomb[j] += counts & has_coulomb ? charges * coulomb.energy : 0;
+    const bool is_pair = is_allowed(lanes, i, j);
+    real force = 0;
+    if (form->has_coulomb) {
+        const bool counts = is_pair & (r2 < law->squared_coulomb_cutoff);
+        const real charges = row->charge[i] * lanes->charge[j];
+        const pair_term coulomb = coulomb_term(law, form->num_terms, r2, inverse_r);
+        force = counts ? charges * coulomb.force : 0;
+        if (form->with_energy)
+            work->energies.coulomb[j] += counts ? charges * coulomb.energy : 0;
+    }
     if (form->lennard_jones != WITHOUT_LENNARD_JONES) {
+        const bool counts = is_pair & (r2 < law->squared_cutoff);
         const real2 lane = {form->has_table ? entries->sigma[j] : lanes->size[j],
                             lanes->strength[j] * (form->has_table ? entries->four_epsilon[j] : 1)};
         const real2 own = {form->has_table ? 1 : row->size[i], row->strength[i]};
+        const real inverse_r2 = form->has_coulomb ? inverse_r * inverse_r : 1 / r2;
         const pair_term term =
-            lennard_jones_pair(law, form->lennard_jones, lane, own, r2, inverse_r);
-        force = (has_coulomb ? force : 0) + term.force;
+            lennard_jones_by_square(law, form->lennard_jones, lane, own, r2, inverse_r, inverse_r2);
+        const real own_force = counts ? term.force : 0;
+        force = form->has_coulomb ? force + own_force : own_force;
         if (form->with_energy)
             work->energies.lennard_jones[j] += counts ? term.energy : 0;
     }
-    force = counts ? force : 0;
     add_to_lane(&work->on_row[i], j, force, d);
     add_to_lane(from_lanes, j, force, d);
     if (form->with_energy && !form->one_shift)
@@ -78,8 +80,14 @@ SPECIALISED void add_pair(tile_work *restrict work, const real_law *law, const l
 
 /* Lanes are a packet's atoms, which meet some atoms of the row in turn. */
 SPECIALISED void meet_atoms(tile_work *restrict work, const real_law *law, loop_form form,
-                            int index, uint32_t atoms, lane_forces *restrict from_lanes)
+                            int index, uint32_t atoms)
 {
+    /* These sums start at -0. A plain loop that clears them would become a string instruction,
+     * which takes as long as several meetings. */
+    lane_forces from_lanes;
+#pragma omp simd
+    for (int j = 0; j < LANES; j++)
+        from_lanes.x[j] = from_lanes.y[j] = from_lanes.z[j] = -(real)0;
     for (; atoms; atoms &= atoms - 1) {
         const int64_t i = __builtin_ctzll(atoms);
         lane_entries entries;
@@ -87,80 +95,93 @@ SPECIALISED void meet_atoms(tile_work *restrict work, const real_law *law, loop_
             look_up(&work->list, &work->list.lanes[index], (int)work->list.row.size[i], &entries);
 #pragma omp simd
         for (int j = 0; j < LANES; j++)
-            add_pair(work, law, &form, index, i, j, &entries, from_lanes);
-    }
-}
-
-SPECIALISED void meet_packet(tile_work *restrict work, const real_law *law, loop_form form,
-                             int index)
-{
-    const meeting_list *list = &work->list;
-    const uint32_t met = list->met[index];
-    const uint32_t both =
-        list->stretch.first[index].has_short_range ? met & list->row.with_lennard_jones : 0;
-    /* These sums start at -0 and are negated at the end. Plain loops that clear and copy them
-     * would become string instructions, which take as long as several meetings. */
-    lane_forces from_lanes;
-#pragma omp simd
-    for (int j = 0; j < LANES; j++)
-        from_lanes.x[j] = from_lanes.y[j] = from_lanes.z[j] = -(real)0;
-    form.lennard_jones = WITHOUT_LENNARD_JONES;
-    meet_atoms(work, law, form, index, met & ~both, &from_lanes);
-    if (law->table && law->lennard_jones_is_shaped) {
-        form.lennard_jones = SHAPED;
-        form.has_table = form.masked = true;
-        meet_atoms(work, law, form, index, both, &from_lanes);
-    } else if (law->table) {
-        form.lennard_jones = PLAIN;
-        form.has_table = true;
-        meet_atoms(work, law, form, index, both, &from_lanes);
-    } else if (law->lennard_jones_is_shaped) {
-        form.lennard_jones = SHAPED;
-        meet_atoms(work, law, form, index, both, &from_lanes);
-    } else {
-        form.lennard_jones = PLAIN;
-        meet_atoms(work, law, form, index, both, &from_lanes);
+            add_pair(work, law, &form, index, i, j, &entries, &from_lanes);
     }
 #pragma omp simd
     for (int j = 0; j < LANES; j++) {
-        work->on_lanes[index].x[j] = -from_lanes.x[j];
-        work->on_lanes[index].y[j] = -from_lanes.y[j];
-        work->on_lanes[index].z[j] = -from_lanes.z[j];
+        work->on_lanes[index].x[j] -= from_lanes.x[j];
+        work->on_lanes[index].y[j] -= from_lanes.y[j];
+        work->on_lanes[index].z[j] -= from_lanes.z[j];
     }
 }
 
-SPECIALISED void meet_packets(tile_work *restrict work, int num_terms, bool with_energy)
+/* `atoms` has the row's atoms that each packet meets in this form. */
+SPECIALISED void meet_in_form(tile_work *restrict work, const real_law *law, loop_form form,
+                              const uint32_t *atoms)
 {
-    const meeting_list *list = &work->list;
-    real_law law = list->law;
+    for (int index = 0; index < work->list.stretch.count; index++)
+        if (atoms[index])
+            meet_atoms(work, law, form, index, atoms[index]);
+}
+
+SPECIALISED void meet_with_lennard_jones(tile_work *restrict work, const real_law *law,
+                                         loop_form form, const uint32_t *atoms)
+{
+    if (law->table && law->lennard_jones_is_shaped) {
+        form.lennard_jones = SHAPED;
+        form.has_table = true;
+        meet_in_form(work, law, form, atoms);
+    } else if (law->table) {
+        form.lennard_jones = PLAIN;
+        form.has_table = true;
+        meet_in_form(work, law, form, atoms);
+    } else if (law->lennard_jones_is_shaped) {
+        form.lennard_jones = SHAPED;
+        meet_in_form(work, law, form, atoms);
+    } else {
+        form.lennard_jones = PLAIN;
+        meet_in_form(work, law, form, atoms);
+    }
+}
+
+/* A stretch's meetings, by the terms that they have. */
+typedef struct sorted_meetings {
+    uint32_t coulomb[STRETCH], both[STRETCH], lennard_jones[STRETCH];
+} sorted_meetings;
+
+SPECIALISED void meet_all(tile_work *restrict work, const sorted_meetings *sorted, bool with_energy,
+                          bool one_shift)
+{
+    real_law law = work->list.law;
     if (law.table) {
         law.product_weight = 1;
         law.sum_weight = 0;
     }
-    const loop_form unmasked = {num_terms, with_energy, false, true, PLAIN, false};
-    const loop_form masked = {num_terms, with_energy, true, true, PLAIN, false};
-    const loop_form wrapped = {num_terms, with_energy, true, false, PLAIN, false};
-    for (int index = 0; index < list->stretch.count; index++) {
-        if (!list->row.one_shift)
-            meet_packet(work, &law, wrapped, index);
-        else if (with_energy || list->stretch.first[index].is_masked)
-            meet_packet(work, &law, masked, index);
-        else
-            meet_packet(work, &law, unmasked, index);
+    loop_form form = {LONG_POLYNOMIAL, with_energy, one_shift, true, WITHOUT_LENNARD_JONES, false};
+    if (!LEYDEN_DOUBLE_PAIRS && law.has_short_polynomial) {
+        form.num_terms = SHORT_POLYNOMIAL;
+        meet_in_form(work, &law, form, sorted->coulomb);
+        meet_with_lennard_jones(work, &law, form, sorted->both);
+    } else {
+        meet_in_form(work, &law, form, sorted->coulomb);
+        meet_with_lennard_jones(work, &law, form, sorted->both);
     }
+    form.has_coulomb = false;
+    meet_with_lennard_jones(work, &law, form, sorted->lennard_jones);
 }
 
 static void add_point_pairs(tile_work *work, bool with_energy)
 {
-    const bool is_short = !LEYDEN_DOUBLE_PAIRS && work->list.law.has_short_polynomial;
-    if (is_short && with_energy)
-        meet_packets(work, SHORT_POLYNOMIAL, true);
-    else if (is_short)
-        meet_packets(work, SHORT_POLYNOMIAL, false);
+    const meeting_list *list = &work->list;
+    sorted_meetings sorted;
+    for (int index = 0; index < list->stretch.count; index++) {
+        const uint32_t near = list->near[index];
+        const uint32_t strong = list->stretch.first[index].has_short_range
+                                    ? list->met[index] & list->row.with_lennard_jones
+                                    : 0;
+        sorted.coulomb[index] = near & ~strong;
+        sorted.both[index] = near & strong;
+        sorted.lennard_jones[index] = strong & ~near;
+    }
+    memset(work->on_lanes, 0, (size_t)list->stretch.count * sizeof work->on_lanes[0]);
+    if (list->row.one_shift && with_energy)
+        meet_all(work, &sorted, true, true);
+    else if (list->row.one_shift)
+        meet_all(work, &sorted, false, true);
     else if (with_energy)
-        meet_packets(work, LONG_POLYNOMIAL, true);
+        meet_all(work, &sorted, true, false);
     else
-        meet_packets(work, LONG_POLYNOMIAL, false);
+        meet_all(work, &sorted, false, false);
 }
 
 static void add_gaussians(tile_work *work, int index, bool with_virial)

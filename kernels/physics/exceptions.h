@@ -101,7 +101,7 @@ FORMULA exception_result exception_terms(const atom_arrays *atoms, const double_
     }
     if (kind.replaces_lennard_jones && kind.four_epsilon != 0) {
         const pair_term term =
-            lennard_jones_term((real)kind.sigma, (real)kind.four_epsilon, inverse_r);
+            lennard_jones_term((real)kind.sigma, (real)kind.four_epsilon, inverse_r * inverse_r);
         force += term.force;
         result.lennard_jones += term.energy;
     }

@@ -14,7 +14,7 @@ typedef struct real_law {
     real cutoff, squared_cutoff, squared_coulomb_cutoff;
     real squared_lennard_jones_cutoff, switching_distance, inverse_switching_width;
     bool lennard_jones_is_shaped;
-    real inverse_shift_distance;     /* 0 without a shift */
+    real inverse_squared_shift;      /* of the distance; 0 without a shift */
     real product_weight, sum_weight; /* of two sizes in their sigma */
     int num_types;
     const lennard_jones_entry *table;
@@ -39,7 +39,8 @@ FORMULA real_law round_law(const pair_law *law)
     rounded.switching_distance = (real)law->switching_distance;
     rounded.inverse_switching_width = width > 0 ? (real)(1 / width) : 0;
     rounded.lennard_jones_is_shaped = law->lennard_jones_is_shaped;
-    rounded.inverse_shift_distance = law->is_shifted ? (real)(1 / law->lennard_jones_cutoff) : 0;
+    rounded.inverse_squared_shift =
+        law->is_shifted ? (real)(1 / (law->lennard_jones_cutoff * law->lennard_jones_cutoff)) : 0;
     rounded.product_weight = law->mixes_geometrically ? 1 : 0;
     rounded.sum_weight = 1 - rounded.product_weight;
     rounded.num_types = law->num_types;
@@ -135,12 +136,11 @@ FORMULA pair_term reciprocal_exclusion_term(const real_law *law, real r2)
 }
 
 /* 4 epsilon ((sigma/r)^12 - (sigma/r)^6) */
-FORMULA pair_term lennard_jones_term(real sigma, real four_epsilon, real inverse_r)
+FORMULA pair_term lennard_jones_term(real sigma, real four_epsilon, real inverse_r2)
 {
-    const real ratio = sigma * inverse_r, s2 = ratio * ratio, s6 = s2 * s2 * s2;
+    const real s2 = sigma * sigma * inverse_r2, s6 = s2 * s2 * s2;
     const real attraction = four_epsilon * s6;
-    const pair_term term = {attraction * (12 * s6 - 6) * (inverse_r * inverse_r),
-                            attraction * (s6 - 1)};
+    const pair_term term = {attraction * ((12 * s6 - 6) * inverse_r2), attraction * (s6 - 1)};
     return term;
 }
 
@@ -171,9 +171,10 @@ FORMULA lennard_jones_form form_of_law(const real_law *law)
 }
 
 /* Lennard-Jones between two atoms of given size (x) and strength (y). Either mixing rule is one
- * multiply-add of the first size, so a loop should hold the second atom fixed. */
-FORMULA pair_term lennard_jones_pair(const real_law *law, lennard_jones_form form, real2 a, real2 b,
-                                     real r2, real inverse_r)
+ * multiply-add of the first size, so a loop should hold the second atom fixed. The plain form needs
+ * no inverse_r, and so no root. */
+FORMULA pair_term lennard_jones_by_square(const real_law *law, lennard_jones_form form, real2 a,
+                                          real2 b, real r2, real inverse_r, real inverse_r2)
 {
     real sigma = a.x * (law->product_weight * b.x + law->sum_weight) + law->sum_weight * b.x;
     real four_epsilon = a.y * b.y;
@@ -182,9 +183,15 @@ FORMULA pair_term lennard_jones_pair(const real_law *law, lennard_jones_form for
         sigma = (real)law->table[entry].sigma;
         four_epsilon *= (real)law->table[entry].four_epsilon;
     }
-    pair_term term = lennard_jones_term(sigma, four_epsilon, inverse_r);
-    term.energy -= lennard_jones_term(sigma, four_epsilon, law->inverse_shift_distance).energy;
+    pair_term term = lennard_jones_term(sigma, four_epsilon, inverse_r2);
+    term.energy -= lennard_jones_term(sigma, four_epsilon, law->inverse_squared_shift).energy;
     return form == PLAIN ? term : shape_lennard_jones(law, term, r2, inverse_r);
+}
+
+FORMULA pair_term lennard_jones_pair(const real_law *law, lennard_jones_form form, real2 a, real2 b,
+                                     real r2, real inverse_r)
+{
+    return lennard_jones_by_square(law, form, a, b, r2, inverse_r, inverse_r * inverse_r);
 }
 
 #endif
