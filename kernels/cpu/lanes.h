@@ -35,6 +35,16 @@ SPECIALISED uint32_t lanes_below(const real *values, real limit)
 #endif
 }
 
+/* The same for BLOCK_SIZE values. */
+SPECIALISED uint32_t block_below(const real *values, real limit)
+{
+    uint32_t below = 0;
+    UNROLLED
+    for (int first = 0; first < BLOCK_SIZE; first += LANES)
+        below |= lanes_below(values + first, limit) << first;
+    return below;
+}
+
 /* Gives each lane the one of LANES values that its index, a whole number, names. */
 SPECIALISED void select_lanes(const real *values, const real *indices, real *restrict selected)
 {

@@ -27,6 +27,8 @@ void VARIANT(choose_row)(meeting_list *list, int row)
     const block_shape *shape = &own->shape;
     VARIANT(shape_block)(&list->box, points, &own->shape);
     own->one_shift = one_shift_serves(&list->box, shape->half, list->law.cutoff);
+    own->one_shift_for_coulomb =
+        one_shift_serves(&list->box, shape->half, real_sqrt(list->law.squared_coulomb_cutoff));
     uint32_t with_lennard_jones = 0, with_short_range = 0;
     for (int i = 0; i < BLOCK_SIZE; i++) {
         own->charge[i] = (real)(COULOMB_CONSTANT * points[i].w);
@@ -77,35 +79,63 @@ SPECIALISED void centre_lane(const real_box *box, const real3 *centre, lane_atom
     lanes->half_squared_offset[j] = squared_norm(d) / 2;
 }
 
-typedef struct atom_shells {
-    uint32_t inner, outer;
-} atom_shells;
-
-/* The atoms of the row that may be nearer to some lane than the root of each limit. Here the row's
- * atoms are side by side, and meet the lanes in turn. One shift must serve to those distances. */
-SPECIALISED atom_shells atoms_near(const row_atoms *row, const lane_atoms *lanes, real inner,
-                                   real outer)
+/* Half the least squared distance of each atom of the row from each packet, or a little less, as
+ * far as one shift serves. Here the row's atoms are side by side, as many as stay in registers, and
+ * meet the lanes in turn. */
+static void find_nearest_lanes(const meeting_list *list, real (*restrict least)[BLOCK_SIZE])
 {
-    atom_shells near = {0, 0};
-    UNROLLED
-    for (int first = 0; first < BLOCK_SIZE; first += LANES) {
-        real least[LANES];
-#pragma omp simd
-        for (int k = 0; k < LANES; k++) {
-            const int i = first + k;
-            real nearest = INFINITY;
+    const block_shape *row = &list->row.shape;
+    for (int first = 0; first < BLOCK_SIZE; first += 2 * LANES) {
+        for (int index = 0; index < list->stretch.count; index++) {
+            const lane_atoms *lanes = &list->lanes[index];
+            real nearest[2 * LANES];
             UNROLLED
             for (int j = 0; j < LANES; j++) {
-                const real half = lanes->half_squared_offset[j] - row->shape.x[i] * lanes->x[j] -
-                                  row->shape.y[i] * lanes->y[j] - row->shape.z[i] * lanes->z[j];
-                nearest = j == 0 ? half : real_min(nearest, half);
+#pragma omp simd
+                for (int k = 0; k < 2 * LANES; k++) {
+                    const int i = first + k;
+                    const real half = lanes->half_squared_offset[j] - row->x[i] * lanes->x[j] -
+                                      row->y[i] * lanes->y[j] - row->z[i] * lanes->z[j];
+                    nearest[k] = j == 0 ? half : real_min(nearest[k], half);
+                }
             }
-            least[k] = nearest + (1 - ROUNDING_SLACK) * row->shape.half_squared_offset[i];
+#pragma omp simd
+            for (int k = 0; k < 2 * LANES; k++)
+                least[index][first + k] =
+                    nearest[k] + (1 - ROUNDING_SLACK) * row->half_squared_offset[first + k];
         }
-        near.inner |= lanes_below(least, (1 + ROUNDING_SLACK) * inner / 2) << first;
-        near.outer |= lanes_below(least, (1 + ROUNDING_SLACK) * outer / 2) << first;
     }
-    return near;
+}
+
+/* The atoms of the row that may be nearer to some lane than the root of `limit`. */
+SPECIALISED uint32_t atoms_within(const real *least, bool one_shift, real limit)
+{
+    return one_shift ? block_below(least, (1 + ROUNDING_SLACK) * limit / 2) : UINT32_MAX;
+}
+
+/* The squared distance within which the Gaussians of the row and of a packet may overlap. A packet
+ * holds atoms of one set. */
+SPECIALISED real overlap_limit(const meeting_list *list, const packet *source)
+{
+    real widest = 0;
+    for (int j = 0; source->slots[0] >= list->atoms->first_electrode_slot && j < LANES; j++)
+        widest = real_max(widest, ((const real *)list->atoms->squared_widths)[source->slots[j]]);
+    return real_min(GAUSSIAN_REACH * (list->row.widest + widest), list->law.squared_coulomb_cutoff);
+}
+
+SPECIALISED void prune_packet(meeting_list *list, int index, const real *least)
+{
+    const packet *source = &list->stretch.first[index];
+    const row_atoms *row = &list->row;
+    const uint32_t near = source->reach & atoms_within(least, row->one_shift_for_coulomb,
+                                                       list->law.squared_coulomb_cutoff);
+    const uint32_t strong = source->has_short_range ? source->reach & row->with_short_range : 0;
+    list->near[index] = near;
+    list->met[index] =
+        near | (strong & atoms_within(least, row->one_shift, list->law.squared_cutoff));
+    if (row->widest > 0)
+        list->overlapping[index] =
+            near & atoms_within(least, row->one_shift_for_coulomb, overlap_limit(list, source));
 }
 
 /* Each step has a loop of its own, so that none waits for the stores of the one before. */
@@ -122,16 +152,10 @@ void VARIANT(list_meetings)(meeting_list *list, packet_span packets)
         for (int j = 0; j < LANES; j++)
             centre_lane(&box, &centre, &list->lanes[index], j);
     }
-    for (int index = 0; index < count; index++) {
-        const packet *source = &packets.first[index];
-        atom_shells near = {UINT32_MAX, UINT32_MAX};
-        if (list->row.one_shift)
-            near = atoms_near(&list->row, &list->lanes[index], list->law.squared_coulomb_cutoff,
-                              list->law.squared_cutoff);
-        const uint32_t strong = source->has_short_range ? list->row.with_short_range : 0;
-        list->near[index] = source->reach & near.inner;
-        list->met[index] = source->reach & (near.inner | (near.outer & strong));
-    }
+    _Alignas(CACHE_LINE) real least[STRETCH][BLOCK_SIZE];
+    find_nearest_lanes(list, least);
+    for (int index = 0; index < count; index++)
+        prune_packet(list, index, least[index]);
 }
 
 SPECIALISED real squared_distance(const meeting_list *list, int i, const lane_atoms *lanes, int j)
@@ -139,51 +163,36 @@ SPECIALISED real squared_distance(const meeting_list *list, int i, const lane_at
     return squared_norm(pair_separation(list, false, i, lanes, j));
 }
 
-/* Whether some lane may be nearer to the row's bounding box than the root of `limit`. */
-SPECIALISED bool is_near_bounds(const block_shape *row, const lane_atoms *lanes, real limit)
-{
-    real gaps[LANES];
-#pragma omp simd
-    for (int j = 0; j < LANES; j++)
-        gaps[j] = squared_norm((real3){real_max(real_abs(lanes->x[j]) - row->half.x, 0),
-                                       real_max(real_abs(lanes->y[j]) - row->half.y, 0),
-                                       real_max(real_abs(lanes->z[j]) - row->half.z, 0)});
-    return lanes_below(gaps, (1 + ROUNDING_SLACK) * limit) != 0;
-}
-
+/* The terms have a loop of their own, whose turns do not wait for a branch. */
 int VARIANT(find_overlaps)(const meeting_list *list, int index,
                            overlap overlaps[BLOCK_SIZE * LANES])
 {
     const packet *source = &list->stretch.first[index];
     const lane_atoms *lanes = &list->lanes[index];
-    const row_atoms *row = &list->row;
-    real widths[LANES], widest = 0;
-    for (int j = 0; j < LANES; j++) {
+    const real *row_widths = list->row.squared_widths;
+    real widths[LANES];
+    for (int j = 0; j < LANES; j++)
         widths[j] = ((const real *)list->atoms->squared_widths)[source->slots[j]];
-        widest = real_max(widest, widths[j]);
-    }
-    const real limit =
-        real_min(GAUSSIAN_REACH * (row->widest + widest), list->law.squared_coulomb_cutoff);
-    uint32_t candidates = list->near[index];
-    /* Gaussians reach less far than the cutoff, so one shift serves them in a narrower box. */
-    if (row->one_shift || one_shift_serves(&list->box, row->shape.half, (real)sqrt(limit)))
-        candidates = is_near_bounds(&row->shape, lanes, limit)
-                         ? candidates & atoms_near(row, lanes, limit, limit).inner
-                         : 0;
     int count = 0;
-    for (uint32_t rest = candidates; rest; rest &= rest - 1) {
+    for (uint32_t rest = list->overlapping[index]; rest; rest &= rest - 1) {
         const int i = __builtin_ctz(rest);
-        real r2[LANES];
+        const real width = row_widths[i], range = list->law.squared_coulomb_cutoff;
+        real excess[LANES];
 #pragma omp simd
-        for (int j = 0; j < LANES; j++)
-            r2[j] = squared_distance(list, i, lanes, j);
-        for (uint32_t near = lanes_below(r2, limit); near; near &= near - 1) {
-            const int j = __builtin_ctz(near);
-            const real width = row->squared_widths[i] + widths[j];
-            if (is_allowed(lanes, i, j) && gaussians_overlap(r2[j], width))
-                overlaps[count++] = (overlap){i, j, pair_separation(list, false, i, lanes, j),
-                                              gaussian_term(r2[j], inverse_sqrt(r2[j]), width)};
+        for (int j = 0; j < LANES; j++) {
+            const real limit = real_min(GAUSSIAN_REACH * (width + widths[j]), range);
+            const real r2 = squared_distance(list, i, lanes, j);
+            excess[j] = is_allowed(lanes, i, j) ? r2 - limit : 0;
         }
+        for (uint32_t near = lanes_below(excess, 0); near; near &= near - 1, count++) {
+            overlaps[count].i = i;
+            overlaps[count].j = __builtin_ctz(near);
+        }
+    }
+    for (overlap *pair = overlaps; pair < overlaps + count; pair++) {
+        pair->separation = pair_separation(list, false, pair->i, lanes, pair->j);
+        const real r2 = squared_norm(pair->separation);
+        pair->term = gaussian_term(r2, inverse_sqrt(r2), row_widths[pair->i] + widths[pair->j]);
     }
     return count;
 }

@@ -17,6 +17,7 @@ typedef struct row_atoms {
     real widest; /* of those */
     uint32_t with_lennard_jones, with_short_range;
     bool one_shift; /* whether the images nearest to the centre serve all pairs */
+    bool one_shift_for_coulomb;
 } row_atoms;
 
 /* A packet's atoms, as offsets from the row's centre. */
@@ -36,8 +37,9 @@ typedef struct meeting_list {
 
     packet_span stretch;
     lane_atoms lanes[STRETCH];
-    uint32_t met[STRETCH];  /* the atoms of the row that each packet must meet */
-    uint32_t near[STRETCH]; /* those of them that may be within Coulomb's range */
+    uint32_t met[STRETCH];         /* the atoms of the row that each packet must meet */
+    uint32_t near[STRETCH];        /* those of them that may be within Coulomb's range */
+    uint32_t overlapping[STRETCH]; /* in a row with Gaussians, those that may overlap a lane */
 } meeting_list;
 
 void VARIANT(start_meetings)(meeting_list *list, const tile_pass *pass);

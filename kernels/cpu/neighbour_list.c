@@ -1,5 +1,6 @@
 /* Finds each row's neighbours, and packs those that reach the same atoms of the row together. */
 #include "cpu/neighbour_list.h"
+#include "cpu/lanes.h"
 #include "cpu/shares.h"
 #include "physics/slots.h"
 
@@ -23,6 +24,7 @@ typedef struct row_scratch {
 
 typedef struct neighbour_list {
     bounds_tree tree;
+    uint32_t *strong_atoms;  /* by block: a bit for each atom with a strength */
     row_scratch *scratch;    /* by thread */
     packet_span (*spans)[2]; /* by row, and by the set of its neighbours */
     packet *packets;         /* rows lie here in no fixed order */
@@ -33,6 +35,7 @@ typedef struct neighbour_list {
 typedef struct search {
     const atom_arrays *atoms;
     const bounds_tree *tree;
+    const uint32_t *strong_atoms;
     real_box box;
     real radius;       /* for two atoms with a strength */
     real short_radius; /* for all other pairs */
@@ -54,6 +57,7 @@ void VARIANT(release_list)(cpu_state *state)
         cpu_free(scratch->blocks);
         cpu_free(scratch->forbidden);
     }
+    cpu_free(list->strong_atoms);
     cpu_free(list->spans);
     cpu_free(list->scratch);
     VARIANT(release_tree)(&list->tree);
@@ -87,8 +91,9 @@ void VARIANT(prepare_list)(cpu_state *state, const atom_arrays *atoms)
         return;
     list->scratch = require_array(state, state->threads, sizeof *list->scratch);
     list->spans = require_array(state, rows, sizeof *list->spans);
-    bool complete =
-        list->scratch && list->spans && VARIANT(allocate_tree)(state, &list->tree, rows);
+    list->strong_atoms = require_array(state, rows, sizeof *list->strong_atoms);
+    bool complete = list->scratch && list->spans && list->strong_atoms &&
+                    VARIANT(allocate_tree)(state, &list->tree, rows);
     for (int thread = 0; complete && thread < state->threads; thread++)
         complete = allocate_scratch(state, &list->scratch[thread], atoms->num_slots);
     if (!complete)
@@ -267,7 +272,7 @@ static void start_candidates(const search *task, uint32_t far_reaching, candidat
         near->radii[i] = far_reaching >> i & 1 ? task->radius : task->short_radius;
 }
 
-SPECIALISED uint32_t strong_atoms_of(const atom_arrays *atoms, int block)
+static uint32_t strong_atoms_of(const atom_arrays *atoms, int block)
 {
     uint32_t strong = 0;
     for (int i = 0; i < BLOCK_SIZE; i++)
@@ -275,36 +280,55 @@ SPECIALISED uint32_t strong_atoms_of(const atom_arrays *atoms, int block)
     return strong;
 }
 
+/* A block's atoms as offsets from a row's centre, and their squared gaps to the row's bounds. */
+typedef struct placed_block {
+    _Alignas(CACHE_LINE) real x[BLOCK_SIZE];
+    real y[BLOCK_SIZE], z[BLOCK_SIZE], gaps[BLOCK_SIZE];
+} placed_block;
+
+SPECIALISED void place_atom(const real_box *box, real3 half, real radius, real x, real y, real z,
+                            placed_block *placed, int i)
+{
+    const real3 image = nearest_image(box, (real3){x, y, z});
+    placed->x[i] = image.x;
+    placed->y[i] = image.y;
+    placed->z[i] = image.z;
+    placed->gaps[i] = least_squared_gap(box, (real3){x, y, z}, half, radius);
+}
+
+SPECIALISED void place_block(real_box box, bool is_triclinic, real radius, const block_shape *row,
+                             const block_shape *column, placed_block *restrict placed)
+{
+    const real3 half = row->half,
+                shift = {column->centre.x - row->centre.x, column->centre.y - row->centre.y,
+                         column->centre.z - row->centre.z};
+    box.triclinic = is_triclinic;
+#pragma omp simd
+    for (int i = 0; i < BLOCK_SIZE; i++)
+        place_atom(&box, half, radius, column->x[i] + shift.x, column->y[i] + shift.y,
+                   column->z[i] + shift.z, placed, i);
+}
+
 static void add_candidates(const search *task, const block_shape *row, int block,
                            candidates near[restrict 2])
 {
-    const real_box box = task->box;
-    const block_shape *column = &task->tree->shapes[block];
-    const real2 *lennard_jones = (const real2 *)task->atoms->lennard_jones + block * BLOCK_SIZE;
-    const real3 shift = {column->centre.x - row->centre.x, column->centre.y - row->centre.y,
-                         column->centre.z - row->centre.z};
-    const real radii[2] = {near[0].widest, near[1].widest};
-    _Alignas(CACHE_LINE) real x[BLOCK_SIZE], y[BLOCK_SIZE], z[BLOCK_SIZE];
-    uint32_t inside = 0, strong = 0;
-    for (int i = 0; i < BLOCK_SIZE; i++) {
-        const real3 d = {column->x[i] + shift.x, column->y[i] + shift.y, column->z[i] + shift.z};
-        const real3 image = nearest_image(&box, d);
-        const bool is_strong = lennard_jones[i].y != 0;
-        x[i] = image.x;
-        y[i] = image.y;
-        z[i] = image.z;
-        strong |= (uint32_t)is_strong << i;
-        inside |= (uint32_t)may_be_within(&box, d, row->half, is_strong ? radii[1] : radii[0]) << i;
-    }
-    inside &= atoms_of_block(task->atoms, block);
+    placed_block placed;
+    if (task->box.triclinic)
+        place_block(task->box, true, task->radius, row, &task->tree->shapes[block], &placed);
+    else
+        place_block(task->box, false, task->radius, row, &task->tree->shapes[block], &placed);
+    const uint32_t present = atoms_of_block(task->atoms, block);
+    const uint32_t strong = task->strong_atoms[block];
     for (int kind = 0; kind < 2; kind++) {
         candidates *own = &near[kind];
+        const uint32_t inside = present & (kind ? strong : ~strong) &
+                                block_below(placed.gaps, own->widest * own->widest);
         int count = own->count;
-        for (uint32_t rest = inside & (kind ? strong : ~strong); rest; rest &= rest - 1, count++) {
+        for (uint32_t rest = inside; rest; rest &= rest - 1, count++) {
             const int i = __builtin_ctz(rest);
-            own->x[count] = x[i];
-            own->y[count] = y[i];
-            own->z[count] = z[i];
+            own->x[count] = placed.x[i];
+            own->y[count] = placed.y[i];
+            own->z[count] = placed.z[i];
             own->slots[count] = block * BLOCK_SIZE + i;
         }
         own->count = count;
@@ -375,7 +399,7 @@ static int search_blocks(const search *task, int row, const row_scratch *scratch
 {
     candidates near[2];
     start_candidates(task, 0, &near[0]);
-    start_candidates(task, strong_atoms_of(task->atoms, row), &near[1]);
+    start_candidates(task, task->strong_atoms[row], &near[1]);
     int count = 0;
     for (int k = listed.begin; k < listed.end; k++) {
         add_candidates(task, &task->tree->shapes[row], scratch->blocks[k], near);
@@ -442,7 +466,11 @@ void VARIANT(build_list)(void *opaque, const tile_pass *pass, double radius)
     const double margin = 4 * FLT_EPSILON * (radius + box->ax + box->by + box->cz);
     const pair_law *law = pass->law;
     const double spared = isinf(law->cutoff) ? 0 : law->cutoff - law->coulomb_cutoff;
-    const search task = {atoms, &list->tree, round_box(box), (real)(radius + margin),
+    const search task = {atoms,
+                         &list->tree,
+                         list->strong_atoms,
+                         round_box(box),
+                         (real)(radius + margin),
                          (real)fmax(radius + margin - spared, 0)};
     memcpy(atoms->listed_points, atoms->points, (size_t)atoms->num_slots * sizeof(real4));
     VARIANT(bound_blocks)(state, &list->tree, atoms, &task.box);
@@ -450,6 +478,8 @@ void VARIANT(build_list)(void *opaque, const tile_pass *pass, double radius)
     if (atoms->movement->stale || isinf(pass->law->cutoff))
         return;
 
+    for (int block = 0; block < list->tree.num_blocks; block++)
+        list->strong_atoms[block] = strong_atoms_of(atoms, block);
     const tile_slice slice = pass->slice;
     const index_range rows = {row_of_tile(slice.start_tile_index),
                               row_of_tile(slice.start_tile_index + slice.num_tile_indices)};

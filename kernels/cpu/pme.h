@@ -40,6 +40,8 @@ typedef struct placed_charge {
     real fraction[3], charge;
 } placed_charge;
 
+enum { FORWARD_C, FORWARD_B, FORWARD_A, BACKWARD_A, BACKWARD_B, BACKWARD_C, NUM_PLANS };
+
 typedef struct pme_state {
     pme_grid grid;
     const worker_team *team;
@@ -53,9 +55,9 @@ typedef struct pme_state {
     FFTW(complex) * spectrum;
     real *influence;                 /* [b][a][spectrum_line] */
     double *deconvolutions;          /* of the three axes, one after another */
-    FFTW(complex) * sheets;          /* [thread][2][a][spectrum_line] */
+    FFTW(complex) * sheets;          /* scratch, by thread */
     FFTW(complex) * sent, *received; /* parts of the spectrum on their way between ranks */
-    FFTW(plan) forward_plane, backward_plane, forward_sheet, backward_sheet;
+    FFTW(plan) plans[NUM_PLANS];
 
     placed_charge *placed, *binned; /* by slot, and by the first plane that they touch */
     int *bin_counts;                /* [thread][bin_stride] */

@@ -11,28 +11,50 @@ static int64_t round_up(int64_t count, int64_t unit)
     return (count + unit - 1) / unit * unit;
 }
 
-/* FFTW's planner is not thread-safe; a named critical section is one lock for all variants. */
+/* A thread has room for two sheets or for a plane. */
+static int64_t scratch_size(const pme_state *pme)
+{
+    const int64_t sheets = 2 * pme->spectrum_line * pme->grid.size[0];
+    return sheets > pme->spectrum_plane ? sheets : pme->spectrum_plane;
+}
+
+static FFTW(complex) * own_scratch(const pme_state *pme)
+{
+    return pme->sheets + scratch_size(pme) * omp_get_thread_num();
+}
+
+/* Each axis has a plan of its own, because FFTW's estimates are up to three times slower in place.
+ * Its planner is not thread-safe; a named critical section is one lock for all variants. */
 static bool make_plans(pme_state *pme)
 {
     const int *size = pme->grid.size;
     const int line = (int)pme->line, spectrum_line = (int)pme->spectrum_line;
-    const FFTW(iodim) forward[2] = {{size[1], line, spectrum_line}, {size[2], 1, 1}};
-    const FFTW(iodim) backward[2] = {{size[1], spectrum_line, line}, {size[2], 1, 1}};
     const FFTW(iodim) along_a = {size[0], spectrum_line, spectrum_line};
+    const FFTW(iodim) along_b = {size[1], spectrum_line, spectrum_line}, along_c = {size[2], 1, 1};
     const FFTW(iodim) across = {spectrum_line, 1, 1};
-    FFTW(complex) *sheet = pme->sheets, *transformed = sheet + size[0] * pme->spectrum_line;
+    const FFTW(iodim) lines_in = {size[1], line, spectrum_line},
+                      lines_out = {size[1], spectrum_line, line};
+    FFTW(complex) *own = pme->sheets, *transformed = own + size[0] * pme->spectrum_line;
+    FFTW(plan) *plans = pme->plans;
 #pragma omp critical(leyden_fftw_planner)
     {
-        pme->forward_plane = FFTW(plan_guru_dft_r2c)(2, forward, 0, NULL, pme->charges,
-                                                     pme->spectrum, FFTW_ESTIMATE);
-        pme->backward_plane = FFTW(plan_guru_dft_c2r)(2, backward, 0, NULL, pme->spectrum,
-                                                      pme->potentials, FFTW_ESTIMATE);
-        pme->forward_sheet = FFTW(plan_guru_dft)(1, &along_a, 1, &across, sheet, transformed,
-                                                 FFTW_FORWARD, FFTW_ESTIMATE);
-        pme->backward_sheet = FFTW(plan_guru_dft)(1, &along_a, 1, &across, transformed, sheet,
-                                                  FFTW_BACKWARD, FFTW_ESTIMATE);
+        plans[FORWARD_C] =
+            FFTW(plan_guru_dft_r2c)(1, &along_c, 1, &lines_in, pme->charges, own, FFTW_ESTIMATE);
+        plans[FORWARD_B] = FFTW(plan_guru_dft)(1, &along_b, 1, &across, own, pme->spectrum,
+                                               FFTW_FORWARD, FFTW_ESTIMATE);
+        plans[FORWARD_A] = FFTW(plan_guru_dft)(1, &along_a, 1, &across, own, transformed,
+                                               FFTW_FORWARD, FFTW_ESTIMATE);
+        plans[BACKWARD_A] = FFTW(plan_guru_dft)(1, &along_a, 1, &across, transformed, own,
+                                                FFTW_BACKWARD, FFTW_ESTIMATE);
+        plans[BACKWARD_B] = FFTW(plan_guru_dft)(1, &along_b, 1, &across, pme->spectrum, own,
+                                                FFTW_BACKWARD, FFTW_ESTIMATE);
+        plans[BACKWARD_C] = FFTW(plan_guru_dft_c2r)(1, &along_c, 1, &lines_out, own,
+                                                    pme->potentials, FFTW_ESTIMATE);
     }
-    return pme->forward_plane && pme->backward_plane && pme->forward_sheet && pme->backward_sheet;
+    for (int i = 0; i < NUM_PLANS; i++)
+        if (!plans[i])
+            return false;
+    return true;
 }
 
 void VARIANT(release_pme)(cpu_state *state)
@@ -40,12 +62,10 @@ void VARIANT(release_pme)(cpu_state *state)
     pme_state *pme = state->pme;
     if (!pme)
         return;
-    const FFTW(plan) plans[] = {pme->backward_sheet, pme->forward_sheet, pme->backward_plane,
-                                pme->forward_plane};
 #pragma omp critical(leyden_fftw_planner)
-    for (int i = 0; i < 4; i++)
-        if (plans[i])
-            FFTW(destroy_plan)(plans[i]);
+    for (int i = 0; i < NUM_PLANS; i++)
+        if (pme->plans[i])
+            FFTW(destroy_plan)(pme->plans[i]);
     cpu_free(pme->bin_starts);
     cpu_free(pme->bin_counts);
     cpu_free(pme->binned);
@@ -83,7 +103,7 @@ static bool allocate_grids(cpu_state *state, pme_state *pme, int num_slots)
     pme->spectrum = require_array(state, size[0] * pme->spectrum_plane, sizeof(real2));
     pme->influence = require_array(state, size[1] * sheet, sizeof(real));
     pme->deconvolutions = require_array(state, size[0] + size[1] + size[2], sizeof(double));
-    pme->sheets = require_array(state, 2 * threads * sheet, sizeof(real2));
+    pme->sheets = require_array(state, threads * scratch_size(pme), sizeof(real2));
     /* Enough for any number of ranks, with their further planes; pages are taken as they are used.
      */
     const int64_t lines = (size[0] + 2 * (int64_t)MAX_SPLINE_ORDER) * (size[1] + MAX_SPLINE_ORDER);
@@ -198,7 +218,7 @@ static void filter_sheet(const pme_state *pme, int j, bool unit_source,
     const int64_t width = pme->spectrum_line, count = planes * width;
     const real *influence = pme->influence + j * count;
     FFTW(complex) *lines = pme->spectrum + j * width;
-    FFTW(complex) *sheet = pme->sheets + 2 * count * omp_get_thread_num();
+    FFTW(complex) *sheet = own_scratch(pme);
     FFTW(complex) *transformed = sheet + count;
     if (unit_source) {
         for (int64_t k = 0; k < count; k++) {
@@ -209,7 +229,7 @@ static void filter_sheet(const pme_state *pme, int j, bool unit_source,
         for (int i = 0; i < planes; i++)
             memcpy(sheet + i * width, lines + i * pme->spectrum_plane,
                    (size_t)width * sizeof *sheet);
-        FFTW(execute_dft)(pme->forward_sheet, sheet, transformed);
+        FFTW(execute_dft)(pme->plans[FORWARD_A], sheet, transformed);
         if (virial_of)
             add_sheet_virial(pme, virial_of, j, transformed, influence);
 #pragma omp simd
@@ -218,7 +238,7 @@ static void filter_sheet(const pme_state *pme, int j, bool unit_source,
             transformed[k][1] *= influence[k];
         }
     }
-    FFTW(execute_dft)(pme->backward_sheet, transformed, sheet);
+    FFTW(execute_dft)(pme->plans[BACKWARD_A], transformed, sheet);
     for (int i = 0; i < planes; i++)
         memcpy(lines + i * pme->spectrum_plane, sheet + i * width, (size_t)width * sizeof *sheet);
 }
@@ -226,13 +246,17 @@ static void filter_sheet(const pme_state *pme, int j, bool unit_source,
 static void start_plane(const pme_state *pme, int i)
 {
     real *plane = pme->charges + i * pme->plane;
-    FFTW(execute_dft_r2c)(pme->forward_plane, plane, pme->spectrum + i * pme->spectrum_plane);
+    FFTW(execute_dft_r2c)(pme->plans[FORWARD_C], plane, own_scratch(pme));
+    FFTW(execute_dft)
+    (pme->plans[FORWARD_B], own_scratch(pme), pme->spectrum + i * pme->spectrum_plane);
 }
 
 static void finish_plane(const pme_state *pme, int i)
 {
     real *plane = pme->potentials + i * pme->plane;
-    FFTW(execute_dft_c2r)(pme->backward_plane, pme->spectrum + i * pme->spectrum_plane, plane);
+    FFTW(execute_dft)
+    (pme->plans[BACKWARD_B], pme->spectrum + i * pme->spectrum_plane, own_scratch(pme));
+    FFTW(execute_dft_c2r)(pme->plans[BACKWARD_C], own_scratch(pme), plane);
     for (int j = 0; j < pme->grid.size[1]; j++) {
         real *line = plane + j * pme->line;
         for (int k = 0; k < pme->grid.order - 1; k++)

@@ -75,7 +75,7 @@ static void drop_uncharged(meeting_list *list)
         for (int j = 0; j < LANES; j++)
             is_charged |= list->lanes[index].charge[j] != 0;
         if (!is_charged)
-            list->near[index] = 0;
+            list->near[index] = list->overlapping[index] = 0;
     }
 }
 
@@ -89,12 +89,12 @@ static void add_row(potential_work *work, int row, packet_span span)
         if (!work->is_mutual)
             drop_uncharged(list);
         memset(work->on_lanes, 0, sizeof work->on_lanes);
-        if (list->row.one_shift)
+        if (list->row.one_shift_for_coulomb)
             add_stretch(work, true);
         else
             add_stretch(work, false);
         for (int index = 0; index < list->stretch.count; index++) {
-            if (list->row.widest > 0)
+            if (list->row.widest > 0 && list->overlapping[index])
                 add_gaussians(work, index);
             if (work->is_mutual)
                 store_lanes(work, index);

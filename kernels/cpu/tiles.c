@@ -295,7 +295,6 @@ static void add_packets(tile_work *work, const cpu_worker *worker, int row, pack
                         const tile_pass *pass)
 {
     meeting_list *list = &work->list;
-    const bool has_gaussians = set_of_slot(list->atoms, row * BLOCK_SIZE) == ELECTRODE_ATOMS;
     VARIANT(choose_row)(list, row);
     memset(work->on_row, 0, sizeof work->on_row);
     memset(&work->energies, 0, sizeof work->energies);
@@ -307,8 +306,9 @@ static void add_packets(tile_work *work, const cpu_worker *worker, int row, pack
         add_point_pairs(work, pass->with_energy);
         if (pass->law->expressions)
             VARIANT(add_expressions)(work, pass, row);
-        for (int index = 0; has_gaussians && index < list->stretch.count; index++)
-            add_gaussians(work, index, pass->with_virial);
+        for (int index = 0; list->row.widest > 0 && index < list->stretch.count; index++)
+            if (list->overlapping[index])
+                add_gaussians(work, index, pass->with_virial);
         for (int index = 0; index < list->stretch.count; index++)
             if (list->met[index])
                 store_lanes(worker, list->atoms, list->stretch.first[index].slots,

@@ -77,40 +77,47 @@ FORMULA exception_kind kind_of_pair(const exception_arrays *exceptions, exceptio
     return pair.kind < 0 ? exclusion : exceptions->kinds[pair.kind];
 }
 
+/* Adds the parts that the exception replaces. `product` is that of the atoms' charges. */
+FORMULA void add_replacements(const exception_kind *kind, double product, real r2,
+                              exception_result *result)
+{
+    const real inverse_r = inverse_sqrt(r2);
+    const double numerator = kind->charge_product + kind->coulomb_weight * product;
+    if (kind->replaces_coulomb && numerator != 0) {
+        const real energy = (real)(COULOMB_CONSTANT * numerator) * inverse_r;
+        result->replaced_force += energy * inverse_r * inverse_r;
+        result->coulomb += energy;
+    }
+    if (kind->replaces_lennard_jones && kind->four_epsilon != 0) {
+        const pair_term term =
+            lennard_jones_term((real)kind->sigma, (real)kind->four_epsilon, inverse_r * inverse_r);
+        result->replaced_force += term.force;
+        result->lennard_jones += term.energy;
+    }
+}
+
 FORMULA exception_result exception_terms(const atom_arrays *atoms, const double_box *box,
                                          const real_law *law, const exception_arrays *exceptions,
                                          exception_pair pair)
 {
-    const exception_kind kind = kind_of_pair(exceptions, pair);
     const double product = atoms->charges[pair.first] * atoms->charges[pair.second];
     const real charges = (real)(COULOMB_CONSTANT * product);
     const real3 d = exception_separation(atoms, box, pair, exceptions->periodic);
-    const real r2 = squared_norm(d), inverse_r = inverse_sqrt(r2);
+    const real r2 = squared_norm(d);
+    const exception_kind *kind = pair.kind < 0 ? NULL : &exceptions->kinds[pair.kind];
     exception_result result = {{0, 0, 0}, 0, 0, 0, 0, false};
-    real force = 0;
-    if (kind.replaces_coulomb && law->splitting > 0) {
+    if ((!kind || kind->replaces_coulomb) && law->splitting > 0) {
         const pair_term term = reciprocal_exclusion_term(law, r2);
-        force += charges * term.force;
-        result.coulomb += charges * term.energy;
+        result.replaced_force = charges * term.force;
+        result.coulomb = charges * term.energy;
     }
-    const double numerator = kind.charge_product + kind.coulomb_weight * product;
-    if (kind.replaces_coulomb && numerator != 0) {
-        const real energy = (real)(COULOMB_CONSTANT * numerator) * inverse_r;
-        force += energy * inverse_r * inverse_r;
-        result.coulomb += energy;
-    }
-    if (kind.replaces_lennard_jones && kind.four_epsilon != 0) {
-        const pair_term term =
-            lennard_jones_term((real)kind.sigma, (real)kind.four_epsilon, inverse_r * inverse_r);
-        force += term.force;
-        result.lennard_jones += term.energy;
-    }
-    add_pair_force(&result.force, force, d);
-    result.replaced_force = force;
-    result.is_distant = !exceptions->periodic && force != 0 &&
+    if (kind)
+        add_replacements(kind, product, r2, &result);
+    add_pair_force(&result.force, result.replaced_force, d);
+    result.is_distant = !exceptions->periodic && result.replaced_force != 0 &&
                         (!(r2 < law->squared_cutoff) || box_is_narrow(box, law->cutoff));
-    if (!kind.replaces_coulomb || !kind.replaces_lennard_jones)
-        add_ordinary_parts(atoms, box, law, pair, &kind, charges, &result);
+    if (kind && (!kind->replaces_coulomb || !kind->replaces_lennard_jones))
+        add_ordinary_parts(atoms, box, law, pair, kind, charges, &result);
     return result;
 }
 
