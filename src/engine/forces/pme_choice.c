@@ -16,7 +16,7 @@ typedef struct pme_costs {
 } pme_costs;
 
 /* Fitted to the times by stage in docs/performance.md. */
-static const pme_costs CPU_COSTS = {2.4, 0.17, {[4] = 95, 125, 165}, 11};
+static const pme_costs CPU_COSTS = {1.6, 0.17, {[4] = 77, 88, 107}, 9.5};
 static const pme_costs GPU_COSTS = {0.0034, 0.33, {[4] = 0.15, 0.26, 0.43}, 0.04};
 
 /* Of OpenMM's squared error. The rest is a margin for lattices, which are not random. */
