@@ -14,7 +14,9 @@ static bool is_special(const test_system *system, int i, int j)
     return false;
 }
 
-static int64_t count_by_double_loop(const test_system *system, bool with_electrode_pairs)
+/* `range` is that of PME's pairs, or 0. */
+static int64_t count_by_double_loop(const test_system *system, double range,
+                                    bool with_electrode_pairs)
 {
     const double cutoff = system->method == LEYDEN_METHOD_NO_CUTOFF ? INFINITY : system->cutoff;
     int64_t count = 0;
@@ -22,9 +24,12 @@ static int64_t count_by_double_loop(const test_system *system, bool with_electro
         for (int j = 0; j < i; j++) {
             const bool in_electrodes =
                 system->electrode_of[i] != NO_ELECTRODE && system->electrode_of[j] != NO_ELECTRODE;
+            const bool reaches_cutoff =
+                range == 0 || (system->epsilons[i] > 0 && system->epsilons[j] > 0);
             double vector[3];
             count += (with_electrode_pairs || !in_electrodes) &&
-                     nearest_image(system, i, j, vector) < cutoff && !is_special(system, i, j);
+                     nearest_image(system, i, j, vector) < (reaches_cutoff ? cutoff : range) &&
+                     !is_special(system, i, j);
         }
     }
     return count;
@@ -34,10 +39,12 @@ static int64_t count_by_double_loop(const test_system *system, bool with_electro
 static double check_pairs(leyden_context *context, const test_system *system, int request)
 {
     int64_t computed = -1, within_cutoff = -1;
+    double range = 0;
     assert_success(leyden_evaluate(context, system->box, system->positions, request));
+    assert_success(leyden_get_setting(context, LEYDEN_SETTING_COULOMB_RANGE, &range));
     assert_success(leyden_count_pairs(context, &computed, &within_cutoff));
     ck_assert_int_eq(within_cutoff,
-                     count_by_double_loop(system, !(request & LEYDEN_NO_ELECTRODE_FORCES)));
+                     count_by_double_loop(system, range, !(request & LEYDEN_NO_ELECTRODE_FORCES)));
     ck_assert_int_ge(computed, within_cutoff);
     return (double)within_cutoff / (double)computed;
 }
@@ -69,6 +76,29 @@ START_TEST(the_pairs_within_the_cutoff_are_those_of_a_double_loop)
         check_pairs(context, system, LEYDEN_FORCES);
         flow(system, 0.004);
     }
+    leyden_context_destroy(context);
+    system_destroy(system);
+}
+END_TEST
+
+/* The atoms flow far enough to use up the padding, so a pair that the list lacks would show. */
+START_TEST(pairs_without_lennard_jones_end_at_coulombs_range)
+{
+    test_system *system = build_fluid((fluid_recipe){
+        1200, LEYDEN_METHOD_PME, false, 0.95, {3, 0, 0, 0.4, 3, 0, -0.3, 0.5, 3.3}, 0});
+    system->pme_splitting = 0;
+    system->tolerance = 2e-3;
+    for (int i = 0; i < system->num_atoms; i += 2)
+        system->epsilons[i] = 0;
+    leyden_context *context = host_context(system, host_options(_i));
+    for (int frame = 0; frame < 4; frame++) {
+        check_pairs(context, system, LEYDEN_FORCES);
+        flow(system, 0.015);
+        clear_cutoffs(system);
+    }
+    double range = 0;
+    assert_success(leyden_get_setting(context, LEYDEN_SETTING_COULOMB_RANGE, &range));
+    ck_assert_double_lt(range, 0.85 * system->cutoff);
     leyden_context_destroy(context);
     system_destroy(system);
 }
@@ -154,6 +184,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("workload");
     TCase *work = tcase_create("work");
+    tcase_add_loop_test(work, pairs_without_lennard_jones_end_at_coulombs_range, 0, NUM_PRECISIONS);
     tcase_add_loop_test(work, the_pairs_within_the_cutoff_are_those_of_a_double_loop, 0,
                         3 * NUM_PRECISIONS);
     tcase_add_loop_test(work, without_a_cutoff_few_computed_pairs_are_wasted, 0, NUM_PRECISIONS);
