@@ -159,7 +159,8 @@ leyden_status leyden_model_set_dielectric(leyden_model *model, double dielectric
  *  @param tolerance  as OpenMM's Ewald error tolerance, from 1e-12 to 0.1; default 5e-4 */
 leyden_status leyden_model_set_tolerance(leyden_model *model, double tolerance);
 
-/** Fixes PME's splitting and grid, with splines of order 5, in place of a tolerance.
+/** Fixes PME's Gaussian splitting and grid, with splines of order 5, in place of a tolerance, which
+ * is faster.
  *  @param splitting  1/nm
  *  @param grid       points along a, b and c; rounded up to sizes that transform quickly */
 leyden_status leyden_model_set_pme_parameters(leyden_model *model, double splitting,
