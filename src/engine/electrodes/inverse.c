@@ -212,8 +212,7 @@ static leyden_status prepare_product(electrode_matrix *matrix, memory_pool *scra
     TRY(queue_settle(queue, is_root ? choose_layout(matrix, &layout, scratch) : LEYDEN_SUCCESS));
     if (is_shared)
         TRY(broadcast_layout(queue, &layout, scratch));
-    TRY(queue_settle(queue,
-                     is_root || is_shared ? install(matrix, &layout, scratch) : LEYDEN_SUCCESS));
+    TRY(queue_settle(queue, layout.rows ? install(matrix, &layout, scratch) : LEYDEN_SUCCESS));
     return is_shared ? deal_tiles(matrix) : LEYDEN_SUCCESS;
 }
 
