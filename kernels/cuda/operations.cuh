@@ -65,6 +65,7 @@ DECLARE_OPERATION(backend_table, restrict_nodes);
 DECLARE_OPERATION(backend_table, add_back);
 
 bool open_streams(state &s);
+void choose_launches(state &s, int num_atoms);
 void close_streams(state &s);
 
 // Queues a kernel of s.law with a warp a block.

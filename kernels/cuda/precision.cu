@@ -7,6 +7,7 @@ namespace PRECISION_NAMESPACE
 static void prepare(void *opaque, const atom_arrays *atoms, const worker_team *team)
 {
     state_of(opaque).team = team;
+    choose_launches(state_of(opaque), atoms->num_atoms);
     prepare_key_sort(state_of(opaque), atoms->num_atoms);
     prepare_list(state_of(opaque), *atoms);
 }

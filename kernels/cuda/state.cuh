@@ -78,6 +78,7 @@ struct state {
     bool is_lost;
     uint64_t profiler_range; // 0 for none
 
+    bool packs_kernels;   // see launch_as()
     bool chains_launches; // see launch_chained()
     unsigned *finished_blocks;
     sort_state sort;
@@ -114,11 +115,25 @@ inline unsigned blocks_for(int64_t items, int per_block = THREADS)
     return static_cast<unsigned>((items + per_block - 1) / per_block);
 }
 
+// Kernels share a multiprocessor only if they divide its memory alike between cache and shared
+// memory. In a small system that matters more than the cache, so all then divide it as tiles do.
 template <typename... Parameters, typename... Arguments>
-void launch_as(state &s, void (*kernel)(Parameters...), cudaLaunchConfig_t config,
+void launch_as(state &s, void (*kernel)(Parameters...), cudaLaunchConfig_t config, bool is_chained,
                Arguments &&...arguments)
 {
+    cudaLaunchAttribute attributes[2] = {};
     config.stream = s.stream;
+    config.attrs = attributes;
+    if (is_chained && s.chains_launches) {
+        attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
+    }
+#if CUDART_VERSION >= 12080
+    if (s.packs_kernels) {
+        attributes[config.numAttrs].id = cudaLaunchAttributePreferredSharedMemoryCarveout;
+        attributes[config.numAttrs++].val.sharedMemCarveout = cudaSharedmemCarveoutMaxShared;
+    }
+#endif
     if (config.gridDim.x > 0 && s.status == BACKEND_OK)
         check(s, cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
@@ -127,7 +142,7 @@ void launch_as(state &s, void (*kernel)(Parameters...), cudaLaunchConfig_t confi
 template <typename Kernel, typename... Arguments>
 void launch(state &s, Kernel kernel, dim3 grid, dim3 block, Arguments &&...arguments)
 {
-    launch_as(s, kernel, {grid, block, 0, nullptr, nullptr, 0}, arguments...);
+    launch_as(s, kernel, {grid, block, 0, nullptr, nullptr, 0}, false, arguments...);
 }
 
 // The same for a kernel that may start while the one before it in the stream still runs, which
@@ -137,11 +152,7 @@ template <typename Kernel, typename... Arguments>
 void launch_chained(state &s, Kernel kernel, dim3 grid, dim3 block, size_t shared_bytes,
                     Arguments &&...arguments)
 {
-    cudaLaunchAttribute early = {};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    launch_as(s, kernel, {grid, block, shared_bytes, nullptr, &early, s.chains_launches ? 1U : 0U},
-              arguments...);
+    launch_as(s, kernel, {grid, block, shared_bytes, nullptr, nullptr, 0}, true, arguments...);
 }
 
 // launch() with one thread an item.

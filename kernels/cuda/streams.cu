@@ -11,15 +11,21 @@ __global__ static void do_nothing()
 {
 }
 
+static bool has_cuda(state &s, int version)
+{
+    int driver = 0;
+    return check(s, cudaDriverGetVersion(&driver), "asking for the driver's version") &&
+           driver >= version && CUDART_VERSION >= version;
+}
+
 // await_predecessor() waits only in code that was compiled for architecture 90 or later, and
-// graphs take chained launches from CUDA 12.3 on.
-static bool can_chain_launches(state &s)
+// graphs take chained launches from CUDA 12.3 on. Packing saves a twentieth up to 60,000 atoms.
+void choose_launches(state &s, int num_atoms)
 {
     cudaFuncAttributes compiled = {};
-    int driver = 0;
-    return check(s, cudaFuncGetAttributes(&compiled, do_nothing), "creating streams") &&
-           check(s, cudaDriverGetVersion(&driver), "creating streams") &&
-           compiled.ptxVersion >= 90 && driver >= 12030 && CUDART_VERSION >= 12030;
+    check(s, cudaFuncGetAttributes(&compiled, do_nothing), "asking for the kernels' architecture");
+    s.chains_launches = compiled.ptxVersion >= 90 && has_cuda(s, 12030);
+    s.packs_kernels = num_atoms <= 150000 && has_cuda(s, 12080);
 }
 
 // Tiles are one long kernel that fills the GPU; the other streams are chains of short ones, which
@@ -42,7 +48,6 @@ bool open_streams(state &s)
               "creating streams");
     activate(&s);
     s.stream = s.streams[MAIN_STREAM];
-    s.chains_launches = can_chain_launches(s);
     return s.status == BACKEND_OK;
 }
 

@@ -1,11 +1,21 @@
 /* The last three stages of an evaluation, and the streams that let their work overlap. */
 #include "engine/stages.h"
 
-static void start_tiles(worker_context *context, const tile_pass *pass)
+static void refresh_list(worker_context *context, const tile_pass *pass)
 {
     if (context->current.plan.rebuilds.list)
         tiles_build_list(&context->forces.tiles, pass);
-    tiles_start_electrolyte(&context->forces.tiles, pass);
+}
+
+static void add_pair_potentials(worker_context *context, const tile_pass *pass, bool with_guess)
+{
+    use_stream(&context->queue, MAIN_STREAM);
+    if (context->current.plan.has_electrodes)
+        forces_add_pair_potentials(&context->forces, pass, ELECTROLYTE_AT_ELECTRODES);
+    if (with_guess) {
+        forces_add_pair_potentials(&context->forces, pass, AMONG_ELECTRODES);
+        sum_moments(&context->forces.exceptions, ELECTRODE_ATOMS);
+    }
 }
 
 /* Without electrodes, this is the only pass of PME. */
@@ -22,8 +32,8 @@ static void start_grid(worker_context *context, const tile_pass *pass, bool with
         reciprocal_find_forces(space, pass);
 }
 
-/* A GPU gets the grid's chain of short kernels first. A CPU needs its tiles first, to have work
- * while it waits for other ranks. */
+/* A GPU gets what the solve waits for first, before tiles fill it. A CPU needs its tiles first, to
+ * have work while it waits for other ranks. */
 void find_electrode_potentials(worker_context *context)
 {
     work_queue *queue = &context->queue;
@@ -36,20 +46,18 @@ void find_electrode_potentials(worker_context *context)
     fork_streams(queue);
     if (queue->traits.is_asynchronous) {
         start_grid(context, &pass, with_guess);
-        start_tiles(context, &pass);
+        refresh_list(context, &pass);
+        add_pair_potentials(context, &pass, with_guess);
+        tiles_start_electrolyte(&context->forces.tiles, &pass);
     } else {
-        start_tiles(context, &pass);
+        refresh_list(context, &pass);
+        tiles_start_electrolyte(&context->forces.tiles, &pass);
         start_grid(context, &pass, with_guess);
+        add_pair_potentials(context, &pass, with_guess);
     }
-    if (!plan->has_electrodes)
-        return;
     use_stream(queue, MAIN_STREAM);
-    forces_add_pair_potentials(&context->forces, &pass, ELECTROLYTE_AT_ELECTRODES);
-    if (with_guess) {
-        forces_add_pair_potentials(&context->forces, &pass, AMONG_ELECTRODES);
-        sum_moments(&context->forces.exceptions, ELECTRODE_ATOMS);
-    }
-    order_streams(queue, RECIPROCAL_STREAM, MAIN_STREAM);
+    if (plan->has_electrodes)
+        order_streams(queue, RECIPROCAL_STREAM, MAIN_STREAM);
 }
 
 leyden_status solve_electrodes(worker_context *context)

@@ -13,11 +13,12 @@ typedef struct pme_costs {
     double excess; /* nm; tiles compute as many pairs as a sphere holds that is this much wider */
     double atom[MAX_SPLINE_ORDER + 1]; /* by order, to spread an atom and gather its force */
     double point;                      /* for a grid point in one convolution */
+    double free_points;                /* a smaller grid is no faster, since latency bounds it */
 } pme_costs;
 
 /* Fitted to the times by stage in docs/performance.md. */
-static const pme_costs CPU_COSTS = {1.6, 0.17, {[4] = 77, 88, 107}, 9.5};
-static const pme_costs GPU_COSTS = {0.0034, 0.33, {[4] = 0.15, 0.26, 0.43}, 0.04};
+static const pme_costs CPU_COSTS = {1.6, 0.17, {[4] = 77, 88, 107}, 9.5, 0};
+static const pme_costs GPU_COSTS = {0.0034, 0.33, {[4] = 0.15, 0.26, 0.43}, 0.04, 60000};
 
 /* Of OpenMM's squared error. The rest is a margin for lattices, which are not random. */
 #define ERROR_SHARE 0.7
@@ -81,9 +82,10 @@ static double cost_of(const atom_system *atoms, const pme_cell *cell, const pme_
     const double count = atoms->model->num_atoms, strong = atoms->num_strong_atoms / count;
     const double half_sphere = 2 * PI / 3 * pow(choice->splitting.range + costs->excess, 3);
     const double pairs = (1 - strong * strong) * half_sphere * count / cell->volume;
-    double points = atoms->model->num_electrodes > 0 ? 2 : 1;
+    double points = 1;
     for (int axis = 0; axis < 3; axis++)
         points *= grid_size(points_needed(choice, cell, axis));
+    points = fmax(points, costs->free_points) * (atoms->model->num_electrodes > 0 ? 2 : 1);
     return costs->pair * pairs + costs->atom[choice->order] + costs->point * points / count;
 }
 
