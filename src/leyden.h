@@ -601,9 +601,9 @@ leyden_status leyden_options_set_reciprocal_rank(leyden_options *options, int ra
 enum {
     LEYDEN_SHARE_NOTHING = 0,
     LEYDEN_SHARE_SOLVE = 1, /**< the solver rank deals out the inverse; in mixed precision only */
-    LEYDEN_SHARE_GRID = 2,  /**< PME's spreading and gathering, and on the CPU its transforms too */
-    LEYDEN_SHARE_AUTO = 4   /**< the grid where that usually pays, unless a reciprocal rank is
-                                 chosen; the default */
+    LEYDEN_SHARE_GRID = 2,  /**< PME's spreading, transforms and gathering */
+    LEYDEN_SHARE_AUTO = 4   /**< each where its size makes that pay, but not the grid if a
+                                 reciprocal rank is chosen; the default */
 };
 
 leyden_status leyden_options_set_sharing(leyden_options *options, int sharing);
@@ -1070,9 +1070,11 @@ typedef enum leyden_statistic {
     LEYDEN_STATISTIC_PME_ORDER = 10,
     LEYDEN_STATISTIC_REPEATS = 11,    /**< evaluations done again, as a list was full or too old */
     LEYDEN_STATISTIC_ITERATIONS = 12, /**< of conjugate gradients, in all evaluations */
-    LEYDEN_STATISTIC_COMPILATIONS = 13, /**< of kernels for expressions, on this rank */
-    LEYDEN_STATISTIC_REBALANCINGS = 14, /**< how often the slices have moved */
-    LEYDEN_STATISTIC_SHARING = 15       /**< LEYDEN_SHARE_SOLVE and LEYDEN_SHARE_GRID, as in use */
+    LEYDEN_STATISTIC_COMPILATIONS = 13,  /**< of kernels for expressions, on this rank */
+    LEYDEN_STATISTIC_REBALANCINGS = 14,  /**< how often the slices have moved */
+    LEYDEN_STATISTIC_SHARING = 15,       /**< LEYDEN_SHARE_SOLVE and LEYDEN_SHARE_GRID, as in use */
+    LEYDEN_STATISTIC_ATOMS_LOADED = 16,  /**< on this rank, summed over the evaluations */
+    LEYDEN_STATISTIC_BYTES_RECEIVED = 17 /**< by this rank from the other workers, so far */
 } leyden_statistic;
 
 leyden_status leyden_get_statistic(const leyden_context *context, leyden_statistic statistic,
@@ -1130,9 +1132,10 @@ leyden_status leyden_count_pairs(leyden_context *context, int64_t *computed,
  *
  *  Evaluate once before. Then play ranks 0, 1 and so on, each on the same frames. Coming back to
  *  rank 0 balances the slices, as a real run would. A rank's first evaluation is not counted.
+ *  Conjugate gradients repeat the iteration counts of the latest real evaluations, so first play
+ *  the only rank of one on those frames.
  *
- *  @param num_ranks  0 ends the rehearsal
- *  @return LEYDEN_ERROR_UNSUPPORTED with conjugate gradients, whose work depends on the results */
+ *  @param num_ranks  0 ends the rehearsal */
 leyden_status leyden_rehearse(leyden_context *context, int num_ranks, int rank);
 
 /** Projects the time of one evaluation, once each rank has been rehearsed: their stages in the

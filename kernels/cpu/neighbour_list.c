@@ -472,7 +472,6 @@ void VARIANT(build_list)(void *opaque, const tile_pass *pass, double radius)
                          round_box(box),
                          (real)(radius + margin),
                          (real)fmax(radius + margin - spared, 0)};
-    memcpy(atoms->listed_points, atoms->points, (size_t)atoms->num_slots * sizeof(real4));
     VARIANT(bound_blocks)(state, &list->tree, atoms, &task.box);
     clear_rows(list);
     if (atoms->movement->stale || isinf(pass->law->cutoff))

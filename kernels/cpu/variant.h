@@ -21,6 +21,7 @@ enum { LANES = LEYDEN_INSTRUCTION_SET == 2 && !LEYDEN_DOUBLE_PAIRS ? 16 : 8 };
 #define VARIANT_OPERATIONS(OPERATION)                                                              \
     OPERATION(atoms, load)                                                                         \
     OPERATION(atoms, sort)                                                                         \
+    OPERATION(exchange, plan_halo)                                                                 \
     OPERATION(forces, reserve_list)                                                                \
     OPERATION(forces, build_list)                                                                  \
     OPERATION(forces, list_growths)                                                                \
@@ -37,7 +38,10 @@ enum { LANES = LEYDEN_INSTRUCTION_SET == 2 && !LEYDEN_DOUBLE_PAIRS ? 16 : 8 };
     OPERATION(forces, plan_pme)                                                                    \
     OPERATION(forces, set_pme_box)                                                                 \
     OPERATION(forces, spread_charges)                                                              \
-    OPERATION(forces, convolve)                                                                    \
+    OPERATION(forces, start_planes)                                                                \
+    OPERATION(forces, filter_sheets)                                                               \
+    OPERATION(forces, finish_planes)                                                               \
+    OPERATION(forces, copy_spectrum)                                                               \
     OPERATION(forces, gather_potentials)                                                           \
     OPERATION(forces, gather_forces)                                                               \
     OPERATION(electrodes, build_matrix)                                                            \

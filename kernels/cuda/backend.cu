@@ -192,6 +192,11 @@ static backend_status wait(void *opaque, char message[DESCRIPTION_SIZE])
     return status;
 }
 
+static bool has_failed(void *opaque)
+{
+    return state_of(opaque).status != BACKEND_OK;
+}
+
 static int instruction_set()
 {
     return 0;
@@ -205,10 +210,7 @@ static void close(void *opaque)
         cusolverDnDestroy(s.solver);
     if (s.blas)
         cublasDestroy(s.blas);
-    if (s.pme.has_backward)
-        cufftDestroy(s.pme.backward);
-    if (s.pme.has_forward)
-        cufftDestroy(s.pme.forward);
+    destroy_batch_plans(s.pme);
     void *const arrays[] = {s.pme.fft_tables,
                             s.pme.deconvolutions,
                             s.pme.influence,
@@ -293,8 +295,8 @@ static backend_table make_table()
     SET(precision), SET(dependency), SET(has_code_for), SET(activate), SET(deactivate), SET(wait);
     SET(allocate), SET(release), SET(free_memory), SET(copy), SET(clear), SET(pin), SET(unpin);
     SET(is_mapped), SET(follow_stream), SET(use_stream), SET(order_streams), SET(stream_handle);
-    SET(replay), SET(finish_recording), SET(forget_recordings);
-    SET(guard_waits), SET(finish_stream), SET(name_work);
+    SET(replay), SET(finish_recording), SET(forget_recordings), SET(idle);
+    SET(guard_waits), SET(finish_stream), SET(name_work), SET(has_failed);
     SET(current_device), SET(lead_stream), SET(peek), SET(finish_peek);
     SET(mark_stage), SET(collect_stages);
     SET(sum_rows), SET(restrict_nodes), SET(add_back);

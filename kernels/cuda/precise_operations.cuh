@@ -10,6 +10,7 @@ namespace PRECISION_NAMESPACE
 
 DECLARE_OPERATION(atom_operations, load);
 DECLARE_OPERATION(atom_operations, sort);
+DECLARE_OPERATION(exchange_operations, plan_halo);
 DECLARE_OPERATION(force_operations, reserve_list);
 DECLARE_OPERATION(force_operations, build_list);
 DECLARE_OPERATION(force_operations, tile_potentials);
@@ -25,7 +26,10 @@ DECLARE_OPERATION(force_operations, weigh_influence);
 DECLARE_OPERATION(force_operations, plan_pme);
 DECLARE_OPERATION(force_operations, set_pme_box);
 DECLARE_OPERATION(force_operations, spread_charges);
-DECLARE_OPERATION(force_operations, convolve);
+DECLARE_OPERATION(force_operations, start_planes);
+DECLARE_OPERATION(force_operations, filter_sheets);
+DECLARE_OPERATION(force_operations, finish_planes);
+DECLARE_OPERATION(force_operations, copy_spectrum);
 DECLARE_OPERATION(force_operations, gather_potentials);
 DECLARE_OPERATION(force_operations, gather_forces);
 DECLARE_OPERATION(electrode_operations, build_matrix);

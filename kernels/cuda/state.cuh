@@ -37,6 +37,13 @@ struct spread_cells {
     double unit;
 };
 
+// Whether the kernels of pme_stages.cu serve the grid's planes, and its sheets. Else cuFFT does.
+struct served_stages {
+    bool has_planes, has_sheets;
+};
+
+enum batch_plan { PLANES_FORWARD, PLANES_BACKWARD, ALONG_A, NUM_BATCH_PLANS };
+
 struct pme_state {
     pme_grid grid;
     double_box box;
@@ -45,12 +52,21 @@ struct pme_state {
     spread_cells spread;
     void *charges, *potentials, *spectrum, *influence;
     double *deconvolutions; // along a, then b, then c
-    bool has_stages;        // else cuFFT transforms the grid
+    served_stages stages;
     void *fft_tables;
-    cufftHandle forward, backward;
-    bool has_forward, has_backward;
+    cufftHandle plans[NUM_BATCH_PLANS];
+    bool has_plan[NUM_BATCH_PLANS];
     tally *totals;
 };
+
+inline void destroy_batch_plans(pme_state &pme)
+{
+    for (int which = 0; which < NUM_BATCH_PLANS; which++) {
+        if (pme.has_plan[which])
+            cufftDestroy(pme.plans[which]);
+        pme.has_plan[which] = false;
+    }
+}
 
 // The driver's handles of the kernels that were compiled for expressions.
 struct compiled_kernels {
@@ -78,8 +94,9 @@ struct state {
     bool is_lost;
     uint64_t profiler_range; // 0 for none
 
-    bool packs_kernels;   // see launch_as()
-    bool chains_launches; // see launch_chained()
+    bool packs_kernels;      // see launch_as()
+    bool chains_launches;    // see launch_chained()
+    bool follows_collective; // the next launch, which NCCL's work is not made to overlap
     unsigned *finished_blocks;
     sort_state sort;
     list_state list;
@@ -121,10 +138,12 @@ template <typename... Parameters, typename... Arguments>
 void launch_as(state &s, void (*kernel)(Parameters...), cudaLaunchConfig_t config, bool is_chained,
                Arguments &&...arguments)
 {
+    if (config.gridDim.x == 0 || s.status != BACKEND_OK)
+        return;
     cudaLaunchAttribute attributes[2] = {};
     config.stream = s.stream;
     config.attrs = attributes;
-    if (is_chained && s.chains_launches) {
+    if (is_chained && s.chains_launches && !s.follows_collective) {
         attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
         attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
     }
@@ -134,8 +153,8 @@ void launch_as(state &s, void (*kernel)(Parameters...), cudaLaunchConfig_t confi
         attributes[config.numAttrs++].val.sharedMemCarveout = cudaSharedmemCarveoutMaxShared;
     }
 #endif
-    if (config.gridDim.x > 0 && s.status == BACKEND_OK)
-        check(s, cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+    s.follows_collective = false;
+    check(s, cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 
 // Queues a kernel in the stream in use, unless its grid is empty or the state has failed.

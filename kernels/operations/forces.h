@@ -2,7 +2,7 @@
 #ifndef LEYDEN_OPERATIONS_FORCES_H
 #define LEYDEN_OPERATIONS_FORCES_H
 
-#include "arrays.h"
+#include "team.h"
 
 /* One pass over the tiles of a slice. */
 typedef struct tile_pass {
@@ -64,8 +64,9 @@ typedef struct force_operations {
      * atom_set, or more if the last list needed more. Earlier room is kept. */
     void (*reserve_list)(void *state, const int64_t entries[2]);
     /* Lists what is within `radius` of the slice's rows, and copies points to listed_points. Marks
-     * collapsed blocks, of all rows, in atoms->movement, and lists nothing if that is stale. A full
-     * list either grows at once, or sets totals->full_lists and grows in reserve_list(). */
+     * collapsed blocks, of all that are held, in atoms->movement, and lists nothing if that is
+     * stale. A full list either grows at once, or sets totals->full_lists and grows in
+     * reserve_list(). */
     void (*build_list)(void *state, const tile_pass *pass, double radius);
     /* How often the list has grown. */
     int64_t (*list_growths)(void *state);
@@ -77,15 +78,15 @@ typedef struct force_operations {
     /* Adds the pairs that tile_forces() visits to `counts`, which is in device memory. */
     void (*count_pairs)(void *state, const tile_pass *pass, atom_set rows, pair_counts *counts);
 
-    /* exception_potential() and exception_terms() over a range that starts on a multiple of
-     * RUN_SIZE; the pass's slice is not used. */
+    /* exception_potential() and exception_terms() over a range; the pass's slice is not used.
+     * Each pair's energy and virial are rounded alone, so any worker may have any pair. */
     void (*exception_potentials)(void *state, const tile_pass *pass,
                                  const exception_arrays *exceptions, index_range range,
                                  potential_pairs pairs);
     void (*exception_forces)(void *state, const tile_pass *pass, const exception_arrays *exceptions,
                              index_range range);
 
-    /* weighted_pair_terms() over such a range. */
+    /* weighted_pair_terms() over a range that starts on a multiple of RUN_SIZE. */
     void (*weighted_pair_forces)(void *state, const tile_pass *pass, const weighted_pair *pairs,
                                  index_range range);
 
@@ -96,7 +97,8 @@ typedef struct force_operations {
     /* Adds share_term() over the job's range. It needs the moments of both sets. */
     void (*share_terms)(void *state, const tile_pass *pass, const share_job *job);
 
-    /* Allocates grids and plans transforms; may be called again with another grid. */
+    /* Allocates grids and plans transforms; may be called again with another grid. The operations
+     * of PME without a range work on this rank's part, as physics/grid_parts.h gives it. */
     void (*plan_pme)(void *state, const atom_arrays *atoms, const pme_grid *grid);
     /* Computes the influence function. The PME operations below use this box. */
     void (*set_pme_box)(void *state, const double_box *box, ewald_splitting splitting);
@@ -106,15 +108,21 @@ typedef struct force_operations {
      * largest_charge bounds the electrolyte's charges. */
     void (*spread_charges)(void *state, const atom_arrays *atoms, atom_set set, bool add,
                            double largest_charge);
-    /* Turns the charges that are spread into potentials on the grid, and may add their virial. */
-    void (*convolve)(void *state, const atom_arrays *atoms, bool with_virial);
+    /* The three stages that turn the charges into potentials, each on a range of planes or sheets.
+     * The second goes along a, through the influence function and back, and may add the virial. The
+     * planes of the third count modulo the size. */
+    void (*start_planes)(void *state, index_range planes);
+    void (*filter_sheets)(void *state, const atom_arrays *atoms, index_range sheets,
+                          bool with_virial);
+    void (*finish_planes)(void *state, index_range planes);
+    void (*copy_spectrum)(void *state, const spectrum_copy *copy, void *messages);
     /* Adds the grid's potential at each atom of a set to atoms->potentials. */
     void (*gather_potentials)(void *state, const atom_arrays *atoms, atom_set set);
     /* Adds the grid's forces on all atoms, and half the sum of charge times potential. */
     void (*gather_forces)(void *state, const atom_arrays *atoms, bool with_energy);
 
-    /* Adds single_atom_terms() or own_potential() over ids from a multiple of RUN_SIZE. */
-    void (*atom_terms)(void *state, const atom_arrays *atoms, index_range ids,
+    /* Adds single_atom_terms() or own_potential() over slots from a multiple of RUN_SIZE. */
+    void (*atom_terms)(void *state, const atom_arrays *atoms, index_range slots,
                        const surroundings *around, atom_output output);
 
     /* Sums member_moment() over each run of the range, and zeroes the other runs' sums. */

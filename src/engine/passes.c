@@ -92,7 +92,7 @@ static void add_small_terms(worker_context *context, const tile_pass *pass)
     const exception_terms *terms = &context->forces.exceptions;
     use_stream(&context->queue, MAIN_STREAM);
     begin_stage(&context->queue, STAGE_EXCEPTIONS);
-    exceptions_add_forces(terms, pass);
+    exceptions_add_forces(terms, &context->halo, pass);
     if (context->current.plan.is_slab)
         sum_moments(terms, ELECTRODE_ATOMS);
     add_single_atom_terms(terms, pass->with_energy ? ATOM_FORCES_AND_ENERGIES : ATOM_FORCES);
@@ -114,6 +114,7 @@ void accumulate_forces(worker_context *context)
         forces_find_all_potentials(forces, &pass);
     if (plan->with_shares)
         forces_find_shares(forces, &pass, plan->request & LEYDEN_ATOM_VIRIALS);
+    queue_expect_last_exchange(&context->queue);
     routes_queue(&context->host.router, plan->traffic);
     if (!plan->is_in_stream)
         queue_results(context);

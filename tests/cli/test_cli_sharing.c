@@ -46,6 +46,12 @@ START_TEST(bench_gives_each_workers_stages)
                 fmax(number_of(first, "tiles"), number_of(second, "tiles")), 0);
     const double a = work_of(first), b = work_of(second);
     assert_near(number_of(result, "imbalance"), fabs(a - b) / (a + b), 1e-9);
+    /* The worker with the whole grid needs all atoms, and some are the other worker's. */
+    const double atoms = number_of(result, "atoms");
+    assert_near(json_number_value(json_array_get(member_of(result, "rank_atoms_loaded"), 1)), atoms,
+                0);
+    ck_assert(json_number_value(json_array_get(member_of(result, "rank_bytes_received"), 1)) >
+              atoms / 3 * sizeof(double[3]));
     assert_ran(shell("leyden scaling 2.json"));
     assert_near(csv_number("scaling-stages.csv", "measured,2,1,", 3), b, 1e-5 * b);
     json_decref(result);
@@ -54,7 +60,8 @@ END_TEST
 
 START_TEST(a_projection_is_labelled_and_pays_for_its_link)
 {
-    const shell_result run = shell(BENCH "--project 2,3 --link 1e7:1 --share none --output p.json");
+    const shell_result run =
+        shell(BENCH "--project 2,3 --link 1e7:1 --share none --threads 1 --output p.json");
     assert_ran(run);
     assert_contains(run.output, "projection for the link 1e+07:1");
     json_t *result = read_json_file("p.json");
@@ -67,6 +74,7 @@ START_TEST(a_projection_is_labelled_and_pays_for_its_link)
         const double ms = number_of(link, "projected_ms_per_evaluation");
         const double speed_up = number_of(result, "ms_per_evaluation") / ms;
         assert_near(number_of(one, "projected_ranks"), ranks, 0);
+        ck_assert(number_of(one, "projection_companions") < ranks);
         assert_near(number_of(link, "projected_speed_up"), speed_up, 1e-12 * speed_up);
         assert_near(number_of(link, "projected_efficiency"), speed_up / ranks, 1e-12 * speed_up);
         ck_assert_ptr_null(json_array_get(stages, ranks));
@@ -89,7 +97,6 @@ END_TEST
 static const struct {
     const char *command, *cause;
 } refusals[] = {{"$MPIEXEC 2 " BENCH "--project 4", "start it on one rank"},
-                {BENCH "--project 4 --solver cg", "conjugate gradients cannot be projected"},
                 {"leyden eval" CAPACITOR "--solver-rank 1", "the solver rank is 1"}};
 
 START_TEST(what_cannot_run_is_refused)

@@ -1,6 +1,7 @@
 /* Queues the steps of conjugate gradients, and predicts where they start. */
 #include "engine/electrodes/conjugate_gradients.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -98,6 +99,25 @@ static void run_rows(cg_solver *cg, cg_step step)
             &cg->arrays, step);
 }
 
+void cg_start_rehearsal(cg_solver *cg)
+{
+    cg->efforts.replayed = 0;
+    if (cg->system->queue->team.size == 1)
+        cg->efforts.logged = 0;
+}
+
+/* Whether the products lack the parts of other ranks. */
+static bool is_rehearsed(const cg_solver *cg)
+{
+    return cg->system->queue->team.size > 1 && !queue_has_whole_sums(cg->system->queue);
+}
+
+static int rehearsed_iterations(const effort_log *efforts)
+{
+    const int64_t known = efforts->logged < LOGGED_SOLVES ? efforts->logged : LOGGED_SOLVES;
+    return efforts->iterations[known > 0 ? efforts->replayed % known : 0];
+}
+
 /* Adds the potentials of the charges on the electrode atoms at those atoms. */
 static void multiply(const cg_solver *cg)
 {
@@ -115,6 +135,10 @@ static void multiply(const cg_solver *cg)
     order_streams(queue, RECIPROCAL_STREAM, MAIN_STREAM);
     communicate_for_solve(queue, SUM_AT_ALL, atoms->potentials + atoms->first_electrode_slot,
                           system->size);
+    /* A part of the matrix may be indefinite, and a breakdown would spare the later steps. */
+    if (is_rehearsed(cg))
+        queue_clear(queue, atoms->potentials + atoms->first_electrode_slot,
+                    (size_t)system->size * sizeof *atoms->potentials);
 }
 
 static void iterate(cg_solver *cg, int recording)
@@ -157,15 +181,18 @@ static leyden_status minimise(cg_solver *cg, int recording)
     electrode_system *system = cg->system;
     const double tolerance = cg->arrays.tolerance;
     run_rows(cg, CG_UPDATE);
+    const int most = is_rehearsed(cg) ? rehearsed_iterations(&cg->efforts) : INT_MAX;
     int queued = 0;
-    for (; queued < cg->recent[0] && queued < cg->recent[1]; queued++)
+    for (; queued < cg->recent[0] && queued < cg->recent[1] && queued < most; queued++)
         iterate(cg, recording);
     for (;; queued++) {
-        TRY(queue_settle(system->queue, LEYDEN_SUCCESS));
-        if (cg->scalars->has_ended)
+        TRY(queue_wait_for_sums(system->queue));
+        if (is_rehearsed(cg) ? queued >= most : cg->scalars->has_ended)
             break;
         iterate(cg, recording);
     }
+    if (is_rehearsed(cg))
+        *cg->scalars = (cg_scalars){.iterations = queued};
     cg->has_failed = !(cg->scalars->squared_error <= tolerance * tolerance);
     cg->iterations += cg->scalars->iterations;
     cg->products += queued + !cg->is_predicted;
@@ -233,7 +260,10 @@ static leyden_status solve_once(cg_solver *cg, double tolerance)
         find_first_residual(cg, tolerance, !held_electrode(system));
     }
     TRY(minimise(cg, ITERATION_RECORDING));
-    run_rows(cg, CG_SOLUTION);
+    if (is_rehearsed(cg)) /* the last real charges stay */
+        ENQUEUE(system->queue, electrodes.place_charges, &system->atoms->arrays, NULL);
+    else
+        run_rows(cg, CG_SOLUTION);
     return LEYDEN_SUCCESS;
 }
 
@@ -285,6 +315,11 @@ static void accept(void *self)
 {
     cg_solver *cg = self;
     electrode_system *system = cg->system;
+    if (is_rehearsed(cg))
+        cg->efforts.replayed++;
+    else
+        cg->efforts.iterations[cg->efforts.logged++ % LOGGED_SOLVES] =
+            cg->products - !cg->is_predicted;
     cg->past = cg->next;
     queue_copy(system->queue, cg->solutions[cg->past.newest],
                system->atoms->arrays.electrode_charges, (size_t)system->size * sizeof(double));
@@ -431,8 +466,9 @@ static leyden_status solve(void *self, const tile_pass *pass)
                           system->size);
     if (lacks_charging_modes(cg))
         TRY(find_charging_modes(cg));
-    return has_unknown_field(system) ? solve_with_unknown_field(cg, held_electrode(system))
-                                     : solve_once(cg, cg->tolerance);
+    return has_unknown_field(system) && !is_rehearsed(cg)
+               ? solve_with_unknown_field(cg, held_electrode(system))
+               : solve_once(cg, cg->tolerance);
 }
 
 const solver_table iterative_solver = {.kind = LEYDEN_SOLVER_CG,

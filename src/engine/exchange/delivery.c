@@ -88,7 +88,7 @@ static delivery mimicked_delivery(const host_exchange *host)
     const int *own = host->mimicked_starts + host->queue->team.rank;
     return (delivery){.quantity = DELIVER_FORCES,
                       .count = own[1] - own[0],
-                      .ids = host->ids + own[0],
+                      .ids = host_tables_of(host).own_ids,
                       .view = dense_view(host->all_positions.data, 3)};
 }
 
@@ -135,6 +135,14 @@ leyden_status host_catch_up(host_exchange *host)
     const int culprit = host->unawaited->culprit - 1;
     host->unawaited->culprit = 0;
     return explain_late_fault(host->atoms, &report->totals, culprit);
+}
+
+leyden_status host_reserve_return(host_exchange *host)
+{
+    if (!host->bound_forces || host->queued.view.data || !host->queue->traits.is_asynchronous)
+        return LEYDEN_SUCCESS;
+    return reserve_staging(&host->queue->pool, &host->landing, LEYDEN_MEMORY_PINNED,
+                           sizeof(double[3]) * (size_t)host->count);
 }
 
 leyden_status host_return_forces(host_exchange *host, bool zero_electrodes)
