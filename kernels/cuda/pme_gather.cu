@@ -49,7 +49,6 @@ __device__ __forceinline__ static void gather_piece(const gather_work &work, int
     __shared__ real4 planes[GATHER_ATOMS * Order]; // slopes along a, b and c, and the potential
     const int thread = threadIdx.x, axis = thread / WARP;
     const int slot = first_slot + lane_index();
-    await_predecessor();
     const real4 point = static_cast<const real4 *>(work.atoms.points)[slot];
     const int *size = work.map.size;
     bool is_own = false;
@@ -66,7 +65,9 @@ __device__ __forceinline__ static void gather_piece(const gather_work &work, int
             spline.offsets[i] = wrap_once(place.first + i, size[axis]) * stride;
         }
     }
-    if (!__syncthreads_or(is_own))
+    const bool has_own = __syncthreads_or(is_own);
+    await_predecessor(); // a convolution stands between this kernel and any that writes points
+    if (!has_own)
         return;
 
     const int atom = thread / Order, k = thread % Order;

@@ -94,6 +94,7 @@ struct state {
     bool is_lost;
     uint64_t profiler_range; // 0 for none
 
+    bool packs_kernels;      // see launch_as()
     bool chains_launches;    // see launch_chained()
     bool follows_collective; // the next launch, which NCCL's work is not made to overlap
     unsigned *finished_blocks;
@@ -131,14 +132,27 @@ inline unsigned blocks_for(int64_t items, int per_block = THREADS)
     return static_cast<unsigned>((items + per_block - 1) / per_block);
 }
 
+// Kernels share a multiprocessor only if they divide its memory alike between cache and shared
+// memory. In a small system that matters more than the cache, so all then divide it as tiles do.
 template <typename... Parameters, typename... Arguments>
-void launch_as(state &s, void (*kernel)(Parameters...), cudaLaunchConfig_t config,
+void launch_as(state &s, void (*kernel)(Parameters...), cudaLaunchConfig_t config, bool is_chained,
                Arguments &&...arguments)
 {
     if (config.gridDim.x == 0 || s.status != BACKEND_OK)
         return;
+    cudaLaunchAttribute attributes[2] = {};
     config.stream = s.stream;
-    config.numAttrs = s.follows_collective ? 0 : config.numAttrs;
+    config.attrs = attributes;
+    if (is_chained && s.chains_launches && !s.follows_collective) {
+        attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
+    }
+#if CUDART_VERSION >= 12080
+    if (s.packs_kernels) {
+        attributes[config.numAttrs].id = cudaLaunchAttributePreferredSharedMemoryCarveout;
+        attributes[config.numAttrs++].val.sharedMemCarveout = cudaSharedmemCarveoutMaxShared;
+    }
+#endif
     s.follows_collective = false;
     check(s, cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
@@ -147,21 +161,17 @@ void launch_as(state &s, void (*kernel)(Parameters...), cudaLaunchConfig_t confi
 template <typename Kernel, typename... Arguments>
 void launch(state &s, Kernel kernel, dim3 grid, dim3 block, Arguments &&...arguments)
 {
-    launch_as(s, kernel, {grid, block, 0, nullptr, nullptr, 0}, arguments...);
+    launch_as(s, kernel, {grid, block, 0, nullptr, nullptr, 0}, false, arguments...);
 }
 
 // The same for a kernel that may start while the one before it in the stream still runs, which
 // hides its launch. Each of its threads must call await_predecessor() before it writes to device
-// memory, reads anything that an evaluation writes, or returns.
+// memory, reads anything that that kernel may write, or returns.
 template <typename Kernel, typename... Arguments>
 void launch_chained(state &s, Kernel kernel, dim3 grid, dim3 block, size_t shared_bytes,
                     Arguments &&...arguments)
 {
-    cudaLaunchAttribute early = {};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    launch_as(s, kernel, {grid, block, shared_bytes, nullptr, &early, s.chains_launches ? 1U : 0U},
-              arguments...);
+    launch_as(s, kernel, {grid, block, shared_bytes, nullptr, nullptr, 0}, true, arguments...);
 }
 
 // launch() with one thread an item.
