@@ -25,12 +25,10 @@ typedef struct rank_progress {
     int running, collective;  /* the ready steps of either kind, or -1 */
 } rank_progress;
 
-/* A CPU has no streams, but puts off its tiles. */
+/* A CPU has no streams, but puts off the electrolyte's tiles. */
 static work_stream stream_of(work_stream own, bool is_cpu)
 {
-    if (!is_cpu)
-        return own;
-    return own == TILE_STREAM || own == ELECTRODE_TILE_STREAM ? TILE_STREAM : MAIN_STREAM;
+    return is_cpu && own != TILE_STREAM ? MAIN_STREAM : own;
 }
 
 static void start_rank(rank_progress *rank, const trace *record, bool is_cpu)
