@@ -49,11 +49,19 @@ static void assert_charges_agree(leyden_context *mixed, leyden_context *exact,
     results_destroy(expected);
 }
 
+static leyden_context *create_with_matrix_file(const test_system *system)
+{
+    leyden_options *options = variant_options(LEYDEN_PRECISION_MIXED);
+    assert_success(leyden_options_set_matrix_file(options, fixture_path()));
+    return host_context(system, options);
+}
+
+/* Building takes most of the time, so the same matrix also shows that its file keeps the bits. */
 START_TEST(the_charges_are_within_the_tolerance_and_their_totals_exact)
 {
     test_system *system = build_long_cell(_i);
     system->held[0] = (held_charge){_i != LEYDEN_BOUNDARY_SLAB, 0.75};
-    leyden_context *mixed = host_context(system, variant_options(LEYDEN_PRECISION_MIXED));
+    leyden_context *mixed = create_with_matrix_file(system);
     leyden_context *exact = host_context(system, variant_options(LEYDEN_PRECISION_DOUBLE));
     assert_charges_agree(mixed, exact, system);
     ck_assert(is_compressed(mixed, system));
@@ -63,28 +71,13 @@ START_TEST(the_charges_are_within_the_tolerance_and_their_totals_exact)
     assert_success(leyden_get_capacitances(exact, expected));
     for (int i = 0; i < 4; i++)
         assert_near(found[i], expected[i], 2e-5 * fabs(expected[i]));
+
+    leyden_context *reader = create_with_matrix_file(system);
+    assert_next_frames_have_the_same_bits(reader, mixed, system);
+    ck_assert_int_eq(host_statistic(reader, LEYDEN_STATISTIC_MATRIX_BUILDS), 0);
+    leyden_context_destroy(reader);
     leyden_context_destroy(mixed);
     leyden_context_destroy(exact);
-    system_destroy(system);
-}
-END_TEST
-
-START_TEST(a_matrix_file_gives_the_same_compression)
-{
-    test_system *system = build_long_cell(LEYDEN_BOUNDARY_PERIODIC);
-    results *found[2];
-    for (int round = 0; round < 2; round++) {
-        leyden_options *options = variant_options(LEYDEN_PRECISION_MIXED);
-        assert_success(leyden_options_set_matrix_file(options, fixture_path()));
-        leyden_context *context = host_context(system, options);
-        found[round] = host_evaluate(context, system);
-        ck_assert_int_eq(host_statistic(context, LEYDEN_STATISTIC_MATRIX_BUILDS), round == 0);
-        ck_assert(is_compressed(context, system));
-        leyden_context_destroy(context);
-    }
-    assert_same_bits(found[1], found[0]);
-    results_destroy(found[0]);
-    results_destroy(found[1]);
     system_destroy(system);
 }
 END_TEST
@@ -94,9 +87,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("compressed_inverse");
     TCase *tests = tcase_create("compressed_inverse");
     tcase_add_checked_fixture(tests, create_fixture_folder, remove_fixture_folder);
-    tcase_add_loop_test(tests, the_charges_are_within_the_tolerance_and_their_totals_exact, 0,
-                        NUM_BOUNDARIES);
-    tcase_add_test(tests, a_matrix_file_gives_the_same_compression);
+    tcase_add_loop_test(tests, the_charges_are_within_the_tolerance_and_their_totals_exact,
+                        LEYDEN_BOUNDARY_SLAB, NUM_BOUNDARIES);
     suite_add_tcase(suite, tests);
     return suite;
 }
