@@ -57,17 +57,14 @@ void VARIANT(cg_rows)(void *opaque, const atom_arrays *atoms, const electrode_eq
 }
 
 /* A thread owns a range of rows. */
-void VARIANT(cg_precondition)(void *opaque, const atom_arrays *atoms, const cg_arrays *cg)
+void VARIANT(cg_precondition)(void *opaque, const atom_arrays *atoms, const cg_arrays *cg,
+                              bool is_transpose, index_range rows)
 {
     const cpu_state *state = opaque;
-    const int size = atoms->num_electrode_atoms;
-#pragma omp parallel num_threads(state->threads) if (size > FEW_ITEMS)
-    {
-#pragma omp for schedule(static)
-        for (int row = 0; row < size; row++)
-            cg->halfway[row] = sparse_terms(atoms, cg, false, row, 0, 1);
-#pragma omp for schedule(static) nowait
-        for (int row = 0; row < size; row++)
-            cg->preconditioned[row] = sparse_terms(atoms, cg, true, row, 0, 1);
-    }
+    double *sums = is_transpose ? cg->preconditioned : cg->halfway;
+#pragma omp parallel for num_threads(state->threads) if (rows.end - rows.begin > FEW_ITEMS)        \
+    schedule(static)
+    for (int row = rows.begin; row < rows.end; row++)
+        sums[row] = is_transpose ? sparse_terms(atoms, cg, true, row, 0, 1)
+                                 : sparse_terms(atoms, cg, false, row, 0, 1);
 }

@@ -121,23 +121,23 @@ void cg_rows(void *opaque, const atom_arrays *atoms, const electrode_equations *
 
 // A warp owns one row, since some rows of the transpose have hundreds of entries.
 __global__ static void multiply_sparse(const __grid_constant__ atom_arrays atoms,
-                                       const __grid_constant__ cg_arrays cg, bool is_transpose)
+                                       const __grid_constant__ cg_arrays cg, bool is_transpose,
+                                       index_range rows)
 {
-    const int row = static_cast<int>(thread_index() / WARP);
+    const int row = rows.begin + static_cast<int>(thread_index() / WARP);
     await_predecessor();
-    if (row >= atoms.num_electrode_atoms)
+    if (row >= rows.end)
         return;
     const double sum = warp_sum(sparse_terms(&atoms, &cg, is_transpose, row, lane_index(), WARP));
     if (lane_index() == 0)
         (is_transpose ? cg.preconditioned : cg.halfway)[row] = sum;
 }
 
-void cg_precondition(void *opaque, const atom_arrays *atoms, const cg_arrays *cg)
+void cg_precondition(void *opaque, const atom_arrays *atoms, const cg_arrays *cg, bool is_transpose,
+                     index_range rows)
 {
-    for (const bool is_transpose : {false, true})
-        launch_chained(state_of(opaque), multiply_sparse,
-                       blocks_for(atoms->num_electrode_atoms, WARPS), THREADS, 0, *atoms, *cg,
-                       is_transpose);
+    launch_chained(state_of(opaque), multiply_sparse, blocks_for(rows.end - rows.begin, WARPS),
+                   THREADS, 0, *atoms, *cg, is_transpose, rows);
 }
 
 } // namespace PRECISION_NAMESPACE

@@ -397,16 +397,23 @@ void reserve_list(void *opaque, const int64_t entries[2])
     for (int set = 0; set < 2; set++) {
         unit_pool &pool = s.list.pools[set];
         const bool was_full = needed[set] > pool.capacity;
-        const int64_t units =
-            std::max<int64_t>(blocks_for(entries[set], UNIT_SIZE >> pool.halvings),
-                              was_full ? needed[set] + needed[set] / 8LL + 8 : 0);
-        if (units <= pool.capacity)
-            continue;
+        pool_history &past = s.list.histories[set];
+        if (was_full)
+            past.surplus = 1.125 * needed[set] / std::max(past.expected, 1.0);
+        past.expected = blocks_for(entries[set], UNIT_SIZE >> pool.halvings);
+        const double grown = past.surplus > 0 ? past.expected * past.surplus + 8 : 0;
+        const int units = static_cast<int>(std::min<double>(fmax(past.expected, grown), INT_MAX));
         s.list.growths += was_full;
-        pool.capacity = 0;
-        if (reallocate(s, pool.headers, units * sizeof(unit_header), what) &&
-            reallocate(s, pool.entries, units * UNIT_SIZE * sizeof(uint2), what))
-            pool.capacity = static_cast<int>(std::min<int64_t>(units, INT_MAX));
+        int &allocated = past.allocated;
+        if (units > allocated) {
+            const size_t count = units;
+            allocated = reallocate(s, pool.headers, count * sizeof(unit_header), what) &&
+                                reallocate(s, pool.entries, count * UNIT_SIZE * sizeof(uint2), what)
+                            ? units
+                            : 0;
+        }
+        // Each unit of the capacity costs a block in every pass, so it follows the slice down too.
+        pool.capacity = std::min(units, allocated);
     }
 }
 

@@ -68,6 +68,8 @@ __device__ static void spread_plane(const spread_work &work, const spread_atom<O
     for (int i = 0; i < Order; i++) {
         const int plane = wrap_once(atom.first[0] + i, size[0]) * size[1];
         const real weight = atom.weights[0][i] * atom.weights[2][k];
+        if (weight == 0) // as on the planes of other ranks
+            continue;
 #pragma unroll
         for (int j = 0; j < Order; j++)
             add_product(cells + (plane + wrap_once(atom.first[1] + j, size[1])) * size[2], weight,

@@ -23,10 +23,18 @@ struct sort_state {
     size_t scratch_bytes;
 };
 
+// What sizes a pool, in units.
+struct pool_history {
+    int allocated;
+    double expected; // for the present slice
+    double surplus;  // what a list needs over what is expected; 0 until one has been full
+};
+
 struct list_state {
     void *cluster_bounds, *block_bounds, *segment_bounds;
     unit_pool pools[2];
     int *unit_counts; // by atom_set; past the capacity if the pool was too small
+    pool_history histories[2];
     int64_t growths;
 };
 

@@ -17,8 +17,10 @@ typedef struct electrode_operations {
      * and then over each electrode, and runs cg_finish() once. */
     void (*cg_rows)(void *state, const atom_arrays *atoms, const electrode_equations *equations,
                     const cg_arrays *cg, cg_step step);
-    /* Writes each row's sum of sparse_terms(): to `halfway`, and then to `preconditioned`. */
-    void (*cg_precondition)(void *state, const atom_arrays *atoms, const cg_arrays *cg);
+    /* Writes some rows' sums of sparse_terms(): to `halfway`, or the transpose's to
+     * `preconditioned`. */
+    void (*cg_precondition)(void *state, const atom_arrays *atoms, const cg_arrays *cg,
+                            bool is_transpose, index_range rows);
 
     /* Overwrites the lower triangle by its Cholesky factor, and waits. Returns -1, or the first
      * row whose pivot is not positive. */

@@ -61,7 +61,7 @@ typedef struct share_job {
 
 typedef struct force_operations {
     /* Makes room for the list of a slice: `entries` (block, atom) pairs for the rows of each
-     * atom_set, or more if the last list needed more. Earlier room is kept. */
+     * atom_set, or more if the last list needed more. */
     void (*reserve_list)(void *state, const int64_t entries[2]);
     /* Lists what is within `radius` of the slice's rows, and copies points to listed_points. Marks
      * collapsed blocks, of all that are held, in atoms->movement, and lists nothing if that is

@@ -5,19 +5,25 @@
 #include "engine/atoms/diagnosis.h"
 #include "physics/host_arrays.h"
 
-/* Queues one attempt. A GPU records the last three stages, and from then on launches them as one.
- */
+/* A GPU records the last three stages, and from then on launches them as one. */
+static leyden_status queue_passes(worker_context *context)
+{
+    const int recording = plan_recording(&context->current.plan, &context->electrodes);
+    if (queue_replay(&context->queue, recording))
+        return LEYDEN_SUCCESS;
+    find_electrode_potentials(context);
+    TRY(solve_electrodes(context));
+    accumulate_forces(context);
+    queue_end_recording(&context->queue, recording);
+    return LEYDEN_SUCCESS;
+}
+
+/* Queues one attempt. */
 static leyden_status evaluate(worker_context *context)
 {
     TRY(exchange_positions(context));
     TRY(refresh_tiles(context));
-    const int recording = plan_recording(&context->current.plan, &context->electrodes);
-    if (!queue_replay(&context->queue, recording)) {
-        find_electrode_potentials(context);
-        TRY(solve_electrodes(context));
-        accumulate_forces(context);
-        queue_end_recording(&context->queue, recording);
-    }
+    TRY(queue_passes(context));
     queue_guest_results(context);
     return LEYDEN_SUCCESS;
 }
@@ -157,6 +163,26 @@ static leyden_status run_ahead(worker_context *context)
     return LEYDEN_SUCCESS;
 }
 
+/* Stages that are timed run one after another. A rehearsal learns here how much sooner they end
+ * when they are not. */
+static leyden_status time_overlap(worker_context *context)
+{
+    work_queue *queue = &context->queue;
+    const evaluation_plan *plan = &context->current.plan;
+    cg_solver *cg = &context->electrodes.cg;
+    if (!queue_times_overlap(queue) || plan->rebuilds.list || plan->is_in_stream)
+        return LEYDEN_SUCCESS;
+    const int products = cg->products;
+    const int64_t iterations = cg->iterations;
+    atoms_load(&context->atoms, LOAD_ONLY, context->current.has_all_atoms);
+    begin_overlapped_step(queue);
+    const leyden_status status = queue_passes(context);
+    end_overlapped_step(queue);
+    cg->products = products;
+    cg->iterations = iterations;
+    return queue_settle(queue, status);
+}
+
 static leyden_status finish(worker_context *context)
 {
     if (may_run_ahead(context))
@@ -182,6 +208,7 @@ static leyden_status finish(worker_context *context)
     if (!context->queue.traits.is_asynchronous)
         TRY(return_forces(context));
     context->current.totals = context->atoms.report->totals;
+    TRY(time_overlap(context));
     accept_results(context);
     return LEYDEN_SUCCESS;
 }

@@ -141,13 +141,38 @@ static void multiply(const cg_solver *cg)
                     (size_t)system->size * sizeof *atoms->potentials);
 }
 
+/* One of the preconditioner's two products. Ranks that share the solve each take some rows. */
+static void multiply_sparse(const cg_solver *cg, bool is_transpose)
+{
+    const electrode_system *system = cg->system;
+    work_queue *queue = system->queue;
+    const int parts = shares_solve(queue) ? queue->team.size : 1;
+    const index_range all = {0, system->size};
+    ENQUEUE(queue, electrodes.cg_precondition, &system->atoms->arrays, &cg->arrays, is_transpose,
+            parts > 1 ? even_share(all, queue->team.rank, parts) : all);
+    if (parts == 1)
+        return;
+    word_range shares[parts];
+    for (int rank = 0; rank < parts; rank++) {
+        const index_range rows = even_share(all, rank, parts);
+        shares[rank] = (word_range){rows.begin, rows.end - rows.begin};
+    }
+    communicate(queue,
+                &(collective){.kind = GATHER_AT_ALL,
+                              .data = is_transpose ? cg->arrays.preconditioned : cg->arrays.halfway,
+                              .count = system->size,
+                              .word_size = sizeof(double),
+                              .receives = shares});
+}
+
 static void iterate(cg_solver *cg, int recording)
 {
     electrode_system *system = cg->system;
     if (queue_replay(system->queue, recording))
         return;
     begin_stage(system->queue, STAGE_SOLVE);
-    ENQUEUE(system->queue, electrodes.cg_precondition, &system->atoms->arrays, &cg->arrays);
+    multiply_sparse(cg, false);
+    multiply_sparse(cg, true);
     run_rows(cg, CG_PRECONDITIONED);
     run_rows(cg, CG_DIRECTION);
     multiply(cg);

@@ -56,10 +56,11 @@ leyden_status reserve_transposition(work_queue *queue, const pme_grid *grid,
                                     spectrum_messages *messages)
 {
     const worker_team *team = &queue->team;
-    if (!shares_grid(team))
-        return LEYDEN_SUCCESS;
-    TRY(reserve(queue, grid, copy_of_planes(team, grid, TO_PLANES), &messages->of_planes));
-    return reserve(queue, grid, copy_of_sheets(team, grid, TO_PLANES), &messages->of_sheets);
+    for (spectrum_way way = TO_SHEETS; shares_grid(team) && way <= TO_PLANES; way++) {
+        TRY(reserve(queue, grid, copy_of_planes(team, grid, way), &messages->of_planes[way]));
+        TRY(reserve(queue, grid, copy_of_sheets(team, grid, way), &messages->of_sheets[way]));
+    }
+    return LEYDEN_SUCCESS;
 }
 
 static void queue_spectrum_copy(work_queue *queue, const spectrum_copy *copy, void *messages)
@@ -76,7 +77,7 @@ void transpose_spectrum(work_queue *queue, const pme_grid *grid, const spectrum_
         return;
     const spectrum_copy copies[2] = {copy_of_planes(team, grid, way),
                                      copy_of_sheets(team, grid, way)};
-    void *const buffers[2] = {messages->of_planes.data, messages->of_sheets.data};
+    void *const buffers[2] = {messages->of_planes[way].data, messages->of_sheets[way].data};
     word_range ranges[2][team->size];
     for (int rank = 0; rank < team->size; rank++) {
         ranges[0][rank] =

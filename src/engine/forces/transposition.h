@@ -7,9 +7,9 @@
 
 typedef enum spectrum_way { TO_SHEETS, TO_PLANES } spectrum_way;
 
-/* The messages of this rank's planes, and those of its sheets. */
+/* The messages of this rank's planes and those of its sheets, by the way that they go. */
 typedef struct spectrum_messages {
-    staging_buffer of_planes, of_sheets;
+    staging_buffer of_planes[2], of_sheets[2];
 } spectrum_messages;
 
 /* Makes room for the messages of this rank's part in the queue's team. */

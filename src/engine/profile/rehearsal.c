@@ -20,6 +20,25 @@ void rehearsal_release(team_rehearsal *rehearsal)
     rehearsal->counts = rehearsal->ids = NULL;
 }
 
+/* Compares the quickest passes of either kind, since the first overlapped ones are being recorded.
+ */
+static void find_overlap(trace *traces, int count)
+{
+    double timed = INFINITY, overlapped = INFINITY;
+    for (const trace *record = traces; record < traces + count; record++) {
+        double sum = 0;
+        for (int index = 0; index < record->count; index++) {
+            sum += is_work_of_passes(&record->steps[index]) ? record->seconds[index] : 0;
+            if (record->steps[index].kind == OVERLAPPED_STEP) {
+                timed = fmin(timed, sum);
+                overlapped = fmin(overlapped, record->seconds[index]);
+            }
+        }
+    }
+    for (int i = 0; i < count; i++)
+        traces[i].overlap = overlapped < timed ? 1 - overlapped / timed : 0;
+}
+
 void rehearsal_keep_trace(team_rehearsal *rehearsal)
 {
     if (!rehearsal->counts)
@@ -27,8 +46,11 @@ void rehearsal_keep_trace(team_rehearsal *rehearsal)
     const int rank = rehearsal->queue->team.rank, kept = rehearsal->counts[rank]++ - 1;
     if (kept < 0)
         want_timing(rehearsal->queue, true);
-    else if (kept < MAX_REHEARSED)
-        rehearsal->traces[(size_t)rank * MAX_REHEARSED + kept] = rehearsal->queue->timer.record;
+    if (kept < 0 || kept >= MAX_REHEARSED)
+        return;
+    trace *traces = rehearsal->traces + (size_t)rank * MAX_REHEARSED;
+    traces[kept] = rehearsal->queue->timer.record;
+    find_overlap(traces, kept + 1);
 }
 
 /* The evaluations that every rank has a trace of. */

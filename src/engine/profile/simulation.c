@@ -38,6 +38,7 @@ static void start_rank(rank_progress *rank, const trace *record, bool is_cpu)
     for (int index = 0; index < record->count; index++) {
         const trace_step *step = &record->steps[index];
         rank->left[index] = step->kind == WORK_STEP ? record->seconds[index] : 0;
+        rank->left[index] *= is_work_of_passes(step) ? 1 - record->overlap : 1;
         rank->needs[index][0] = latest[stream_of(step->stream, is_cpu)];
         rank->needs[index][1] = step->kind == ORDER_STEP ? latest[stream_of(step->follows, is_cpu)]
                                 : step->kind == COLLECTIVE_STEP ? latest_collective

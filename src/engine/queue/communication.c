@@ -85,7 +85,7 @@ static leyden_status run_on_gpu(work_queue *queue, const collective *what)
 
 static void run_as_step(work_queue *queue, const collective *what, const idle_work *meanwhile)
 {
-    if (queue->team.size == 1)
+    if (queue->team.size == 1 || (queue->is_rehearsing && !queue->timer.is_on))
         return;
     const trace_step step = {.kind = COLLECTIVE_STEP,
                              .stage =

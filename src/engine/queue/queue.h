@@ -158,6 +158,12 @@ void resume_step(work_queue *queue, int step);
 /* Tells the load balance that the steps from here on had to wait for the solve. */
 void note_end_of_solve(work_queue *queue);
 
+/* Whether a GPU is being rehearsed. It then gets the passes of an evaluation a second time, between
+ * the next two calls: in their streams or as a recording, without collectives, and as one step. */
+bool queue_times_overlap(const work_queue *queue);
+void begin_overlapped_step(work_queue *queue);
+void end_overlapped_step(work_queue *queue);
+
 /* Collectives. Each runs in the stream that is in use, as a timed step of its own. */
 
 /* Takes the roles of `team`, and gives it the way to communicate. */

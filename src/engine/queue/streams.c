@@ -18,7 +18,7 @@ void order_streams(work_queue *queue, work_stream first, work_stream then)
 {
     if (has_streams(queue))
         queue->backend->order_streams(queue->device->state, first, then);
-    if (queue->is_rehearsing)
+    if (queue->is_rehearsing && queue->timer.is_on)
         add_step(&queue->timer.record,
                  (trace_step){.kind = ORDER_STEP, .stream = then, .follows = first}, false);
 }

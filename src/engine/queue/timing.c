@@ -64,6 +64,23 @@ void note_end_of_solve(work_queue *queue)
     queue->timer.is_after_solve = true;
 }
 
+bool queue_times_overlap(const work_queue *queue)
+{
+    return queue->is_rehearsing && !queue->backend->is_cpu;
+}
+
+void begin_overlapped_step(work_queue *queue)
+{
+    begin_step(queue, (trace_step){.kind = OVERLAPPED_STEP, .stage = STAGE_TILES}, false);
+    queue->timer.is_on = false;
+}
+
+void end_overlapped_step(work_queue *queue)
+{
+    queue->timer.is_on = true;
+    begin_stage(queue, NO_STAGE);
+}
+
 const char *leyden_stage_name(int index)
 {
     static const char *const names[NUM_STAGES] = {

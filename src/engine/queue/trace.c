@@ -2,7 +2,7 @@
 #include "engine/queue/trace.h"
 
 /* Steps that differ in stage or in either flag, of work and of collectives. */
-enum { MOST_DISTINCT_STEPS = 2 * (NUM_STAGES + 4) + 2 };
+enum { MOST_DISTINCT_STEPS = 2 * (NUM_STAGES + 4) + 3 };
 
 bool trace_is_full(const trace *record)
 {

@@ -24,7 +24,12 @@ typedef enum stage {
     NUM_STAGES
 } stage;
 
-typedef enum step_kind { WORK_STEP, COLLECTIVE_STEP, ORDER_STEP } step_kind;
+typedef enum step_kind {
+    WORK_STEP,
+    COLLECTIVE_STEP,
+    ORDER_STEP,
+    OVERLAPPED_STEP /* the passes once more, as a GPU runs them when they are not timed */
+} step_kind;
 
 typedef struct trace_step {
     step_kind kind;
@@ -41,7 +46,15 @@ typedef struct trace {
     int count;
     trace_step steps[MAX_STAGES];
     double seconds[MAX_STAGES];
+    double overlap; /* the share of the passes' timed seconds that they would not really take */
 } trace;
+
+/* Whether a step is work that follows the load and the list, and that a GPU replays as a graph. */
+static inline bool is_work_of_passes(const trace_step *step)
+{
+    return step->kind == WORK_STEP && step->stage > STAGE_NEIGHBOUR_LIST &&
+           step->stage != STAGE_MATRIX;
+}
 
 /* Returns the step's index. With `may_join`, and in a trace that is nearly full, an earlier step of
  * the same kind takes its time; that keeps the sums right, and not the order. */
