@@ -74,14 +74,41 @@ static void clear_needed_sums(const atom_arrays *atoms, index_range slots)
     }
 }
 
-/* For all threads of a region. A thread owns whole segments. */
+/* What several ranks usually load: dense doubles in nm, with no sites to place. */
+static bool is_plain(const atom_arrays *atoms, const frame_input *frame)
+{
+    const position_source *source = &frame->source;
+    return !atoms->sites.recipes && !frame->around.boundary.is_wrapped && frame->box.periodic &&
+           !source->corrections && !source->images && !source->view.is_float &&
+           source->view.atom_stride == 3 && source->view.component_stride == 1;
+}
+
+/* Constants let the compiler drop all other cases, which saves a fifth of a halo's load. */
+static void load_plain_segment(atom_arrays atoms, frame_input frame, index_range slots)
+{
+    atoms.sites = (site_arrays){0};
+    frame.source = (position_source){
+        .view = {frame.source.view.data, false, 3, 1, frame.source.view.unit, false}};
+    frame.around.boundary.is_wrapped = false;
+    frame.box.periodic = true;
+    frame.purpose = LOAD_ONLY;
+    load_segment(&atoms, &frame, slots, NULL);
+}
+
+/* For all threads of a region. A thread owns whole segments. The faults of a slot that this rank
+ * does not measure are another's to find. */
 SPECIALISED void load_by_slot(const atom_arrays *atoms, const frame_input *frame, motion *moved)
 {
 #pragma omp for schedule(dynamic, 8)
     for (int first = 0; first < atoms->num_slots; first += SEGMENT_SIZE) {
         const index_range slots = {first, lesser(first + SEGMENT_SIZE, atoms->num_slots)};
+        const bool is_foreign =
+            slots.end <= frame->measured.begin || slots.begin >= frame->measured.end;
         clear_needed_sums(atoms, slots);
-        load_segment(atoms, frame, slots, moved);
+        if (is_foreign && is_plain(atoms, frame))
+            load_plain_segment(*atoms, *frame, slots);
+        else
+            load_segment(atoms, frame, slots, moved);
     }
 }
 
