@@ -41,6 +41,8 @@ typedef struct placed_charge {
     real fraction[3], charge;
 } placed_charge;
 
+enum { FORWARD_C, FORWARD_B, FORWARD_A, BACKWARD_A, BACKWARD_B, BACKWARD_C, NUM_PLANS };
+
 typedef struct pme_state {
     pme_grid grid;
     const worker_team *team;
@@ -54,8 +56,8 @@ typedef struct pme_state {
     FFTW(complex) * spectrum;
     real *influence;        /* [b][a][spectrum_line] */
     double *deconvolutions; /* of the three axes, one after another */
-    FFTW(complex) * sheets; /* [thread][2][a][spectrum_line] */
-    FFTW(plan) forward_plane, backward_plane, forward_sheet, backward_sheet;
+    FFTW(complex) * sheets; /* scratch, by thread */
+    FFTW(plan) plans[NUM_PLANS];
 
     placed_charge *placed, *binned; /* by slot, and by the first plane that they touch */
     int *bin_counts;                /* [thread][bin_stride] */
