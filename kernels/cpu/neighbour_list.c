@@ -478,7 +478,7 @@ void VARIANT(build_list)(void *opaque, const tile_pass *pass, double radius)
         return;
 
     for (int block = 0; block < list->tree.num_blocks; block++)
-        list->strong_atoms[block] = strong_atoms_of(atoms, block);
+        list->strong_atoms[block] = holds_block(atoms, block) ? strong_atoms_of(atoms, block) : 0;
     const tile_slice slice = pass->slice;
     const index_range rows = {row_of_tile(slice.start_tile_index),
                               row_of_tile(slice.start_tile_index + slice.num_tile_indices)};
