@@ -85,6 +85,24 @@ __device__ static void for_each_item(int items, Fetch fetch, Use use)
     }
 }
 
+// On a small grid a kernel's time is that of fetching its instructions. So while it waits for its
+// predecessor it may run `body` once with `false`, on whatever shared memory holds.
+template <typename Body> __device__ static void run_warm(bool warms_up, Body body)
+{
+#pragma unroll 1
+    for (int round = warms_up ? 0 : 1; round < 2; round++) {
+        if (round == 1)
+            await_predecessor();
+        body(round == 1);
+    }
+}
+
+static bool should_warm_up(const state &s)
+{
+    const int *size = s.pme.grid.size;
+    return s.chains_launches && static_cast<int64_t>(size[0]) * size[1] * size[2] <= 100000;
+}
+
 // A line of real numbers along c is transformed as half as many complex ones.
 struct plane_shape {
     fft_plan along_b, along_c;
@@ -174,42 +192,45 @@ struct staged_plane {
 // A block owns one plane.
 template <typename Cell>
 __global__ static void __launch_bounds__(MOST_THREADS)
-    transform_plane(const __grid_constant__ plane_shape shape, spread_cells cells, real2 *charges,
-                    real2 *spectrum, tally *totals)
+    transform_plane(const __grid_constant__ plane_shape shape, bool warms_up, spread_cells cells,
+                    real2 *charges, real2 *spectrum, tally *totals)
 {
     const staged_plane plane(shape);
     const int pairs = shape.rows.value * shape.pairs.value;
     const int waves = shape.rows.value * shape.waves.value;
     const int64_t first = shape.own_plane() * pairs;
-    await_predecessor();
-    for_each_item(
-        pairs, [&](int pair) { return fetch_cells<Cell>(cells, charges, first + pair); },
-        [&](int pair, const fetched_cells<Cell> &fetched) {
-            plane.pair(pair) = take_cells(cells, charges, first + pair, fetched, totals);
-        });
-    plane.transform<true>();
     spectrum += shape.own_plane() * waves;
-    for (int wave = threadIdx.x; wave < waves; wave += blockDim.x)
-        spectrum[wave] = plane.wave(wave);
+    run_warm(warms_up, [&](bool is_real) {
+        for_each_item(
+            is_real ? pairs : 0,
+            [&](int pair) { return fetch_cells<Cell>(cells, charges, first + pair); },
+            [&](int pair, const fetched_cells<Cell> &fetched) {
+                plane.pair(pair) = take_cells(cells, charges, first + pair, fetched, totals);
+            });
+        plane.transform<true>();
+        for (int wave = threadIdx.x; is_real && wave < waves; wave += blockDim.x)
+            spectrum[wave] = plane.wave(wave);
+    });
 }
 
 // A block owns one plane.
 __global__ static void __launch_bounds__(MOST_THREADS)
-    restore_plane(const __grid_constant__ plane_shape shape, const real2 *spectrum,
+    restore_plane(const __grid_constant__ plane_shape shape, bool warms_up, const real2 *spectrum,
                   real2 *potentials)
 {
     const staged_plane plane(shape);
     const int pairs = shape.rows.value * shape.pairs.value;
     const int waves = shape.rows.value * shape.waves.value;
     spectrum += shape.own_plane() * waves;
-    await_predecessor();
-    for_each_item(
-        waves, [&](int wave) { return spectrum[wave]; },
-        [&](int wave, real2 value) { plane.wave(wave) = value; });
-    plane.transform<false>();
     potentials += shape.own_plane() * pairs;
-    for (int pair = threadIdx.x; pair < pairs; pair += blockDim.x)
-        potentials[pair] = plane.pair(pair);
+    run_warm(warms_up, [&](bool is_real) {
+        for_each_item(
+            is_real ? waves : 0, [&](int wave) { return spectrum[wave]; },
+            [&](int wave, real2 value) { plane.wave(wave) = value; });
+        plane.transform<false>();
+        for (int pair = threadIdx.x; is_real && pair < pairs; pair += blockDim.x)
+            potentials[pair] = plane.pair(pair);
+    });
 }
 
 // A strip is some neighbouring lines along a of one sheet.
@@ -220,7 +241,7 @@ struct strip_work {
     index_range sheets;
     real2 *spectrum;
     const real *influence;
-    bool has_charges;
+    bool has_charges, warms_up;
     pme_grid grid;
     double_box box;
     ewald_splitting splitting;
@@ -250,33 +271,35 @@ __global__ static void __launch_bounds__(THREADS)
         real weight;
     };
 
-    await_predecessor();
-    for_each_item(
-        items,
-        [&](int item) {
-            return wave{work.spectrum[index_of(item)], work.influence[index_of(item)]};
-        },
-        [&](int item, wave fetched) {
-            values[item] = fetched.value;
-            weights[item] = fetched.weight;
-        });
-    transform_lines<true>(lines, work.along_a);
-    virial_sum virial = {};
-    for (int item = threadIdx.x; item < items; item += blockDim.x) {
-        const int i = work.width.divide(item);
-        real2 &stored = values[item + (table.places[i] - i) * width];
-        const real2 value = work.has_charges ? stored : real2{1, 0};
-        if (Virial && column_of(item) < waves)
-            add_wave_virial(&virial, &work.box, &work.grid, work.splitting, i,
-                            work.sheets.begin + blockIdx.y, column_of(item), value, weights[item]);
-        stored = {value.x * weights[item], value.y * weights[item]};
-    }
-    if constexpr (Virial)
-        add_warp_virial(work.totals, virial);
-    transform_lines<false>(lines, work.along_a);
-    for (int item = threadIdx.x; item < items; item += blockDim.x)
-        if (column_of(item) < waves)
-            work.spectrum[index_of(item)] = values[item];
+    run_warm(work.warms_up, [&](bool is_real) {
+        for_each_item(
+            is_real ? items : 0,
+            [&](int item) {
+                return wave{work.spectrum[index_of(item)], work.influence[index_of(item)]};
+            },
+            [&](int item, wave fetched) {
+                values[item] = fetched.value;
+                weights[item] = fetched.weight;
+            });
+        transform_lines<true>(lines, work.along_a);
+        virial_sum virial = {};
+        for (int item = threadIdx.x; item < items; item += blockDim.x) {
+            const int i = work.width.divide(item);
+            real2 &stored = values[item + (table.places[i] - i) * width];
+            const real2 value = work.has_charges ? stored : real2{1, 0};
+            if (Virial && is_real && column_of(item) < waves)
+                add_wave_virial(&virial, &work.box, &work.grid, work.splitting, i,
+                                work.sheets.begin + blockIdx.y, column_of(item), value,
+                                weights[item]);
+            stored = {value.x * weights[item], value.y * weights[item]};
+        }
+        if constexpr (Virial)
+            add_warp_virial(work.totals, virial);
+        transform_lines<false>(lines, work.along_a);
+        for (int item = threadIdx.x; item < items; item += blockDim.x)
+            if (is_real && column_of(item) < waves)
+                work.spectrum[index_of(item)] = values[item];
+    });
 }
 
 // About one butterfly for each.
@@ -303,13 +326,13 @@ static size_t strip_bytes(const pme_grid &grid)
 }
 
 template <typename... Arguments>
-static void launch_planes(state &s, void (*kernel)(plane_shape, Arguments...), index_range planes,
-                          Arguments... arguments)
+static void launch_planes(state &s, void (*kernel)(plane_shape, bool, Arguments...),
+                          index_range planes, Arguments... arguments)
 {
     const plane_shape shape = shape_of_planes(s.pme, planes.begin);
     launch_chained(s, kernel, length_of(planes),
                    threads_for(shape.rows.value * shape.waves.value, MOST_THREADS),
-                   plane_bytes(shape), shape, arguments...);
+                   plane_bytes(shape), shape, should_warm_up(s), arguments...);
 }
 
 served_stages plan_stages(state &s)
@@ -359,6 +382,7 @@ void convolve_sheets(state &s, index_range sheets, tally *virial, bool has_charg
                              static_cast<real2 *>(pme.spectrum),
                              static_cast<const real *>(pme.influence),
                              has_charges,
+                             should_warm_up(s),
                              pme.grid,
                              pme.box,
                              pme.splitting,

@@ -75,11 +75,12 @@ leyden_status solve_electrodes(worker_context *context)
     return status;
 }
 
+/* The second pass of PME stays in the solve's stream, where it can start early. */
 static void add_forces_of_electrodes(worker_context *context, const tile_pass *pass)
 {
     const reciprocal_space *space = &context->forces.reciprocal;
     fork_streams(&context->queue);
-    use_stream(&context->queue, RECIPROCAL_STREAM);
+    use_stream(&context->queue, MAIN_STREAM);
     if (context->electrodes.solver->is_iterative)
         reciprocal_spread(space, ELECTROLYTE_ATOMS, false);
     reciprocal_spread(space, ELECTRODE_ATOMS, true);
@@ -90,7 +91,8 @@ static void add_forces_of_electrodes(worker_context *context, const tile_pass *p
 static void add_small_terms(worker_context *context, const tile_pass *pass)
 {
     const exception_terms *terms = &context->forces.exceptions;
-    use_stream(&context->queue, MAIN_STREAM);
+    use_stream(&context->queue,
+               context->current.plan.has_electrodes ? RECIPROCAL_STREAM : MAIN_STREAM);
     begin_stage(&context->queue, STAGE_EXCEPTIONS);
     exceptions_add_forces(terms, &context->halo, pass);
     if (context->current.plan.is_slab)
