@@ -6,6 +6,7 @@ namespace PRECISION_NAMESPACE
 {
 
 constexpr int DIRECT_ATOMS = 32;
+constexpr real LARGEST_IN_WIDE_WINDOW = 0.5; // e; see add_wide_product()
 
 struct spread_work {
     const real4 *points;
@@ -19,7 +20,7 @@ struct spread_work {
 template <int Order> struct spread_atom {
     real weights[3][Order]; // the first axis's carry the charge
     int first[3];
-    int is_charged;
+    bool is_charged, is_large; // the latter for a window of wide cells
 };
 
 template <int Order>
@@ -42,6 +43,7 @@ __device__ static spread_atom<Order> prepare_atom(const spread_work &work, int s
         meets_planes = meets_planes || is_own;
     }
     atom.is_charged = meets_planes && work.pieces.holds(slot) && point.w != 0;
+    atom.is_large = !(fabs(point.w) <= LARGEST_IN_WIDE_WINDOW);
     return atom;
 }
 
@@ -98,6 +100,19 @@ constexpr int WINDOW_ATOMS = 128, WINDOW_CELLS = 8192, WINDOW_LINES = 768;
 constexpr int FEWEST_FOR_WINDOWS =
     12000; // atoms; fewer make too few blocks to hide a window's latency
 
+// Shared memory adds only 32 bits at full speed. So a wide cell of a window is two narrow ones,
+// half the window apart, of which the second counts in these units.
+constexpr int HIGH_UNIT = 1 << 20;
+
+// Adds the integer that add_product() would. Each of its two parts is below 2^22.
+__device__ inline void add_wide_product(int32_t *cell, float a, float b)
+{
+    constexpr float shift = 0x1.8p23F;
+    const float product = __fmul_rn(a, b), high = fmaf(product, 1.0F / HIGH_UNIT, shift);
+    add_product(cell, fmaf(__fsub_rn(shift, high), HIGH_UNIT, product), 1.0F);
+    atomicAdd(cell + WINDOW_CELLS / 2, __float_as_int(high) - __float_as_int(shift));
+}
+
 // The part of the grid that a block's atoms touch, from the first atom's first point.
 struct grid_window {
     int anchor[3], low[3], side[3];
@@ -117,9 +132,11 @@ struct grid_window {
 // A block owns WINDOW_ATOMS atoms, which a sort has left close together. It sums their charges in
 // shared memory, and adds that window to the grid with an eighth of the sectors. Atoms that are
 // too scattered for a window go to the grid directly; the integers are the same either way.
-template <int Order>
+template <int Order, typename Cell>
 __device__ __forceinline__ static void spread_window(const spread_work &work, int first_slot)
 {
+    constexpr bool is_wide = sizeof(Cell) > sizeof(int32_t);
+    constexpr int room = is_wide ? WINDOW_CELLS / 2 : WINDOW_CELLS;
     constexpr int threads = WINDOW_ATOMS / 2 * Order, warps = WINDOW_ATOMS / WARP;
     __shared__ spread_atom<Order> atoms[WINDOW_ATOMS];
     __shared__ __align__(16) int32_t cells[WINDOW_CELLS];
@@ -132,8 +149,10 @@ __device__ __forceinline__ static void spread_window(const spread_work &work, in
 #pragma unroll
     for (int axis = 0; axis < 3; axis++)
         window.anchor[axis] = place_on_grid(&work.map, work.points[first_slot], axis).first;
+    bool is_charged = false;
     if (thread < WINDOW_ATOMS) {
         const spread_atom<Order> atom = prepare_atom<Order>(work, first_slot + thread);
+        is_charged = atom.is_charged;
         atoms[thread] = atom;
 #pragma unroll
         for (int axis = 0; axis < 3; axis++) {
@@ -148,7 +167,8 @@ __device__ __forceinline__ static void spread_window(const spread_work &work, in
         for (int i = thread - WINDOW_ATOMS; i < WINDOW_CELLS / 4; i += threads - WINDOW_ATOMS)
             reinterpret_cast<int4 *>(cells)[i] = make_int4(0, 0, 0, 0);
     }
-    __syncthreads();
+    if (!__syncthreads_or(is_charged))
+        return;
 #pragma unroll
     for (int axis = 0; axis < 3; axis++) {
         int low = 0, high = 0;
@@ -161,16 +181,15 @@ __device__ __forceinline__ static void spread_window(const spread_work &work, in
     }
     const int *side = window.side;
     const int lines = side[0] * side[1];
-    const bool fits =
-        lines <= WINDOW_LINES && side[2] <= threads && lines * side[2] <= WINDOW_CELLS;
+    const bool fits = lines <= WINDOW_LINES && side[2] <= threads && lines * side[2] <= room;
 
     for (int item = thread; item < WINDOW_ATOMS * Order; item += threads) {
         const spread_atom<Order> &atom = atoms[item / Order];
         const int k = item % Order;
         if (!atom.is_charged)
             continue;
-        if (!fits) {
-            spread_plane<Order, int32_t>(work, atom, k);
+        if (!fits || (is_wide && atom.is_large)) {
+            spread_plane<Order, Cell>(work, atom, k);
             continue;
         }
         int start = 0;
@@ -186,8 +205,13 @@ __device__ __forceinline__ static void spread_window(const spread_work &work, in
         for (int i = 0; i < Order; i++) {
             const float weight = atom.weights[0][i] * atom.weights[2][k];
 #pragma unroll
-            for (int j = 0; j < Order; j++)
-                add_product(cells + start + k + (i * side[1] + j) * side[2], weight, across[j]);
+            for (int j = 0; j < Order; j++) {
+                int32_t *cell = cells + start + k + (i * side[1] + j) * side[2];
+                if constexpr (is_wide)
+                    add_wide_product(cell, weight, across[j]);
+                else
+                    add_product(cell, weight, across[j]);
+            }
         }
     }
     if (!fits)
@@ -201,18 +225,24 @@ __device__ __forceinline__ static void spread_window(const spread_work &work, in
     const int lines_at_once = threads / side[2], k = thread % side[2];
     if (thread >= lines_at_once * side[2])
         return;
-    int32_t *column = static_cast<int32_t *>(work.cells) + window.grid_index(size, k, 2);
+    Cell *column = static_cast<Cell *>(work.cells) + window.grid_index(size, k, 2);
 #pragma unroll 4
-    for (int line = thread / side[2]; line < lines; line += lines_at_once)
-        if (const int32_t value = cells[line * side[2] + k])
+    for (int line = thread / side[2]; line < lines; line += lines_at_once) {
+        const int32_t *cell = cells + line * side[2] + k;
+        if constexpr (is_wide) {
+            if (const int64_t value = cell[0] + static_cast<int64_t>(cell[room]) * HIGH_UNIT)
+                add_integer(column + line_starts[line], value);
+        } else if (const int32_t value = cell[0]) {
             atomicAdd(column + line_starts[line], value);
+        }
+    }
 }
 
-template <int Order>
+template <int Order, typename Cell>
 __global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
     spread_through_window(const __grid_constant__ spread_work work)
 {
-    work.pieces.for_each([&](int first_slot) { spread_window<Order>(work, first_slot); });
+    work.pieces.for_each([&](int first_slot) { spread_window<Order, Cell>(work, first_slot); });
 }
 
 #endif
@@ -236,12 +266,13 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
     };
     with_spline_order(pme.grid.order, [&](auto order) {
 #if !LEYDEN_DOUBLE_PAIRS
-        if (has_narrow_cells(set) && atoms->num_electrolyte_atoms < FEWEST_FOR_WINDOWS)
+        if (length_of(slots_of(atoms, set)) >= FEWEST_FOR_WINDOWS)
+            return launch_spread(has_narrow_cells(set) ? spread_through_window<order(), int32_t>
+                                                       : spread_through_window<order(), int64_t>,
+                                 WINDOW_ATOMS, WINDOW_ATOMS / 2 * order());
+        if (has_narrow_cells(set))
             return launch_spread(spread_directly<order(), int32_t>, DIRECT_ATOMS,
                                  DIRECT_ATOMS * order());
-        if (has_narrow_cells(set))
-            return launch_spread(spread_through_window<order()>, WINDOW_ATOMS,
-                                 WINDOW_ATOMS / 2 * order());
 #endif
         launch_spread(spread_directly<order(), int64_t>, DIRECT_ATOMS, DIRECT_ATOMS * order());
     });
