@@ -150,7 +150,7 @@ static void multiply_sparse(const cg_solver *cg, bool is_transpose)
     const index_range all = {0, system->size};
     ENQUEUE(queue, electrodes.cg_precondition, &system->atoms->arrays, &cg->arrays, is_transpose,
             parts > 1 ? even_share(all, queue->team.rank, parts) : all);
-    if (parts == 1)
+    if (parts <= 1)
         return;
     word_range shares[parts];
     for (int rank = 0; rank < parts; rank++) {

@@ -10,9 +10,10 @@
 /* A pass of PME and the atoms' way to its rank move about this many bytes an atom, counted at the
  * memory's full speed. Between nodes the atoms' way takes longer than the pass. */
 #define GRID_BYTES_AN_ATOM 2400.0
-#define GRID_BYTES_AN_ATOM_BETWEEN_NODES 7000.0
-/* Two exchanges, and the copies on both sides of each. */
-#define STEPS_OF_TRANSPOSING 6
+#define GRID_BYTES_AN_ATOM_BETWEEN_NODES 5000.0
+/* In each pass: two exchanges, the copies on both sides of each, and transforms of too few planes
+ * to fill a GPU. A second pass for electrodes has few atoms to spread, and saves little. */
+#define STEPS_OF_TRANSPOSING 10
 
 static bool spans_nodes(const work_queue *queue)
 {
@@ -27,7 +28,7 @@ static bool sharing_pays(const work_queue *queue, double bytes, int parts, doubl
 }
 
 /* Ranks beyond those that the atoms keep busy would only add messages. */
-index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms)
+index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms, int passes)
 {
     const leyden_options *options = queue->options;
     const index_range lone = {options->reciprocal_rank, options->reciprocal_rank + 1};
@@ -38,7 +39,9 @@ index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms)
     const int parts = (int)fmax(fmin(size, (double)num_atoms / queue->traits.least_atoms), 1);
     const double bytes =
         num_atoms * (spans_nodes(queue) ? GRID_BYTES_AN_ATOM_BETWEEN_NODES : GRID_BYTES_AN_ATOM);
-    return sharing_pays(queue, bytes, parts, STEPS_OF_TRANSPOSING) ? (index_range){0, parts} : lone;
+    return sharing_pays(queue, bytes, parts, passes * STEPS_OF_TRANSPOSING)
+               ? (index_range){0, parts}
+               : lone;
 }
 
 /* Half a matrix of floats, or about what compression leaves of it for flat electrodes. */

@@ -5,7 +5,7 @@
 #include "engine/queue/queue.h"
 
 /* These are the same on all ranks of a team of `size` workers. */
-index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms);
+index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms, int passes);
 bool choose_shared_solve(const work_queue *queue, int size, int num_electrode_atoms);
 
 /* About what a solve reads, known before there is a matrix. */

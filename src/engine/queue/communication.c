@@ -4,7 +4,7 @@
 static int64_t words_of_others(const worker_team *team, const word_range *messages)
 {
     int64_t words = 0;
-    for (int rank = 0; rank < team->size; rank++)
+    for (int rank = 0; messages && rank < team->size; rank++)
         words += rank == team->rank ? 0 : messages[rank].count;
     return words;
 }

@@ -14,7 +14,7 @@ static device_traits traits_of(const leyden_device *device)
                                .most_matrix_rows = 20000,
                                .fills_waits = has_peers,
                                .usual_padding = 0.14,
-                               .memory_bandwidth = 1e10,
+                               .memory_bandwidth = 5e9,
                                .link_latency = 1e-6,
                                .least_atoms = 1};
     return (device_traits){.is_asynchronous = true,

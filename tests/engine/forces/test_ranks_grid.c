@@ -100,7 +100,7 @@ START_TEST(duties_are_shared_once_they_are_large)
     for (int atoms = 1000; atoms < 2000000; atoms += atoms / 4) {
         for (int nodes = 0; nodes < 2; nodes++) {
             queue.group = nodes ? &two_nodes : &one_node;
-            const index_range grid = choose_grid_ranks(&queue, 16, atoms);
+            const index_range grid = choose_grid_ranks(&queue, 16, atoms, 1);
             ck_assert(grid.begin == 0 && grid.end >= before[nodes] && grid.end <= 16);
             ck_assert(grid.end == 1 || atoms / grid.end >= 8192);
             before[nodes] = grid.end;
