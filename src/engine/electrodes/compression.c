@@ -243,7 +243,8 @@ leyden_status compress_inverse(const electrode_system *system, const float *dens
     if (system->size < FEWEST_ROWS || model->num_electrodes > MOST_ELECTRODES)
         return LEYDEN_SUCCESS;
     const int patches = count_stretches(system->size);
-    const double tolerance = accuracy_pme_tolerance(system->atoms, system->forces->accuracy);
+    const double tolerance = fmin(accuracy_asked_for(model),
+                                  accuracy_pme_tolerance(system->atoms, system->forces->accuracy));
     compression self = {
         .system = system,
         .scratch = scratch,

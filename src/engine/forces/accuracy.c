@@ -32,15 +32,19 @@ bool accuracy_is_same(accuracy_choice a, accuracy_choice b)
            (a.amplification == b.amplification || (!is_tightened(&a) && !is_tightened(&b)));
 }
 
+double accuracy_asked_for(const leyden_model *model)
+{
+    return model->pme_splitting > 0
+               ? fmin(model->tolerance, exp(-pow(model->pme_splitting * model->cutoff, 2)) / 2)
+               : model->tolerance;
+}
+
 double accuracy_pme_tolerance(const atom_system *atoms, accuracy_choice choice)
 {
     const leyden_model *model = atoms->model;
     double tolerance = model->tolerance;
-    if (is_tightened(&choice)) {
-        if (model->pme_splitting > 0) /* which stands for a tolerance too */
-            tolerance = fmin(tolerance, exp(-pow(model->pme_splitting * model->cutoff, 2)) / 2);
-        tolerance *= HARMLESS_AMPLIFICATION / choice.amplification;
-    }
+    if (is_tightened(&choice))
+        tolerance = accuracy_asked_for(model) * (HARMLESS_AMPLIFICATION / choice.amplification);
     return fmax(tolerance,
                 atoms->queue->use_double ? LEAST_DOUBLE_TOLERANCE : LEAST_MIXED_TOLERANCE);
 }

@@ -17,6 +17,9 @@ typedef struct accuracy_choice {
     bool needs_double;
 } accuracy_choice;
 
+/* The model's tolerance, or the one that its fixed splitting stands for if that is tighter. */
+double accuracy_asked_for(const leyden_model *model);
+
 /* Whether two choices lead to the same arithmetic. */
 bool accuracy_is_same(accuracy_choice a, accuracy_choice b);
 

@@ -27,7 +27,7 @@ static bool is_compressed(leyden_context *context, const test_system *system)
 
 /* The electrodes' totals differ by the rounding of floats, far less than the atoms' charges do. */
 static void assert_charges_agree(leyden_context *mixed, leyden_context *exact,
-                                 const test_system *system)
+                                 const test_system *system, double limit)
 {
     results *found = host_evaluate(mixed, system), *expected = host_evaluate(exact, system);
     double error = 0, norm = 0;
@@ -37,7 +37,7 @@ static void assert_charges_agree(leyden_context *mixed, leyden_context *exact,
         error += pow(found->charges[atom] - expected->charges[atom], 2);
         norm += pow(expected->charges[atom], 2);
     }
-    ck_assert_double_lt(sqrt(error / norm), system->tolerance);
+    ck_assert_double_lt(sqrt(error / norm), limit);
     for (int electrode = 0; electrode < 2; electrode++) {
         assert_near(found->electrode_charges[electrode], expected->electrode_charges[electrode],
                     2e-5);
@@ -63,7 +63,7 @@ START_TEST(the_charges_are_within_the_tolerance_and_their_totals_exact)
     system->held[0] = (held_charge){_i != LEYDEN_BOUNDARY_SLAB, 0.75};
     leyden_context *mixed = create_with_matrix_file(system);
     leyden_context *exact = host_context(system, variant_options(LEYDEN_PRECISION_DOUBLE));
-    assert_charges_agree(mixed, exact, system);
+    assert_charges_agree(mixed, exact, system, system->tolerance);
     ck_assert(is_compressed(mixed, system));
 
     double found[4], expected[4];
@@ -82,6 +82,21 @@ START_TEST(the_charges_are_within_the_tolerance_and_their_totals_exact)
 }
 END_TEST
 
+/* The model's own tolerance stays loose. The limit is a few times the rounding of floats. */
+START_TEST(a_fixed_splitting_stands_for_a_tolerance)
+{
+    test_system *system = build_long_cell(LEYDEN_BOUNDARY_FINITE_FIELD);
+    system->pme_splitting = 3.8;
+    memcpy(system->pme_grid, (const int[]){24, 216, 40}, sizeof system->pme_grid);
+    leyden_context *mixed = host_context(system, variant_options(LEYDEN_PRECISION_MIXED));
+    leyden_context *exact = host_context(system, variant_options(LEYDEN_PRECISION_DOUBLE));
+    assert_charges_agree(mixed, exact, system, 8e-6);
+    leyden_context_destroy(mixed);
+    leyden_context_destroy(exact);
+    system_destroy(system);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("compressed_inverse");
@@ -89,6 +104,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, create_fixture_folder, remove_fixture_folder);
     tcase_add_loop_test(tests, the_charges_are_within_the_tolerance_and_their_totals_exact,
                         LEYDEN_BOUNDARY_SLAB, NUM_BOUNDARIES);
+    tcase_add_test(tests, a_fixed_splitting_stands_for_a_tolerance);
     suite_add_tcase(suite, tests);
     return suite;
 }
