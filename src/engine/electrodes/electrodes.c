@@ -108,6 +108,17 @@ static leyden_status fall_back(electrode_set *electrodes, leyden_status status)
     return LEYDEN_SUCCESS;
 }
 
+/* Collective. A matrix that a file keeps is worth any set-up. The solver rank's file counts. */
+static leyden_status weigh_set_up(const electrode_system *system, bool *is_too_long)
+{
+    const work_queue *queue = system->queue;
+    const bool is_large = system->size > queue->traits.most_matrix_rows;
+    *is_too_long = is_large && !queue->options->matrix_file[0];
+    return is_large ? ranks_broadcast(queue->group, is_too_long, sizeof *is_too_long,
+                                      queue->options->solver_rank)
+                    : LEYDEN_SUCCESS;
+}
+
 /* Wherever the matrix can be built, its compressed inverse is faster than conjugate gradients. */
 leyden_status electrodes_choose_solver(electrode_set *electrodes)
 {
@@ -120,11 +131,13 @@ leyden_status electrodes_choose_solver(electrode_set *electrodes)
         use_solver(electrodes, requested, "it was asked for");
         return check_memory(electrodes, 0);
     }
+    bool is_too_long = false;
+    TRY(weigh_set_up(system, &is_too_long));
     if (system->atoms->model->electrodes_move)
         use_solver(electrodes, LEYDEN_SOLVER_CG, "electrode atoms move");
     else if (electrodes->history.references > PATIENT_BUILDS)
         use_solver(electrodes, LEYDEN_SOLVER_CG, "electrode atoms or the box keep moving");
-    else if (system->size > system->queue->traits.most_matrix_rows)
+    else if (is_too_long)
         use_solver(electrodes, LEYDEN_SOLVER_CG, "the matrix would take too long to build");
     else
         use_solver(electrodes, LEYDEN_SOLVER_MATRIX,

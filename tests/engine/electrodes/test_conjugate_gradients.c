@@ -203,7 +203,8 @@ START_TEST(auto_builds_no_matrix_that_does_not_fit)
 }
 END_TEST
 
-/* The choice is made before any position is seen. */
+/* The choice is made before any position is seen. A matrix file is worth the wait, so then only
+ * memory stands in the way. */
 START_TEST(auto_builds_no_matrix_that_takes_too_long)
 {
     test_system *system = system_create(70001);
@@ -217,6 +218,13 @@ START_TEST(auto_builds_no_matrix_that_takes_too_long)
     leyden_context *context = host_context(system, host_options(LEYDEN_PRECISION_MIXED));
     ck_assert_int_eq(leyden_context_solver(context), LEYDEN_SOLVER_CG);
     ck_assert_ptr_nonnull(strstr(leyden_context_solver_reason(context), "too long"));
+    leyden_context_destroy(context);
+
+    leyden_options *options = host_options(LEYDEN_PRECISION_MIXED);
+    assert_success(leyden_options_set_matrix_file(options, "never-written.matrix"));
+    assert_success(leyden_options_set_matrix_memory(options, 1000));
+    context = host_context(system, options);
+    ck_assert_ptr_nonnull(strstr(leyden_context_solver_reason(context), "does not fit"));
     leyden_context_destroy(context);
     system_destroy(system);
 }
