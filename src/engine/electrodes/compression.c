@@ -132,14 +132,25 @@ static leyden_status prepare_probes(compression *self)
     return pool_status(scratch);
 }
 
-static void choose_near_tiles(compression *self)
+/* The cell's longest waves couple all patches alike, which takes few modes however strong it is. So
+ * a tile with less than twice the norm of a patch's weakest is far too. The last patch may be
+ * short, so its tile does not count as the weakest. */
+static double first_near_limit(const compression *self, int patch)
 {
     const double length = NEAR_RATIO * self->request.error * self->request.scale;
+    double weakest = INFINITY;
+    for (int other = 0; other < self->num_patches - 1; other++)
+        weakest = fmin(weakest, self->squared_norms[pair_index(patch, other)]);
+    return fmax(length * length * INVERSE_TILE, 4 * weakest);
+}
+
+static void choose_near_tiles(compression *self)
+{
     double *limits = self->near_limits;
     self->num_near_tiles = 0;
     for (int row = 0; row < self->num_patches; row++) {
         if (self->mode_counts[row] == 0)
-            limits[row] = length * length * INVERSE_TILE;
+            limits[row] = first_near_limit(self, row);
         else if (self->mode_counts[row] > MOST_MODES)
             limits[row] /= 8;
         for (int column = 0; column <= row; column++) {
