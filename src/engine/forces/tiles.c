@@ -42,21 +42,32 @@ tile_pass tiles_pass(const tile_forces *tiles)
                        .slice = tiles->sharing->slice};
 }
 
-/* A row of 32 atoms reaches about a sphere 0.45 nm wider than the list's radius. An electrolyte
- * row lists half of that, and an electrode row, which comes later, all. */
+/* A row of 32 atoms reaches about a sphere 0.45 nm wider than the list's radius, which is less for
+ * atoms without a strength. */
+static double volume_in_reach(const tile_forces *tiles)
+{
+    const atom_system *atoms = tiles->atoms;
+    const double radius = schedule_list_radius(&atoms->past, &atoms->frame.box) + 0.45;
+    const double shorter = fmax(radius - (tiles->law.cutoff - tiles->law.coulomb_cutoff), 0);
+    const double strong = (double)atoms->num_strong_atoms / atoms->arrays.num_atoms;
+    return 4 * PI / 3 * (strong * pow(radius, 3) + (1 - strong) * pow(shorter, 3));
+}
+
+/* An electrolyte row lists half of what it reaches, and an electrode row, which comes later, all.
+ * Spare room costs a GPU time, and a row's last unit is half empty. */
 leyden_status tiles_reserve_list(tile_forces *tiles)
 {
     const double_box *box = &tiles->atoms->frame.box;
     const int num_atoms = tiles->atoms->arrays.num_atoms;
     const double density = box->periodic ? num_atoms / box_volume(box) : 100;
-    const double reach = 4 * PI / 3 * pow(schedule_list_radius(&tiles->atoms->past, box) + 0.45, 3);
-    const double neighbours = fmin(1.2 * density * reach, 2.0 * num_atoms);
+    const double neighbours = fmin(1.2 * density * volume_in_reach(tiles), 2.0 * num_atoms);
     const int64_t wanted = tiles->queue->options->list_capacity;
     int64_t entries[2];
     for (int set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++) {
         const index_range rows =
             rows_of(&tiles->atoms->arrays, tiles->sharing->slice, (atom_set)set);
-        const double per_row = set == ELECTRODE_ATOMS ? neighbours : neighbours / 2;
+        const double per_row =
+            (set == ELECTRODE_ATOMS ? neighbours : neighbours / 2) + 4 * BLOCK_SIZE;
         entries[set] = wanted > 0 ? wanted : (int64_t)(per_row * (rows.end - rows.begin));
     }
     ENQUEUE(tiles->queue, forces.reserve_list, entries);
