@@ -6,8 +6,7 @@ static bool needs_all_atoms(const worker_context *context)
 {
     const evaluation_plan *plan = &context->current.plan;
     return !context->halo.is_current || plan->rebuilds.sort || plan->with_potentials ||
-           plan->with_shares || plan->traffic == FORCES_TO_ALL ||
-           context->atoms.arrays.wide_forces || context->host.router.sums_magnitudes;
+           plan->with_shares || plan->traffic == FORCES_TO_ALL || context->atoms.arrays.wide_forces;
 }
 
 static void receive_all_positions(worker_context *context)
@@ -45,6 +44,9 @@ void load_and_measure(worker_context *context)
         atoms_load(atoms, LOAD_AND_MEASURE, true);
     }
     begin_stage(&context->queue, STAGE_LOAD);
+    if (context->host.router.sums_magnitudes) /* over all slots, of which the load clears few */
+        queue_clear(&context->queue, atoms->arrays.magnitudes,
+                    (size_t)atoms->arrays.num_slots * sizeof(uint32_t));
     atoms->frame.measured = sharing_own_slots(&context->sharing);
     atoms_load(atoms, LOAD_AND_MEASURE, context->current.has_all_atoms);
 }

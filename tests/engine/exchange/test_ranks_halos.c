@@ -296,6 +296,29 @@ START_TEST(the_virial_and_the_positions_for_new_hosts_are_those_of_one_rank)
 }
 END_TEST
 
+/* Each worker has a pair that uses most of its atoms' headroom, as carbon electrodes can. */
+START_TEST(ranks_that_sum_their_headroom_keep_their_halos)
+{
+    const flying_cell cell = build_cell(DROPLET, 15);
+    test_system *system = cell.system;
+    for (int id = 400; id < 406; id++) {
+        const int pair = (id - 400) / 2;
+        memcpy(system->positions[id], (double[3]){3 + 7 * pair + 0.002 * (id % 2), -1, -1},
+               sizeof(double[3]));
+        system->epsilons[id] = 1e9 * 0.002 / 24;
+    }
+    team *crew = form_team(3, system, LEYDEN_PRECISION_DOUBLE);
+    if (crew) {
+        deal_slabs(crew);
+        for (int frame = 0; frame < 4; frame++)
+            ck_assert_int_eq(compare_frame(crew), frame > 0);
+        ck_assert(crew->context->worker->host.router.sums_magnitudes);
+        team_destroy(crew);
+    }
+    destroy_cell(cell);
+}
+END_TEST
+
 START_TEST(a_bad_position_in_one_halo_is_named_on_all_ranks)
 {
     const flying_cell cell = build_cell(FULL_CELL, 13);
@@ -347,6 +370,7 @@ Suite *test_suite(void)
                         0, MOST_RANKS);
     tcase_add_loop_test(halos, a_box_that_drifts_and_a_frame_that_jumps_lose_no_atom, 0, 2);
     tcase_add_test(halos, the_virial_and_the_positions_for_new_hosts_are_those_of_one_rank);
+    tcase_add_test(halos, ranks_that_sum_their_headroom_keep_their_halos);
     tcase_add_test(halos, a_bad_position_in_one_halo_is_named_on_all_ranks);
     tcase_add_test(halos, one_of_four_workers_loads_and_receives_a_part_of_a_long_cell);
     suite_add_tcase(suite, halos);
