@@ -37,11 +37,12 @@ SPECIALISED void load_segment(const atom_arrays *atoms, const frame_input *frame
     int needed[SEGMENT_SIZE], count = 0;
     for (int first = slots.begin; first < slots.end; first += BLOCK_SIZE)
         for (uint32_t rest = needed_slots(atoms, first / BLOCK_SIZE); rest; rest &= rest - 1) {
-            needed[count] = first + __builtin_ctz(rest);
-            count += atoms->atom_of[needed[count]] >= 0;
+            const int slot = first + __builtin_ctz(rest);
+            if (atoms->atom_of[slot] >= 0)
+                needed[count++] = slot;
         }
     for (int i = 0; i < count; i++) {
-        const int64_t later = atoms->atom_of[needed[lesser(i + LOOK_AHEAD, count - 1)]];
+        const int64_t later = atoms->atom_of[needed[i + LOOK_AHEAD < count ? i + LOOK_AHEAD : i]];
         prefetch_position(atoms, frame, (int)later);
         __builtin_prefetch(&atoms->positions[3 * later], 1);
         __builtin_prefetch(&atoms->charges[later]);

@@ -13,7 +13,7 @@ static int64_t words_of_others(const worker_team *team, const word_range *messag
 static double bytes_of(const worker_team *team, const collective *what)
 {
     int64_t words = what->count;
-    if (what->kind == EXCHANGE) {
+    if (what->sends && what->receives) {
         const int64_t in = what->may_fall_short ? 0 : words_of_others(team, what->receives);
         const int64_t out = words_of_others(team, what->sends);
         words = in > out ? in : out;
