@@ -4,7 +4,7 @@
 static int64_t words_of_others(const worker_team *team, const word_range *messages)
 {
     int64_t words = 0;
-    for (int rank = 0; rank < team->size; rank++)
+    for (int rank = 0; messages && rank < team->size; rank++)
         words += rank == team->rank ? 0 : messages[rank].count;
     return words;
 }
@@ -85,7 +85,7 @@ static leyden_status run_on_gpu(work_queue *queue, const collective *what)
 
 static void run_as_step(work_queue *queue, const collective *what, const idle_work *meanwhile)
 {
-    if (queue->team.size == 1)
+    if (queue->team.size == 1 || (queue->is_rehearsing && !queue->timer.is_on))
         return;
     const trace_step step = {.kind = COLLECTIVE_STEP,
                              .stage =
