@@ -224,7 +224,7 @@ static int grade_of(uint32_t reach)
     return grades[__builtin_popcount(reach)];
 }
 
-/* Bits for Lennard-Jones, for needing a mask, and for the grade of each half of the row. Grades
+/* Bits for Lennard-Jones and for the grade of each half of the row. Grades
  * leave 7% fewer meetings in water than a bit for each cluster that is reached at all. */
 static uint8_t packing_key(uint32_t reach, bool short_range)
 {

@@ -163,7 +163,7 @@ SPECIALISED void meet_all(tile_work *restrict work, const sorted_meetings *sorte
 static void add_point_pairs(tile_work *work, bool with_energy)
 {
     const meeting_list *list = &work->list;
-    sorted_meetings sorted;
+    sorted_meetings sorted = {{0}, {0}, {0}};
     for (int index = 0; index < list->stretch.count; index++) {
         const uint32_t near = list->near[index];
         const uint32_t strong = list->stretch.first[index].has_short_range

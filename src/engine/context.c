@@ -51,7 +51,7 @@ static uint64_t identity_of(const leyden_model *model)
 }
 
 static leyden_status set_up_parts(worker_context *context, const leyden_model *model,
-                                  memory_pool *scratch)
+                                  bool keeps_first_pme, memory_pool *scratch)
 {
     work_queue *queue = &context->queue;
     atom_system *atoms = &context->atoms;
@@ -65,7 +65,7 @@ static leyden_status set_up_parts(worker_context *context, const leyden_model *m
     TRY(name_purpose("a copy of the model", model_expand(model, &atoms->model)));
     TRY(name_purpose("the atoms' arrays", atoms_set_up(atoms, scratch)));
     TRY(name_purpose("virtual sites", atoms_set_up_sites(atoms, scratch)));
-    TRY(forces_set_up(&context->forces, atoms, sharing, model, scratch));
+    TRY(forces_set_up(&context->forces, atoms, sharing, model, keeps_first_pme, scratch));
     TRY(name_purpose("the electrodes",
                      electrodes_set_up(&context->electrodes, atoms, &context->forces, scratch)));
     TRY(host_set_up(&context->host, queue, atoms));
@@ -78,8 +78,11 @@ static leyden_status set_up(worker_context *context, const leyden_model *model)
 {
     work_queue *queue = &context->queue;
     context->model_identity = identity_of(model);
+    bool keeps_first_pme = false;
+    TRY(find_first_matrix_file(queue, model, &keeps_first_pme));
     memory_pool scratch = {.device = queue->device};
-    const leyden_status status = queue_settle(queue, set_up_parts(context, model, &scratch));
+    const leyden_status status =
+        queue_settle(queue, set_up_parts(context, model, keeps_first_pme, &scratch));
     pool_release(&scratch);
     TRY(status);
     TRY(queue_connect(queue));

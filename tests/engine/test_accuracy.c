@@ -70,14 +70,16 @@ START_TEST(overlapping_gaussians_keep_each_atoms_charge_accurate)
 }
 END_TEST
 
-static double splitting_after_evaluation(const test_system *system)
+/* The splitting times the range, which follows from PME's tolerance alone. */
+static double sharpness_after_evaluation(const test_system *system)
 {
     leyden_context *context = host_context(system, host_options(LEYDEN_PRECISION_MIXED));
-    double splitting = 0;
+    double splitting = 0, range = 0;
     results_destroy(host_evaluate(context, system));
     assert_success(leyden_get_setting(context, LEYDEN_SETTING_SPLITTING, &splitting));
+    assert_success(leyden_get_setting(context, LEYDEN_SETTING_COULOMB_RANGE, &range));
     leyden_context_destroy(context);
-    return splitting;
+    return splitting * range;
 }
 
 /* Graphene's usual width is 0.36 of its spacing. A hardness stiffens the soft patterns. */
@@ -86,7 +88,7 @@ START_TEST(common_gaussians_and_hard_ones_cost_nothing)
     test_system *narrow = build_dense_sheets(0.01), *other = build_dense_sheets(_i ? 0.11 : 0.06);
     for (int i = 0; _i && i < 2 * SHEET; i++)
         other->hardnesses[i] = 500;
-    ck_assert_double_eq(splitting_after_evaluation(other), splitting_after_evaluation(narrow));
+    assert_near(sharpness_after_evaluation(other), sharpness_after_evaluation(narrow), 1e-12);
     system_destroy(other);
     system_destroy(narrow);
 }

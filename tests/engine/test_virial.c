@@ -105,8 +105,23 @@ static tensor differentiate(const test_system *system, tensor virial)
     return virial;
 }
 
+/* A pair's energy has a slight kink at Coulomb's range, which no strain may cross. */
+static void clear_range(test_system *system)
+{
+    leyden_context *context = host_context(system, host_options(LEYDEN_PRECISION_DOUBLE));
+    results_destroy(host_evaluate(context, system));
+    test_system shorter = *system;
+    assert_success(
+        leyden_get_setting(context, LEYDEN_SETTING_COULOMB_RANGE, &shorter.lennard_jones_cutoff));
+    leyden_context_destroy(context);
+    if (shorter.lennard_jones_cutoff > 0 && system->lennard_jones_cutoff == 0 &&
+        system->num_sites == 0)
+        clear_cutoffs(&shorter);
+}
+
 static void check_slope_and_destroy(test_system *system)
 {
+    clear_range(system);
     const tensor slope = differentiate(system, virial_afresh(system, LEYDEN_PRECISION_DOUBLE));
     for (int variant = 0; variant < (system->num_electrodes ? NUM_VARIANTS : NUM_PRECISIONS);
          variant++)

@@ -48,5 +48,9 @@ leyden_status matrix_solve_vector(void *self, const tile_pass *pass, double *vec
  * with a warning unless there is no file. */
 bool read_matrix_file(const electrode_matrix *matrix, uint64_t key, size_t bytes);
 void write_matrix_file(const electrode_matrix *matrix, uint64_t key, size_t bytes);
+/* Collective. Whether the matrix file is of version 1, which needs the parameters of first_pme().
+ */
+leyden_status find_first_matrix_file(const work_queue *queue, const leyden_model *model,
+                                     bool *is_found);
 
 #endif

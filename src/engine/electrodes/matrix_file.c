@@ -8,9 +8,31 @@
 #include <string.h>
 #include <unistd.h>
 
-static const stored_kind matrix_kind = {"LEYDENMX", "matrix file", 1};
+/* The two versions have one layout. They differ in how PME's parameters are chosen. */
+static const stored_kind matrix_kind = {"LEYDENMX", "matrix file", 2};
+static const stored_kind first_kind = {"LEYDENMX", "matrix file", 1};
 
 enum { CHUNK_BYTES = 1 << 24 };
+
+leyden_status find_first_matrix_file(const work_queue *queue, const leyden_model *model,
+                                     bool *is_found)
+{
+    const leyden_options *options = queue->options;
+    int is_absent = 1;
+    if (queue->group->rank == options->solver_rank && model->num_electrodes > 0 &&
+        options->solver != LEYDEN_SOLVER_CG && access(options->matrix_file, F_OK) == 0) {
+        stored_file file;
+        is_absent = stored_open(&file, &first_kind, options->matrix_file) != LEYDEN_SUCCESS;
+        (void)stored_close(&file, LEYDEN_ERROR_FILE); /* its body is not read yet */
+    }
+    TRY(ranks_minimum(queue->group, &is_absent));
+    *is_found = !is_absent;
+    if (*is_found && model->pme_splitting == 0)
+        device_warn(queue->device,
+                    "the matrix file is of version 1, so PME keeps the splitting that it "
+                    "was built with: delete the file to get a faster one");
+    return LEYDEN_SUCCESS;
+}
 
 /* Moves the rest of the body between file and device, a chunk at a time. */
 static leyden_status transfer(const electrode_matrix *matrix, stored_file *file, size_t bytes,
@@ -71,7 +93,8 @@ static leyden_status write_body(const electrode_matrix *matrix, stored_file *fil
     electrode_system *system = matrix->system;
     const char *path = system->queue->options->matrix_file;
     TRY(stored_check_target(&matrix_kind, path));
-    TRY(stored_create(file, &matrix_kind, path));
+    TRY(stored_create(file, system->forces->reciprocal.keeps_first_pme ? &first_kind : &matrix_kind,
+                      path));
     TRY(stored_write(file, &key, sizeof key));
     return transfer(matrix, file, bytes, true);
 }

@@ -46,14 +46,15 @@ double accuracy_pme_tolerance(const atom_system *atoms, accuracy_choice choice)
 }
 
 pme_choice accuracy_choose_pme(const atom_system *atoms, accuracy_choice choice,
-                               const pme_cell *cell)
+                               const pme_cell *cell, bool keeps_first_pme)
 {
     const leyden_model *model = atoms->model;
     if (model->method != LEYDEN_METHOD_PME)
         return (pme_choice){0};
-    return model->pme_splitting > 0 && !is_tightened(&choice)
-               ? fixed_pme(model)
-               : choose_pme(atoms, accuracy_pme_tolerance(atoms, choice), cell);
+    if (model->pme_splitting > 0 && !is_tightened(&choice))
+        return fixed_pme(model);
+    const double tolerance = accuracy_pme_tolerance(atoms, choice);
+    return keeps_first_pme ? first_pme(model, tolerance) : choose_pme(atoms, tolerance, cell);
 }
 
 double accuracy_reach(const atom_system *atoms)

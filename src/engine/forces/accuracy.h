@@ -23,7 +23,7 @@ bool accuracy_is_same(accuracy_choice a, accuracy_choice b);
 /* These four take the precision from the atoms' queue. */
 double accuracy_pme_tolerance(const atom_system *atoms, accuracy_choice choice);
 pme_choice accuracy_choose_pme(const atom_system *atoms, accuracy_choice choice,
-                               const pme_cell *cell);
+                               const pme_cell *cell, bool keeps_first_pme);
 /* How large a point's coordinates may be, in nm, or 0 for no limit. */
 double accuracy_reach(const atom_system *atoms);
 /* Tells the user of a choice that has been adopted, if it makes the run slower. */

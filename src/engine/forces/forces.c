@@ -4,14 +4,16 @@
 #include "engine/forces/pair_law.h"
 
 leyden_status forces_set_up(force_field *forces, atom_system *atoms, const work_sharing *sharing,
-                            const leyden_model *original, memory_pool *scratch)
+                            const leyden_model *original, bool keeps_first_pme,
+                            memory_pool *scratch)
 {
     work_queue *queue = atoms->queue;
-    *forces = (force_field){.tiles = {.queue = queue, .atoms = atoms, .sharing = sharing},
-                            .exceptions = {.queue = queue, .atoms = atoms, .sharing = sharing},
-                            .expressions = {.queue = queue, .atoms = atoms},
-                            .reciprocal = {.queue = queue, .atoms = atoms},
-                            .gyration = {.queue = queue, .atoms = atoms, .sharing = sharing}};
+    *forces = (force_field){
+        .tiles = {.queue = queue, .atoms = atoms, .sharing = sharing},
+        .exceptions = {.queue = queue, .atoms = atoms, .sharing = sharing},
+        .expressions = {.queue = queue, .atoms = atoms},
+        .reciprocal = {.queue = queue, .atoms = atoms, .keeps_first_pme = keeps_first_pme},
+        .gyration = {.queue = queue, .atoms = atoms, .sharing = sharing}};
     queue_defer(queue, (idle_work){tiles_work_on_backlog, &forces->tiles});
     TRY(model_dispersion_coefficient(original, &forces->dispersion_energy));
     TRY(model_dispersion_virial(original, &forces->dispersion_virial));
@@ -34,7 +36,8 @@ leyden_status forces_adopt_accuracy(force_field *forces, accuracy_choice choice,
 {
     tile_forces *tiles = &forces->tiles;
     forces->accuracy = choice;
-    forces->reciprocal.choice = accuracy_choose_pme(tiles->atoms, choice, &forces->reciprocal.cell);
+    forces->reciprocal.choice = accuracy_choose_pme(tiles->atoms, choice, &forces->reciprocal.cell,
+                                                    forces->reciprocal.keeps_first_pme);
     TRY(name_purpose("the table of pairs",
                      tiles_set_up_law(tiles, forces->reciprocal.choice.splitting, scratch)));
     return name_purpose("expressions",
@@ -45,7 +48,8 @@ void forces_adopt_cell(force_field *forces, pme_cell cell)
 {
     reciprocal_space *space = &forces->reciprocal;
     space->cell = cell;
-    space->choice = accuracy_choose_pme(space->atoms, forces->accuracy, &cell);
+    space->choice =
+        accuracy_choose_pme(space->atoms, forces->accuracy, &cell, space->keeps_first_pme);
     set_splitting(&forces->tiles.law, space->choice.splitting);
 }
 

@@ -24,7 +24,8 @@ typedef struct force_field {
 
 /* The dispersion correction counts the atoms of `original`, which has no hidden sites. */
 leyden_status forces_set_up(force_field *forces, atom_system *atoms, const work_sharing *sharing,
-                            const leyden_model *original, memory_pool *scratch);
+                            const leyden_model *original, bool keeps_first_pme,
+                            memory_pool *scratch);
 /* Sets up PME's parameters and the pair law for a choice, which the queue's precision suits. */
 leyden_status forces_adopt_accuracy(force_field *forces, accuracy_choice choice,
                                     memory_pool *scratch);

@@ -25,6 +25,9 @@ pme_cell describe_cell(const double_box *box, double height);
 /* Of a model that gives its own splitting and grid. */
 pme_choice fixed_pme(const leyden_model *model);
 
+/* Those that a matrix file of version 1 stands for. */
+pme_choice first_pme(const leyden_model *model, double tolerance);
+
 /* The cheapest parameters that meet the tolerance. The splitting's shape follows from the tolerance
  * alone. Without a cell, the range is the cutoff. */
 pme_choice choose_pme(const atom_system *atoms, double tolerance, const pme_cell *cell);

@@ -10,7 +10,8 @@
 typedef struct reciprocal_space {
     work_queue *queue;
     const atom_system *atoms;
-    pme_cell cell; /* that the choice is for */
+    bool keeps_first_pme; /* for the sake of a matrix file of version 1 */
+    pme_cell cell;        /* that the choice is for */
     pme_choice choice;
     pme_grid grid;      /* zeros while there is none */
     double_box box;     /* that the influence function is for */

@@ -95,6 +95,17 @@ static double relative_force_error(test_system *system, double vacuum, const res
     return sqrt(errors / sizes);
 }
 
+static double usual_vacuum(test_system *system)
+{
+    system->slab_vacuum = 0;
+    leyden_context *context = host_context(system, host_options(LEYDEN_PRECISION_DOUBLE));
+    results_destroy(host_evaluate(context, system));
+    double vacuum = 0;
+    assert_success(leyden_get_setting(context, LEYDEN_SETTING_SLAB_VACUUM, &vacuum));
+    leyden_context_destroy(context);
+    return vacuum;
+}
+
 /* Bare charges that fill the box up to both faces are as near to their images as any can be. */
 START_TEST(the_vacuum_meets_the_tolerance_in_a_box_of_any_shape)
 {
@@ -112,10 +123,10 @@ START_TEST(the_vacuum_meets_the_tolerance_in_a_box_of_any_shape)
     oracle *answer = oracle_create(system);
     for (int digits = 3; digits <= 7; digits += 2) {
         system->tolerance = pow(10, -digits);
-        const double error = relative_force_error(system, 0, answer->exact);
-        const double of_pme_alone = relative_force_error(system, 40, answer->exact);
-        ck_assert_double_lt(error, 3 * system->tolerance);
-        ck_assert_double_lt(error, of_pme_alone + system->tolerance / 3);
+        const double tolerance = system->tolerance, vacuum = usual_vacuum(system);
+        ck_assert_double_lt(relative_force_error(system, 0, answer->exact), 3 * tolerance);
+        system->tolerance /= 10; /* so that the error is mostly the vacuum's */
+        ck_assert_double_lt(relative_force_error(system, vacuum, answer->exact), tolerance / 2);
     }
     oracle_destroy(answer);
     system_destroy(system);

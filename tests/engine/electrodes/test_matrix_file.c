@@ -195,6 +195,30 @@ START_TEST(another_kind_of_file_is_neither_used_nor_overwritten)
 }
 END_TEST
 
+/* The first context replaces a file that is only a header, and the second reads that. */
+START_TEST(a_file_of_version_1_keeps_the_gaussian_splitting)
+{
+    test_system *system = build_cell(LEYDEN_BOUNDARY_PERIODIC);
+    write_fixture("LEYDENMX\1\0\0\0\0\0\0", 16);
+    for (int run = 0; run < 2; run++) {
+        int warnings = 0;
+        leyden_options *options = variant_options(_i);
+        assert_success(leyden_options_set_matrix_file(options, fixture_path()));
+        assert_success(leyden_options_set_warning_handler(options, count_warning, &warnings));
+        leyden_context *context = host_context(system, options);
+        assert_next_frame_is_right(context, system, _i);
+        ck_assert_int_eq(host_statistic(context, LEYDEN_STATISTIC_MATRIX_BUILDS), 1 - run);
+        ck_assert_int_eq(warnings, 2 - run);
+        double splitting = 0;
+        assert_success(leyden_get_setting(context, LEYDEN_SETTING_SPLITTING, &splitting));
+        const double of_openmm = sqrt(-log(2 * system->tolerance)) / system->cutoff;
+        assert_near(splitting / of_openmm, 1.03, 0.031);
+        leyden_context_destroy(context);
+    }
+    system_destroy(system);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("matrix_file");
@@ -206,6 +230,7 @@ Suite *test_suite(void)
                         NUM_PRECISIONS);
     tcase_add_loop_test(tests, a_damaged_factorisation_is_replaced, 0, NUM_PRECISIONS);
     tcase_add_test(tests, another_kind_of_file_is_neither_used_nor_overwritten);
+    tcase_add_loop_test(tests, a_file_of_version_1_keeps_the_gaussian_splitting, 0, NUM_PRECISIONS);
     suite_add_tcase(suite, tests);
     return suite;
 }

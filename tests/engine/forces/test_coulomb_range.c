@@ -149,7 +149,7 @@ START_TEST(the_two_splittings_agree_within_the_tolerance)
 }
 END_TEST
 
-/* The smaller box keeps the first one's grid and range, which a new context would not choose. */
+/* The smaller box keeps the first one's grid and range, whatever a new context would choose. */
 START_TEST(a_restart_keeps_the_range_of_an_earlier_box)
 {
     test_system *system = make_watery(build_fluid(SMALL), 5e-4);
@@ -157,13 +157,14 @@ START_TEST(a_restart_keeps_the_range_of_an_earlier_box)
     for (int n = 0; n < 2; n++)
         contexts[n] = host_context(system, host_options(LEYDEN_PRECISION_MIXED));
     results_destroy(host_evaluate(contexts[0], system));
+    const double range = range_of(contexts[0]);
     scale_cell(system, 0.95);
     results_destroy(host_evaluate(contexts[0], system));
-    ck_assert_double_ne(range_of(contexts[0]), range_for(system));
     assert_success(leyden_write_checkpoint(contexts[0], fixture_path()));
     assert_success(leyden_read_checkpoint(contexts[1], fixture_path()));
     flow(system, 0.002);
     assert_next_frames_have_the_same_bits(contexts[1], contexts[0], system);
+    ck_assert_double_eq(range_of(contexts[1]), range);
     for (int n = 0; n < 2; n++)
         leyden_context_destroy(contexts[n]);
     system_destroy(system);
