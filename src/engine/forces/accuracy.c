@@ -32,28 +32,33 @@ bool accuracy_is_same(accuracy_choice a, accuracy_choice b)
            (a.amplification == b.amplification || (!is_tightened(&a) && !is_tightened(&b)));
 }
 
+double accuracy_asked_for(const leyden_model *model)
+{
+    return model->pme_splitting > 0
+               ? fmin(model->tolerance, exp(-pow(model->pme_splitting * model->cutoff, 2)) / 2)
+               : model->tolerance;
+}
+
 double accuracy_pme_tolerance(const atom_system *atoms, accuracy_choice choice)
 {
     const leyden_model *model = atoms->model;
     double tolerance = model->tolerance;
-    if (is_tightened(&choice)) {
-        if (model->pme_splitting > 0) /* which stands for a tolerance too */
-            tolerance = fmin(tolerance, exp(-pow(model->pme_splitting * model->cutoff, 2)) / 2);
-        tolerance *= HARMLESS_AMPLIFICATION / choice.amplification;
-    }
+    if (is_tightened(&choice))
+        tolerance = accuracy_asked_for(model) * (HARMLESS_AMPLIFICATION / choice.amplification);
     return fmax(tolerance,
                 atoms->queue->use_double ? LEAST_DOUBLE_TOLERANCE : LEAST_MIXED_TOLERANCE);
 }
 
 pme_choice accuracy_choose_pme(const atom_system *atoms, accuracy_choice choice,
-                               const pme_cell *cell)
+                               const pme_cell *cell, bool keeps_first_pme)
 {
     const leyden_model *model = atoms->model;
     if (model->method != LEYDEN_METHOD_PME)
         return (pme_choice){0};
-    return model->pme_splitting > 0 && !is_tightened(&choice)
-               ? fixed_pme(model)
-               : choose_pme(atoms, accuracy_pme_tolerance(atoms, choice), cell);
+    if (model->pme_splitting > 0 && !is_tightened(&choice))
+        return fixed_pme(model);
+    const double tolerance = accuracy_pme_tolerance(atoms, choice);
+    return keeps_first_pme ? first_pme(model, tolerance) : choose_pme(atoms, tolerance, cell);
 }
 
 double accuracy_reach(const atom_system *atoms)
