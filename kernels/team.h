@@ -33,6 +33,7 @@ typedef struct collective {
 typedef struct worker_team {
     int rank, size;
     index_range grid_ranks; /* one, a few or all; only these call PME's operations */
+    int grid_columns;       /* of atoms across x, if those ranks have pencils; else 0 */
     bool shares_solve;
     /* Every rank must make the same calls. The queue keeps a failure for its next wait. */
     void (*communicate)(void *queue, const collective *what);
@@ -49,6 +50,22 @@ typedef struct spectrum_copy {
     index_range kept_planes; /* of that rank's sheets; they do not travel, and are not copied */
     bool packs;              /* into the messages */
 } spectrum_copy;
+
+/* Whole lines of PME's grid, along c. Both ranges count modulo the size. */
+typedef struct grid_patch {
+    index_range planes, rows; /* along a and b */
+} grid_patch;
+
+enum { MOST_PATCHES = 16 };
+
+/* A copy of some patches to or from messages, which hold each by plane and then by row. */
+typedef struct line_copy {
+    grid_patch patches[MOST_PATCHES]; /* none is empty */
+    int64_t starts[MOST_PATCHES];     /* in the messages, in reals */
+    int count;
+    bool is_of_potentials; /* else of charges */
+    bool packs;            /* into the messages */
+} line_copy;
 
 /* A GPU must size a message before it knows what goes into it. Both ends learn afterwards how many
  * forces it had to hold, so they can agree on its next room without a word. */

@@ -41,7 +41,7 @@ target_link_libraries(leyden_library PUBLIC MPI::MPI_C PRIVATE leyden_build_sett
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c hosts/ipi/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(leyden_cli STATIC ${cli_sources})
-target_include_directories(leyden_cli PRIVATE .)
+target_include_directories(leyden_cli PRIVATE . ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(leyden_cli PRIVATE leyden_c_settings MPI::MPI_C PkgConfig::JANSSON
     Threads::Threads m)
 

@@ -65,18 +65,26 @@ typedef struct pme_state {
     int64_t bin_stride;
 } pme_state;
 
-static inline index_range own_planes(const pme_state *pme)
+static inline grid_patch own_pencil(const pme_state *pme)
 {
-    return planes_of_rank(pme->team, &pme->grid, pme->team->rank);
+    return pencil_of_rank(pme->team, &pme->grid, pme->team->rank);
 }
 
-/* The first plane of each of a block's points, and their fractions along a. It is compiled once,
- * so that it rounds alike for all callers. */
+/* The first plane or row of each of a block's points, and their fractions along a or b. Each is
+ * compiled once, so that it rounds alike for all callers. */
 void VARIANT(place_on_planes)(const grid_map *map, const real4 *points, int *planes,
                               real *fractions);
+void VARIANT(place_on_rows)(const grid_map *map, const real4 *points, int *rows, real *fractions);
 
-/* A bit for each of a block's points whose first plane is in a range, modulo the size. */
-uint32_t VARIANT(points_on_planes)(const pme_state *pme, const real4 *points, index_range planes);
+/* A bit for each of a block's points whose first line is in a patch. */
+uint32_t VARIANT(points_on_patch)(const pme_state *pme, const real4 *points, grid_patch patch);
+
+/* Repeats the start of a line of potentials past its end. */
+static inline void continue_line(const pme_state *pme, real *line)
+{
+    for (int k = 0; k < pme->grid.order - 1; k++)
+        line[pme->grid.size[2] + k] = line[k];
+}
 
 /* The inverse transform of the influence function, as a dense grid in place of the charges. */
 const real *VARIANT(green_function)(cpu_state *state);

@@ -250,11 +250,8 @@ static void finish_plane(const pme_state *pme, int i)
     FFTW(execute_dft)
     (pme->plans[BACKWARD_B], pme->spectrum + i * pme->spectrum_plane, own_scratch(pme));
     FFTW(execute_dft_c2r)(pme->plans[BACKWARD_C], own_scratch(pme), plane);
-    for (int j = 0; j < pme->grid.size[1]; j++) {
-        real *line = plane + j * pme->line;
-        for (int k = 0; k < pme->grid.order - 1; k++)
-            line[pme->grid.size[2] + k] = line[k];
-    }
+    for (int j = 0; j < pme->grid.size[1]; j++)
+        continue_line(pme, plane + j * pme->line);
 }
 
 /* A thread owns the planes that it spread onto, then a range of sheets, then a range of planes. */

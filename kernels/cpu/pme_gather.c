@@ -20,13 +20,11 @@ SPECIALISED void interpolate(const pme_state *pme, int order, const real4 *point
     spline_batch batch;
     int first[3][BATCH];
     VARIANT(place_on_planes)(&map, points, first[0], batch.fractions[0]);
+    VARIANT(place_on_rows)(&map, points, first[1], batch.fractions[1]);
     for (int atom = 0; atom < BATCH; atom++) {
-        UNROLLED
-        for (int axis = 1; axis < 3; axis++) {
-            const grid_place place = place_on_grid(&map, points[atom], axis);
-            first[axis][atom] = place.first;
-            batch.fractions[axis][atom] = place.fraction;
-        }
+        const grid_place place = place_on_grid(&map, points[atom], 2);
+        first[2][atom] = place.first;
+        batch.fractions[2][atom] = place.fraction;
     }
     compute_splines(&batch, order, true);
 
@@ -80,7 +78,7 @@ enum { PIECE_SLOTS = 1024 }; /* that a thread takes at a time */
 
 typedef enum gathered { POTENTIALS, FORCES, FORCES_AND_ENERGY } gathered;
 
-/* Atoms from several blocks, whose first planes this rank owns. */
+/* Atoms from several blocks, whose first lines are in this rank's pencil. */
 typedef struct waiting_atoms {
     real4 points[BATCH];
     int slots[BATCH], count;
@@ -122,7 +120,7 @@ static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set se
     const index_range slots = slots_of(atoms, set);
     if (!pme)
         return;
-    const index_range planes = own_planes(pme);
+    const grid_patch pencil = own_pencil(pme);
     const real4 *points = atoms->points;
 #pragma omp parallel num_threads(state->threads) if (slots.end - slots.begin > PIECE_SLOTS)
     {
@@ -136,7 +134,7 @@ static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set se
                     continue;
                 const uint32_t present = UINT32_MAX >> greater(first + BLOCK_SIZE - slots.end, 0);
                 for (uint32_t rest =
-                         present & VARIANT(points_on_planes)(pme, points + first, planes);
+                         present & VARIANT(points_on_patch)(pme, points + first, pencil);
                      rest; rest &= rest - 1) {
                     batch.slots[batch.count] = first + __builtin_ctz(rest);
                     batch.points[batch.count] = points[batch.slots[batch.count]];

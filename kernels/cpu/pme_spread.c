@@ -8,15 +8,16 @@
 
 /* A counting sort, for all threads of a region. A thread owns a range of slots, and writes to each
  * bin behind the threads before it. Atoms without charge are left out, and so are most of
- * those that touch none of the planes. */
+ * those that miss the pencil. */
 static void bin_charges(const pme_state *pme, const atom_arrays *atoms, index_range slots,
-                        index_range planes)
+                        grid_patch pencil)
 {
     const int own = omp_get_thread_num(), team = omp_get_num_threads(), bins = pme->grid.size[0];
     const index_range blocks =
         own_share((index_range){slots.begin / BLOCK_SIZE, pieces_of(slots.end, BLOCK_SIZE)});
-    const index_range near = {planes.begin - pme->grid.order,
-                              planes.end + 1}; /* with one to spare, for rounding */
+    /* With one plane and one row to spare, for rounding. */
+    const grid_patch near = {{pencil.planes.begin - pme->grid.order, pencil.planes.end + 1},
+                             {pencil.rows.begin - pme->grid.order, pencil.rows.end + 1}};
     const grid_map map = pme->map;
     placed_charge *const first = pme->placed + (int64_t)blocks.begin * BLOCK_SIZE, *end = first;
     int *counts = pme->bin_counts + own * pme->bin_stride, *next = counts + bins;
@@ -25,7 +26,7 @@ static void bin_charges(const pme_state *pme, const atom_arrays *atoms, index_ra
         if (!holds_block(atoms, block))
             continue;
         const real4 *own_points = (const real4 *)atoms->points + (int64_t)block * BLOCK_SIZE;
-        for (uint32_t rest = VARIANT(points_on_planes)(pme, own_points, near); rest;
+        for (uint32_t rest = VARIANT(points_on_patch)(pme, own_points, near); rest;
              rest &= rest - 1) {
             const real4 point = own_points[__builtin_ctz(rest)];
             UNROLLED
@@ -98,10 +99,10 @@ static void spread_onto_planes(const pme_state *pme, index_range planes)
 }
 
 /* Moves what was spread past the end of each line to its start. */
-static void wrap_lines(const pme_state *pme, int plane)
+static void wrap_lines(const pme_state *pme, int plane, index_range rows)
 {
     const int length = pme->grid.size[2];
-    for (int j = 0; j < pme->grid.size[1]; j++) {
+    for (int j = rows.begin; j < rows.end; j++) {
         real *line = pme->charges + plane * pme->plane + j * pme->line;
         for (int k = 0; k < pme->grid.order - 1; k++)
             line[k] += line[length + k];
@@ -109,7 +110,8 @@ static void wrap_lines(const pme_state *pme, int plane)
     }
 }
 
-/* A thread owns a range of planes, and visits every atom that touches one of them. */
+/* A thread owns a range of planes, and visits every atom that touches one of them. What that
+ * leaves on the rows beside the pencil is never read. */
 void VARIANT(spread_charges)(void *opaque, const atom_arrays *atoms, atom_set set, bool add,
                              double largest_charge)
 {
@@ -118,17 +120,17 @@ void VARIANT(spread_charges)(void *opaque, const atom_arrays *atoms, atom_set se
     (void)largest_charge;
     if (!pme)
         return;
-    const index_range of_rank = own_planes(pme);
+    const grid_patch pencil = own_pencil(pme);
 #pragma omp parallel num_threads(state->threads)
     {
-        const index_range planes = own_share(of_rank);
-        bin_charges(pme, atoms, slots_of(atoms, set), of_rank);
-        if (!add)
-            memset(pme->charges + planes.begin * pme->plane, 0,
-                   (size_t)((planes.end - planes.begin) * pme->plane) * sizeof(real));
+        const index_range planes = own_share(pencil.planes);
+        bin_charges(pme, atoms, slots_of(atoms, set), pencil);
+        for (int plane = planes.begin; !add && plane < planes.end; plane++)
+            memset(pme->charges + plane * pme->plane + pencil.rows.begin * pme->line, 0,
+                   (size_t)(length_of(pencil.rows) * pme->line) * sizeof(real));
         if (planes.begin < planes.end)
             spread_onto_planes(pme, planes);
         for (int plane = planes.begin; plane < planes.end; plane++)
-            wrap_lines(pme, plane);
+            wrap_lines(pme, plane, pencil.rows);
     }
 }

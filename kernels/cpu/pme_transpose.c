@@ -1,32 +1,46 @@
-/* What ranks that share the grid need beside the transforms: which atoms are on their planes, and
- * the spectrum's way from planes to sheets and back. */
+/* What ranks that share the grid need beside the transforms: which atoms are on their pencils, and
+ * the copies to and from their messages. */
 #include "cpu/pme.h"
 
 #include <string.h>
 
-__attribute__((noinline)) void VARIANT(place_on_planes)(const grid_map *map, const real4 *points,
-                                                        int *restrict planes,
-                                                        real *restrict fractions)
+SPECIALISED void place_block(const grid_map *map, int axis, const real4 *points,
+                             int *restrict first, real *restrict fractions)
 {
     const grid_map own = *map;
 #pragma omp simd
     for (int atom = 0; atom < BLOCK_SIZE; atom++) {
         const grid_place place =
-            place_on_grid(&own, (real4){points[atom].x, points[atom].y, points[atom].z, 0}, 0);
-        planes[atom] = place.first;
+            place_on_grid(&own, (real4){points[atom].x, points[atom].y, points[atom].z, 0}, axis);
+        first[atom] = place.first;
         fractions[atom] = place.fraction;
     }
 }
 
-uint32_t VARIANT(points_on_planes)(const pme_state *pme, const real4 *points, index_range planes)
+__attribute__((noinline)) void VARIANT(place_on_planes)(const grid_map *map, const real4 *points,
+                                                        int *restrict planes,
+                                                        real *restrict fractions)
 {
-    const int size = pme->grid.size[0], count = planes.end - planes.begin;
+    place_block(map, 0, points, planes, fractions);
+}
+
+__attribute__((noinline)) void VARIANT(place_on_rows)(const grid_map *map, const real4 *points,
+                                                      int *restrict rows, real *restrict fractions)
+{
+    place_block(map, 1, points, rows, fractions);
+}
+
+static uint32_t points_in_range(const pme_state *pme, const real4 *points, int axis,
+                                index_range range)
+{
+    const int size = pme->grid.size[axis], count = length_of(range);
     if (count >= size)
         return UINT32_MAX;
-    const int begin = (planes.begin + size) % size;
+    const int begin = (range.begin + size) % size;
     int first[BLOCK_SIZE];
     real fractions[BLOCK_SIZE];
-    VARIANT(place_on_planes)(&pme->map, points, first, fractions);
+    (axis == 0 ? VARIANT(place_on_planes) : VARIANT(place_on_rows))(&pme->map, points, first,
+                                                                    fractions);
     uint32_t mask = 0;
 #pragma omp simd reduction(| : mask)
     for (int atom = 0; atom < BLOCK_SIZE; atom++)
@@ -34,8 +48,14 @@ uint32_t VARIANT(points_on_planes)(const pme_state *pme, const real4 *points, in
     return mask;
 }
 
-static void copy_lines(const pme_state *pme, const spectrum_copy *copy, index_range sheets,
-                       int plane, FFTW(complex) * messages)
+uint32_t VARIANT(points_on_patch)(const pme_state *pme, const real4 *points, grid_patch patch)
+{
+    const uint32_t on_planes = points_in_range(pme, points, 0, patch.planes);
+    return on_planes ? on_planes & points_in_range(pme, points, 1, patch.rows) : 0;
+}
+
+static void copy_sheets(const pme_state *pme, const spectrum_copy *copy, index_range sheets,
+                        int plane, FFTW(complex) * messages)
 {
     const int waves = waves_in_line(&pme->grid);
     FFTW(complex) *packed = messages + waves * place_of_lines(copy, sheets, plane);
@@ -57,5 +77,30 @@ void VARIANT(copy_spectrum)(void *opaque, const spectrum_copy *copy, void *messa
     for (int plane = copy->planes.begin; plane < copy->planes.end; plane++)
         for (int rank = copy->ranks.begin; rank < copy->ranks.end; rank++)
             if (!stays_on_rank(copy, rank, plane))
-                copy_lines(state->pme, copy, copied_sheets(copy, rank), plane, messages);
+                copy_sheets(state->pme, copy, copied_sheets(copy, rank), plane, messages);
+}
+
+/* A thread owns whole lines. */
+void VARIANT(copy_lines)(void *opaque, const line_copy *copy, void *messages)
+{
+    const cpu_state *state = opaque;
+    const pme_state *pme = state->pme;
+    if (!pme)
+        return;
+    const int rows = pme->grid.size[1], length = pme->grid.size[2];
+    real *values = copy->is_of_potentials ? pme->potentials : pme->charges;
+#pragma omp parallel num_threads(state->threads)
+    for (int patch = 0; patch < copy->count; patch++) {
+        const int count = lines_in(copy->patches[patch]);
+#pragma omp for schedule(static) nowait
+        for (int item = 0; item < count; item++) {
+            const int index = line_of_patch(&pme->grid, copy->patches[patch], item);
+            real *line = values + index / rows * pme->plane + index % rows * pme->line;
+            real *packed = (real *)messages + copy->starts[patch] + (int64_t)item * length;
+            memcpy(copy->packs ? packed : line, copy->packs ? line : packed,
+                   (size_t)length * sizeof *line);
+            if (copy->is_of_potentials && !copy->packs)
+                continue_line(pme, line);
+        }
+    }
 }

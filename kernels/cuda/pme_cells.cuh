@@ -99,9 +99,9 @@ __device__ inline wave_index wave_of_sheets(const pme_grid &grid, index_range sh
     return {i, j, k, (static_cast<int64_t>(i) * grid.size[1] + j) * waves + k};
 }
 
-inline index_range own_planes(const state &s)
+inline grid_patch own_pencil(const state &s)
 {
-    return planes_of_rank(s.team, &s.pme.grid, s.team->rank);
+    return pencil_of_rank(s.team, &s.pme.grid, s.team->rank);
 }
 
 // Slots in pieces of one size. Most pieces of a rank that shares the grid are not loaded, and

@@ -112,13 +112,13 @@ void note_cells(state &s, atom_set set, double unit, bool add)
 void take_charges(state &s)
 {
     pme_state &pme = s.pme;
-    const index_range planes = own_planes(s);
+    const index_range planes = own_pencil(s).planes;
     const int64_t pairs = static_cast<int64_t>(pme.grid.size[1]) * pme.grid.size[2] / 2;
     if (pme.spread.cells)
         launch_each(s, pme.spread.is_narrow ? take_all_cells<int32_t> : take_all_cells<int64_t>,
                     pairs * length_of(planes), pme.spread, static_cast<real2 *>(pme.charges),
                     pairs * planes.begin, pairs * planes.end, pme.totals);
-    pme.spread = {};
+    pme.spread.cells = nullptr; // their kind stays, so the planes get the same kernel either way
 }
 
 void start_planes(void *opaque, index_range planes)

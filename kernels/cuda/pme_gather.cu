@@ -13,7 +13,7 @@ struct gather_work {
     atom_arrays atoms;
     slot_pieces pieces;
     grid_map map;
-    index_range planes; // only atoms whose first plane is among them get anything
+    grid_patch pencil; // only atoms whose first line is in it get anything
     const real *potentials;
 };
 
@@ -54,7 +54,7 @@ __device__ __forceinline__ static void gather_piece(const gather_work &work, int
     bool is_own = false;
     if (axis < 3) {
         const grid_place place = place_on_grid(&work.map, point, axis);
-        is_own = axis == 0 && is_within(work.planes, place.first);
+        is_own = axis == 0 && is_within(work.pencil.planes, place.first);
         const int stride = axis == 0 ? size[1] * size[2] : axis == 1 ? size[2] : 1;
         real weights[Order], slopes[Order];
         spline_weights(Order, place.fraction, weights, slopes);
@@ -100,7 +100,9 @@ __device__ __forceinline__ static void gather_piece(const gather_work &work, int
         const real4 plane = planes[thread * Order + i];
         sum = {sum.x + plane.x, sum.y + plane.y, sum.z + plane.z, sum.w + plane.w};
     }
-    if (!is_own)
+    const index_range row_offsets = {work.pencil.rows.begin * size[2],
+                                     work.pencil.rows.end * size[2]};
+    if (!is_own || !is_within(row_offsets, splines[1][thread].offsets[0]))
         sum = {0, 0, 0, 0};
     if constexpr (What == gathered::potentials) {
         add_potential(work.atoms, slot, sum.w);
@@ -124,7 +126,7 @@ template <gathered What> static void gather(state &s, const atom_arrays &atoms, 
     const pme_state &pme = s.pme;
 
     const gather_work work = {atoms, cut_slots(s, atoms, slots, GATHER_ATOMS),
-                              make_grid_map(&pme.box, &pme.grid), own_planes(s),
+                              make_grid_map(&pme.box, &pme.grid), own_pencil(s),
                               static_cast<const real *>(pme.potentials)};
     with_spline_order(pme.grid.order, [&](auto order) {
         launch_chained(s, gather_atoms<order(), What>, work.pieces.blocks(), GATHER_ATOMS * order(),

@@ -12,7 +12,7 @@ struct spread_work {
     const real4 *points;
     slot_pieces pieces;
     grid_map map;
-    index_range planes; // no other plane gets any charge
+    grid_patch pencil; // no other line gets any charge
     real cells_per_charge;
     void *cells;
 };
@@ -38,11 +38,22 @@ __device__ static spread_atom<Order> prepare_atom(const spread_work &work, int s
     }
 #pragma unroll
     for (int i = 0; i < Order; i++) {
-        const bool is_own = is_within(work.planes, wrap_once(atom.first[0] + i, work.map.size[0]));
+        const bool is_own =
+            is_within(work.pencil.planes, wrap_once(atom.first[0] + i, work.map.size[0]));
         atom.weights[0][i] *= is_own ? point.w * work.cells_per_charge : 0;
         meets_planes = meets_planes || is_own;
     }
-    atom.is_charged = meets_planes && work.pieces.holds(slot) && point.w != 0;
+    bool meets_rows = length_of(work.pencil.rows) == work.map.size[1];
+    if (!meets_rows) {
+#pragma unroll
+        for (int j = 0; j < Order; j++) {
+            const bool is_own =
+                is_within(work.pencil.rows, wrap_once(atom.first[1] + j, work.map.size[1]));
+            atom.weights[1][j] = is_own ? atom.weights[1][j] : 0;
+            meets_rows = meets_rows || is_own;
+        }
+    }
+    atom.is_charged = meets_planes && meets_rows && work.pieces.holds(slot) && point.w != 0;
     atom.is_large = !(fabs(point.w) <= LARGEST_IN_WIDE_WINDOW);
     return atom;
 }
@@ -259,7 +270,7 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
         const spread_work work = {static_cast<const real4 *>(atoms->points),
                                   cut_slots(s, *atoms, slots_of(atoms, set), piece),
                                   make_grid_map(&pme.box, &pme.grid),
-                                  own_planes(s),
+                                  own_pencil(s),
                                   static_cast<real>(scale),
                                   pme.cells};
         launch_chained(s, kernel, work.pieces.blocks(), threads, 0, work);

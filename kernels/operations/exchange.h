@@ -6,10 +6,10 @@
 #include "operations/forces.h"
 #include "team.h"
 
-/* The atoms that can touch a rank's part of the PME grid, by their fractional coordinate along a.
- * The range may start below 0 or end beyond 1, and is empty if its ends are equal. */
+/* The atoms that can touch a rank's part of the PME grid, by their fractional coordinates along a
+ * and b. A range may start below 0 or end beyond 1, and is empty if its ends are equal. */
 typedef struct grid_reach {
-    double low, high;
+    double low[2], high[2];
 } grid_reach;
 
 /* The steps that plan a halo, each with what it counts. physics/halo.h says what they do. */

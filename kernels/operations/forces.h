@@ -116,6 +116,7 @@ typedef struct force_operations {
                           bool with_virial);
     void (*finish_planes)(void *state, index_range planes);
     void (*copy_spectrum)(void *state, const spectrum_copy *copy, void *messages);
+    void (*copy_lines)(void *state, const line_copy *copy, void *messages);
     /* Adds the grid's potential at each atom of a set to atoms->potentials. */
     void (*gather_potentials)(void *state, const atom_arrays *atoms, atom_set set);
     /* Adds the grid's forces on all atoms, and half the sum of charge times potential. */

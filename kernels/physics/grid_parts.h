@@ -1,10 +1,11 @@
 /* How ranks divide PME's grid. Each of the team's grid ranks owns a range of planes of constant a,
- * where it spreads, gathers and transforms along b and c, and a range of sheets of constant b,
- * where it transforms along a. Both ascend with the rank, and planes follow x as slices do. */
+ * where it transforms along b and c, and a range of sheets of constant b, where it transforms along
+ * a. It spreads and gathers on its pencil, which lies where its slice does: on its planes, or else
+ * on some rows of the planes of a few ranks. */
 #ifndef LEYDEN_PHYSICS_GRID_PARTS_H
 #define LEYDEN_PHYSICS_GRID_PARTS_H
 
-#include "physics/inline.h"
+#include "physics/columns.h"
 #include "team.h"
 
 FORMULA int length_of(index_range range)
@@ -45,14 +46,72 @@ FORMULA index_range sheets_of_rank(const worker_team *team, const pme_grid *grid
     return part_of_axis(team->grid_ranks, grid->size[1], rank);
 }
 
-/* A rank gathers at the atoms whose first plane it owns, so it needs some further planes. Their
- * indices count modulo the size. */
-FORMULA index_range gathered_planes(const worker_team *team, const pme_grid *grid, int rank)
+FORMULA bool has_pencils(const worker_team *team)
 {
-    index_range planes = planes_of_rank(team, grid, rank);
-    const int reach = length_of(planes) > 0 ? length_of(planes) + grid->order - 1 : 0;
-    planes.end = planes.begin + (reach < grid->size[0] ? reach : grid->size[0]);
-    return planes;
+    return team->grid_columns > 0;
+}
+
+/* The grid rank whose even slice starts nearest to the start of a band of columns. */
+FORMULA int first_rank_of_band(const worker_team *team, int band)
+{
+    const int columns = team->grid_columns, count = length_of(team->grid_ranks);
+    const int before = band * BAND_COLUMNS < columns ? band * BAND_COLUMNS : columns;
+    return team->grid_ranks.begin + (2 * count * before + columns) / (2 * columns);
+}
+
+/* The ranks of a band pool their planes, and divide the rows in the direction of the band. */
+FORMULA grid_patch pencil_of_rank(const worker_team *team, const pme_grid *grid, int rank)
+{
+    grid_patch pencil = {planes_of_rank(team, grid, rank), {0, grid->size[1]}};
+    if (!has_pencils(team) || !is_within(team->grid_ranks, rank))
+        return pencil;
+    int band = 0;
+    while (first_rank_of_band(team, band + 1) <= rank)
+        band++;
+    const index_range band_ranks = {first_rank_of_band(team, band),
+                                    first_rank_of_band(team, band + 1)};
+    pencil.planes.begin = planes_of_rank(team, grid, band_ranks.begin).begin;
+    pencil.planes.end = planes_of_rank(team, grid, band_ranks.end - 1).end;
+    pencil.rows = part_of_axis(band_ranks, grid->size[1],
+                               band % 2 ? band_ranks.begin + band_ranks.end - 1 - rank : rank);
+    return pencil;
+}
+
+FORMULA int lines_in(grid_patch patch)
+{
+    return length_of(patch.planes) * length_of(patch.rows);
+}
+
+/* What the splines that start in a range reach. Its indices count modulo the size. */
+FORMULA index_range reach_of_splines(const pme_grid *grid, int axis, index_range range)
+{
+    const int reach = length_of(range) > 0 ? length_of(range) + grid->order - 1 : 0;
+    range.end = range.begin + (reach < grid->size[axis] ? reach : grid->size[axis]);
+    return range;
+}
+
+/* A rank gathers at the atoms whose first line is in its pencil, so it needs some further lines. */
+FORMULA grid_patch gathered_pencil(const worker_team *team, const pme_grid *grid, int rank)
+{
+    const grid_patch own = pencil_of_rank(team, grid, rank);
+    const grid_patch gathered = {reach_of_splines(grid, 0, own.planes),
+                                 reach_of_splines(grid, 1, own.rows)};
+    return gathered;
+}
+
+/* The planes that a rank transforms back. Without pencils, those are all that it gathers from. */
+FORMULA index_range restored_planes(const worker_team *team, const pme_grid *grid, int rank)
+{
+    const index_range planes = planes_of_rank(team, grid, rank);
+    return has_pencils(team) ? planes : reach_of_splines(grid, 0, planes);
+}
+
+/* The index in the whole grid, by plane and then by row, of one of a patch's lines. */
+FORMULA int line_of_patch(const pme_grid *grid, grid_patch patch, int line)
+{
+    const int rows = length_of(patch.rows);
+    return (patch.planes.begin + line / rows) % grid->size[0] * grid->size[1] +
+           (patch.rows.begin + line % rows) % grid->size[1];
 }
 
 /* Complex numbers in a line of the spectrum, along c. */

@@ -47,15 +47,17 @@ FORMULA int marked_atom(const atom_arrays *atoms, const halo_job *job, int slot)
     return job->marks[slot / BLOCK_SIZE] >> slot % BLOCK_SIZE & 1 ? atoms->atom_of[slot] : -1;
 }
 
-FORMULA bool may_touch_grid(const halo_job *job, const slot_bounds *block)
+/* `along` is 0 for a, and 1 for b. */
+FORMULA bool may_touch_grid(const halo_job *job, const slot_bounds *block, int along)
 {
-    if (!(job->grid.low < job->grid.high))
+    const double low = job->grid.low[along], high = job->grid.high[along];
+    if (!(low < high))
         return false;
-    double offset = -(job->grid.low + job->grid.high) / 2;
-    double reach = (job->grid.high - job->grid.low) / 2;
+    double offset = -(low + high) / 2, reach = (high - low) / 2;
     for (int axis = 0; axis < 3; axis++) {
         const double_vector unit = {axis == 0 ? 1.0 : 0, axis == 1 ? 1.0 : 0, axis == 2 ? 1.0 : 0};
-        const double slope = fractional_coordinates(&job->box, unit).x;
+        const double_vector slopes = fractional_coordinates(&job->box, unit);
+        const double slope = along == 0 ? slopes.x : slopes.y;
         offset += slope * block->centre[axis];
         reach += fabs(slope) * (block->half[axis] + job->travel);
     }
@@ -68,7 +70,8 @@ FORMULA void mark_own_block(const atom_arrays *atoms, const halo_job *job, int b
     const int first = block * BLOCK_SIZE;
     const bool is_held = is_within(job->rows, block) || is_within(job->slots, first) ||
                          first >= atoms->first_electrode_slot ||
-                         may_touch_grid(job, &job->bounds[block]);
+                         (may_touch_grid(job, &job->bounds[block], 0) &&
+                          may_touch_grid(job, &job->bounds[block], 1));
     job->marks[block] = is_held ? ~0U : 0;
 }
 

@@ -1,11 +1,12 @@
-/* The coarse order of atoms in space: a snake through columns along z. */
+/* The coarse order of atoms in space: along the path through the columns. */
 #ifndef LEYDEN_PHYSICS_SORT_KEY_H
 #define LEYDEN_PHYSICS_SORT_KEY_H
 
+#include "physics/columns.h"
 #include "physics/periodic.h"
 #include "physics/real.h"
 
-enum { MAX_COLUMNS = 512, COLUMN_LEVELS = 1024 };
+enum { COLUMN_LEVELS = 1024 };
 
 typedef struct column_grid {
     int count_x, count_y;
@@ -13,22 +14,15 @@ typedef struct column_grid {
     real offset;              /* nm; makes coordinates positive */
 } column_grid;
 
-FORMULA int columns_across(double length, double width)
-{
-    return (int)fmin(fmax(rint(length / width), 1.0), (double)MAX_COLUMNS);
-}
-
-/* Columns are as wide as a cube that holds a segment, so that halving a segment six times gives
- * cubic clusters. Without a box, the columns repeat and suit the density of water. */
 FORMULA column_grid choose_columns(const double_box *box, int num_atoms)
 {
     if (!box->periodic) {
-        const real per_nm = (real)0.58;
-        const column_grid open = {MAX_COLUMNS, MAX_COLUMNS, per_nm, per_nm, 8, 64};
+        const real per_nm = (real)OPEN_COLUMNS_A_NM;
+        const column_grid open = {MAX_COLUMNS, MAX_COLUMNS, per_nm, per_nm, 8, OPEN_OFFSET};
         return open;
     }
-    const double width = cbrt(box_volume(box) * SEGMENT_SIZE / num_atoms);
-    const int count_x = columns_across(box->ax, width), count_y = columns_across(box->by, width);
+    const int count_x = columns_across(box->ax, box_volume(box), num_atoms);
+    const int count_y = columns_across(box->by, box_volume(box), num_atoms);
     const column_grid grid = {count_x,
                               count_y,
                               (real)((count_x - 0.01) / box->ax),
@@ -50,11 +44,10 @@ FORMULA uint32_t sort_key(const atom_arrays *atoms, const column_grid *grid, int
     const real4 point = ((const real4 *)atoms->points)[atoms->slot_of[id]];
     const int row = atoms->matrix_row_of[id];
     const uint32_t body = row < 0 ? 0 : 1 + (uint32_t)atoms->matrix_electrodes[row] % 15;
-    const uint32_t count_y = (uint32_t)grid->count_y;
     const uint32_t x = cell_along(point.x + grid->offset, grid->per_x, grid->count_x);
     const uint32_t y = cell_along(point.y + grid->offset, grid->per_y, grid->count_y);
     const uint32_t z = cell_along(point.z + grid->offset, grid->per_z, COLUMN_LEVELS);
-    const uint32_t column = x * count_y + (x % 2 ? count_y - 1 - y : y);
+    const uint32_t column = (uint32_t)place_of_column((int)x, (int)y, grid->count_x, grid->count_y);
     return body << 28 | column << 10 | (column % 2 ? COLUMN_LEVELS - 1 - z : z);
 }
 

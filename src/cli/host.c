@@ -1,18 +1,18 @@
-/* The program as a host of the library: each rank owns a slab of the first frame's atoms. */
+/* The program as a host of the library: each rank owns a region of the first frame's atoms. */
 #include "cli/host.h"
 
 #include "cli/job.h"
 #include "cli/output/progress.h"
 #include "cli/output/report.h"
 #include "orientation.h"
-#include "slabs.h"
+#include "regions.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static int first_atom_of(const host_program *host, int rank)
 {
-    return first_of_slab(leyden_model_num_atoms(host->inputs.model), rank, job_size());
+    return first_of_region(leyden_model_num_atoms(host->inputs.model), rank, job_size());
 }
 
 double *host_allocate_rows(const host_program *host, int width)
@@ -36,7 +36,7 @@ static bool take_share(host_program *host)
         return false;
     host->ids = host->all_ids + first;
     const double *box = leyden_model_is_periodic(inputs->model) ? inputs->box : NULL;
-    return divide_into_slabs(num_atoms, inputs->positions, box, job_size(), host->all_ids) ||
+    return divide_into_regions(num_atoms, inputs->positions, box, job_size(), host->all_ids) ||
            FAILURE("out of memory");
 }
 

@@ -2,6 +2,9 @@
  * which is enough: where the two are close, the choice matters little. */
 #include "engine/exchange/duties.h"
 
+#include "physics/grid_parts.h"
+#include "physics/periodic.h"
+
 #include <math.h>
 
 /* Seconds for one step of a collective between nodes, as in the projections for InfiniBand. */
@@ -14,6 +17,8 @@
 /* In each pass: two exchanges, the copies on both sides of each, and transforms of too few planes
  * to fill a GPU. A second pass for electrodes has few atoms to spread, and saves little. */
 #define STEPS_OF_TRANSPOSING 10
+/* Along y, in nm. In a narrower cell a pencil and the layers around it cover nearly all rows. */
+#define LEAST_WIDTH_FOR_PENCILS 8.0
 
 static bool spans_nodes(const work_queue *queue)
 {
@@ -42,6 +47,16 @@ index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms, 
     return sharing_pays(queue, bytes, parts, passes * STEPS_OF_TRANSPOSING)
                ? (index_range){0, parts}
                : lone;
+}
+
+/* While slices are about as thick as a band, whole planes lie close enough to them. */
+int choose_grid_columns(const work_queue *queue, const double_box *box, int num_atoms)
+{
+    if (!shares_grid(&queue->team) || !(box->by >= LEAST_WIDTH_FOR_PENCILS))
+        return 0;
+    const int columns = columns_across(box->ax, box_volume(box), num_atoms);
+    const int parts = length_of(queue->team.grid_ranks);
+    return parts * BAND_COLUMNS >= queue->traits.ranks_for_pencils * columns ? columns : 0;
 }
 
 /* Half a matrix of floats, or about what compression leaves of it for flat electrodes. */

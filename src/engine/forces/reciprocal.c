@@ -2,6 +2,7 @@
 #include "engine/forces/reciprocal.h"
 
 #include "engine/atoms/box.h"
+#include "engine/exchange/duties.h"
 #include "physics/grid_parts.h"
 
 static bool has_reciprocal_space(const reciprocal_space *space)
@@ -72,11 +73,20 @@ bool reciprocal_needs_grid(const reciprocal_space *space)
            !pme_grid_suits(&space->choice, &space->atoms->frame.box, &space->grid);
 }
 
-leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid)
+static leyden_status divide_grid(reciprocal_space *space, const pme_grid *grid,
+                                 const double_box *box)
+{
+    work_queue *queue = space->queue;
+    queue->team.grid_columns = choose_grid_columns(queue, box, space->atoms->arrays.num_atoms);
+    TRY(reserve_transposition(queue, grid, &space->messages));
+    return reserve_pencils(queue, grid, &space->lines);
+}
+
+leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid, const double_box *box)
 {
     leyden_status status = check_grid_memory(space, &grid);
     if (status == LEYDEN_SUCCESS)
-        status = reserve_transposition(space->queue, &grid, &space->messages);
+        status = divide_grid(space, &grid, box);
     if (holds_grid(space) && status == LEYDEN_SUCCESS)
         ENQUEUE(space->queue, forces.plan_pme, &space->atoms->arrays, &grid);
     TRY(queue_settle(space->queue, status));
@@ -86,9 +96,8 @@ leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid)
 
 leyden_status reciprocal_follow_team(reciprocal_space *space)
 {
-    return space->grid.order > 0
-               ? reserve_transposition(space->queue, &space->grid, &space->messages)
-               : LEYDEN_SUCCESS;
+    return space->grid.order > 0 ? divide_grid(space, &space->grid, &space->atoms->frame.box)
+                                 : LEYDEN_SUCCESS;
 }
 
 void reciprocal_follow_box(reciprocal_space *space)
@@ -106,11 +115,15 @@ void reciprocal_follow_box(reciprocal_space *space)
 grid_reach reciprocal_reach(const reciprocal_space *space)
 {
     const worker_team *team = &space->queue->team;
-    const index_range planes = planes_of_rank(team, &space->grid, team->rank);
-    const double size = space->grid.size[0];
-    if (length_of(planes) == 0)
-        return (grid_reach){0, 0};
-    return (grid_reach){(planes.begin - space->grid.order + 1) / size, planes.end / size};
+    const grid_patch pencil = pencil_of_rank(team, &space->grid, team->rank);
+    grid_reach reach = {{0, 0}, {0, 0}};
+    for (int axis = 0; axis < 2 && lines_in(pencil) > 0; axis++) {
+        const index_range range = axis == 0 ? pencil.planes : pencil.rows;
+        const double size = space->grid.size[axis];
+        reach.low[axis] = (range.begin - space->grid.order + 1) / size;
+        reach.high[axis] = range.end / size;
+    }
+    return reach;
 }
 
 void reciprocal_spread(const reciprocal_space *space, atom_set set, bool add)
@@ -132,6 +145,7 @@ static void convolve(const reciprocal_space *space, bool with_virial)
     if (!has_part && !shares_grid(team))
         return;
     begin_stage(queue, STAGE_PME_TRANSFORMS);
+    exchange_pencils(queue, grid, &space->lines, FROM_PENCILS);
     if (has_part)
         ENQUEUE(queue, forces.start_planes, planes_of_rank(team, grid, team->rank));
     transpose_spectrum(queue, grid, &space->messages, TO_SHEETS);
@@ -140,7 +154,8 @@ static void convolve(const reciprocal_space *space, bool with_virial)
                 sheets_of_rank(team, grid, team->rank), with_virial);
     transpose_spectrum(queue, grid, &space->messages, TO_PLANES);
     if (has_part)
-        ENQUEUE(queue, forces.finish_planes, gathered_planes(team, grid, team->rank));
+        ENQUEUE(queue, forces.finish_planes, restored_planes(team, grid, team->rank));
+    exchange_pencils(queue, grid, &space->lines, TO_PENCILS);
 }
 
 void reciprocal_add_potentials(const reciprocal_space *space, atom_set at)

@@ -5,6 +5,7 @@
 #define LEYDEN_ENGINE_FORCES_RECIPROCAL_H
 
 #include "engine/atoms/atoms.h"
+#include "engine/forces/pencils.h"
 #include "engine/forces/pme_choice.h"
 #include "engine/forces/transposition.h"
 
@@ -18,12 +19,14 @@ typedef struct reciprocal_space {
     double_box box;     /* that the influence function is for */
     bool has_influence; /* it suits the grid and the team */
     spectrum_messages messages;
+    pencil_messages lines;
 } reciprocal_space;
 
 /* Whether the frame's box needs another grid. */
 bool reciprocal_needs_grid(const reciprocal_space *space);
-/* Collective. Allocates a grid and plans its transforms. There must be none at the time. */
-leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid);
+/* Collective. Allocates a grid and plans its transforms. There must be none at the time. The box
+ * only says how to divide it among ranks. */
+leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid, const double_box *box);
 /* Makes room for this rank's part in another team, which a rehearsal has formed. */
 leyden_status reciprocal_follow_team(reciprocal_space *space);
 /* Computes the influence function for the frame's box, unless it is there. */

@@ -6,7 +6,7 @@
 static index_range planes_on_way(const worker_team *team, const pme_grid *grid, spectrum_way way,
                                  int rank)
 {
-    return way == TO_SHEETS ? planes_of_rank(team, grid, rank) : gathered_planes(team, grid, rank);
+    return way == TO_SHEETS ? planes_of_rank(team, grid, rank) : restored_planes(team, grid, rank);
 }
 
 /* This rank's planes, cut into the sheets of each rank. */
@@ -21,11 +21,12 @@ static spectrum_copy copy_of_planes(const worker_team *team, const pme_grid *gri
                            .packs = way == TO_SHEETS};
 }
 
-/* This rank's sheets, plane by plane. The messages on the way back overlap, since a rank also
- * gathers from the first few planes of the next; so the first few of all come again at the end. */
+/* This rank's sheets, plane by plane. Without pencils the messages on the way back overlap, since
+ * a rank also gathers from the first few planes of the next; so the first few of all come again at
+ * the end. */
 static spectrum_copy copy_of_sheets(const worker_team *team, const pme_grid *grid, spectrum_way way)
 {
-    const int further = way == TO_PLANES ? grid->order - 1 : 0;
+    const int further = way == TO_PLANES && !has_pencils(team) ? grid->order - 1 : 0;
     const index_range own = planes_of_rank(team, grid, team->rank);
     return (spectrum_copy){.planes = {0, grid->size[0] + further},
                            .sheets = sheets_of_rank(team, grid, team->rank),

@@ -15,7 +15,7 @@ typedef struct spectrum_messages {
 /* Makes room for the messages of this rank's part in the queue's team. */
 leyden_status reserve_transposition(work_queue *queue, const pme_grid *grid,
                                     spectrum_messages *messages);
-/* Collective over the whole team. Brings a rank its sheets, or else its gathered planes. */
+/* Collective over the whole team. Brings a rank its sheets, or else its restored planes. */
 void transpose_spectrum(work_queue *queue, const pme_grid *grid, const spectrum_messages *messages,
                         spectrum_way way);
 

@@ -2,7 +2,7 @@
 #include "engine/profile/rehearsal.h"
 
 #include "engine/profile/simulation.h"
-#include "slabs.h"
+#include "regions.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -90,10 +90,10 @@ static leyden_status deal_atoms(team_rehearsal *rehearsal, int size, memory_pool
     owners->location_of = calloc((size_t)count, sizeof(int));
     rehearsal->ids = calloc((size_t)count, sizeof(int));
     if (!owners->starts || !owners->location_of || !rehearsal->ids ||
-        !divide_into_slabs(count, positions, box.periodic ? vectors : NULL, size, rehearsal->ids))
+        !divide_into_regions(count, positions, box.periodic ? vectors : NULL, size, rehearsal->ids))
         return OUT_OF_MEMORY;
     for (int rank = 0; rank <= size; rank++)
-        owners->starts[rank] = first_of_slab(count, rank, size);
+        owners->starts[rank] = first_of_region(count, rank, size);
     for (int location = 0; location < count; location++)
         owners->location_of[rehearsal->ids[location]] = location;
     return LEYDEN_SUCCESS;

@@ -16,14 +16,16 @@ static device_traits traits_of(const leyden_device *device)
                                .usual_padding = 0.14,
                                .memory_bandwidth = 5e9,
                                .link_latency = 1e-6,
-                               .least_atoms = 1};
+                               .least_atoms = 1,
+                               .ranks_for_pencils = 2};
     return (device_traits){.is_asynchronous = true,
                            .most_matrix_rows = 70000,
                            .usual_padding = 0.2,
                            .library_bytes = GPU_LIBRARY_BYTES + has_peers * NCCL_BYTES,
                            .memory_bandwidth = 4e12,
                            .link_latency = 5e-6,
-                           .least_atoms = 8192};
+                           .least_atoms = 8192,
+                           .ranks_for_pencils = 4};
 }
 
 void queue_open(work_queue *queue, leyden_device *device)

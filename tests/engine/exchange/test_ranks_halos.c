@@ -3,7 +3,7 @@
 
 #include "api/context.h"
 #include "engine/context.h"
-#include "slabs.h"
+#include "regions.h"
 
 #include "support/allocation.h"
 #include "support/assertions.h"
@@ -19,8 +19,17 @@
 
 enum { MOST_RANKS = 8, NO_RANK = -1, MOLECULE_SIZE = 3, NUM_SITES = 24, SHEET_WIDTH = 3 };
 
-/* A tilted cell has halos only if it is thick, so it needs more atoms than the thin ones. */
-typedef enum cell_kind { FULL_CELL, HALF_EMPTY_CELL, CAPACITOR, DROPLET, TILTED_CELL } cell_kind;
+/* The first four are thin. A tilted cell has halos only if it is thick, so it needs more atoms. The
+ * last two are wide enough for pencils. */
+typedef enum cell_kind {
+    FULL_CELL,
+    HALF_EMPTY_CELL,
+    CAPACITOR,
+    DROPLET,
+    TILTED_CELL,
+    WIDE_CELL,
+    WIDE_CAPACITOR
+} cell_kind;
 enum { NUM_THIN_CELLS = TILTED_CELL };
 
 /* Molecules fly through each other at one speed, so some pairs close in as fast as any can. */
@@ -93,13 +102,14 @@ static void add_sheets(test_system *system, int first)
 
 static flying_cell build_cell(cell_kind kind, uint64_t seed)
 {
-    static const double boxes[][9] = {{20, 0, 0, 0, 1.8, 0, 0, 0, 1.9},
-                                      {32, 0, 0, 0, 2.4, 0, 0, 0, 1.7},
-                                      {22, 0, 0, 0, 1.7, 0, 0, 0, 2},
-                                      {20, 0, 0, 0, 1.5, 0, 0, 0, 1.5},
-                                      {16, 0, 0, 1.5, 8, 0, -1, 0.7, 8}};
+    static const double boxes[][9] = {
+        {20, 0, 0, 0, 1.8, 0, 0, 0, 1.9},  {32, 0, 0, 0, 2.4, 0, 0, 0, 1.7},
+        {22, 0, 0, 0, 1.7, 0, 0, 0, 2},    {20, 0, 0, 0, 1.5, 0, 0, 0, 1.5},
+        {16, 0, 0, 1.5, 8, 0, -1, 0.7, 8}, {16, 0, 0, 0, 14, 0, 0, 0, 1.7},
+        {15, 0, 0, 1, 12, 0, 0, 0, 2}};
+    const bool has_sheets = kind == CAPACITOR || kind == WIDE_CAPACITOR;
     const int count = kind == TILTED_CELL ? 9000 : 800, others = MOLECULE_SIZE * count + NUM_SITES;
-    const int num_atoms = others + (kind == CAPACITOR ? 2 * 30 * SHEET_WIDTH : 0);
+    const int num_atoms = others + (has_sheets ? 2 * 30 * SHEET_WIDTH : 0);
     random_stream stream = {seed};
     flying_cell cell = {system_create(num_atoms), allocate_zeros(num_atoms, sizeof(double[3]))};
     test_system *system = cell.system;
@@ -110,10 +120,10 @@ static flying_cell build_cell(cell_kind kind, uint64_t seed)
     system->pme_splitting = system->periodic ? 2 : 0;
     for (size_t x = 0; x < 3 && system->periodic; x++)
         system->pme_grid[x] = 8 * (int)ceil(system->box[4 * x] / 2);
-    system->num_electrodes = kind == CAPACITOR ? 2 : 0;
+    system->num_electrodes = has_sheets ? 2 : 0;
     add_molecules(&cell, count, kind == HALF_EMPTY_CELL ? 0.5 : 1, &stream);
     add_distant_terms(system, count);
-    if (kind == CAPACITOR)
+    if (has_sheets)
         add_sheets(system, others);
     return cell;
 }
@@ -150,13 +160,13 @@ static team *form_team(int size, const test_system *system, int variant)
     return team_create(comm, system, options, variant_options(variant));
 }
 
-static void deal_slabs(team *crew)
+static void deal_regions(team *crew)
 {
     const test_system *system = crew->system;
-    ck_assert(divide_into_slabs(system->num_atoms, system->positions[0],
-                                system->periodic ? system->box : NULL, crew->size, crew->ids));
-    const int first = first_of_slab(system->num_atoms, crew->rank, crew->size);
-    crew->count = first_of_slab(system->num_atoms, crew->rank + 1, crew->size) - first;
+    ck_assert(divide_into_regions(system->num_atoms, system->positions[0],
+                                  system->periodic ? system->box : NULL, crew->size, crew->ids));
+    const int first = first_of_region(system->num_atoms, crew->rank, crew->size);
+    crew->count = first_of_region(system->num_atoms, crew->rank + 1, crew->size) - first;
     memmove(crew->ids, crew->ids + first, (size_t)crew->count * sizeof *crew->ids);
     assert_success(leyden_set_local_atoms(crew->context, crew->count, crew->ids));
     team_load_positions(crew);
@@ -167,7 +177,7 @@ static void deal_atoms(team *crew, bool scatters, uint64_t seed)
     if (scatters)
         team_deal_atoms(crew, seed, crew->size > 2 ? 1 : NO_RANK);
     else
-        deal_slabs(crew);
+        deal_regions(crew);
 }
 
 /* Returns whether some worker has done without some atoms. */
@@ -217,7 +227,7 @@ static void use_checkpoints(const team *crew, leyden_status (*use)(leyden_contex
     meet_all_ranks();
 }
 
-/* Each count of ranks has one turn with slabs for hosts and one with scattered atoms, before the
+/* Each count of ranks has one turn with regions for hosts and one with scattered atoms, before the
  * restart or after it. */
 START_TEST(sorts_new_slices_and_a_restart_on_another_count_keep_the_bits_of_one_rank)
 {
@@ -243,6 +253,44 @@ START_TEST(sorts_new_slices_and_a_restart_on_another_count_keep_the_bits_of_one_
 }
 END_TEST
 
+/* Both cells have two bands of columns. Three ranks give one band a single rank. On the coarse
+ * grids, pencils are thinner than a spline or empty, and what a rank gathers from wraps around. */
+static const struct {
+    cell_kind kind;
+    int size, variant, grid[2], num_frames;
+} pencil_runs[] = {{WIDE_CELL, 4, LEYDEN_PRECISION_MIXED, {64, 56}, 14},
+                   {WIDE_CAPACITOR, 4, LEYDEN_PRECISION_MIXED, {64, 48}, 6},
+                   {WIDE_CAPACITOR, 3, FIRST_CG_VARIANT, {64, 48}, 2},
+                   {WIDE_CELL, 3, LEYDEN_PRECISION_DOUBLE, {8, 56}, 2},
+                   {WIDE_CELL, 4, LEYDEN_PRECISION_MIXED, {64, 8}, 2},
+                   {WIDE_CELL, 7, LEYDEN_PRECISION_MIXED, {6, 6}, 2}};
+
+START_TEST(ranks_that_spread_and_gather_on_pencils_keep_the_bits_of_one_rank)
+{
+    if (pencil_runs[_i].size > world_size())
+        return;
+    const flying_cell cell = build_cell(pencil_runs[_i].kind, 20 + _i);
+    memcpy(cell.system->pme_grid, pencil_runs[_i].grid, sizeof pencil_runs[_i].grid);
+    team *crew = form_team(pencil_runs[_i].size, cell.system, pencil_runs[_i].variant);
+    if (crew) {
+        work_queue *queue = &crew->context->worker->queue;
+        queue->traits.ranks_for_pencils = 1;
+        deal_regions(crew);
+        int partial_frames = 0;
+        for (int frame = 0; frame < pencil_runs[_i].num_frames; frame++) {
+            cell.system->with_potentials = frame == 3;
+            partial_frames += compare_frame(crew);
+            fly(&cell);
+        }
+        ck_assert_int_gt(queue->team.grid_columns, BAND_COLUMNS);
+        if (_i == 0)
+            ck_assert_int_ge(partial_frames, pencil_runs[_i].num_frames / 2);
+        team_destroy(crew);
+    }
+    destroy_cell(cell);
+}
+END_TEST
+
 START_TEST(a_box_that_drifts_and_a_frame_that_jumps_lose_no_atom)
 {
     const flying_cell cell = build_cell(_i ? TILTED_CELL : FULL_CELL, 11);
@@ -252,7 +300,7 @@ START_TEST(a_box_that_drifts_and_a_frame_that_jumps_lose_no_atom)
     int partial_frames = 0;
     for (int frame = 0; crew && frame < num_frames; frame++) {
         if (frame == 0)
-            deal_slabs(crew);
+            deal_regions(crew);
         partial_frames += compare_frame(crew);
         fly(&cell);
         system->box[0] -= frame == 3 ? 0.3 : 0.002;
@@ -275,7 +323,7 @@ START_TEST(the_virial_and_the_positions_for_new_hosts_are_those_of_one_rank)
     double(*expected)[3] = allocate_zeros(system->num_atoms, sizeof *expected), virials[2][9];
     for (int frame = 0; crew && frame < 2; frame++) {
         fly(&cell);
-        deal_slabs(crew);
+        deal_regions(crew);
         assert_success(leyden_evaluate(crew->context, system->box, crew->positions, LEYDEN_VIRIAL));
         assert_success(leyden_evaluate(alone, system->box, system->positions, LEYDEN_VIRIAL));
     }
@@ -310,7 +358,7 @@ START_TEST(ranks_that_sum_their_headroom_keep_their_halos)
     }
     team *crew = form_team(3, system, LEYDEN_PRECISION_DOUBLE);
     if (crew) {
-        deal_slabs(crew);
+        deal_regions(crew);
         for (int frame = 0; frame < 4; frame++)
             ck_assert_int_eq(compare_frame(crew), frame > 0);
         ck_assert(crew->context->worker->host.router.sums_magnitudes);
@@ -325,7 +373,7 @@ START_TEST(a_bad_position_in_one_halo_is_named_on_all_ranks)
     const flying_cell cell = build_cell(FULL_CELL, 13);
     team *crew = form_team(3, cell.system, LEYDEN_PRECISION_MIXED);
     if (crew) {
-        deal_slabs(crew);
+        deal_regions(crew);
         assert_success(team_evaluate(crew));
         cell.system->positions[300][1] = NAN;
         team_load_positions(crew);
@@ -343,7 +391,7 @@ START_TEST(one_of_four_workers_loads_and_receives_a_part_of_a_long_cell)
     const flying_cell cell = build_cell(DROPLET, 14);
     team *crew = form_team(4, cell.system, LEYDEN_PRECISION_MIXED);
     if (crew) {
-        deal_slabs(crew);
+        deal_regions(crew);
         int64_t atoms = 0, bytes = 0;
         for (int frame = 0; frame < 3; frame++) {
             atoms = -host_statistic(crew->context, LEYDEN_STATISTIC_ATOMS_LOADED);
@@ -369,6 +417,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(halos,
                         sorts_new_slices_and_a_restart_on_another_count_keep_the_bits_of_one_rank,
                         0, MOST_RANKS);
+    tcase_add_loop_test(halos, ranks_that_spread_and_gather_on_pencils_keep_the_bits_of_one_rank, 0,
+                        sizeof pencil_runs / sizeof *pencil_runs);
     tcase_add_loop_test(halos, a_box_that_drifts_and_a_frame_that_jumps_lose_no_atom, 0, 2);
     tcase_add_test(halos, the_virial_and_the_positions_for_new_hosts_are_those_of_one_rank);
     tcase_add_test(halos, ranks_that_sum_their_headroom_keep_their_halos);
