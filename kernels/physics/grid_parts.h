@@ -8,6 +8,10 @@
 #include "physics/columns.h"
 #include "team.h"
 
+/* Splines start this many rows early, which only shifts the grid. A row then takes charge from both
+ * sides about alike, so the atoms of a rank's pencil lie closer around its slice. */
+enum { ROW_LEAD = 2 };
+
 FORMULA int length_of(index_range range)
 {
     return range.end - range.begin;

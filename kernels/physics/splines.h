@@ -3,6 +3,7 @@
 #ifndef LEYDEN_PHYSICS_SPLINES_H
 #define LEYDEN_PHYSICS_SPLINES_H
 
+#include "physics/grid_parts.h"
 #include "physics/periodic.h"
 #include "physics/real.h"
 #include "physics/splitting.h"
@@ -36,11 +37,11 @@ FORMULA grid_map make_grid_map(const double_box *box, const pme_grid *grid)
     return map;
 }
 
-/* A wrapped point in a reduced box is less than two sizes below the grid or above it. */
-FORMULA grid_place place_on_axis(real coordinate, int size)
+/* A first point of a wrapped atom in a reduced box is less than two sizes from the grid. */
+FORMULA grid_place place_on_axis(real coordinate, int lead, int size)
 {
     const real below = real_floor(coordinate);
-    int first = (int)below;
+    int first = (int)below - lead;
     first += first < 0 ? size : 0;
     first += first < 0 ? size : 0;
     first -= first >= size ? size : 0;
@@ -52,11 +53,11 @@ FORMULA grid_place place_on_axis(real coordinate, int size)
 FORMULA grid_place place_on_grid(const grid_map *map, real4 point, int axis)
 {
     if (axis == 0)
-        return place_on_axis(map->ax * point.x + map->ay * point.y + map->az * point.z,
+        return place_on_axis(map->ax * point.x + map->ay * point.y + map->az * point.z, 0,
                              map->size[0]);
     if (axis == 1)
-        return place_on_axis(map->by * point.y + map->bz * point.z, map->size[1]);
-    return place_on_axis(map->cz * point.z, map->size[2]);
+        return place_on_axis(map->by * point.y + map->bz * point.z, ROW_LEAD, map->size[1]);
+    return place_on_axis(map->cz * point.z, 0, map->size[2]);
 }
 
 /* Raises cardinal B-spline weights from order - 1 to order. */

@@ -120,8 +120,9 @@ grid_reach reciprocal_reach(const reciprocal_space *space)
     for (int axis = 0; axis < 2 && lines_in(pencil) > 0; axis++) {
         const index_range range = axis == 0 ? pencil.planes : pencil.rows;
         const double size = space->grid.size[axis];
-        reach.low[axis] = (range.begin - space->grid.order + 1) / size;
-        reach.high[axis] = range.end / size;
+        const int lead = axis == 0 ? 0 : ROW_LEAD;
+        reach.low[axis] = (range.begin + lead - space->grid.order + 1) / size;
+        reach.high[axis] = (range.end + lead) / size;
     }
     return reach;
 }
