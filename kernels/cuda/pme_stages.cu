@@ -85,7 +85,7 @@ __device__ static void for_each_item(int items, Fetch fetch, Use use)
     }
 }
 
-// On a small grid a kernel's time is that of fetching its instructions. So while it waits for its
+// On a small grid, fetching its instructions is much of a kernel's time. So while it waits for its
 // predecessor it may run `body` once with `false`, on whatever shared memory holds.
 template <typename Body> __device__ static void run_warm(bool warms_up, Body body)
 {
@@ -100,7 +100,7 @@ template <typename Body> __device__ static void run_warm(bool warms_up, Body bod
 static bool should_warm_up(const state &s)
 {
     const int *size = s.pme.grid.size;
-    return s.chains_launches && static_cast<int64_t>(size[0]) * size[1] * size[2] <= 100000;
+    return s.chains_launches && static_cast<int64_t>(size[0]) * size[1] * size[2] <= 200000;
 }
 
 // A line of real numbers along c is transformed as half as many complex ones.
