@@ -8,7 +8,7 @@
 typedef struct collectives collectives;
 
 /* What a CPU does while it waits: one short piece of work, or false if there is none left. Either
- * all ranks give such work to a sum, or none does. */
+ * all ranks give such work to a collective, or none does. */
 typedef struct idle_work {
     bool (*do_some)(void *data);
     void *data;
