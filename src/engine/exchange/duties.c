@@ -50,13 +50,13 @@ index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms, 
 }
 
 /* While slices are about as thick as a band, whole planes lie close enough to them. */
-int choose_grid_columns(const work_queue *queue, const double_box *box, int num_atoms)
+int choose_grid_columns(const work_queue *queue, const double_box *box, int num_atoms, int passes)
 {
     if (!shares_grid(&queue->team) || !(box->by >= LEAST_WIDTH_FOR_PENCILS))
         return 0;
     const int columns = columns_across(box->ax, box_volume(box), num_atoms);
     const int parts = length_of(queue->team.grid_ranks);
-    return parts * BAND_COLUMNS >= queue->traits.ranks_for_pencils * columns ? columns : 0;
+    return parts * BAND_COLUMNS >= queue->traits.ranks_for_pencils * passes * columns ? columns : 0;
 }
 
 /* Half a matrix of floats, or about what compression leaves of it for flat electrodes. */

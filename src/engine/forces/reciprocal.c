@@ -77,7 +77,9 @@ static leyden_status divide_grid(reciprocal_space *space, const pme_grid *grid,
                                  const double_box *box)
 {
     work_queue *queue = space->queue;
-    queue->team.grid_columns = choose_grid_columns(queue, box, space->atoms->arrays.num_atoms);
+    const atom_arrays *atoms = &space->atoms->arrays;
+    queue->team.grid_columns =
+        choose_grid_columns(queue, box, atoms->num_atoms, atoms->num_electrode_atoms > 0 ? 2 : 1);
     TRY(reserve_transposition(queue, grid, &space->messages));
     return reserve_pencils(queue, grid, &space->lines);
 }

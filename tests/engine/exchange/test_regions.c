@@ -1,0 +1,68 @@
+/* The path through the columns, and the pencils of the grid that follow it. */
+#include "suite.h"
+
+#include "physics/grid_parts.h"
+#include "support/random.h"
+
+#include <stdlib.h>
+
+enum { MOST_ACROSS = 12, LARGEST_GRID = 40 };
+
+START_TEST(the_path_visits_each_column_once_and_never_jumps)
+{
+    const int count_x = 1 + _i;
+    for (int count_y = 1; count_y <= MOST_ACROSS; count_y++) {
+        int visited[MOST_ACROSS * MOST_ACROSS][2] = {{0}};
+        for (int column = 0; column < count_x * count_y; column++) {
+            const int x = column / count_y, y = column % count_y;
+            const int place = place_of_column(x, y, count_x, count_y);
+            ck_assert(place >= 0 && place < count_x * count_y && visited[place][0] == 0);
+            visited[place][0] = 1 + x;
+            visited[place][1] = y;
+        }
+        for (int place = 1; place < count_x * count_y; place++) {
+            const int *from = visited[place - 1], *to = visited[place];
+            const bool enters_lone_column = count_x % 2 == 1 && from[0] < to[0] && to[0] == count_x;
+            ck_assert_int_le(abs(to[0] - from[0]) + abs(to[1] - from[1]), 1 + enters_lone_column);
+        }
+    }
+}
+END_TEST
+
+static int random_from(random_stream *stream, int least, int most)
+{
+    return (int)random_between(stream, least, most + 0.99);
+}
+
+START_TEST(each_line_is_in_one_pencil_and_each_sheet_on_one_rank)
+{
+    random_stream stream = {_i};
+    const pme_grid grid = {
+        {random_from(&stream, 6, LARGEST_GRID), random_from(&stream, 6, LARGEST_GRID), 6}, 6};
+    worker_team team = {.size = random_from(&stream, 2, 48)};
+    team.grid_ranks.end = random_from(&stream, 2, team.size);
+    team.grid_columns = random_from(&stream, 0, MOST_ACROSS);
+    int owners[LARGEST_GRID * LARGEST_GRID] = {0}, next_sheet = 0;
+    for (int rank = 0; rank < team.size; rank++) {
+        const grid_patch pencil = pencil_of_rank(&team, &grid, rank);
+        for (int line = 0; line < lines_in(pencil); line++)
+            owners[line_of_patch(&grid, pencil, line)]++;
+        const index_range sheets = sheets_of_rank(&team, &grid, rank);
+        ck_assert(length_of(sheets) == 0 || sheets.begin == next_sheet);
+        next_sheet += length_of(sheets);
+    }
+    for (int line = 0; line < grid.size[0] * grid.size[1]; line++)
+        ck_assert_int_eq(owners[line], 1);
+    ck_assert_int_eq(next_sheet, grid.size[1]);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("regions");
+    TCase *regions = tcase_create("regions");
+    tcase_add_loop_test(regions, the_path_visits_each_column_once_and_never_jumps, 0, MOST_ACROSS);
+    tcase_add_loop_test(regions, each_line_is_in_one_pencil_and_each_sheet_on_one_rank, 0, 40);
+    suite_add_tcase(suite, regions);
+    return suite;
+}
