@@ -55,29 +55,48 @@ FORMULA bool has_pencils(const worker_team *team)
     return team->grid_columns > 0;
 }
 
-/* The grid rank whose even slice starts nearest to the start of a band of columns. */
+/* The columns across x that come before a band. */
+FORMULA int start_of_band(const worker_team *team, int band)
+{
+    return band * BAND_COLUMNS < team->grid_columns ? band * BAND_COLUMNS : team->grid_columns;
+}
+
+/* The grid rank whose even slice starts nearest to the start of a band. */
 FORMULA int first_rank_of_band(const worker_team *team, int band)
 {
     const int columns = team->grid_columns, count = length_of(team->grid_ranks);
-    const int before = band * BAND_COLUMNS < columns ? band * BAND_COLUMNS : columns;
-    return team->grid_ranks.begin + (2 * count * before + columns) / (2 * columns);
+    return team->grid_ranks.begin +
+           (2 * count * start_of_band(team, band) + columns) / (2 * columns);
+}
+
+/* How many of a band's rows come before a rank's, which start where its even slice does. */
+FORMULA int rows_before_rank(const worker_team *team, int rows, int band, int rank)
+{
+    if (rank == first_rank_of_band(team, band))
+        return 0;
+    if (rank == first_rank_of_band(team, band + 1))
+        return rows;
+    const int64_t count = length_of(team->grid_ranks), part = rank - team->grid_ranks.begin;
+    const int start = start_of_band(team, band), width = start_of_band(team, band + 1) - start;
+    return (int)(rows * (part * team->grid_columns - count * start) / (count * width));
 }
 
 /* The ranks of a band pool their planes, and divide the rows in the direction of the band. */
 FORMULA grid_patch pencil_of_rank(const worker_team *team, const pme_grid *grid, int rank)
 {
-    grid_patch pencil = {planes_of_rank(team, grid, rank), {0, grid->size[1]}};
+    const int rows = grid->size[1];
+    grid_patch pencil = {planes_of_rank(team, grid, rank), {0, rows}};
     if (!has_pencils(team) || !is_within(team->grid_ranks, rank))
         return pencil;
     int band = 0;
     while (first_rank_of_band(team, band + 1) <= rank)
         band++;
-    const index_range band_ranks = {first_rank_of_band(team, band),
-                                    first_rank_of_band(team, band + 1)};
-    pencil.planes.begin = planes_of_rank(team, grid, band_ranks.begin).begin;
-    pencil.planes.end = planes_of_rank(team, grid, band_ranks.end - 1).end;
-    pencil.rows = part_of_axis(band_ranks, grid->size[1],
-                               band % 2 ? band_ranks.begin + band_ranks.end - 1 - rank : rank);
+    pencil.planes.begin = planes_of_rank(team, grid, first_rank_of_band(team, band)).begin;
+    pencil.planes.end = planes_of_rank(team, grid, first_rank_of_band(team, band + 1) - 1).end;
+    const int begin = rows_before_rank(team, rows, band, rank);
+    const int end = rows_before_rank(team, rows, band, rank + 1);
+    pencil.rows.begin = band % 2 ? rows - end : begin;
+    pencil.rows.end = band % 2 ? rows - begin : end;
     return pencil;
 }
 

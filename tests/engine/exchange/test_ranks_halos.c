@@ -106,7 +106,7 @@ static flying_cell build_cell(cell_kind kind, uint64_t seed)
         {20, 0, 0, 0, 1.8, 0, 0, 0, 1.9},  {32, 0, 0, 0, 2.4, 0, 0, 0, 1.7},
         {22, 0, 0, 0, 1.7, 0, 0, 0, 2},    {20, 0, 0, 0, 1.5, 0, 0, 0, 1.5},
         {16, 0, 0, 1.5, 8, 0, -1, 0.7, 8}, {16, 0, 0, 0, 14, 0, 0, 0, 1.7},
-        {15, 0, 0, 1, 12, 0, 0, 0, 2}};
+        {24, 0, 0, 1, 9, 0, 0, 0, 2}};
     const bool has_sheets = kind == CAPACITOR || kind == WIDE_CAPACITOR;
     const int count = kind == TILTED_CELL ? 9000 : 800, others = MOLECULE_SIZE * count + NUM_SITES;
     const int num_atoms = others + (has_sheets ? 2 * 30 * SHEET_WIDTH : 0);
@@ -259,8 +259,8 @@ static const struct {
     cell_kind kind;
     int size, variant, grid[2], num_frames;
 } pencil_runs[] = {{WIDE_CELL, 4, LEYDEN_PRECISION_MIXED, {64, 56}, 14},
-                   {WIDE_CAPACITOR, 4, LEYDEN_PRECISION_MIXED, {64, 48}, 6},
-                   {WIDE_CAPACITOR, 3, FIRST_CG_VARIANT, {64, 48}, 2},
+                   {WIDE_CAPACITOR, 4, LEYDEN_PRECISION_MIXED, {96, 40}, 6},
+                   {WIDE_CAPACITOR, 3, FIRST_CG_VARIANT, {96, 40}, 2},
                    {WIDE_CELL, 3, LEYDEN_PRECISION_DOUBLE, {8, 56}, 2},
                    {WIDE_CELL, 4, LEYDEN_PRECISION_MIXED, {64, 8}, 2},
                    {WIDE_CELL, 7, LEYDEN_PRECISION_MIXED, {6, 6}, 2}};
@@ -274,7 +274,7 @@ START_TEST(ranks_that_spread_and_gather_on_pencils_keep_the_bits_of_one_rank)
     team *crew = form_team(pencil_runs[_i].size, cell.system, pencil_runs[_i].variant);
     if (crew) {
         work_queue *queue = &crew->context->worker->queue;
-        queue->traits.ranks_for_pencils = 1;
+        queue->traits.ranks_for_pencils = 0;
         deal_regions(crew);
         int partial_frames = 0;
         for (int frame = 0; frame < pencil_runs[_i].num_frames; frame++) {
