@@ -20,18 +20,13 @@ FORMULA int columns_across(double length, double volume, int num_atoms)
     return (int)fmin(fmax(rint(length / width), 1.0), (double)MAX_COLUMNS);
 }
 
-/* A zigzag from the left side to the right. It starts with a hook, and ends with one if the rows
- * allow, so that a stretch that turns into the next band is no long line along x. */
+/* A zigzag from the left column to the far right corner. An even number of rows needs a hook at the
+ * start for that. */
 FORMULA int place_in_band(int side, int y, int count_y)
 {
-    const int top = count_y - 2;
-    if (count_y == 1 || count_y == 3)
-        return 2 * y + (side + y) % 2;
-    if (y < 2)
+    if (count_y % 2 == 0 && y < 2)
         return side ? 2 + y : 1 - y;
-    if (count_y % 2 == 1 && y >= top)
-        return 2 * top + (side ? 3 - (y - top) : y - top);
-    return 2 * y + (side + y + 1) % 2;
+    return 2 * y + (side + y + count_y + 1) % 2;
 }
 
 /* A band that descends is the mirror image of one that ascends, walked backwards. The last band may
