@@ -17,6 +17,7 @@
 /* A row's atom, which comes first, and its neighbours at their nearest images. */
 typedef struct cluster {
     int count;
+    double shift; /* of every element */
     double_vector points[PATTERN_WIDTH];
     atom_metal metals[PATTERN_WIDTH];
 } cluster;
@@ -37,7 +38,7 @@ static int factor_cluster(const cluster *atoms, double lower[PATTERN_WIDTH][PATT
 {
     for (int i = 0; i < atoms->count; i++) {
         for (int j = 0; j <= i; j++) {
-            const double element = coupling(atoms, i, j);
+            const double element = coupling(atoms, i, j) + atoms->shift;
             double rest = element;
             for (int k = 0; k < j; k++)
                 rest -= lower[i][k] * lower[j][k];
@@ -47,6 +48,15 @@ static int factor_cluster(const cluster *atoms, double lower[PATTERN_WIDTH][PATT
         }
     }
     return atoms->count;
+}
+
+/* A row's net charge makes potentials of long waves, which are the larger the wider the cell is.
+ * The shift divides that charge by about one more than this. In a cell 38 nm wide it halves the
+ * iterations, and below 7 nm it only disturbs. */
+static double neutrality_for(const double_box *box)
+{
+    const double middle = fmax(fmin(box->ax, box->by), fmin(fmax(box->ax, box->by), box->cz));
+    return fmin(fmax(middle / 7 - 1, 0), 6);
 }
 
 /* The first column of the cluster's inverse, over the root of its first element. Neighbours from
@@ -62,6 +72,8 @@ static void find_row(const preconditioner *self, const electrode_system *system,
             minimum_image(&self->box, difference(vector_at(self->positions, row), centre));
         atoms.metals[atoms.count] = model_metal_of(system->atoms->model, system->row_atoms[row]);
     }
+    const double radius = sqrt(squared_length(atoms.points[atoms.count - 1]));
+    atoms.shift = radius > 0 ? neutrality_for(&self->box) * COULOMB_CONSTANT / radius : 0;
     double lower[PATTERN_WIDTH][PATTERN_WIDTH], column[PATTERN_WIDTH] = {1};
     const int count = factor_cluster(&atoms, lower);
     for (int i = 0; i < count; i++) {
