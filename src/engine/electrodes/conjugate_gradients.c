@@ -68,6 +68,7 @@ leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *sc
     for (int i = 0; i < CG_HISTORY; i++)
         cg->solutions[i] = pool_allocate(pool, device, size * sizeof(double));
     cg->saved_potentials = pool_allocate(pool, device, size * sizeof(int64_t));
+    cg->solved_potentials = pool_allocate(pool, LEYDEN_MEMORY_PINNED, 2 * sizeof(double));
     cg->scalars = arrays->report = pool_allocate(pool, LEYDEN_MEMORY_PINNED, sizeof(cg_scalars));
     cg->preconditioner.pool.device = pool->device;
     cg->preconditioner.positions =
@@ -318,11 +319,10 @@ static leyden_status solve_with_unknown_field(cg_solver *cg, electrode_parameter
         copy_potentials(cg, true);
         const double tolerance = tolerance_of_mismatch(cg);
         TRY(solve_once(cg, tolerance));
-        double solved[2] = {0, 0};
-        TRY(ranks_agree(system->queue->group,
-                        device_download(system->queue->device, solved,
-                                        atoms->electrode_charges + atoms->num_electrode_atoms,
-                                        sizeof solved)));
+        double *solved = cg->solved_potentials;
+        queue_copy(system->queue, solved, atoms->electrode_charges + atoms->num_electrode_atoms,
+                   2 * sizeof *solved);
+        TRY(queue_wait_for_sums(system->queue));
         const double mismatch = solved[0] - solved[1] - (table[0].potential - table[1].potential);
         if (cg->has_failed || (cg->next.slope != 0 && fabs(mismatch) <= tolerance))
             return LEYDEN_SUCCESS;

@@ -30,6 +30,7 @@ typedef struct cg_solver {
     cg_arrays arrays;
     cg_scalars *scalars; /* the arrays' report */
     int64_t *saved_potentials;
+    double *solved_potentials; /* pinned: those of a finite field's two electrodes */
 
     double *solutions[CG_HISTORY];
     cg_memory past, next; /* `next` counts once the evaluation has succeeded */
