@@ -10,12 +10,18 @@ const result_kind result_kinds[NUM_PER_ATOM_RESULTS] = {
     [RESULT_ATOM_VIRIALS] = {.quantity = DELIVER_ATOM_VIRIALS, .request = LEYDEN_ATOM_VIRIALS},
 };
 
+/* What must follow the atoms to new hosts. Forces that every rank has stay where they are, and so
+ * do the positions: the virial of shaped sites needs all of both. */
+static kept_results results_to_move(const evaluation *latest)
+{
+    if (!latest->has_results || latest->plan.traffic == FORCES_TO_ALL)
+        return NO_RESULTS;
+    return latest->plan.with_forces ? KEPT_POSITIONS_AND_FORCES : KEPT_POSITIONS;
+}
+
 leyden_status worker_set_atoms(worker_context *context, int count, int num_guests, const int *ids)
 {
-    const evaluation *latest = &context->current;
-    const kept_results had = !latest->has_results       ? NO_RESULTS
-                             : latest->plan.with_forces ? KEPT_POSITIONS_AND_FORCES
-                                                        : KEPT_POSITIONS;
+    const kept_results had = results_to_move(&context->current);
     kept_results kept = had;
     leyden_status status =
         host_set_atoms(&context->host, enter_context(context), count, num_guests, ids, &kept);

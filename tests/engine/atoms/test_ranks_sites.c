@@ -195,6 +195,35 @@ START_TEST(the_virial_is_the_energys_slope_on_any_number_of_ranks)
 }
 END_TEST
 
+/* The last rank is host to all atoms at first, and then the first. Turn 0 asks for no forces. */
+START_TEST(the_virial_stays_when_atoms_change_hosts)
+{
+    const frame given = make_frame();
+    const int request = LEYDEN_VIRIAL | (_i ? LEYDEN_FORCES : 0);
+    int rank = 0, size = 0, ids[NUM_ATOMS];
+    double virials[2][9], forces[2][NUM_ATOMS][3];
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    for (int id = 0; id < NUM_ATOMS; id++)
+        ids[id] = id;
+    leyden_context *contexts[2] = {make_context(LEYDEN_PRECISION_DOUBLE, MPI_COMM_WORLD),
+                                   lone_context(LEYDEN_PRECISION_DOUBLE)};
+    assert_success(leyden_set_local_atoms(contexts[0], rank == size - 1 ? NUM_ATOMS : 0, ids));
+    for (int n = 0; n < 2; n++)
+        assert_success(leyden_evaluate(contexts[n], given.box, given.positions, request));
+    assert_success(leyden_set_local_atoms(contexts[0], rank == 0 ? NUM_ATOMS : 0, ids));
+    for (int n = 0; n < 2; n++) {
+        assert_success(leyden_get_virial(contexts[n], virials[n]));
+        if (_i)
+            assert_success(leyden_get_forces(contexts[n], forces[n]));
+        leyden_context_destroy(contexts[n]);
+    }
+    ck_assert_mem_eq(virials[0], virials[1], sizeof virials[0]);
+    if (_i && rank == 0)
+        ck_assert_mem_eq(forces[0], forces[1], sizeof forces[0]);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("shaped_sites");
@@ -203,6 +232,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, the_forces_on_the_parents_are_the_energys_gradient, 0,
                         NUM_PRECISIONS);
     tcase_add_test(tests, the_virial_is_the_energys_slope_on_any_number_of_ranks);
+    tcase_add_loop_test(tests, the_virial_stays_when_atoms_change_hosts, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
 }
