@@ -49,7 +49,8 @@ index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms, 
                : lone;
 }
 
-/* While slices are about as thick as a band, whole planes lie close enough to them. */
+/* While slices are about as thick as a band, whole planes lie close enough to them. With
+ * electrodes, slices are further from their pencils, and each pass has the two more exchanges. */
 int choose_grid_columns(const work_queue *queue, const double_box *box, int num_atoms, int passes)
 {
     if (!shares_grid(&queue->team) || !(box->by >= LEAST_WIDTH_FOR_PENCILS))

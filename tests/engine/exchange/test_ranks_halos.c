@@ -106,7 +106,7 @@ static flying_cell build_cell(cell_kind kind, uint64_t seed)
         {20, 0, 0, 0, 1.8, 0, 0, 0, 1.9},  {32, 0, 0, 0, 2.4, 0, 0, 0, 1.7},
         {22, 0, 0, 0, 1.7, 0, 0, 0, 2},    {20, 0, 0, 0, 1.5, 0, 0, 0, 1.5},
         {16, 0, 0, 1.5, 8, 0, -1, 0.7, 8}, {16, 0, 0, 0, 14, 0, 0, 0, 1.7},
-        {24, 0, 0, 1, 9, 0, 0, 0, 2}};
+        {15, 0, 0, 1, 12, 0, 0, 0, 2}};
     const bool has_sheets = kind == CAPACITOR || kind == WIDE_CAPACITOR;
     const int count = kind == TILTED_CELL ? 9000 : 800, others = MOLECULE_SIZE * count + NUM_SITES;
     const int num_atoms = others + (has_sheets ? 2 * 30 * SHEET_WIDTH : 0);
@@ -125,6 +125,8 @@ static flying_cell build_cell(cell_kind kind, uint64_t seed)
     add_distant_terms(system, count);
     if (has_sheets)
         add_sheets(system, others);
+    if (kind == WIDE_CAPACITOR) /* a slab's vacuum would leave it a single band */
+        system->boundary = LEYDEN_BOUNDARY_PERIODIC;
     return cell;
 }
 
@@ -259,8 +261,8 @@ static const struct {
     cell_kind kind;
     int size, variant, grid[2], num_frames;
 } pencil_runs[] = {{WIDE_CELL, 4, LEYDEN_PRECISION_MIXED, {64, 56}, 14},
-                   {WIDE_CAPACITOR, 4, LEYDEN_PRECISION_MIXED, {96, 40}, 6},
-                   {WIDE_CAPACITOR, 3, FIRST_CG_VARIANT, {96, 40}, 2},
+                   {WIDE_CAPACITOR, 4, LEYDEN_PRECISION_MIXED, {64, 48}, 6},
+                   {WIDE_CAPACITOR, 3, FIRST_CG_VARIANT, {64, 48}, 2},
                    {WIDE_CELL, 3, LEYDEN_PRECISION_DOUBLE, {8, 56}, 2},
                    {WIDE_CELL, 4, LEYDEN_PRECISION_MIXED, {64, 8}, 2},
                    {WIDE_CELL, 7, LEYDEN_PRECISION_MIXED, {6, 6}, 2}};
