@@ -117,6 +117,7 @@ static leyden_status mend_attempt(worker_context *context, bool *repeats)
     if (report->movement.stale)
         return amend_plan(context);
     if (report->totals.full_lists) {
+        note_growth(&context->queue);
         invalidate(context, LIST_OUTGROWN);
         return LEYDEN_SUCCESS;
     }

@@ -153,10 +153,22 @@ leyden_status rehearsal_play(team_rehearsal *rehearsal, int num_ranks, int rank)
     return status;
 }
 
+/* Real ranks would all have repeated such an evaluation, and only once in a long run. */
+static bool has_grown(const team_rehearsal *rehearsal, int evaluation)
+{
+    for (int rank = 0; rank < rehearsal->queue->team.size; rank++)
+        if (rehearsal->traces[(size_t)rank * MAX_REHEARSED + evaluation].has_grown)
+            return true;
+    return false;
+}
+
 leyden_status rehearsal_project(const team_rehearsal *rehearsal, double latency, double bandwidth,
                                 double *seconds)
 {
-    const int count = count_common(rehearsal);
+    const int common = count_common(rehearsal);
+    int count = 0;
+    for (int i = 0; i < common; i++)
+        count += !has_grown(rehearsal, i);
     if (!(latency >= 0 && bandwidth > 0) || !isfinite(latency))
         return FAIL(LEYDEN_ERROR_ARGUMENT,
                     "a link cannot have a latency of %g s and a bandwidth of %g bytes a second",
@@ -165,7 +177,9 @@ leyden_status rehearsal_project(const team_rehearsal *rehearsal, double latency,
         return FAIL(LEYDEN_ERROR_ARGUMENT,
                     "rehearse each rank for two evaluations or more before a projection");
     *seconds = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < common; i++) {
+        if (has_grown(rehearsal, i))
+            continue;
         double one = 0;
         TRY(simulate_evaluation(rehearsal->traces + i, MAX_REHEARSED, rehearsal->queue->team.size,
                                 !rehearsal->queue->traits.is_asynchronous,

@@ -158,6 +158,7 @@ int begin_step(work_queue *queue, trace_step step, bool may_join);
 void resume_step(work_queue *queue, int step);
 /* Tells the load balance that the steps from here on had to wait for the solve. */
 void note_end_of_solve(work_queue *queue);
+void note_growth(work_queue *queue);
 
 /* Whether a GPU is being rehearsed. It then gets the passes of an evaluation a second time, between
  * the next two calls: in their streams or as a recording, without collectives, and as one step. */

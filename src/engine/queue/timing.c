@@ -16,7 +16,13 @@ void start_timing(work_queue *queue, bool is_sampled)
     timer->is_on = timer->is_wanted || is_sampled;
     timer->is_after_solve = false;
     timer->record.count = 0;
+    timer->record.has_grown = false;
     timer->step = -1;
+}
+
+void note_growth(work_queue *queue)
+{
+    queue->timer.record.has_grown = true;
 }
 
 void finish_timing(work_queue *queue)

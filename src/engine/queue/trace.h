@@ -46,6 +46,7 @@ typedef struct trace {
     int count;
     trace_step steps[MAX_STAGES];
     double seconds[MAX_STAGES];
+    bool has_grown; /* a list or a message, so that this rank alone repeated the evaluation */
     double overlap; /* the share of the passes' timed seconds that they would not really take */
 } trace;
 

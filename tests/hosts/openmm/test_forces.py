@@ -86,6 +86,8 @@ class Forces(Comparison):
         integrator = mm.DrudeLangevinIntegrator(300, 5, 1, 20, 0.0005)
         context = leyden_context(*cells.water("swm4ndp"), integrator)
         integrator.step(10)
+        # For the reference alone, whose energy would otherwise be off by more than the limit.
+        cells.force_of(context.getSystem(), mm.NonbondedForce).setEwaldErrorTolerance(2e-6)
         self.assert_matches_openmm(context)
 
     @unittest.skipUnless(IS_DEVICE, "the platform has one precision")
