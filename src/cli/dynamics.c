@@ -11,8 +11,6 @@
 
 enum { FORMAT_VERSION = 1, DIGITS = 10, LINE_HEIGHT = 10, MAX_DRAWN_ROWS = 1000 };
 
-static const double NEGLIGIBLE_VOLTS = 1e-6;
-
 /* Far above any cell's, and low enough that no product overflows. */
 static const double LARGEST_CHARGE = 1e12;
 
@@ -33,7 +31,7 @@ static bool add_row(const char *path, const double values[4], whole_series *seri
         return false;
     series->rows = rows;
     rows[series->count] = state;
-    if (fabs(state.volts - rows[series->last_change].volts) > NEGLIGIBLE_VOLTS) {
+    if (fabs(state.volts - rows[series->last_change].volts) > NEGLIGIBLE_TABLE_VOLTS) {
         series->num_changes++;
         series->last_change = series->count;
     }

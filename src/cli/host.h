@@ -1,4 +1,4 @@
-/* The program as a host of the library: each rank owns a slab of the first frame's atoms. */
+/* The program as a host of the library: each rank owns a region of the first frame's atoms. */
 #ifndef LEYDEN_CLI_HOST_H
 #define LEYDEN_CLI_HOST_H
 

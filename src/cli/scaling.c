@@ -44,12 +44,9 @@ static bool write_files(const command_line *arguments, const scaling_sweep *swee
     static void (*const writers[NUM_RESULT_FILES])(const scaling_sweep *, FILE *) = {
         write_sweep_csv, write_stages_csv, write_sweep_figure};
     output_file files[NUM_RESULT_FILES] = {0};
-    bool ok = true;
-    for (int i = 0; ok && i < NUM_RESULT_FILES; i++) {
-        ok = output_file_open(arguments->prefixed_files[i], &files[i]);
-        if (ok)
-            writers[i](sweep, files[i].stream);
-    }
+    const bool ok = open_result_files(arguments, files);
+    for (int i = 0; ok && i < NUM_RESULT_FILES; i++)
+        writers[i](sweep, files[i].stream);
     return output_files_commit(ok, NUM_RESULT_FILES, files);
 }
 

@@ -6,6 +6,9 @@
 
 #define BOLTZMANN_CONSTANT 8.617333262145e-5 /* eV/K */
 
+/* Voltages that were read from a table and differ by less are the same but for its digits. */
+#define NEGLIGIBLE_TABLE_VOLTS 1e-6
+
 /* Of the second of two electrodes against the first. */
 typedef struct {
     double charge; /* e: half the difference, which is the variable conjugate to the voltage */

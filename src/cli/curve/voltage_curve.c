@@ -1,12 +1,13 @@
 /* Slopes and potentials of zero charge from runs of one cell. */
 #include "cli/curve/voltage_curve.h"
 
+#include "cli/analyze/capacitance.h"
 #include "cli/job.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static const double NEGLIGIBLE_VOLTS = 1e-6, NEGLIGIBLE_CHARGE = 1e-6;
+static const double NEGLIGIBLE_CHARGE = 1e-6;
 static const estimate NO_RESULT = {NAN, NAN, false};
 
 /* Of two independent estimates. */
@@ -39,7 +40,8 @@ bool arrange_curve(voltage_curve *curve)
                 return false;
     qsort(runs, (size_t)curve->num_runs, sizeof *runs, by_voltage);
     for (int i = 1; i < curve->num_runs; i++)
-        if (!is_resolved(weighted_sum(1, runs[i].volts, -1, runs[i - 1].volts), NEGLIGIBLE_VOLTS))
+        if (!is_resolved(weighted_sum(1, runs[i].volts, -1, runs[i - 1].volts),
+                         NEGLIGIBLE_TABLE_VOLTS))
             return FAILURE("%s and %s are both at %.4g V, within their errors, which gives no "
                            "slope: leave one out, or analyze their trajectories together",
                            runs[i - 1].path, runs[i].path, runs[i].volts.value);
@@ -51,7 +53,7 @@ static estimate slope(estimate low_charge, estimate high_charge, estimate low_vo
 {
     const estimate rise = weighted_sum(1, high_charge, -1, low_charge);
     const estimate span = weighted_sum(1, high_volts, -1, low_volts);
-    if (!is_resolved(span, NEGLIGIBLE_VOLTS))
+    if (!is_resolved(span, NEGLIGIBLE_TABLE_VOLTS))
         return NO_RESULT;
     const double value = rise.value / span.value;
     estimate result = weighted_sum(1 / span.value, rise, value / span.value, span);

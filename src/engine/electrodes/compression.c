@@ -5,6 +5,7 @@
 
 #include "engine/electrodes/modes.h"
 #include "engine/electrodes/patches.h"
+#include "engine/electrodes/random_bits.h"
 #include "physics/compression.h"
 
 #include <string.h>
@@ -99,11 +100,9 @@ static leyden_status measure(compression *self)
     return LEYDEN_SUCCESS;
 }
 
-/* A linear congruential generator, which is the same on any machine. */
 static float random_sign(uint64_t *state)
 {
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return *state >> 63U ? 1 : -1;
+    return next_random_bits(state) >> 63U ? 1 : -1;
 }
 
 static leyden_status prepare_probes(compression *self)

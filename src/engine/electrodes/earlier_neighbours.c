@@ -2,6 +2,7 @@
  * the number of points so far. */
 #include "engine/electrodes/earlier_neighbours.h"
 
+#include "engine/electrodes/random_bits.h"
 #include "physics/periodic.h"
 
 #include <math.h>
@@ -27,8 +28,7 @@ static void scatter(int *order, int count)
 {
     uint64_t random = 1;
     for (int i = 0; i < count; i++) {
-        random = random * 6364136223846793005U + 1442695040888963407U;
-        const int other = (int)((random >> 32U) * (uint64_t)(i + 1) >> 32U);
+        const int other = (int)((next_random_bits(&random) >> 32U) * (uint64_t)(i + 1) >> 32U);
         order[i] = order[other];
         order[other] = i;
     }

@@ -4,6 +4,12 @@
 
 #include "engine/queue/queue.h"
 
+/* The convolutions of an evaluation: one more gives the potential that the electrodes answer. */
+static inline int grid_passes(const atom_arrays *atoms)
+{
+    return atoms->num_electrode_atoms > 0 ? 2 : 1;
+}
+
 /* These are the same on all ranks of a team of `size` workers. */
 index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms, int passes);
 /* The `grid_columns` of the queue's team. */

@@ -93,8 +93,8 @@ leyden_status sharing_form_team(work_sharing *sharing, int rank, int size)
     const atom_arrays *atoms = &sharing->atoms->arrays;
     worker_team team = {.rank = rank, .size = size, .grid_ranks = {0, 1}};
     if (sharing->atoms->model->method == LEYDEN_METHOD_PME)
-        team.grid_ranks = choose_grid_ranks(sharing->queue, size, atoms->num_atoms,
-                                            atoms->num_electrode_atoms > 0 ? 2 : 1);
+        team.grid_ranks =
+            choose_grid_ranks(sharing->queue, size, atoms->num_atoms, grid_passes(atoms));
     team.shares_solve = choose_shared_solve(sharing->queue, size, atoms->num_electrode_atoms);
     queue_form_team(sharing->queue, team);
     *sharing = (work_sharing){.queue = sharing->queue,

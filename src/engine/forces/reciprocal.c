@@ -79,7 +79,7 @@ static leyden_status divide_grid(reciprocal_space *space, const pme_grid *grid,
     work_queue *queue = space->queue;
     const atom_arrays *atoms = &space->atoms->arrays;
     queue->team.grid_columns =
-        choose_grid_columns(queue, box, atoms->num_atoms, atoms->num_electrode_atoms > 0 ? 2 : 1);
+        choose_grid_columns(queue, box, atoms->num_atoms, grid_passes(atoms));
     TRY(reserve_transposition(queue, grid, &space->messages));
     return reserve_pencils(queue, grid, &space->lines);
 }

@@ -10,7 +10,7 @@ typedef struct team_rehearsal {
     work_sharing *sharing;
     host_exchange *host;
     int *counts;      /* by rank, its evaluations, of which the first is not kept; NULL while off */
-    ownership owners; /* each rank is host to a slab of the atoms */
+    ownership owners; /* each rank is host to a region of the atoms */
     int *ids;         /* by location */
     trace *traces;    /* the kept evaluations of each rank */
 } team_rehearsal;
