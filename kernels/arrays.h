@@ -27,10 +27,23 @@ typedef struct index_range {
     int begin, end;
 } index_range;
 
-/* Tile (row, column <= row) has the index row (row + 1) / 2 + column. A slice is whole rows. */
+/* Tile (row, column <= row) pairs two blocks. A slice is some whole rows of each atom_set. */
 typedef struct tile_slice {
-    int64_t start_tile_index, num_tile_indices;
+    index_range rows[2];
 } tile_slice;
+
+/* 0, 1 and 2 in some order. */
+typedef struct axis_order {
+    int at[3];
+} axis_order;
+
+/* physics/columns.h describes the path that the slots follow. */
+typedef struct column_path {
+    axis_order axes;   /* across the layers, across a layer's columns, and along a column */
+    int counts[2];     /* of layers, and of the columns in each */
+    double lengths[3]; /* along those axes, after which the path repeats; nm */
+    double offset;     /* nm; makes coordinates positive */
+} column_path;
 
 /* The vectors a, b and c, and the inverses of the diagonal. All zero without periodicity. */
 typedef struct double_box {
@@ -284,7 +297,7 @@ typedef struct frame_input {
     double_box box;         /* with a slab's vacuum */
     surroundings around;
     load_purpose purpose;
-    index_range measured;         /* the slots whose motion this rank measures */
+    tile_slice measured;          /* the blocks whose motion this rank measures */
     double_box list_map;          /* ax to cz map the list's box to this one */
     float list_limit, sort_limit; /* squared displacements */
     double reach;                 /* how large a point's coordinates may be; 0 for no limit */
@@ -428,9 +441,11 @@ typedef struct cg_arrays {
     bool corrects_totals;
 } cg_arrays;
 
+/* Its axes a, b and c are the box's vectors in the order of the slots' path. */
 typedef struct pme_grid {
-    int size[3]; /* along a, b and c */
-    int order;   /* from MIN_SPLINE_ORDER to MAX_SPLINE_ORDER, and at most any size */
+    int size[3];        /* along those axes */
+    int order;          /* from MIN_SPLINE_ORDER to MAX_SPLINE_ORDER, and at most any size */
+    axis_order vectors; /* the box's vector along each */
 } pme_grid;
 
 enum { MIN_SPLINE_ORDER = 4, MAX_SPLINE_ORDER = 6 };

@@ -33,7 +33,7 @@ typedef struct collective {
 typedef struct worker_team {
     int rank, size;
     index_range grid_ranks; /* one, a few or all; only these call PME's operations */
-    int grid_columns;       /* of atoms across x, if those ranks have pencils; else 0 */
+    int grid_layers;        /* of the slots' path, if those ranks have pencils; else 0 */
     bool shares_solve;
     /* Every rank must make the same calls. The queue keeps a failure for its next wait. */
     void (*communicate)(void *queue, const collective *what);

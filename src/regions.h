@@ -24,24 +24,21 @@ static inline double fraction_of(double value)
 }
 
 /* Where a position is along the path, once it is wrapped into the box. */
-static inline int bin_on_path(const double position[3], const double box[9], int count_x,
-                              int count_y)
+static inline int bin_on_path(const double position[3], const double box[9],
+                              const column_path *path)
 {
-    double at[3];
+    double wrapped[3] = {position[0], position[1], position[2]}, at[3];
     if (box) {
         const double along_c = floor(position[2] / box[8]);
-        const double y = position[1] - along_c * box[7];
-        at[0] = (position[0] - along_c * box[6] - floor(y / box[4]) * box[3]) / box[0];
-        at[1] = y / box[4];
-        at[2] = position[2] / box[8];
-    } else {
-        for (int axis = 0; axis < 3; axis++)
-            at[axis] = (position[axis] + OPEN_OFFSET) * OPEN_COLUMNS_A_NM / MAX_COLUMNS;
+        wrapped[1] -= along_c * box[7];
+        wrapped[0] -= along_c * box[6] + floor(wrapped[1] / box[4]) * box[3];
     }
-    const int column = place_of_column((int)(fraction_of(at[0]) * count_x),
-                                       (int)(fraction_of(at[1]) * count_y), count_x, count_y);
-    const int levels = REGION_BINS / (count_x * count_y);
-    const int level = (int)(fraction_of(at[2]) * levels);
+    for (int i = 0; i < 3; i++)
+        at[i] = fraction_of((wrapped[path->axes.at[i]] + path->offset) / path->lengths[i]);
+    const int column =
+        place_of_column(path, (int)(at[0] * path->counts[0]), (int)(at[1] * path->counts[1]));
+    const int levels = REGION_BINS / (path->counts[0] * path->counts[1]);
+    const int level = (int)(at[2] * levels);
     return column * levels + (column % 2 ? levels - 1 - level : level);
 }
 
@@ -50,21 +47,22 @@ static inline int bin_on_path(const double position[3], const double box[9], int
 static inline bool divide_into_regions(int num_atoms, const double *positions, const double box[9],
                                        int num_regions, int *ids)
 {
-    const double volume = box ? box[0] * box[4] * box[8] : 0;
-    const int count_x = box ? columns_across(box[0], volume, num_atoms) : MAX_COLUMNS;
-    const int count_y = box ? columns_across(box[4], volume, num_atoms) : MAX_COLUMNS;
+    const double_box sides =
+        box ? (double_box){.ax = box[0], .by = box[4], .cz = box[8], .periodic = true}
+            : (double_box){0};
+    const column_path path = choose_path(&sides, sides.cz, num_atoms);
     int *before = calloc(REGION_BINS + 1 + (size_t)num_regions, sizeof *before);
     if (!before)
         return false;
     int *next = before + REGION_BINS + 1;
     for (int id = 0; id < num_atoms; id++)
-        before[bin_on_path(positions + 3 * (size_t)id, box, count_x, count_y) + 1]++;
+        before[bin_on_path(positions + 3 * (size_t)id, box, &path) + 1]++;
     for (int bin = 0; bin < REGION_BINS; bin++)
         before[bin + 1] += before[bin];
     for (int region = 0; region < num_regions; region++)
         next[region] = first_of_region(num_atoms, region, num_regions);
     for (int id = 0; id < num_atoms; id++) {
-        const int bin = bin_on_path(positions + 3 * (size_t)id, box, count_x, count_y);
+        const int bin = bin_on_path(positions + 3 * (size_t)id, box, &path);
         const int64_t place = before[bin]++;
         ids[next[((place + 1) * num_regions - 1) / num_atoms]++] = id;
     }

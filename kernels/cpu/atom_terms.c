@@ -5,51 +5,54 @@
 #include "physics/electrodes.h"
 #include "physics/slots.h"
 
-static void add_run(const atom_arrays *atoms, index_range members, const surroundings *around,
-                    bool with_energy)
+static index_range block_in(index_range slots, int block)
+{
+    const int first = slots.begin + block * BLOCK_SIZE;
+    return (index_range){first, lesser(first + BLOCK_SIZE, slots.end)};
+}
+
+static void add_block(const atom_arrays *atoms, index_range members, const surroundings *around,
+                      bool with_energy)
 {
     const bool with_forces = has_atom_forces(around);
     double sums[NUM_SUMS] = {0};
     for (int slot = members.begin; slot < members.end; slot++) {
-        if (is_padding(atoms, slot))
-            continue;
         const atom_result result = single_atom_terms(atoms, atoms->atom_of[slot], around);
         if (with_forces)
             add_owned_force(atoms, slot, result.force.x, result.force.y, result.force.z);
         for (int which = 0; with_energy && which < NUM_SUMS; which++)
             sums[which] += result.sums[which];
     }
-    for (int which = 0; which < NUM_SUMS; which++)
+    for (int which = 0; with_energy && which < NUM_SUMS; which++)
         add_to_tally(atoms, (tally_sum)which, sums[which]);
 }
 
-/* A thread owns whole runs of slots, and so their forces. */
+/* A thread owns whole blocks, and so their forces. */
 void cpu_atom_terms(void *opaque, const atom_arrays *atoms, index_range slots,
                     const surroundings *around, atom_output output)
 {
     const cpu_state *state = opaque;
-    const int count = slots.end - slots.begin, runs = pieces_of(count, RUN_SIZE);
+    const int count = slots.end - slots.begin, blocks = pieces_of(count, BLOCK_SIZE);
 #pragma omp parallel for num_threads(state->threads) if (count > FEW_ITEMS) schedule(static)
-    for (int run = 0; run < runs; run++) {
-        const index_range members = run_in(slots, run);
+    for (int block = 0; block < blocks; block++) {
+        const index_range members = block_in(slots, block);
         if (output != ATOM_POTENTIALS)
-            add_run(atoms, members, around, output == ATOM_FORCES_AND_ENERGIES);
+            add_block(atoms, members, around, output == ATOM_FORCES_AND_ENERGIES);
         else
             for (int slot = members.begin; slot < members.end; slot++)
-                if (!is_padding(atoms, slot))
-                    add_potential(atoms, slot, own_potential(atoms, atoms->atom_of[slot], around));
+                add_potential(atoms, slot, own_potential(atoms, atoms->atom_of[slot], around));
     }
 }
 
-/* A thread owns whole runs of slots. */
+/* A thread owns whole blocks. */
 void cpu_sum_moments(void *opaque, const atom_arrays *atoms, atom_set set, index_range slots,
                      const surroundings *around)
 {
     const cpu_state *state = opaque;
-    const int count = slots.end - slots.begin, runs = pieces_of(count, RUN_SIZE);
+    const int count = slots.end - slots.begin, blocks = pieces_of(count, BLOCK_SIZE);
 #pragma omp parallel for num_threads(state->threads) if (count > FEW_ITEMS) schedule(static)
-    for (int run = 0; run < runs; run++) {
-        const index_range members = run_in(slots, run);
+    for (int block = 0; block < blocks; block++) {
+        const index_range members = block_in(slots, block);
         for (int power = 0; power < NUM_MOMENTS; power++) {
             double sum = 0;
             for (int slot = members.begin; slot < members.end; slot++)

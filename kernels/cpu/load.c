@@ -96,6 +96,14 @@ static void load_plain_segment(atom_arrays atoms, frame_input frame, index_range
     load_segment(&atoms, &frame, slots, NULL);
 }
 
+static bool meets_slice(tile_slice slice, index_range slots)
+{
+    bool meets = false;
+    for (const index_range *rows = slice.rows; rows < slice.rows + 2; rows++)
+        meets |= slots.begin < rows->end * BLOCK_SIZE && rows->begin * BLOCK_SIZE < slots.end;
+    return meets;
+}
+
 /* For all threads of a region. A thread owns whole segments. The faults of a slot that this rank
  * does not measure are another's to find. */
 SPECIALISED void load_by_slot(const atom_arrays *atoms, const frame_input *frame, motion *moved)
@@ -103,8 +111,7 @@ SPECIALISED void load_by_slot(const atom_arrays *atoms, const frame_input *frame
 #pragma omp for schedule(dynamic, 8)
     for (int first = 0; first < atoms->num_slots; first += SEGMENT_SIZE) {
         const index_range slots = {first, lesser(first + SEGMENT_SIZE, atoms->num_slots)};
-        const bool is_foreign =
-            slots.end <= frame->measured.begin || slots.begin >= frame->measured.end;
+        const bool is_foreign = !meets_slice(frame->measured, slots);
         clear_needed_sums(atoms, slots);
         if (is_foreign && is_plain(atoms, frame))
             load_plain_segment(*atoms, *frame, slots);
@@ -114,14 +121,13 @@ SPECIALISED void load_by_slot(const atom_arrays *atoms, const frame_input *frame
 }
 
 /* For all threads of a region, once the points are there. A thread owns a range of the slots. */
-SPECIALISED void finish_set(const atom_arrays *atoms, const frame_input *frame, index_range all,
+SPECIALISED void finish_set(const atom_arrays *atoms, const frame_input *frame, atom_set set,
                             motion *moved)
 {
     real4 *points = atoms->points;
     const bool renews = frame->purpose == LOAD_AND_RENEW;
-    const index_range measured = {greater(all.begin, frame->measured.begin),
-                                  lesser(all.end, frame->measured.end)};
-    const index_range own = own_share(renews ? all : measured); /* empty if they do not overlap */
+    const index_range all = slots_of(atoms, set);
+    const index_range own = own_share(renews ? all : slots_in_slice(atoms, frame->measured, set));
     for (int slot = own.begin; frame->purpose == LOAD_AND_MEASURE && slot < own.end; slot++)
         measure_motion(atoms, frame, slot, points[slot], moved);
     for (int slot = own.begin; renews && slot < own.end; slot++) {
@@ -152,7 +158,7 @@ void VARIANT(load)(void *opaque, const atom_arrays *atoms, const frame_input *fr
             load_by_slot(&arrays, &input, &moved);
         }
         for (int set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++)
-            finish_set(&arrays, &input, slots_of(&arrays, (atom_set)set), &moved);
+            finish_set(&arrays, &input, (atom_set)set, &moved);
 #pragma omp critical(leyden_motion)
         {
             fold_motion(atoms->movement, moved);

@@ -444,13 +444,14 @@ static void list_row(const search *task, const neighbour_list *list, int row, in
 }
 
 /* A thread owns whole rows. Returns the number of packets that they need. */
-static int64_t list_rows(cpu_state *state, const search *task, index_range rows)
+static int64_t list_rows(cpu_state *state, const search *task, tile_slice slice)
 {
     int64_t used = 0;
-    deal_items(state, rows);
-#pragma omp parallel num_threads(state->threads) if (rows.end - rows.begin > 1)
-    for (int emptied = 0, row; (row = take_item(state, &emptied)) >= 0;)
-        list_row(task, state->list, row, &used);
+    const int count = count_rows(slice);
+    deal_items(state, (index_range){0, count});
+#pragma omp parallel num_threads(state->threads) if (count > 1)
+    for (int emptied = 0, item; (item = take_item(state, &emptied)) >= 0;)
+        list_row(task, state->list, nth_row(slice, item), &used);
     return used;
 }
 
@@ -479,13 +480,10 @@ void VARIANT(build_list)(void *opaque, const tile_pass *pass, double radius)
 
     for (int block = 0; block < list->tree.num_blocks; block++)
         list->strong_atoms[block] = holds_block(atoms, block) ? strong_atoms_of(atoms, block) : 0;
-    const tile_slice slice = pass->slice;
-    const index_range rows = {row_of_tile(slice.start_tile_index),
-                              row_of_tile(slice.start_tile_index + slice.num_tile_indices)};
-    const int64_t needed = list_rows(state, &task, rows);
+    const int64_t needed = list_rows(state, &task, pass->slice);
     if (needed > list->capacity && resize(state, needed + needed / 4)) {
         list->growths++;
-        list_rows(state, &task, rows);
+        list_rows(state, &task, pass->slice);
     }
 }
 

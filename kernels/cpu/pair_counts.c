@@ -37,7 +37,7 @@ static void count_packets(meeting_list *list, packet_span packets, pair_counts *
 void VARIANT(count_pairs)(void *opaque, const tile_pass *pass, atom_set set, pair_counts *counts)
 {
     const cpu_state *state = opaque;
-    const index_range rows = rows_of(pass->atoms, pass->slice, set);
+    const index_range rows = pass->slice.rows[set];
     if (!state->list)
         return;
 #pragma omp parallel num_threads(state->threads)

@@ -146,19 +146,37 @@ static void place_segment(const atom_arrays *atoms, const uint64_t *sorted, int 
         atoms->atom_of[first_slot + i] = -1;
 }
 
+static uint32_t middle_key(const uint64_t *sorted, int index)
+{
+    return (uint32_t)(sorted[(int64_t)index * SEGMENT_SIZE + SEGMENT_SIZE / 2] >> 32);
+}
+
+/* Where one of the electrodes' first `whole` segments goes among them. */
+static int turn_of_segment(const uint64_t *sorted, int whole, int index)
+{
+    int turn = 0;
+    for (int other = 0; other < whole; other++)
+        turn +=
+            segment_precedes(middle_key(sorted, other), other, middle_key(sorted, index), index);
+    return turn;
+}
+
 /* For all threads of a region. A thread owns whole segments, and their atoms' entries in slot_of.
  */
 static void place_set(const atom_arrays *atoms, const uint64_t *sorted, atom_set set)
 {
     const index_range slots = slots_of(atoms, set);
-    const int count = slots.end - slots.begin;
+    const int count = length_of(slots), whole = set == ELECTRODE_ATOMS ? count / SEGMENT_SIZE : 0;
 #pragma omp for schedule(dynamic) nowait
-    for (int first = 0; first < count; first += SEGMENT_SIZE)
+    for (int index = 0; index < pieces_of(count, SEGMENT_SIZE); index++) {
+        const int first = index * SEGMENT_SIZE;
+        const int turn = index < whole ? turn_of_segment(sorted, whole, index) : index;
         place_segment(atoms, sorted + first, lesser(SEGMENT_SIZE, count - first),
-                      slots.begin + first);
+                      slots.begin + turn * SEGMENT_SIZE);
+    }
 }
 
-void VARIANT(sort)(void *opaque, const atom_arrays *atoms, const double_box *box)
+void VARIANT(sort)(void *opaque, const atom_arrays *atoms, const column_path *path)
 {
     cpu_state *state = opaque;
     const int count = atoms->num_atoms;
@@ -168,7 +186,7 @@ void VARIANT(sort)(void *opaque, const atom_arrays *atoms, const double_box *box
         return;
     uint64_t *spare = entries + count;
     int(*counts)[RADIX] = (void *)(spare + count);
-    const column_grid grid = choose_columns(box, count);
+    const column_grid grid = round_path(path);
 
 #pragma omp parallel num_threads(state->threads) if (count > SEGMENT_SIZE)
     {

@@ -109,7 +109,7 @@ static void add_row(potential_work *work, int row, packet_span span)
 static void add_rows(const cpu_state *state, const tile_pass *pass, atom_set set, atom_set columns,
                      bool is_mutual)
 {
-    const index_range rows = rows_of(pass->atoms, pass->slice, set);
+    const index_range rows = pass->slice.rows[set];
     if (!state->list || rows.begin == rows.end)
         return;
 #pragma omp parallel num_threads(state->threads) if (rows.end - rows.begin > 1)

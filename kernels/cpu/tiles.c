@@ -325,7 +325,7 @@ static void add_packets(tile_work *work, const cpu_worker *worker, int row, pack
 void VARIANT(tile_forces)(void *opaque, const tile_pass *pass, atom_set set)
 {
     cpu_state *state = opaque;
-    const index_range rows = rows_of(pass->atoms, pass->slice, set);
+    const index_range rows = pass->slice.rows[set];
     const int parts = set == ELECTRODE_ATOMS && !pass->skip_electrode_pairs ? 2 : 1;
     if (!state->list || rows.begin == rows.end)
         return;

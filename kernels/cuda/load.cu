@@ -30,8 +30,8 @@ __global__ static void load_slots(const __grid_constant__ atom_arrays atoms,
         const real4 point = load_atom(&atoms, &frame, id, slot, padding, Shapes, &moved);
         if (frame.purpose == LOAD_AND_RENEW)
             renew_slot(&atoms, id, slot, point);
-        else if (frame.purpose == LOAD_AND_MEASURE && !padding && slot >= frame.measured.begin &&
-                 slot < frame.measured.end)
+        else if (frame.purpose == LOAD_AND_MEASURE && !padding &&
+                 has_row(frame.measured, slot / BLOCK_SIZE))
             measure_motion(&atoms, &frame, slot, point, &moved);
         for (int64_t axis = 0; axis < 3; axis++)
             atoms.forces[axis * atoms.num_slots + slot] = 0;

@@ -18,7 +18,7 @@ struct search_work {
     atom_arrays atoms;
     real_box box;
     real radius, coulomb_radius; // for atoms with a strength, and for the others
-    index_range rows;
+    tile_slice slice;
     bounds *clusters, *blocks, *segments;
     unit_pool pools[2];
     int *unit_counts;
@@ -364,7 +364,8 @@ __global__ static void __launch_bounds__(SEARCH_THREADS, LEYDEN_DOUBLE_PAIRS ? 4
     __shared__ search_scratch scratch;
     await_predecessor();
     if (!work.atoms.movement->stale)
-        row_search(work, scratch, work.rows.end - 1 - static_cast<int>(blockIdx.x)).run();
+        row_search(work, scratch, nth_row(work.slice, static_cast<int>(gridDim.x - 1 - blockIdx.x)))
+            .run();
 }
 
 void prepare_list(state &s, const atom_arrays &atoms)
@@ -421,22 +422,19 @@ void build_list(void *opaque, const tile_pass *pass, double radius)
 {
     state &s = state_of(opaque);
     const list_state &list = s.list;
-    const tile_slice slice = pass->slice;
-    const index_range rows = {row_of_tile(slice.start_tile_index),
-                              row_of_tile(slice.start_tile_index + slice.num_tile_indices)};
     const search_work work = {
         *pass->atoms,
         round_box(pass->box),
         static_cast<real>(radius),
         static_cast<real>(fmax(radius - (pass->law->cutoff - pass->law->coulomb_cutoff), 0)),
-        rows,
+        pass->slice,
         static_cast<bounds *>(list.cluster_bounds),
         static_cast<bounds *>(list.block_bounds),
         static_cast<bounds *>(list.segment_bounds),
         {list.pools[0], list.pools[1]},
         list.unit_counts};
     launch(s, find_bounds, blocks_for(pass->atoms->num_slots, SEGMENT_SIZE), SEGMENT_SIZE, work);
-    launch_chained(s, search_rows, rows.end - rows.begin, SEARCH_THREADS, 0, work);
+    launch_chained(s, search_rows, count_rows(pass->slice), SEARCH_THREADS, 0, work);
 }
 
 } // namespace PRECISION_NAMESPACE

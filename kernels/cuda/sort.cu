@@ -8,8 +8,8 @@ namespace PRECISION_NAMESPACE
 {
 
 // A thread owns one atom.
-__global__ static void make_keys(const __grid_constant__ atom_arrays atoms, column_grid grid,
-                                 uint32_t *keys, int *ids)
+__global__ static void make_keys(const __grid_constant__ atom_arrays atoms,
+                                 const __grid_constant__ column_grid grid, uint32_t *keys, int *ids)
 {
     const int64_t id = thread_index();
     if (id < atoms.num_atoms) {
@@ -63,11 +63,28 @@ __device__ static int place_by_strength(const atom_arrays &atoms, int id, int pl
     return is_full ? place - own + 2 * rank % CLUSTER_SIZE + 2 * rank / CLUSTER_SIZE : place;
 }
 
+// Called by a whole block. Where its segment goes among the electrodes' whole ones.
+__device__ static int turn_of_segment(const uint32_t *sorted_keys, int whole)
+{
+    const int own = static_cast<int>(blockIdx.x);
+    if (own >= whole)
+        return own;
+    const uint32_t *middles = sorted_keys + SEGMENT_SIZE / 2;
+    int turn = 0;
+    for (int first = 0; first < whole; first += SEGMENT_SIZE) {
+        const int other = first + static_cast<int>(threadIdx.x);
+        turn += __syncthreads_count(other < whole &&
+                                    segment_precedes(middles[other * SEGMENT_SIZE], other,
+                                                     middles[own * SEGMENT_SIZE], own));
+    }
+    return turn;
+}
+
 // A block owns one segment and a thread one place in it. At each level a thread counts the atoms
 // of its part that come before its own along the part's longest side, and moves its atom there.
 __global__ static void __launch_bounds__(SEGMENT_SIZE)
     refine_segments(const __grid_constant__ atom_arrays atoms, const int *sorted_ids,
-                    index_range slots)
+                    const uint32_t *sorted_keys, index_range slots, int turning_segments)
 {
     __shared__ __align__(16) float keys[SEGMENT_SIZE];
     __shared__ placed_atom moved[SEGMENT_SIZE];
@@ -94,7 +111,8 @@ __global__ static void __launch_bounds__(SEGMENT_SIZE)
         __syncthreads();
         atom = moved[place];
     }
-    const int slot = slots.begin + place_by_strength(atoms, atom.id, rank_in_set);
+    const int slot = slots.begin + turn_of_segment(sorted_keys, turning_segments) * SEGMENT_SIZE +
+                     place_by_strength(atoms, atom.id, place);
     if (atom.id >= 0) {
         atoms.atom_of[slot] = atom.id;
         atoms.slot_of[atom.id] = slot;
@@ -109,19 +127,18 @@ __global__ static void place_exclusions(const __grid_constant__ atom_arrays atom
         atoms.exclusion_slots[entry] = atoms.slot_of[atoms.exclusion_ids[entry]];
 }
 
-void sort(void *opaque, const atom_arrays *atoms, const double_box *box)
+void sort(void *opaque, const atom_arrays *atoms, const column_path *path)
 {
     state &s = state_of(opaque);
-    launch_each(s, make_keys, atoms->num_atoms, *atoms, choose_columns(box, atoms->num_atoms),
-                s.sort.keys, s.sort.ids);
+    launch_each(s, make_keys, atoms->num_atoms, *atoms, round_path(path), s.sort.keys, s.sort.ids);
     sort_by_key(s, atoms->num_atoms);
-    const int *ids = s.sort.sorted_ids;
     for (const atom_set set : {ELECTROLYTE_ATOMS, ELECTRODE_ATOMS}) {
         const index_range slots = slots_of(atoms, set);
-        const int count = slots.end - slots.begin;
-        launch(s, refine_segments, blocks_for(count, SEGMENT_SIZE), SEGMENT_SIZE, *atoms, ids,
-               slots);
-        ids += count;
+        const int count = length_of(slots);
+        const int first = set == ELECTRODE_ATOMS ? atoms->num_electrolyte_atoms : 0;
+        launch(s, refine_segments, blocks_for(count, SEGMENT_SIZE), SEGMENT_SIZE, *atoms,
+               s.sort.sorted_ids + first, s.sort.sorted_keys + first, slots,
+               set == ELECTRODE_ATOMS ? count / SEGMENT_SIZE : 0);
     }
     launch_each(s, place_exclusions, atoms->num_exclusions, *atoms);
 }

@@ -39,7 +39,7 @@ template <typename Action> void with_polynomial(const pair_law *law, Action acti
 template <typename Action>
 void for_each_launch(state &s, const tile_pass *pass, atom_set set, Action action)
 {
-    const index_range rows = rows_of(pass->atoms, pass->slice, set);
+    const index_range rows = pass->slice.rows[set];
     if (rows.begin == rows.end)
         return;
     tile_work work = describe_work(s, pass, set);

@@ -12,12 +12,11 @@ typedef struct atom_operations {
     /* Runs load_atom() on every slot that is needed, and then measure_motion() or renew_slot() as
      * the frame says. Clears those slots' forces and magnitudes, and the electrodes' potentials. */
     void (*load)(void *state, const atom_arrays *atoms, const frame_input *frame);
-    /* Orders atoms by sort_key() of their points, ties by id. Then halves each segment again and
-     * again along its longest side, down to clusters. Writes atom_of, slot_of and
-     * exclusion_slots; the engine loads again. */
-    void (*sort)(void *state, const atom_arrays *atoms, const double_box *box);
-    /* Adds slot_moment() over some slots of a set to its moments. They start a multiple of RUN_SIZE
-     * after the set's first. */
+    /* Orders atoms by sort_key() of their points, ties by id, and the electrodes' whole segments by
+     * segment_precedes(). Then halves each segment again and again along its longest side, down to
+     * clusters. Writes atom_of, slot_of and exclusion_slots; the engine loads again. */
+    void (*sort)(void *state, const atom_arrays *atoms, const column_path *path);
+    /* Adds slot_moment() over some slots of a set to its moments. They start with a block. */
     void (*sum_moments)(void *state, const atom_arrays *atoms, atom_set set, index_range slots,
                         const surroundings *around);
 } atom_operations;

@@ -10,6 +10,7 @@
  * and b. A range may start below 0 or end beyond 1, and is empty if its ends are equal. */
 typedef struct grid_reach {
     double low[2], high[2];
+    axis_order vectors; /* as in the pme_grid */
 } grid_reach;
 
 /* The steps that plan a halo, each with what it counts. physics/halo.h says what they do. */
@@ -29,8 +30,9 @@ typedef struct halo_job {
     int *counters;   /* by host rank, or the one of the picked exceptions */
 
     double_box box;
-    const slot_bounds *bounds;  /* of the sorted points */
-    index_range rows, slots;    /* of this rank's slice, and of its share of the atoms' own terms */
+    const slot_bounds *bounds; /* of the sorted points */
+    tile_slice slice;
+    index_range rows;           /* of that slice, whose neighbours are to be marked */
     double radius;              /* of the neighbour list */
     double list_travel, travel; /* the most that atoms leave those bounds: at a list build; ever */
     grid_reach grid;

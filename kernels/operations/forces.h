@@ -122,7 +122,7 @@ typedef struct force_operations {
     /* Adds the grid's forces on all atoms, and half the sum of charge times potential. */
     void (*gather_forces)(void *state, const atom_arrays *atoms, bool with_energy);
 
-    /* Adds single_atom_terms() or own_potential() over slots from a multiple of RUN_SIZE. */
+    /* Adds single_atom_terms() or own_potential() over slots that start with a block. */
     void (*atom_terms)(void *state, const atom_arrays *atoms, index_range slots,
                        const surroundings *around, atom_output output);
 

@@ -1,44 +1,63 @@
-/* A path through columns along z that keeps any stretch of it compact. Two columns side by side in
- * x make a band. The path goes up one band along y and down the next, so a long stretch is a slab
- * and a short one a pencil. It depends on no count of ranks. */
+/* A path through space that keeps any stretch of it compact. It depends on no count of ranks.
+ *
+ * The box is cut into layers across its longest side, and each layer into columns along the
+ * shortest. The path snakes through one layer, column by column, and comes back through the next.
+ * So a long stretch is a slab, and a short one a pencil. */
 #ifndef LEYDEN_PHYSICS_COLUMNS_H
 #define LEYDEN_PHYSICS_COLUMNS_H
 
 #include "physics/inline.h"
 
-enum { MAX_COLUMNS = 512, BAND_COLUMNS = 2 };
+enum { MAX_COLUMNS = 512 };
 
 /* Without a box, the columns repeat and suit the density of water. */
 #define OPEN_COLUMNS_A_NM 0.58
 #define OPEN_OFFSET 64 /* nm; makes coordinates positive */
 
+/* No cut across a side shorter than this, in nm, spares a worker any atoms. */
+#define SHORT_SIDE 6.0
+/* Sides within this ratio keep their order, so that a barostat does not swap them again and again.
+ */
+#define LONGER_SIDE 1.3
+
+/* x, y and z as 0, 1 and 2, from the longest side to the shortest. */
+FORMULA axis_order order_axes(double x, double y, double z)
+{
+    const double sides[3] = {fmax(x, SHORT_SIDE), fmax(y, SHORT_SIDE), fmax(z, SHORT_SIDE)};
+    axis_order order = {{0, 1, 2}};
+    for (int axis = 1; axis < 3; axis++) {
+        int place = axis;
+        for (; place > 0 && sides[axis] > LONGER_SIDE * sides[order.at[place - 1]]; place--)
+            order.at[place] = order.at[place - 1];
+        order.at[place] = axis;
+    }
+    return order;
+}
+
 /* Columns are as wide as a cube that holds a segment, so that halving a segment six times gives
- * cubic clusters. */
-FORMULA int columns_across(double length, double volume, int num_atoms)
+ * cubic clusters. `height` is the box's without a slab's vacuum. */
+FORMULA column_path choose_path(const double_box *box, double height, int num_atoms)
 {
-    const double width = cbrt(volume * SEGMENT_SIZE / num_atoms);
-    return (int)fmin(fmax(rint(length / width), 1.0), (double)MAX_COLUMNS);
+    column_path path = {{{0, 1, 2}}, {MAX_COLUMNS, MAX_COLUMNS}, {0, 0, 0}, OPEN_OFFSET};
+    const double open = MAX_COLUMNS / OPEN_COLUMNS_A_NM, sides[3] = {box->ax, box->by, box->cz};
+    if (!box->periodic) {
+        path.lengths[0] = path.lengths[1] = open;
+        path.lengths[2] = 2 * OPEN_OFFSET;
+        return path;
+    }
+    const double width = cbrt(box->ax * box->by * height * SEGMENT_SIZE / num_atoms);
+    path.axes = order_axes(box->ax, box->by, height);
+    path.offset = 0;
+    for (int i = 0; i < 3; i++)
+        path.lengths[i] = sides[path.axes.at[i]];
+    for (int i = 0; i < 2; i++)
+        path.counts[i] = (int)fmin(fmax(rint(path.lengths[i] / width), 1.0), (double)MAX_COLUMNS);
+    return path;
 }
 
-/* A zigzag from the left column to the far right corner. An even number of rows needs a hook at the
- * start for that. */
-FORMULA int place_in_band(int side, int y, int count_y)
+FORMULA int place_of_column(const column_path *path, int layer, int column)
 {
-    if (count_y % 2 == 0 && y < 2)
-        return side ? 2 + y : 1 - y;
-    return 2 * y + (side + y + count_y + 1) % 2;
-}
-
-/* A band that descends is the mirror image of one that ascends, walked backwards. The last band may
- * have a single column across. */
-FORMULA int place_of_column(int x, int y, int count_x, int count_y)
-{
-    const int side = x % BAND_COLUMNS, before = (x - side) * count_y;
-    const bool descends = x / BAND_COLUMNS % 2 == 1;
-    if (x - side == count_x - 1)
-        return before + (descends ? count_y - 1 - y : y);
-    return before + (descends ? BAND_COLUMNS * count_y - 1 - place_in_band(1 - side, y, count_y)
-                              : place_in_band(side, y, count_y));
+    return layer * path->counts[1] + (layer % 2 ? path->counts[1] - 1 - column : column);
 }
 
 #endif

@@ -5,22 +5,12 @@
 #ifndef LEYDEN_PHYSICS_GRID_PARTS_H
 #define LEYDEN_PHYSICS_GRID_PARTS_H
 
-#include "physics/columns.h"
+#include "physics/slots.h"
 #include "team.h"
 
 /* Splines start this many rows early, which only shifts the grid. A row then takes charge from both
  * sides about alike, so the atoms of a rank's pencil lie closer around its slice. */
 enum { ROW_LEAD = 2 };
-
-FORMULA int length_of(index_range range)
-{
-    return range.end - range.begin;
-}
-
-FORMULA bool is_within(index_range range, int index)
-{
-    return range.begin <= index && index < range.end;
-}
 
 /* Whether several ranks have a part of the grid. */
 FORMULA bool shares_grid(const worker_team *team)
@@ -52,51 +42,43 @@ FORMULA index_range sheets_of_rank(const worker_team *team, const pme_grid *grid
 
 FORMULA bool has_pencils(const worker_team *team)
 {
-    return team->grid_columns > 0;
+    return team->grid_layers > 0;
 }
 
-/* The columns across x that come before a band. */
-FORMULA int start_of_band(const worker_team *team, int band)
+/* The grid rank whose even slice starts nearest to the start of a layer. */
+FORMULA int first_rank_of_layer(const worker_team *team, int layer)
 {
-    return band * BAND_COLUMNS < team->grid_columns ? band * BAND_COLUMNS : team->grid_columns;
+    const int layers = team->grid_layers, count = length_of(team->grid_ranks);
+    return team->grid_ranks.begin + (2 * count * layer + layers) / (2 * layers);
 }
 
-/* The grid rank whose even slice starts nearest to the start of a band. */
-FORMULA int first_rank_of_band(const worker_team *team, int band)
+/* How many of a layer's rows come before a rank's, which start where its even slice does. */
+FORMULA int rows_before_rank(const worker_team *team, int rows, int layer, int rank)
 {
-    const int columns = team->grid_columns, count = length_of(team->grid_ranks);
-    return team->grid_ranks.begin +
-           (2 * count * start_of_band(team, band) + columns) / (2 * columns);
-}
-
-/* How many of a band's rows come before a rank's, which start where its even slice does. */
-FORMULA int rows_before_rank(const worker_team *team, int rows, int band, int rank)
-{
-    if (rank == first_rank_of_band(team, band))
+    if (rank == first_rank_of_layer(team, layer))
         return 0;
-    if (rank == first_rank_of_band(team, band + 1))
+    if (rank == first_rank_of_layer(team, layer + 1))
         return rows;
     const int64_t count = length_of(team->grid_ranks), part = rank - team->grid_ranks.begin;
-    const int start = start_of_band(team, band), width = start_of_band(team, band + 1) - start;
-    return (int)(rows * (part * team->grid_columns - count * start) / (count * width));
+    return (int)(rows * (part * team->grid_layers - count * layer) / count);
 }
 
-/* The ranks of a band pool their planes, and divide the rows in the direction of the band. */
+/* The ranks of a layer pool their planes, and divide the rows in the direction of the path. */
 FORMULA grid_patch pencil_of_rank(const worker_team *team, const pme_grid *grid, int rank)
 {
     const int rows = grid->size[1];
     grid_patch pencil = {planes_of_rank(team, grid, rank), {0, rows}};
     if (!has_pencils(team) || !is_within(team->grid_ranks, rank))
         return pencil;
-    int band = 0;
-    while (first_rank_of_band(team, band + 1) <= rank)
-        band++;
-    pencil.planes.begin = planes_of_rank(team, grid, first_rank_of_band(team, band)).begin;
-    pencil.planes.end = planes_of_rank(team, grid, first_rank_of_band(team, band + 1) - 1).end;
-    const int begin = rows_before_rank(team, rows, band, rank);
-    const int end = rows_before_rank(team, rows, band, rank + 1);
-    pencil.rows.begin = band % 2 ? rows - end : begin;
-    pencil.rows.end = band % 2 ? rows - begin : end;
+    int layer = 0;
+    while (first_rank_of_layer(team, layer + 1) <= rank)
+        layer++;
+    pencil.planes.begin = planes_of_rank(team, grid, first_rank_of_layer(team, layer)).begin;
+    pencil.planes.end = planes_of_rank(team, grid, first_rank_of_layer(team, layer + 1) - 1).end;
+    const int begin = rows_before_rank(team, rows, layer, rank);
+    const int end = rows_before_rank(team, rows, layer, rank + 1);
+    pencil.rows.begin = layer % 2 ? rows - end : begin;
+    pencil.rows.end = layer % 2 ? rows - begin : end;
     return pencil;
 }
 

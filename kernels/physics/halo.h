@@ -54,12 +54,11 @@ FORMULA bool may_touch_grid(const halo_job *job, const slot_bounds *block, int a
     if (!(low < high))
         return false;
     double offset = -(low + high) / 2, reach = (high - low) / 2;
+    const double_vector m = reciprocal_vector(&job->box, job->grid.vectors.at[along]);
+    const double slopes[3] = {m.x, m.y, m.z};
     for (int axis = 0; axis < 3; axis++) {
-        const double_vector unit = {axis == 0 ? 1.0 : 0, axis == 1 ? 1.0 : 0, axis == 2 ? 1.0 : 0};
-        const double_vector slopes = fractional_coordinates(&job->box, unit);
-        const double slope = along == 0 ? slopes.x : slopes.y;
-        offset += slope * block->centre[axis];
-        reach += fabs(slope) * (block->half[axis] + job->travel);
+        offset += slopes[axis] * block->centre[axis];
+        reach += fabs(slopes[axis]) * (block->half[axis] + job->travel);
     }
     return fabs(offset - rint(offset)) <= reach;
 }
@@ -68,8 +67,7 @@ FORMULA bool may_touch_grid(const halo_job *job, const slot_bounds *block, int a
 FORMULA void mark_own_block(const atom_arrays *atoms, const halo_job *job, int block)
 {
     const int first = block * BLOCK_SIZE;
-    const bool is_held = is_within(job->rows, block) || is_within(job->slots, first) ||
-                         first >= atoms->first_electrode_slot ||
+    const bool is_held = has_row(job->slice, block) || first >= atoms->first_electrode_slot ||
                          (may_touch_grid(job, &job->bounds[block], 0) &&
                           may_touch_grid(job, &job->bounds[block], 1));
     job->marks[block] = is_held ? ~0U : 0;
@@ -130,7 +128,7 @@ FORMULA void mark_neighbours(const atom_arrays *atoms, const halo_job *job, int6
 FORMULA void pick_exception(const atom_arrays *atoms, const halo_job *job, exception_pair pair)
 {
     const int first = atoms->slot_of[pair.first], second = atoms->slot_of[pair.second];
-    if (!is_within(job->slots, first > second ? first : second))
+    if (!has_row(job->slice, (first > second ? first : second) / BLOCK_SIZE))
         return;
     job->picked[claim_place(job->counters)] = pair;
     mark_atom(atoms, job, first > second ? pair.second : pair.first);

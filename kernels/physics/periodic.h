@@ -63,4 +63,13 @@ FORMULA double box_volume(const double_box *box)
     return box->ax * box->by * box->cz;
 }
 
+/* The gradient of the fractional coordinate along a (0), b (1) or c (2). */
+FORMULA double_vector reciprocal_vector(const double_box *box, int vector)
+{
+    double_vector m = {vector == 0 ? box->inverse_ax : 0, 0, 0};
+    m.y = ((vector == 1) - m.x * box->bx) * box->inverse_by;
+    m.z = ((vector == 2) - m.x * box->cx - m.y * box->cy) * box->inverse_cz;
+    return m;
+}
+
 #endif

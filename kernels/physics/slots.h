@@ -4,6 +4,16 @@
 
 #include "physics/inline.h"
 
+FORMULA int length_of(index_range range)
+{
+    return range.end - range.begin;
+}
+
+FORMULA bool is_within(index_range range, int index)
+{
+    return range.begin <= index && index < range.end;
+}
+
 /* The slots of a set's atoms, without the padding. */
 FORMULA index_range slots_of(const atom_arrays *atoms, atom_set set)
 {
@@ -61,19 +71,39 @@ FORMULA int row_of_tile(int64_t index)
     return (int)row;
 }
 
-/* The slice's block rows that belong to a set; begin == end if there are none. */
-FORMULA index_range rows_of(const atom_arrays *atoms, tile_slice slice, atom_set set)
+FORMULA tile_slice whole_slice(const atom_arrays *atoms)
 {
     const int boundary = atoms->first_electrode_slot / BLOCK_SIZE;
-    index_range rows = {row_of_tile(slice.start_tile_index),
-                        row_of_tile(slice.start_tile_index + slice.num_tile_indices)};
-    if (set == ELECTRODE_ATOMS && rows.begin < boundary)
-        rows.begin = boundary;
-    if (set == ELECTROLYTE_ATOMS && rows.end > boundary)
-        rows.end = boundary;
-    if (rows.end < rows.begin)
-        rows.end = rows.begin;
-    return rows;
+    const tile_slice all = {{{0, boundary}, {boundary, atoms->num_slots / BLOCK_SIZE}}};
+    return all;
+}
+
+FORMULA bool has_row(tile_slice slice, int block)
+{
+    return is_within(slice.rows[ELECTROLYTE_ATOMS], block) ||
+           is_within(slice.rows[ELECTRODE_ATOMS], block);
+}
+
+FORMULA int count_rows(tile_slice slice)
+{
+    return length_of(slice.rows[ELECTROLYTE_ATOMS]) + length_of(slice.rows[ELECTRODE_ATOMS]);
+}
+
+FORMULA int nth_row(tile_slice slice, int n)
+{
+    const int beyond = n - length_of(slice.rows[ELECTROLYTE_ATOMS]);
+    return beyond < 0 ? slice.rows[ELECTROLYTE_ATOMS].begin + n
+                      : slice.rows[ELECTRODE_ATOMS].begin + beyond;
+}
+
+/* Those of a slice's rows of one set, without the padding. */
+FORMULA index_range slots_in_slice(const atom_arrays *atoms, tile_slice slice, atom_set set)
+{
+    const int end = slots_of(atoms, set).end;
+    index_range slots = {slice.rows[set].begin * BLOCK_SIZE, slice.rows[set].end * BLOCK_SIZE};
+    slots.begin = slots.begin < end ? slots.begin : end;
+    slots.end = slots.end < end ? slots.end : end;
+    return slots;
 }
 
 #endif

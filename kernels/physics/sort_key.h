@@ -3,38 +3,32 @@
 #define LEYDEN_PHYSICS_SORT_KEY_H
 
 #include "physics/columns.h"
-#include "physics/periodic.h"
 #include "physics/real.h"
 
-enum { COLUMN_LEVELS = 1024 };
+enum { COLUMN_LEVELS = 1024, PATH_BITS = 28 };
 
 typedef struct column_grid {
-    int count_x, count_y;
-    real per_x, per_y, per_z; /* columns or levels a nm */
-    real offset;              /* nm; makes coordinates positive */
+    column_path path;
+    real cells_a_nm[3];
 } column_grid;
 
-FORMULA column_grid choose_columns(const double_box *box, int num_atoms)
+FORMULA column_grid round_path(const column_path *path)
 {
-    if (!box->periodic) {
-        const real per_nm = (real)OPEN_COLUMNS_A_NM;
-        const column_grid open = {MAX_COLUMNS, MAX_COLUMNS, per_nm, per_nm, 8, OPEN_OFFSET};
-        return open;
-    }
-    const int count_x = columns_across(box->ax, box_volume(box), num_atoms);
-    const int count_y = columns_across(box->by, box_volume(box), num_atoms);
-    const column_grid grid = {count_x,
-                              count_y,
-                              (real)((count_x - 0.01) / box->ax),
-                              (real)((count_y - 0.01) / box->by),
-                              (real)((COLUMN_LEVELS - 0.01) / box->cz),
-                              0};
+    const column_grid grid = {*path,
+                              {(real)((path->counts[0] - 0.01) / path->lengths[0]),
+                               (real)((path->counts[1] - 0.01) / path->lengths[1]),
+                               (real)((COLUMN_LEVELS - 0.01) / path->lengths[2])}};
     return grid;
 }
 
-FORMULA uint32_t cell_along(real coordinate, real per_nm, int count)
+/* Along one of the path's axes, which has `count` cells. */
+FORMULA int cell_along(const column_grid *grid, real4 point, int along, int count)
 {
-    return (uint32_t)((uint64_t)real_abs(coordinate * per_nm) % (uint64_t)count);
+    const int axis = grid->path.axes.at[along];
+    const real coordinate = axis == 0 ? point.x : axis == 1 ? point.y : point.z;
+    return (
+        int)((uint64_t)real_abs((coordinate + (real)grid->path.offset) * grid->cells_a_nm[along]) %
+             (uint64_t)count);
 }
 
 /* Four bits put the electrolyte first and keep electrodes apart, 18 give the column and 10 the
@@ -42,13 +36,24 @@ FORMULA uint32_t cell_along(real coordinate, real per_nm, int count)
 FORMULA uint32_t sort_key(const atom_arrays *atoms, const column_grid *grid, int id)
 {
     const real4 point = ((const real4 *)atoms->points)[atoms->slot_of[id]];
-    const int row = atoms->matrix_row_of[id];
+    const int row = atoms->matrix_row_of[id], *counts = grid->path.counts;
     const uint32_t body = row < 0 ? 0 : 1 + (uint32_t)atoms->matrix_electrodes[row] % 15;
-    const uint32_t x = cell_along(point.x + grid->offset, grid->per_x, grid->count_x);
-    const uint32_t y = cell_along(point.y + grid->offset, grid->per_y, grid->count_y);
-    const uint32_t z = cell_along(point.z + grid->offset, grid->per_z, COLUMN_LEVELS);
-    const uint32_t column = (uint32_t)place_of_column((int)x, (int)y, grid->count_x, grid->count_y);
-    return body << 28 | column << 10 | (column % 2 ? COLUMN_LEVELS - 1 - z : z);
+    const int column = place_of_column(&grid->path, cell_along(grid, point, 0, counts[0]),
+                                       cell_along(grid, point, 1, counts[1]));
+    const int level = cell_along(grid, point, 2, COLUMN_LEVELS);
+    return body << PATH_BITS |
+           (uint32_t)(column * COLUMN_LEVELS + (column % 2 ? COLUMN_LEVELS - 1 - level : level));
+}
+
+/* The electrodes' whole segments then take turns, in the order in which the path meets them, so
+ * that a share of their slots lies where the same share of the electrolyte's does. The keys are of
+ * the segments' middle atoms. */
+FORMULA bool segment_precedes(uint32_t key, int segment, uint32_t other_key, int other)
+{
+    const uint32_t on_path = (1U << PATH_BITS) - 1;
+    key &= on_path;
+    other_key &= on_path;
+    return key < other_key || (key == other_key && segment < other);
 }
 
 #endif

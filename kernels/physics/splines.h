@@ -9,9 +9,9 @@
 #include "physics/splitting.h"
 #include "physics/virial.h"
 
-/* Grid coordinates are u = ax x + ay y + az z, v = by y + bz z and w = cz z. */
+/* A grid coordinate is the product of a point with that axis's gradient. */
 typedef struct grid_map {
-    real ax, ay, az, by, bz, cz;
+    real3 gradients[3];
     int size[3];
 } grid_map;
 
@@ -23,17 +23,14 @@ typedef struct grid_place {
 
 FORMULA grid_map make_grid_map(const double_box *box, const pme_grid *grid)
 {
-    const double_vector along_y = {0, 1, 0}, along_z = {0, 0, 1};
-    const double_vector y = fractional_coordinates(box, along_y);
-    const double_vector z = fractional_coordinates(box, along_z);
-    const int *size = grid->size;
-    const grid_map map = {(real)(size[0] * box->inverse_ax),
-                          (real)(size[0] * y.x),
-                          (real)(size[0] * z.x),
-                          (real)(size[1] * y.y),
-                          (real)(size[1] * z.y),
-                          (real)(size[2] * z.z),
-                          {size[0], size[1], size[2]}};
+    grid_map map;
+    for (int axis = 0; axis < 3; axis++) {
+        const double_vector slopes = reciprocal_vector(box, grid->vectors.at[axis]);
+        const int size = map.size[axis] = grid->size[axis];
+        const real3 gradient = {(real)(size * slopes.x), (real)(size * slopes.y),
+                                (real)(size * slopes.z)};
+        map.gradients[axis] = gradient;
+    }
     return map;
 }
 
@@ -52,12 +49,9 @@ FORMULA grid_place place_on_axis(real coordinate, int lead, int size)
 
 FORMULA grid_place place_on_grid(const grid_map *map, real4 point, int axis)
 {
-    if (axis == 0)
-        return place_on_axis(map->ax * point.x + map->ay * point.y + map->az * point.z, 0,
-                             map->size[0]);
-    if (axis == 1)
-        return place_on_axis(map->by * point.y + map->bz * point.z, ROW_LEAD, map->size[1]);
-    return place_on_axis(map->cz * point.z, 0, map->size[2]);
+    const real3 gradient = map->gradients[axis];
+    return place_on_axis(gradient.x * point.x + gradient.y * point.y + gradient.z * point.z,
+                         axis == 1 ? ROW_LEAD : 0, map->size[axis]);
 }
 
 /* Raises cardinal B-spline weights from order - 1 to order. */
@@ -88,9 +82,10 @@ FORMULA void spline_weights(int order, real fraction, real *weights, real *slope
 /* The force on a charge, from the potential's derivatives by the grid coordinates. */
 FORMULA real3 force_from_grid(const grid_map *map, real charge, real3 slope)
 {
-    const real3 force = {-charge * slope.x * map->ax,
-                         -charge * (slope.x * map->ay + slope.y * map->by),
-                         -charge * (slope.x * map->az + slope.y * map->bz + slope.z * map->cz)};
+    const real3 a = map->gradients[0], b = map->gradients[1], c = map->gradients[2];
+    const real3 force = {-charge * (slope.x * a.x + slope.y * b.x + slope.z * c.x),
+                         -charge * (slope.x * a.y + slope.y * b.y + slope.z * c.y),
+                         -charge * (slope.x * a.z + slope.y * b.z + slope.z * c.z)};
     return force;
 }
 
@@ -116,12 +111,11 @@ FORMULA double spline_deconvolution(int index, int size, int order)
 /* The reciprocal lattice vector m at frequency indices i, j and k. */
 FORMULA double_vector wave_vector(const double_box *box, const pme_grid *grid, int i, int j, int k)
 {
-    const int *size = grid->size;
-    double_vector m;
-    m.x = signed_frequency(i, size[0]) * box->inverse_ax;
-    m.y = (signed_frequency(j, size[1]) - m.x * box->bx) * box->inverse_by;
-    m.z = (signed_frequency(k, size[2]) - m.x * box->cx - m.y * box->cy) * box->inverse_cz;
-    return m;
+    const int *size = grid->size, *vectors = grid->vectors.at;
+    double_vector m = {0, 0, 0};
+    m = add_scaled(m, signed_frequency(i, size[0]), reciprocal_vector(box, vectors[0]));
+    m = add_scaled(m, signed_frequency(j, size[1]), reciprocal_vector(box, vectors[1]));
+    return add_scaled(m, signed_frequency(k, size[2]), reciprocal_vector(box, vectors[2]));
 }
 
 /* k smooth_share() / (pi V m^2) at frequency indices i, j and k. Times the three axes'

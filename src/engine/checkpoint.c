@@ -65,27 +65,28 @@ static saved_scalars save_scalars(const worker_context *context)
     const electrode_set *electrodes = &context->electrodes;
     const schedule *past = &context->atoms.past;
     const cg_memory *cg = &context->electrodes.cg.past;
-    const int *grid = context->forces.reciprocal.grid.size;
-    return (saved_scalars){.origin = {context->boundary.origin[0], context->boundary.origin[1],
-                                      context->boundary.origin[2]},
-                           .empty_capacitance = electrodes->empty_capacitance,
-                           .num_solutions = cg->num_solutions,
-                           .newest_solution = cg->newest,
-                           .field_guess = cg->guess,
-                           .field_slope = cg->slope,
-                           .references = electrodes->history.references,
-                           .is_restless = electrodes->history.is_restless,
-                           .has_reference = electrodes->has_reference,
-                           .has_order = past->is_current,
-                           .grid = {grid[0], grid[1], grid[2]},
-                           .spline_order = context->forces.reciprocal.grid.order,
-                           .height = electrodes->reference_height,
-                           .matrix_box = save_box(&electrodes->reference_box),
-                           .list_box = save_box(&past->list_box),
-                           .since_list = past->since_list,
-                           .since_sort = past->since_sort,
-                           .stride = past->stride,
-                           .earlier_stride = past->earlier_stride};
+    const pme_grid *grid = &context->forces.reciprocal.grid;
+    return (saved_scalars){
+        .origin = {context->boundary.origin[0], context->boundary.origin[1],
+                   context->boundary.origin[2]},
+        .empty_capacitance = electrodes->empty_capacitance,
+        .num_solutions = cg->num_solutions,
+        .newest_solution = cg->newest,
+        .field_guess = cg->guess,
+        .field_slope = cg->slope,
+        .references = electrodes->history.references,
+        .is_restless = electrodes->history.is_restless,
+        .has_reference = electrodes->has_reference,
+        .has_order = past->is_current,
+        .grid = {points_along(grid, 0), points_along(grid, 1), points_along(grid, 2)},
+        .spline_order = grid->order,
+        .height = electrodes->reference_height,
+        .matrix_box = save_box(&electrodes->reference_box),
+        .list_box = save_box(&past->list_box),
+        .since_list = past->since_list,
+        .since_sort = past->since_sort,
+        .stride = past->stride,
+        .earlier_stride = past->earlier_stride};
 }
 
 static saved_choices save_choices(const worker_context *context)

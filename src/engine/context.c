@@ -191,8 +191,8 @@ void adopt_cell(worker_context *context, pme_cell cell)
     forces_adopt_cell(&context->forces, cell);
 }
 
-leyden_status adopt_grid(worker_context *context, pme_grid grid, const double_box *box)
+leyden_status adopt_grid(worker_context *context, pme_grid grid)
 {
     invalidate(context, GRID_OUTGROWN);
-    return reciprocal_plan(&context->forces.reciprocal, grid, box);
+    return reciprocal_plan(&context->forces.reciprocal, grid);
 }

@@ -92,6 +92,6 @@ leyden_status adopt_accuracy(worker_context *context, accuracy_choice choice);
 /* Suits PME's parameters to a cell. The order, the grid and the matrix are lost. */
 void adopt_cell(worker_context *context, pme_cell cell);
 /* Collective. Replaces the PME grid, and with it the matrix. */
-leyden_status adopt_grid(worker_context *context, pme_grid grid, const double_box *box);
+leyden_status adopt_grid(worker_context *context, pme_grid grid);
 
 #endif

@@ -23,7 +23,7 @@ static leyden_status fit_grid_to_box(worker_context *context)
         pme_grid grid;
         TRY(choose_pme_grid(context->atoms.model, &space->choice, &context->atoms.frame.box,
                             &grid));
-        TRY(adopt_grid(context, grid, &context->atoms.frame.box));
+        TRY(adopt_grid(context, grid));
     }
     reciprocal_follow_box(space);
     return LEYDEN_SUCCESS;

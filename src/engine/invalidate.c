@@ -73,7 +73,7 @@ void invalidate(worker_context *context, invalidation_cause cause)
     forces->gyration.has_groups &= spares(cause, DOWNLOADS);
     forces->reciprocal.has_influence &= spares(cause, INFLUENCE);
     if (!spares(cause, GRID))
-        forces->reciprocal.grid = (pme_grid){{0}, 0};
+        forces->reciprocal.grid = (pme_grid){0};
     electrodes->has_results &= spares(cause, DOWNLOADS);
     electrodes->has_row_charges &= spares(cause, DOWNLOADS);
     electrodes->has_controls &= spares(cause, CONTROLS);

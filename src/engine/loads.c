@@ -1,6 +1,8 @@
 /* Which atoms a worker loads: usually its halo, and now and then all. */
 #include "engine/stages.h"
 
+#include "physics/slots.h"
+
 /* Every rank gives the same answer. */
 static bool needs_all_atoms(const worker_context *context)
 {
@@ -40,14 +42,14 @@ void load_and_measure(worker_context *context)
         receive_all_positions(context);
     if (is_rehearsed(context)) {
         begin_stage(&context->queue, NO_STAGE);
-        atoms->frame.measured = (index_range){0, atoms->arrays.num_slots};
+        atoms->frame.measured = whole_slice(&atoms->arrays);
         atoms_load(atoms, LOAD_AND_MEASURE, true);
     }
     begin_stage(&context->queue, STAGE_LOAD);
     if (context->host.router.sums_magnitudes) /* over all slots, of which the load clears few */
         queue_clear(&context->queue, atoms->arrays.magnitudes,
                     (size_t)atoms->arrays.num_slots * sizeof(uint32_t));
-    atoms->frame.measured = sharing_own_slots(&context->sharing);
+    atoms->frame.measured = context->sharing.slice;
     atoms_load(atoms, LOAD_AND_MEASURE, context->current.has_all_atoms);
 }
 
@@ -104,15 +106,17 @@ leyden_status collect_listed_points(worker_context *context)
     if (size == 1)
         return LEYDEN_SUCCESS;
     word_range parts[size];
-    for (int rank = 0; rank < size; rank++) {
-        const index_range slots = sharing_slots_of(&context->sharing, rank);
-        parts[rank] =
-            (word_range){4 * (int64_t)slots.begin, 4 * (int64_t)(slots.end - slots.begin)};
+    for (int set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++) {
+        const int64_t reals = 4 * (int64_t)BLOCK_SIZE;
+        for (int rank = 0; rank < size; rank++) {
+            const index_range rows = sharing_slice_of(&context->sharing, rank).rows[set];
+            parts[rank] = (word_range){reals * rows.begin, reals * length_of(rows)};
+        }
+        communicate(queue, &(collective){.kind = GATHER_AT_ALL,
+                                         .data = context->atoms.arrays.listed_points,
+                                         .count = 4 * (int64_t)context->atoms.arrays.num_slots,
+                                         .word_size = queue->kernels->real_size,
+                                         .receives = parts});
     }
-    communicate(queue, &(collective){.kind = GATHER_AT_ALL,
-                                     .data = context->atoms.arrays.listed_points,
-                                     .count = 4 * (int64_t)context->atoms.arrays.num_slots,
-                                     .word_size = queue->kernels->real_size,
-                                     .receives = parts});
     return queue_settle(queue, LEYDEN_SUCCESS);
 }

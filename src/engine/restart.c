@@ -35,10 +35,7 @@ static leyden_status restore_matrix(worker_context *context, const checkpoint *s
     if (!is_warranted(context, scalars->grid, scalars->list_box) &&
         !is_warranted(context, scalars->grid, scalars->matrix_box))
         return LEYDEN_SUCCESS;
-    const pme_grid grid = {{(int)scalars->grid[0], (int)scalars->grid[1], (int)scalars->grid[2]},
-                           context->forces.reciprocal.choice.order};
-    const double_box list_box = restore_box(scalars->list_box);
-    TRY(adopt_grid(context, grid, &list_box));
+    TRY(adopt_grid(context, plain_grid(scalars->grid, context->forces.reciprocal.choice.order)));
     const double_box box = restore_box(scalars->matrix_box);
     if (scalars->has_reference == 0 || context->atoms.arrays.num_electrodes == 0 || !box.periodic)
         return LEYDEN_SUCCESS;

@@ -118,11 +118,12 @@ void worker_record_state(const worker_context *context, result_record *record)
         [LEYDEN_STATISTIC_LIST_GROWTHS] =
             context->queue.kernels->forces.list_growths(context->queue.device->state),
         [LEYDEN_STATISTIC_MATRIX_BUILDS] = context->electrodes.matrix.builds,
-        [LEYDEN_STATISTIC_START_TILE_INDEX] = context->sharing.slice.start_tile_index,
-        [LEYDEN_STATISTIC_NUM_TILE_INDICES] = context->sharing.slice.num_tile_indices,
-        [LEYDEN_STATISTIC_PME_GRID_A] = context->forces.reciprocal.grid.size[0],
-        [LEYDEN_STATISTIC_PME_GRID_B] = context->forces.reciprocal.grid.size[1],
-        [LEYDEN_STATISTIC_PME_GRID_C] = context->forces.reciprocal.grid.size[2],
+        [LEYDEN_STATISTIC_START_TILE_INDEX] =
+            count_tiles_before(context->sharing.slice, &context->atoms.arrays),
+        [LEYDEN_STATISTIC_NUM_TILE_INDICES] = count_tiles_in(context->sharing.slice),
+        [LEYDEN_STATISTIC_PME_GRID_A] = points_along(&context->forces.reciprocal.grid, 0),
+        [LEYDEN_STATISTIC_PME_GRID_B] = points_along(&context->forces.reciprocal.grid, 1),
+        [LEYDEN_STATISTIC_PME_GRID_C] = points_along(&context->forces.reciprocal.grid, 2),
         [LEYDEN_STATISTIC_PME_ORDER] = context->forces.reciprocal.grid.order,
         [LEYDEN_STATISTIC_REPEATS] = context->repeats,
         [LEYDEN_STATISTIC_ITERATIONS] = context->electrodes.cg.iterations,

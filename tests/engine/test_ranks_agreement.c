@@ -81,9 +81,9 @@ static leyden_device *sorting_device;
 
 /* As a device might that rounds a sort key the other way. It needs slots that no exclusion names.
  */
-static void sort_otherwise(void *state, const atom_arrays *atoms, const double_box *box)
+static void sort_otherwise(void *state, const atom_arrays *atoms, const column_path *path)
 {
-    true_kernels->atoms.sort(state, atoms, box);
+    true_kernels->atoms.sort(state, atoms, path);
     int ids[2], slots[2] = {1, 0};
     assert_success(leyden_copy(sorting_device, ids, atoms->atom_of, sizeof ids));
     for (int n = 0; n < 2; n++) {

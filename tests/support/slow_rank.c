@@ -9,10 +9,6 @@ void pretend_to_be_slow(const team *crew, int slow_rank)
     worker_context *worker = crew->context->worker;
     const double time = (worker->sharing.share.end - worker->sharing.share.begin) *
                         (crew->rank == slow_rank ? 10 : 1);
-    const double electrodes =
-        (double)worker->atoms.arrays.first_electrode_slot / worker->atoms.arrays.num_slots;
-    worker->sharing.loads[crew->rank] =
-        (rank_load){.electrolyte_rows = worker->sharing.share.begin < electrodes ? time : 0,
-                    .electrode_rows = worker->sharing.share.end > electrodes ? time : 0};
+    worker->sharing.loads[crew->rank] = (rank_load){.electrolyte_rows = time};
     worker->sharing.countdown = 0;
 }

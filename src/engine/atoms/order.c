@@ -1,6 +1,7 @@
 /* Loading and sorting the atoms, and saving and restoring their order. */
 #include "engine/atoms/atoms.h"
 
+#include "physics/columns.h"
 #include "physics/host_arrays.h"
 #include "physics/slots.h"
 
@@ -17,8 +18,10 @@ void atoms_load(atom_system *atoms, load_purpose purpose, bool loads_all)
 
 void atoms_sort(atom_system *atoms)
 {
+    const column_path path =
+        choose_path(&atoms->frame.box, atoms->frame.around.height, atoms->arrays.num_atoms);
     begin_stage(atoms->queue, STAGE_SORT);
-    ENQUEUE(atoms->queue, atoms.sort, &atoms->arrays, &atoms->frame.box);
+    ENQUEUE(atoms->queue, atoms.sort, &atoms->arrays, &path);
     atoms_load(atoms, LOAD_AND_RENEW, true);
 }
 

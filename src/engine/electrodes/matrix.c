@@ -102,7 +102,8 @@ static leyden_status find_key(electrode_matrix *matrix, memory_pool *scratch, ui
     electrode_system *system = matrix->system;
     const leyden_model *model = system->atoms->model;
     const double_box *box = &system->atoms->frame.box;
-    const int size = system->size, *grid = system->forces->reciprocal.grid.size;
+    const int size = system->size;
+    const pme_grid *grid = &system->forces->reciprocal.grid;
     const size_t bytes = (size_t)3 * size * sizeof(double);
     const double *positions = pool_download(scratch, system->atoms->arrays.matrix_positions, bytes);
     TRY(pool_status(scratch));
@@ -112,10 +113,10 @@ static leyden_status find_key(electrode_matrix *matrix, memory_pool *scratch, ui
                                box->cx,
                                box->cy,
                                box->cz,
-                               grid[0],
-                               grid[1],
-                               grid[2],
-                               system->forces->reciprocal.grid.order,
+                               points_along(grid, 0),
+                               points_along(grid, 1),
+                               points_along(grid, 2),
+                               grid->order,
                                system->forces->tiles.law.splitting.alpha,
                                system->forces->tiles.law.coulomb_cutoff,
                                system->atoms->frame.around.slab_scale,

@@ -28,8 +28,13 @@ typedef struct measured_slices {
     int num_ranks;
     const rank_load *loads;
     const double *bounds;
-    double electrodes, solve_end;
+    double solve_end;
 } measured_slices;
+
+static double share_that_fits(double cost, double time)
+{
+    return cost > fmax(time, 0) ? fmax(time, 0) / cost : 1;
+}
 
 /* The lowest bound from which up to `end` fits both limits of time. `owner` is the rank that had
  * the work below `end`, and moves along. */
@@ -39,20 +44,16 @@ static double take_work(const measured_slices *old, double end, double time, dou
     while (end > 0) {
         while (old->bounds[*owner] >= end)
             --*owner;
-        const bool is_electrode = end > old->electrodes;
-        const double low =
-            is_electrode ? fmax(old->bounds[*owner], old->electrodes) : old->bounds[*owner];
-        const double high =
-            is_electrode ? old->bounds[*owner + 1] : fmin(old->bounds[*owner + 1], old->electrodes);
         const rank_load *load = &old->loads[*owner];
-        const double density =
-            (is_electrode ? load->electrode_rows : load->electrolyte_rows) / (high - low);
-        const double cost = density * (end - low),
-                     room = fmax(is_electrode ? fmin(time, electrode_time) : time, 0);
-        if (cost > room)
-            return end - room / density;
+        const double low = old->bounds[*owner], width = old->bounds[*owner + 1] - low;
+        const double cost = (load->electrolyte_rows + load->electrode_rows) * (end - low) / width;
+        const double electrode_cost = load->electrode_rows * (end - low) / width;
+        const double fitting =
+            fmin(share_that_fits(cost, time), share_that_fits(electrode_cost, electrode_time));
+        if (fitting < 1)
+            return end - fitting * (end - low);
         time -= cost;
-        electrode_time -= cost;
+        electrode_time -= electrode_cost;
         end = low;
     }
     return 0;
@@ -72,10 +73,9 @@ static bool fill_ranks(const measured_slices *old, double deadline, double *boun
     return bounds[0] == 0;
 }
 
-double balance_slices(int num_ranks, const rank_load *loads, const double *bounds,
-                      double electrodes, double *balanced)
+double balance_slices(int num_ranks, const rank_load *loads, const double *bounds, double *balanced)
 {
-    measured_slices old = {num_ranks, loads, bounds, electrodes, 0};
+    measured_slices old = {num_ranks, loads, bounds, 0};
     for (int rank = 0; rank < num_ranks; rank++)
         old.solve_end = fmax(old.solve_end, loads[rank].before_solve);
     double present = 0, fixed = 0;

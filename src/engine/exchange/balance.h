@@ -12,9 +12,9 @@ typedef struct rank_load {
 rank_load lesser_load(rank_load a, rank_load b);
 rank_load blend_loads(rank_load a, rank_load b, double weight_of_b);
 
-/* Rank r has the work from bounds[r] to bounds[r + 1], of 0 to 1, and the electrodes' rows start at
- * `electrodes`. Writes new bounds, and returns the share of the time that they should save. */
+/* Rank r has the work from bounds[r] to bounds[r + 1], of 0 to 1. Writes new bounds, and returns
+ * the share of the time that they should save. */
 double balance_slices(int num_ranks, const rank_load *loads, const double *bounds,
-                      double electrodes, double *balanced);
+                      double *balanced);
 
 #endif

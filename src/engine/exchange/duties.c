@@ -3,7 +3,6 @@
 #include "engine/exchange/duties.h"
 
 #include "physics/grid_parts.h"
-#include "physics/periodic.h"
 
 #include <math.h>
 
@@ -17,7 +16,8 @@
 /* In each pass: two exchanges, the copies on both sides of each, and transforms of too few planes
  * to fill a GPU. A second pass for electrodes has few atoms to spread, and saves little. */
 #define STEPS_OF_TRANSPOSING 10
-/* Along y, in nm. In a narrower cell a pencil and the layers around it cover nearly all rows. */
+/* Along the path's second axis, in nm. In a narrower cell a pencil and the layers around it cover
+ * nearly all rows. */
 #define LEAST_WIDTH_FOR_PENCILS 8.0
 
 static bool spans_nodes(const work_queue *queue)
@@ -49,15 +49,15 @@ index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms, 
                : lone;
 }
 
-/* While slices are about as thick as a band, whole planes lie close enough to them. With
- * electrodes, slices are further from their pencils, and each pass has the two more exchanges. */
-int choose_grid_columns(const work_queue *queue, const double_box *box, int num_atoms, int passes)
+/* While slices are about as thick as a layer, whole planes lie close enough to them. With
+ * electrodes, each of two passes has the two more exchanges. */
+int choose_grid_layers(const work_queue *queue, const column_path *path, int passes)
 {
-    if (!shares_grid(&queue->team) || !(box->by >= LEAST_WIDTH_FOR_PENCILS))
-        return 0;
-    const int columns = columns_across(box->ax, box_volume(box), num_atoms);
-    const int parts = length_of(queue->team.grid_ranks);
-    return parts * BAND_COLUMNS >= queue->traits.ranks_for_pencils * passes * columns ? columns : 0;
+    const int parts = length_of(queue->team.grid_ranks), layers = path->counts[0];
+    return shares_grid(&queue->team) && path->lengths[1] >= LEAST_WIDTH_FOR_PENCILS &&
+                   parts >= queue->traits.ranks_for_pencils * passes * layers
+               ? layers
+               : 0;
 }
 
 /* Half a matrix of floats, or about what compression leaves of it for flat electrodes. */

@@ -79,7 +79,6 @@ leyden_status halo_begin(worker_halo *halo, grid_reach grid, slot_bounds *bounds
 {
     work_queue *queue = halo->queue;
     const atom_system *atoms = halo->atoms;
-    const tile_slice slice = halo->sharing->slice;
     if (halo->team_size != queue->team.size) {
         halo->team_size = 0;
         TRY(queue_settle(queue, allocate_tables(halo)));
@@ -88,9 +87,7 @@ leyden_status halo_begin(worker_halo *halo, grid_reach grid, slot_bounds *bounds
     halo->job = (halo_job){.marks = halo->worked,
                            .box = atoms->frame.box,
                            .bounds = bounds,
-                           .rows = {row_of_tile(slice.start_tile_index),
-                                    row_of_tile(slice.start_tile_index + slice.num_tile_indices)},
-                           .slots = sharing_own_slots(halo->sharing),
+                           .slice = halo->sharing->slice,
                            .radius = schedule_list_radius(&atoms->past, &atoms->frame.box),
                            .list_travel = SORT_LIMIT + MARGIN / 2,
                            .travel = halo_travel(halo) + MARGIN,
@@ -107,7 +104,10 @@ leyden_status halo_begin(worker_halo *halo, grid_reach grid, slot_bounds *bounds
     queue_clear(queue, halo->counters, counter_bytes(halo));
     ENQUEUE(queue, forces.bound_slots, &sorted, bounds);
     run_step(halo, halo->job, MARK_OWN_BLOCKS, sorted.num_slots / BLOCK_SIZE);
-    run_step(halo, halo->job, MARK_NEIGHBOURS, count_segment_pairs(halo->job.rows));
+    for (int set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++) {
+        halo->job.rows = halo->job.slice.rows[set];
+        run_step(halo, halo->job, MARK_NEIGHBOURS, count_segment_pairs(halo->job.rows));
+    }
     return LEYDEN_SUCCESS;
 }
 

@@ -6,6 +6,7 @@
 #include "physics/grid_parts.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { SAMPLES = 4, EAGER_ROUNDS = 6, LONGEST_PAUSE = 1024 };
 
@@ -25,9 +26,10 @@ bool shares_solve(const work_queue *queue)
     return queue->team.shares_solve && !queue->use_double;
 }
 
-static double start_of_electrodes(const work_sharing *sharing)
+tile_slice sharing_slice_of(const work_sharing *sharing, int rank)
 {
-    return (double)sharing->atoms->arrays.first_electrode_slot / sharing->atoms->arrays.num_slots;
+    return slice_of_tiles((work_share){sharing->bounds[rank], sharing->bounds[rank + 1]},
+                          &sharing->atoms->arrays, sharing->atoms->model->cutoff > 0);
 }
 
 void sharing_become(work_sharing *sharing, int rank)
@@ -37,19 +39,17 @@ void sharing_become(work_sharing *sharing, int rank)
     queue_form_team(sharing->queue, team);
     const double *own = sharing->bounds + rank;
     sharing->share = (work_share){own[0], own[1]};
-    sharing->slice = slice_of_tiles(sharing->share, sharing->atoms->arrays.num_slots / BLOCK_SIZE,
-                                    sharing->atoms->model->cutoff > 0);
+    sharing->slice = sharing_slice_of(sharing, rank);
 }
 
 static void guess_bounds(work_sharing *sharing)
 {
     const int size = sharing->queue->team.size;
-    const double electrodes = start_of_electrodes(sharing),
-                 rows = sharing->atoms->arrays.num_electrode_atoms;
+    const double rows = sharing->atoms->arrays.num_electrode_atoms;
+    const double in_electrodes = rows / sharing->atoms->arrays.num_atoms;
     for (int rank = 0; rank <= size; rank++)
         sharing->balanced[rank] = (double)rank / size;
     for (int rank = 0; rank < size; rank++) {
-        const double begin = sharing->balanced[rank], end = sharing->balanced[rank + 1];
         const index_range grid_ranks = sharing->queue->team.grid_ranks;
         const double grid_time =
             sharing->atoms->model->method == LEYDEN_METHOD_PME && is_within(grid_ranks, rank)
@@ -57,16 +57,16 @@ static void guess_bounds(work_sharing *sharing)
                 : 0;
         const bool has_solve =
             !shares_solve(sharing->queue) && rank == sharing->queue->options->solver_rank;
-        sharing->loads[rank] = (rank_load){
-            .before_solve =
-                grid_time + has_solve * usual_inverse_bytes(rows) /
-                                (INVERSE_BYTES_PER_ATOM * sharing->atoms->arrays.num_atoms),
-            .after_solve = rows > 0 ? grid_time : 0,
-            .electrolyte_rows = fmin(end, electrodes) - fmin(begin, electrodes),
-            .electrode_rows =
-                ELECTRODE_ROW_WEIGHT * (fmax(end, electrodes) - fmax(begin, electrodes))};
+        sharing->loads[rank] =
+            (rank_load){.before_solve = grid_time + has_solve * usual_inverse_bytes(rows) /
+                                                        (INVERSE_BYTES_PER_ATOM *
+                                                         sharing->atoms->arrays.num_atoms),
+                        .after_solve = rows > 0 ? grid_time : 0,
+                        .electrolyte_rows = (1 - in_electrodes) / size,
+                        .electrode_rows = ELECTRODE_ROW_WEIGHT * in_electrodes / size};
     }
-    balance_slices(size, sharing->loads, sharing->balanced, electrodes, sharing->bounds);
+    if (balance_slices(size, sharing->loads, sharing->balanced, sharing->bounds) < LEAST_GAIN)
+        memcpy(sharing->bounds, sharing->balanced, ((size_t)size + 1) * sizeof *sharing->bounds);
 }
 
 static leyden_status check_role(const char *role, int rank, int size)
@@ -112,17 +112,6 @@ leyden_status sharing_form_team(work_sharing *sharing, int rank, int size)
 void sharing_release(work_sharing *sharing)
 {
     pool_release(&sharing->pool);
-}
-
-index_range sharing_slots_of(const work_sharing *sharing, int rank)
-{
-    return slice_of_items((work_share){sharing->bounds[rank], sharing->bounds[rank + 1]},
-                          sharing->atoms->arrays.num_slots, RUN_SIZE);
-}
-
-index_range sharing_own_slots(const work_sharing *sharing)
-{
-    return sharing_slots_of(sharing, sharing->queue->team.rank);
 }
 
 static bool balances(const work_sharing *sharing)
@@ -182,8 +171,7 @@ void sharing_note_evaluation(work_sharing *sharing, const trace *sample)
 bool sharing_move_bounds(work_sharing *sharing)
 {
     const int size = sharing->queue->team.size;
-    if (!(balance_slices(size, sharing->loads, sharing->bounds, start_of_electrodes(sharing),
-                         sharing->balanced) > LEAST_GAIN))
+    if (!(balance_slices(size, sharing->loads, sharing->bounds, sharing->balanced) > LEAST_GAIN))
         return false;
     const double damping = sharing->rebalancings < 2 ? FIRST_DAMPING : LATER_DAMPING;
     for (int rank = 1; rank < size; rank++)

@@ -30,9 +30,8 @@ leyden_status sharing_form_team(work_sharing *sharing, int rank, int size);
 void sharing_become(work_sharing *sharing, int rank);
 void sharing_release(work_sharing *sharing);
 
-/* The slots whose motion and own terms a rank takes: those of its rows, rounded to whole runs. */
-index_range sharing_slots_of(const work_sharing *sharing, int rank);
-index_range sharing_own_slots(const work_sharing *sharing);
+/* A rank also measures the motion of its slice's atoms, and takes their own terms. */
+tile_slice sharing_slice_of(const work_sharing *sharing, int rank);
 
 /* Whether each rank applies a part of the inverse of the electrode matrix, if there is one. */
 bool shares_solve(const work_queue *queue);

@@ -9,10 +9,16 @@ typedef struct work_share {
     double begin, end;
 } work_share;
 
-/* With a cutoff all rows cost about the same; without, all tiles do. */
-tile_slice slice_of_tiles(work_share share, int num_rows, bool has_cutoff);
+/* The same share of each set's rows, so both lie in one region. With a cutoff all rows cost about
+ * the same; without, all tiles do. */
+tile_slice slice_of_tiles(work_share share, const atom_arrays *atoms, bool has_cutoff);
+/* Tiles are numbered in the order of the shares that they belong to. */
+int64_t count_tiles_in(tile_slice slice);
+int64_t count_tiles_before(tile_slice slice, const atom_arrays *atoms);
 
-/* A range of `count` items that starts on a multiple of `unit`. */
+/* A part of some items that starts a multiple of `unit` after their first. */
+index_range slice_of_range(work_share share, index_range items, int unit);
+/* The same of the items from 0 to `count`. */
 index_range slice_of_items(work_share share, int count, int unit);
 
 #endif

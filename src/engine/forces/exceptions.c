@@ -112,12 +112,10 @@ leyden_status exceptions_set_up(exception_terms *terms, memory_pool *scratch)
     return status;
 }
 
-/* This rank's share of the pairs, less those before `first`. */
+/* This rank's share of the pairs from `first` on. */
 static index_range share_of_pairs(const exception_terms *terms, int first)
 {
-    index_range range = slice_of_items(terms->sharing->share, terms->count, RUN_SIZE);
-    range.begin = range.begin > first ? range.begin : first;
-    return range;
+    return slice_of_range(terms->sharing->share, (index_range){first, terms->count}, RUN_SIZE);
 }
 
 static void declare_pairs(const worker_halo *halo, const void *pairs, size_t size,
@@ -166,9 +164,12 @@ void exceptions_add_forces(const exception_terms *terms, const worker_halo *halo
 void add_single_atom_terms(const exception_terms *terms, atom_output output)
 {
     const surroundings *around = &terms->atoms->frame.around;
-    const index_range slots = sharing_own_slots(terms->sharing);
-    if (slots.begin < slots.end && (output != ATOM_FORCES || has_atom_forces(around)))
-        ENQUEUE(terms->queue, forces.atom_terms, &terms->atoms->arrays, slots, around, output);
+    const atom_arrays *atoms = &terms->atoms->arrays;
+    for (atom_set set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++) {
+        const index_range slots = slots_in_slice(atoms, terms->sharing->slice, set);
+        if (slots.begin < slots.end && (output != ATOM_FORCES || has_atom_forces(around)))
+            ENQUEUE(terms->queue, forces.atom_terms, atoms, slots, around, output);
+    }
 }
 
 void exceptions_add_shares(const exception_terms *terms, const tile_pass *pass, exact_sum *shares)
@@ -194,11 +195,9 @@ void sum_moments(const exception_terms *terms, atom_set set)
 {
     const atom_arrays *atoms = &terms->atoms->arrays;
     exact_sum *moments = atoms->moments + (size_t)set * NUM_MOMENTS;
-    index_range slots = slots_of(atoms, set);
-    if (set == ELECTROLYTE_ATOMS) {
-        const index_range own = sharing_own_slots(terms->sharing);
-        slots = (index_range){own.begin, own.end < slots.end ? own.end : slots.end};
-    }
+    const index_range slots = set == ELECTRODE_ATOMS
+                                  ? slots_of(atoms, set)
+                                  : slots_in_slice(atoms, terms->sharing->slice, set);
     queue_clear(terms->queue, moments, sizeof(exact_sum[NUM_MOMENTS]));
     if (slots.begin < slots.end)
         ENQUEUE(terms->queue, atoms.sum_moments, atoms, set, slots, &terms->atoms->frame.around);

@@ -4,6 +4,7 @@
 
 #include "engine/forces/pme_error.h"
 #include "engine/forces/splitting.h"
+#include "physics/columns.h"
 #include "physics/periodic.h"
 #include "status.h"
 
@@ -35,6 +36,15 @@ pme_cell describe_cell(const double_box *box, double height)
     const double_vector b = {box->bx, box->by, 0}, c = {box->cx, box->cy, box->cz};
     return (pme_cell){{box->ax, sqrt(squared_length(b)), sqrt(squared_length(c))},
                       box->ax * box->by * height};
+}
+
+column_path path_of_cell(const pme_cell *cell, int num_atoms)
+{
+    const double *lengths = cell->lengths;
+    const double_box sides = {
+        .ax = lengths[0], .by = lengths[1], .cz = lengths[2], .periodic = cell->volume > 0};
+    return choose_path(&sides, sides.periodic ? cell->volume / (sides.ax * sides.by) : 0,
+                       num_atoms);
 }
 
 pme_choice fixed_pme(const leyden_model *model)
@@ -128,8 +138,27 @@ leyden_status choose_pme_grid(const leyden_model *model, const pme_choice *choic
                     "PME needs a grid of %.0f x %.0f x %.0f points, and the limit is %g: raise the "
                     "tolerance or the cutoff, or shrink the box",
                     sizes[0], sizes[1], sizes[2], MAX_GRID_POINTS);
-    *grid = (pme_grid){{(int)sizes[0], (int)sizes[1], (int)sizes[2]}, choice->order};
+    *grid = plain_grid(sizes, choice->order);
     return LEYDEN_SUCCESS;
+}
+
+pme_grid plain_grid(const double sizes[3], int order)
+{
+    return (pme_grid){{(int)sizes[0], (int)sizes[1], (int)sizes[2]}, order, {{0, 1, 2}}};
+}
+
+pme_grid turn_grid(const pme_grid *grid, axis_order vectors)
+{
+    pme_grid turned = {.order = grid->order, .vectors = vectors};
+    for (int axis = 0; axis < 3; axis++)
+        turned.size[axis] = points_along(grid, vectors.at[axis]);
+    return turned;
+}
+
+int points_along(const pme_grid *grid, int vector)
+{
+    const int *vectors = grid->vectors.at;
+    return grid->size[vectors[0] == vector ? 0 : vectors[1] == vector ? 1 : 2];
 }
 
 bool pme_grid_suits(const pme_choice *choice, const double_box *box, const pme_grid *grid)
@@ -139,7 +168,8 @@ bool pme_grid_suits(const pme_choice *choice, const double_box *box, const pme_g
     const pme_cell cell = describe_cell(box, box->cz);
     for (int axis = 0; axis < 3 && choice->spacing > 0; axis++) {
         const double needed = points_needed(choice, &cell, axis);
-        if (needed > SPACING_SLACK * grid->size[axis] || 1.5 * needed < grid->size[axis])
+        const int size = points_along(grid, axis);
+        if (needed > SPACING_SLACK * size || 1.5 * needed < size)
             return false;
     }
     return true;

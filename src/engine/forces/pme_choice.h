@@ -22,6 +22,9 @@ typedef struct pme_cell {
 /* `height` is the box's without vacuum. */
 pme_cell describe_cell(const double_box *box, double height);
 
+/* About the path that the slots follow in such a cell. */
+column_path path_of_cell(const pme_cell *cell, int num_atoms);
+
 /* Of a model that gives its own splitting and grid. */
 pme_choice fixed_pme(const leyden_model *model);
 
@@ -35,6 +38,13 @@ pme_choice choose_pme(const atom_system *atoms, double tolerance, const pme_cell
 /* The smallest grid for the box that transforms quickly. */
 leyden_status choose_pme_grid(const leyden_model *model, const pme_choice *choice,
                               const double_box *box, pme_grid *grid);
+
+/* With these sizes along the box's vectors, in their order. */
+pme_grid plain_grid(const double sizes[3], int order);
+/* The same points, with the axes in another order. */
+pme_grid turn_grid(const pme_grid *grid, axis_order vectors);
+/* The size along the box's first (0), second or third vector. */
+int points_along(const pme_grid *grid, int vector);
 
 /* Whether a grid that was chosen for another box is still fine enough, and not far too fine. */
 bool pme_grid_suits(const pme_choice *choice, const double_box *box, const pme_grid *grid);

@@ -62,8 +62,8 @@ static leyden_status check_grid_memory(const reciprocal_space *space, const pme_
             LEYDEN_ERROR_MEMORY,
             "a PME grid of %d x %d x %d points needs at least %.1f GB of memory on the node "
             "of rank %d, which has %.1f GB free: raise the tolerance or the cutoff",
-            grid->size[0], grid->size[1], grid->size[2], needed / 1e9, space->queue->group->rank,
-            free_bytes / 1e9);
+            points_along(grid, 0), points_along(grid, 1), points_along(grid, 2), needed / 1e9,
+            space->queue->group->rank, free_bytes / 1e9);
     return LEYDEN_SUCCESS;
 }
 
@@ -73,22 +73,22 @@ bool reciprocal_needs_grid(const reciprocal_space *space)
            !pme_grid_suits(&space->choice, &space->atoms->frame.box, &space->grid);
 }
 
-static leyden_status divide_grid(reciprocal_space *space, const pme_grid *grid,
-                                 const double_box *box)
+static leyden_status divide_grid(reciprocal_space *space, const pme_grid *grid)
 {
     work_queue *queue = space->queue;
     const atom_arrays *atoms = &space->atoms->arrays;
-    queue->team.grid_columns =
-        choose_grid_columns(queue, box, atoms->num_atoms, grid_passes(atoms));
+    const column_path path = path_of_cell(&space->cell, atoms->num_atoms);
+    queue->team.grid_layers = choose_grid_layers(queue, &path, grid_passes(atoms));
     TRY(reserve_transposition(queue, grid, &space->messages));
     return reserve_pencils(queue, grid, &space->lines);
 }
 
-leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid, const double_box *box)
+leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid)
 {
+    grid = turn_grid(&grid, path_of_cell(&space->cell, space->atoms->arrays.num_atoms).axes);
     leyden_status status = check_grid_memory(space, &grid);
     if (status == LEYDEN_SUCCESS)
-        status = divide_grid(space, &grid, box);
+        status = divide_grid(space, &grid);
     if (holds_grid(space) && status == LEYDEN_SUCCESS)
         ENQUEUE(space->queue, forces.plan_pme, &space->atoms->arrays, &grid);
     TRY(queue_settle(space->queue, status));
@@ -98,8 +98,7 @@ leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid, const doub
 
 leyden_status reciprocal_follow_team(reciprocal_space *space)
 {
-    return space->grid.order > 0 ? divide_grid(space, &space->grid, &space->atoms->frame.box)
-                                 : LEYDEN_SUCCESS;
+    return space->grid.order > 0 ? divide_grid(space, &space->grid) : LEYDEN_SUCCESS;
 }
 
 void reciprocal_follow_box(reciprocal_space *space)
@@ -118,7 +117,7 @@ grid_reach reciprocal_reach(const reciprocal_space *space)
 {
     const worker_team *team = &space->queue->team;
     const grid_patch pencil = pencil_of_rank(team, &space->grid, team->rank);
-    grid_reach reach = {{0, 0}, {0, 0}};
+    grid_reach reach = {{0, 0}, {0, 0}, space->grid.vectors};
     for (int axis = 0; axis < 2 && lines_in(pencil) > 0; axis++) {
         const index_range range = axis == 0 ? pencil.planes : pencil.rows;
         const double size = space->grid.size[axis];

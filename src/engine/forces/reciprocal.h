@@ -24,9 +24,9 @@ typedef struct reciprocal_space {
 
 /* Whether the frame's box needs another grid. */
 bool reciprocal_needs_grid(const reciprocal_space *space);
-/* Collective. Allocates a grid and plans its transforms. There must be none at the time. The box
- * only says how to divide it among ranks. */
-leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid, const double_box *box);
+/* Collective. Allocates a grid and plans its transforms. There must be none at the time. The cell
+ * orders its axes, and says how to divide it among ranks. */
+leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid);
 /* Makes room for this rank's part in another team, which a rehearsal has formed. */
 leyden_status reciprocal_follow_team(reciprocal_space *space);
 /* Computes the influence function for the frame's box, unless it is there. */

@@ -64,8 +64,7 @@ leyden_status tiles_reserve_list(tile_forces *tiles)
     const int64_t wanted = tiles->queue->options->list_capacity;
     int64_t entries[2];
     for (int set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++) {
-        const index_range rows =
-            rows_of(&tiles->atoms->arrays, tiles->sharing->slice, (atom_set)set);
+        const index_range rows = tiles->sharing->slice.rows[set];
         const double per_row =
             (set == ELECTRODE_ATOMS ? neighbours : neighbours / 2) + 4 * BLOCK_SIZE;
         entries[set] = wanted > 0 ? wanted : (int64_t)(per_row * (rows.end - rows.begin));
@@ -98,55 +97,53 @@ void tiles_prepare_frame(const tile_forces *tiles)
     ENQUEUE(tiles->queue, forces.bound_slots, &tiles->atoms->arrays, tiles->bounds);
 }
 
-/* What all atoms do to those of the slice's rows. */
-static direct_job direct_job_of(const tile_forces *tiles, const tile_pass *pass,
-                                direct_output output)
+/* What some blocks' atoms do to those of the slice's rows, of the sets from `first` to `last`. */
+static void queue_direct_sum(const tile_forces *tiles, const tile_pass *pass, direct_job job,
+                             atom_set first, atom_set last)
 {
-    const int64_t start = pass->slice.start_tile_index, end = start + pass->slice.num_tile_indices;
-    return (direct_job){.output = output,
-                        .slots = {row_of_tile(start) * BLOCK_SIZE, row_of_tile(end) * BLOCK_SIZE},
-                        .source_blocks = {0, pass->atoms->num_slots / BLOCK_SIZE},
-                        .bounds = tiles->bounds};
+    job.bounds = tiles->bounds;
+    for (atom_set set = first; set <= last; set++) {
+        const index_range rows = pass->slice.rows[set];
+        job.slots = (index_range){rows.begin * BLOCK_SIZE, rows.end * BLOCK_SIZE};
+        if (rows.begin < rows.end)
+            ENQUEUE(tiles->queue, forces.direct_pairs, pass, &job);
+    }
 }
 
-static index_range slots_in_rows(const tile_pass *pass, atom_set set)
+static direct_job job_for_all_blocks(const tile_pass *pass, direct_output output)
 {
-    const index_range rows = rows_of(pass->atoms, pass->slice, set);
-    return (index_range){rows.begin * BLOCK_SIZE, rows.end * BLOCK_SIZE};
+    return (direct_job){.output = output,
+                        .source_blocks = {0, pass->atoms->num_slots / BLOCK_SIZE}};
 }
 
 /* The direct sum gives all forces in one pass, which is the electrodes' if there are any. */
 static void add_direct_forces(const tile_forces *tiles, const tile_pass *pass, atom_set rows)
 {
-    direct_job job = direct_job_of(tiles, pass, DIRECT_FORCES);
-    if (pass->skip_electrode_pairs)
-        job.slots = slots_in_rows(pass, ELECTROLYTE_ATOMS);
     if (rows == ELECTRODE_ATOMS || pass->atoms->num_electrodes == 0)
-        ENQUEUE(tiles->queue, forces.direct_pairs, pass, &job);
+        queue_direct_sum(tiles, pass, job_for_all_blocks(pass, DIRECT_FORCES), ELECTROLYTE_ATOMS,
+                         pass->skip_electrode_pairs ? ELECTROLYTE_ATOMS : ELECTRODE_ATOMS);
 }
 
 static void add_direct_potentials(const tile_forces *tiles, const tile_pass *pass,
                                   potential_pairs pairs)
 {
-    direct_job job = direct_job_of(tiles, pass, DIRECT_POTENTIALS);
-    const int first_electrode_block = pass->atoms->first_electrode_slot / BLOCK_SIZE;
+    direct_job job = job_for_all_blocks(pass, DIRECT_POTENTIALS);
     if (pairs != AMONG_ALL)
-        job.slots = slots_in_rows(pass, ELECTRODE_ATOMS);
-    if (pairs == ELECTROLYTE_AT_ELECTRODES)
-        job.source_blocks.end = first_electrode_block;
-    if (pairs == AMONG_ELECTRODES)
-        job.source_blocks.begin = first_electrode_block;
-    ENQUEUE(tiles->queue, forces.direct_pairs, pass, &job);
+        job.source_blocks =
+            whole_slice(pass->atoms)
+                .rows[pairs == AMONG_ELECTRODES ? ELECTRODE_ATOMS : ELECTROLYTE_ATOMS];
+    queue_direct_sum(tiles, pass, job, pairs == AMONG_ALL ? ELECTROLYTE_ATOMS : ELECTRODE_ATOMS,
+                     ELECTRODE_ATOMS);
 }
 
 void tiles_add_shares(const tile_forces *tiles, const tile_pass *pass, exact_sum *shares)
 {
     if (tiles->atoms->model->method == LEYDEN_METHOD_NONE)
         return;
-    direct_job job = direct_job_of(tiles, pass, DIRECT_SHARES);
+    direct_job job = job_for_all_blocks(pass, DIRECT_SHARES);
     job.shares = shares;
     ENQUEUE(tiles->queue, forces.bound_slots, pass->atoms, tiles->bounds);
-    ENQUEUE(tiles->queue, forces.direct_pairs, pass, &job);
+    queue_direct_sum(tiles, pass, job, ELECTROLYTE_ATOMS, ELECTRODE_ATOMS);
 }
 
 void tiles_add_forces(const tile_forces *tiles, const tile_pass *pass, atom_set rows)
@@ -178,8 +175,7 @@ static void work_off(tile_forces *tiles, int most)
     index_range *backlog = &tiles->backlog;
     const int end = backlog->end - backlog->begin < most ? backlog->end : backlog->begin + most;
     tile_pass pass = tiles->deferred_pass;
-    pass.slice = (tile_slice){first_tile_of_row(backlog->begin),
-                              first_tile_of_row(end) - first_tile_of_row(backlog->begin)};
+    pass.slice.rows[ELECTROLYTE_ATOMS] = (index_range){backlog->begin, end};
     const int before =
         begin_step(tiles->queue, (trace_step){.kind = WORK_STEP, .stage = STAGE_TILES}, true);
     ENQUEUE(tiles->queue, forces.tile_forces, &pass, ELECTROLYTE_ATOMS);
@@ -201,7 +197,7 @@ void tiles_start_electrolyte(tile_forces *tiles, const tile_pass *pass)
 {
     tiles->deferred_pass = *pass;
     if (tiles->queue->traits.fills_waits && !sums_directly(tiles))
-        tiles->backlog = rows_of(pass->atoms, pass->slice, ELECTROLYTE_ATOMS);
+        tiles->backlog = pass->slice.rows[ELECTROLYTE_ATOMS];
     else
         tiles_add_forces(tiles, pass, ELECTROLYTE_ATOMS);
 }

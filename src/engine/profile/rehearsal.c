@@ -81,7 +81,8 @@ static leyden_status deal_atoms(team_rehearsal *rehearsal, int size, memory_pool
 {
     const atom_system *atoms = rehearsal->sharing->atoms;
     const double_box box = atoms->frame.box;
-    const double vectors[9] = {box.ax, 0, 0, box.bx, box.by, 0, box.cx, box.cy, box.cz};
+    const double vectors[9] = {
+        box.ax, 0, 0, box.bx, box.by, 0, box.cx, box.cy, atoms->frame.around.height};
     const int count = atoms->num_host_atoms;
     const double *positions = fetch_positions(atoms, scratch);
     TRY(pool_status(scratch));

@@ -25,7 +25,7 @@ static device_traits traits_of(const leyden_device *device)
                            .memory_bandwidth = 4e12,
                            .link_latency = 5e-6,
                            .least_atoms = 8192,
-                           .ranks_for_pencils = 4};
+                           .ranks_for_pencils = 3};
 }
 
 void queue_open(work_queue *queue, leyden_device *device)

@@ -20,7 +20,7 @@ typedef struct device_traits {
     double memory_bandwidth; /* bytes a second, for one rank */
     double link_latency;     /* seconds for one step of a collective inside a node */
     int least_atoms;         /* that keep it busy in a pass of PME */
-    int ranks_for_pencils;   /* for each band of columns, from which two more exchanges pay */
+    int ranks_for_pencils;   /* for each layer of columns, from which two more exchanges pay */
 } device_traits;
 
 typedef struct stage_timer {

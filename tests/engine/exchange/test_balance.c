@@ -43,7 +43,7 @@ START_TEST(repeated_corrections_even_out_density_speed_and_duties)
         for (int rank = 0; rank < RANKS; rank++)
             loads[rank] = (rank_load){.before_solve = made.duties[rank],
                                       .electrolyte_rows = time_of(&made, bounds, rank)};
-        ck_assert_double_ge(balance_slices(RANKS, loads, bounds, 1, balanced), -1e-6);
+        ck_assert_double_ge(balance_slices(RANKS, loads, bounds, balanced), -1e-6);
         for (int rank = 1; rank < RANKS; rank++)
             bounds[rank] = (bounds[rank] + balanced[rank]) / 2;
     }
@@ -57,14 +57,14 @@ END_TEST
  * that do not solve, though their total alone would fit on one. */
 START_TEST(electrode_rows_are_spread_when_the_solve_is_long)
 {
-    const double bounds[] = {0, 0, 0.7, 0.7, 1};
+    const double bounds[] = {0, 0, 0, 0, 1};
     const rank_load loads[] = {{.before_solve = 100, .after_solve = 5},
-                               {.electrolyte_rows = 14},
                                {.before_solve = 0},
-                               {.electrode_rows = 6}};
+                               {.before_solve = 0},
+                               {.electrolyte_rows = 14, .electrode_rows = 6}};
     double balanced[RANKS + 1];
-    assert_near(balance_slices(RANKS, loads, bounds, 0.7, balanced), 1 - 105.0 / 106, 1e-6);
-    const double expected[] = {0, 0, 0.8, 0.9, 1};
+    assert_near(balance_slices(RANKS, loads, bounds, balanced), 1 - 105.0 / 106, 1e-6);
+    const double expected[] = {0, 0, 1.0 / 3, 2.0 / 3, 1};
     for (int rank = 0; rank <= RANKS; rank++)
         assert_near(balanced[rank], expected[rank], 1e-5);
 }

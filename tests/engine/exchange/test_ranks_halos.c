@@ -284,7 +284,7 @@ START_TEST(ranks_that_spread_and_gather_on_pencils_keep_the_bits_of_one_rank)
             partial_frames += compare_frame(crew);
             fly(&cell);
         }
-        ck_assert_int_gt(queue->team.grid_columns, BAND_COLUMNS);
+        ck_assert_int_gt(queue->team.grid_layers, 1);
         if (_i == 0)
             ck_assert_int_ge(partial_frames, pencil_runs[_i].num_frames / 2);
         team_destroy(crew);

@@ -1,6 +1,7 @@
 /* The path through the columns, and the pencils of the grid that follow it. */
 #include "suite.h"
 
+#include "physics/columns.h"
 #include "physics/grid_parts.h"
 #include "support/random.h"
 
@@ -15,16 +16,31 @@ START_TEST(the_path_visits_each_column_once_and_never_jumps)
         int visited[MOST_ACROSS * MOST_ACROSS][2] = {{0}};
         for (int column = 0; column < count_x * count_y; column++) {
             const int x = column / count_y, y = column % count_y;
-            const int place = place_of_column(x, y, count_x, count_y);
+            const int place = place_of_column(&(column_path){.counts = {count_x, count_y}}, x, y);
             ck_assert(place >= 0 && place < count_x * count_y && visited[place][0] == 0);
             visited[place][0] = 1 + x;
             visited[place][1] = y;
         }
         for (int place = 1; place < count_x * count_y; place++) {
             const int *from = visited[place - 1], *to = visited[place];
-            const bool enters_lone_column = count_x % 2 == 1 && from[0] < to[0] && to[0] == count_x;
-            ck_assert_int_le(abs(to[0] - from[0]) + abs(to[1] - from[1]), 1 + enters_lone_column);
+            ck_assert_int_eq(abs(to[0] - from[0]) + abs(to[1] - from[1]), 1);
         }
+    }
+}
+END_TEST
+
+START_TEST(the_path_cuts_across_the_longest_side_first)
+{
+    static const struct {
+        double sides[3];
+        axis_order order;
+    } cells[] = {{{12, 12, 13}, {{0, 1, 2}}}, {{12, 12, 25}, {{2, 0, 1}}},
+                 {{8, 30, 15}, {{1, 2, 0}}},  {{25, 6, 12}, {{0, 2, 1}}},
+                 {{7, 14, 28}, {{2, 1, 0}}},  {{2, 3, 7}, {{0, 1, 2}}}};
+    for (size_t i = 0; i < sizeof cells / sizeof *cells; i++) {
+        const double *sides = cells[i].sides;
+        const axis_order order = order_axes(sides[0], sides[1], sides[2]);
+        ck_assert_mem_eq(&order, &cells[i].order, sizeof order);
     }
 }
 END_TEST
@@ -38,10 +54,12 @@ START_TEST(each_line_is_in_one_pencil_and_each_sheet_on_one_rank)
 {
     random_stream stream = {_i};
     const pme_grid grid = {
-        {random_from(&stream, 6, LARGEST_GRID), random_from(&stream, 6, LARGEST_GRID), 6}, 6};
+        {random_from(&stream, 6, LARGEST_GRID), random_from(&stream, 6, LARGEST_GRID), 6},
+        6,
+        {{0, 1, 2}}};
     worker_team team = {.size = random_from(&stream, 2, 48)};
     team.grid_ranks.end = random_from(&stream, 2, team.size);
-    team.grid_columns = random_from(&stream, 0, MOST_ACROSS);
+    team.grid_layers = random_from(&stream, 0, MOST_ACROSS);
     int owners[LARGEST_GRID * LARGEST_GRID] = {0}, next_sheet = 0;
     for (int rank = 0; rank < team.size; rank++) {
         const grid_patch pencil = pencil_of_rank(&team, &grid, rank);
@@ -62,6 +80,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("regions");
     TCase *regions = tcase_create("regions");
     tcase_add_loop_test(regions, the_path_visits_each_column_once_and_never_jumps, 0, MOST_ACROSS);
+    tcase_add_test(regions, the_path_cuts_across_the_longest_side_first);
     tcase_add_loop_test(regions, each_line_is_in_one_pencil_and_each_sheet_on_one_rank, 0, 40);
     suite_add_tcase(suite, regions);
     return suite;
