@@ -15,10 +15,13 @@
 enum {
     CLUSTER_SIZE = 8,   /* slots that a sort leaves close together */
     BLOCK_SIZE = 32,    /* slots along one side of a tile */
+    PIECE_SIZE = 128,   /* slots that a worker's kernels visit or skip together */
     SEGMENT_SIZE = 512, /* slots that a sort refines together */
     RUN_SIZE = 256,     /* atoms, exceptions or group members in one floating-point sum */
     INVERSE_TILE = 128  /* rows and columns in a tile of the packed inverse */
 };
+
+enum { SEGMENT_BLOCKS = SEGMENT_SIZE / BLOCK_SIZE };
 
 typedef enum atom_set { ELECTROLYTE_ATOMS, ELECTRODE_ATOMS } atom_set;
 
@@ -195,6 +198,12 @@ typedef struct uniform_field {
     double x, y, z;
 } uniform_field;
 
+/* Some pieces of a set's slots, in any order. Each is named by its end, and 0 stands for none. */
+typedef struct piece_list {
+    int *ends;
+    int count;
+} piece_list;
+
 typedef struct atom_arrays {
     int num_atoms, num_electrolyte_atoms, num_electrode_atoms;
     int num_slots, first_electrode_slot;
@@ -223,6 +232,7 @@ typedef struct atom_arrays {
     /* By block, a bit for each slot that this worker loads; NULL if it loads all. What the other
      * slots and their atoms hold is finite and out of date, and forces on them are lost. */
     const uint32_t *needed;
+    piece_list pieces[2]; /* by atom_set, with `needed`: at least those that have any such slot */
 
     int64_t *forces;      /* [3][num_slots], fixed point */
     uint32_t *magnitudes; /* by slot: the headroom used, see physics/fixed_point.h */

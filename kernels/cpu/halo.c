@@ -1,6 +1,11 @@
-/* Plans a worker's halo. One thread does that, so its lists keep the order of their sources. */
+/* Plans a worker's halos. One thread does that, so its lists keep the order of their sources. */
 #include "physics/halo.h"
-#include "cpu/variant.h"
+#include "cpu/neighbour_list.h"
+
+static bool counts_slots(halo_step step)
+{
+    return step == MARK_GRID_ATOMS || step == MARK_PARENTS || step == REQUEST_ATOMS;
+}
 
 void VARIANT(plan_halo)(void *opaque, const atom_arrays *atoms, const halo_job *job, int64_t count)
 {
@@ -8,6 +13,32 @@ void VARIANT(plan_halo)(void *opaque, const atom_arrays *atoms, const halo_job *
     /* No store can reach these copies. */
     const atom_arrays arrays = *atoms;
     const halo_job own = *job;
-    for (int64_t item = 0; item < count; item++)
-        plan_halo_item(&arrays, &own, item);
+    const bool skips_blocks = counts_slots(own.step) && own.box.periodic;
+    for (int64_t item = 0; item < count; item++) {
+        const int64_t block = item / BLOCK_SIZE;
+        if (skips_blocks && (own.marks[block] | own.wide_marks[block]) == 0)
+            item += BLOCK_SIZE - 1;
+        else
+            plan_halo_item(&arrays, &own, item);
+    }
+}
+
+/* A row lists no later atoms, so most packets have only the slice's own, which are marked. */
+void VARIANT(mark_listed_atoms)(void *opaque, const tile_pass *pass, uint32_t *marks)
+{
+    const cpu_state *state = opaque;
+    for (int item = 0; state->list && item < 2 * count_rows(pass->slice); item++) {
+        const int row = nth_row(pass->slice, item / 2);
+        const int first_own =
+            pass->slice.rows[set_of_slot(pass->atoms, row * BLOCK_SIZE)].begin * BLOCK_SIZE;
+        const packet_span span = VARIANT(neighbours_of)(state, pass, row, (atom_set)(item % 2));
+        for (int index = 0; index < span.count; index++) {
+            const int *slots = span.first[index].slots;
+            int least = slots[0];
+            for (int lane = 1; lane < LANES; lane++)
+                least = lesser(least, slots[lane]);
+            for (int lane = 0; least < first_own && lane < LANES; lane++)
+                mark_slot(marks, slots[lane]);
+        }
+    }
 }

@@ -130,9 +130,10 @@ static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set se
         for (int piece = slots.begin; piece < slots.end; piece += PIECE_SLOTS) {
             for (int first = piece; first < lesser(piece + PIECE_SLOTS, slots.end);
                  first += BLOCK_SIZE) {
-                if (!holds_block(atoms, first / BLOCK_SIZE))
+                const uint32_t present = needed_slots(atoms, first / BLOCK_SIZE) &
+                                         UINT32_MAX >> greater(first + BLOCK_SIZE - slots.end, 0);
+                if (present == 0)
                     continue;
-                const uint32_t present = UINT32_MAX >> greater(first + BLOCK_SIZE - slots.end, 0);
                 for (uint32_t rest =
                          present & VARIANT(points_on_patch)(pme, points + first, pencil);
                      rest; rest &= rest - 1) {

@@ -23,10 +23,11 @@ static void bin_charges(const pme_state *pme, const atom_arrays *atoms, index_ra
     int *counts = pme->bin_counts + own * pme->bin_stride, *next = counts + bins;
     memset(counts, 0, (size_t)bins * sizeof *counts);
     for (int block = blocks.begin; block < blocks.end; block++) {
-        if (!holds_block(atoms, block))
+        const uint32_t needed = needed_slots(atoms, block);
+        if (needed == 0)
             continue;
         const real4 *own_points = (const real4 *)atoms->points + (int64_t)block * BLOCK_SIZE;
-        for (uint32_t rest = VARIANT(points_on_patch)(pme, own_points, near); rest;
+        for (uint32_t rest = needed & VARIANT(points_on_patch)(pme, own_points, near); rest;
              rest &= rest - 1) {
             const real4 point = own_points[__builtin_ctz(rest)];
             UNROLLED

@@ -21,6 +21,7 @@ enum { LANES = LEYDEN_INSTRUCTION_SET == 2 && !LEYDEN_DOUBLE_PAIRS ? 16 : 8 };
 #define VARIANT_OPERATIONS(OPERATION)                                                              \
     OPERATION(atoms, load)                                                                         \
     OPERATION(atoms, sort)                                                                         \
+    OPERATION(exchange, mark_listed_atoms)                                                         \
     OPERATION(exchange, plan_halo)                                                                 \
     OPERATION(forces, reserve_list)                                                                \
     OPERATION(forces, build_list)                                                                  \

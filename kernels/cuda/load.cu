@@ -20,8 +20,8 @@ template <bool Shapes>
 __global__ static void load_slots(const __grid_constant__ atom_arrays atoms,
                                   const __grid_constant__ frame_input frame)
 {
-    const int slot = static_cast<int>(thread_index());
-    if (slot >= atoms.num_slots || needed_slots(&atoms, slot / BLOCK_SIZE) == 0)
+    const int slot = any_visited_slot(&atoms, static_cast<int>(thread_index()));
+    if (slot < 0 || needed_slots(&atoms, slot / BLOCK_SIZE) == 0)
         return;
     const int id = atom_in_slot(&atoms, slot);
     const bool padding = is_padding(&atoms, slot);
@@ -63,7 +63,7 @@ __global__ static void load_slots(const __grid_constant__ atom_arrays atoms,
 void load(void *opaque, const atom_arrays *atoms, const frame_input *frame)
 {
     launch_each(state_of(opaque), atoms->sites.has_shapes ? load_slots<true> : load_slots<false>,
-                atoms->num_slots, *atoms, *frame);
+                count_all_visits(atoms), *atoms, *frame);
 }
 
 } // namespace PRECISION_NAMESPACE

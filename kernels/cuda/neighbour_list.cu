@@ -9,7 +9,6 @@
 namespace PRECISION_NAMESPACE
 {
 
-constexpr int SEGMENT_BLOCKS = SEGMENT_SIZE / BLOCK_SIZE;
 constexpr int SEARCH_WARPS = 4, SEARCH_THREADS = SEARCH_WARPS * WARP;
 constexpr int MOST_CANDIDATES = 3 * SEARCH_THREADS; // blocks whose atoms are listed together
 constexpr int BATCH = 4; // candidate blocks whose loads are in flight together

@@ -7,8 +7,6 @@
 #include "physics/grid_parts.h"
 #include "physics/splines.h"
 
-#include <algorithm>
-
 namespace PRECISION_NAMESPACE
 {
 
@@ -102,56 +100,6 @@ __device__ inline wave_index wave_of_sheets(const pme_grid &grid, index_range sh
 inline grid_patch own_pencil(const state &s)
 {
     return pencil_of_rank(s.team, &s.pme.grid, s.team->rank);
-}
-
-// Slots in pieces of one size. Most pieces of a rank that shares the grid are not loaded, and
-// blocks that only found that out would take as long as the rest. So a block has several, a launch
-// apart.
-struct slot_pieces {
-    index_range slots;
-    const uint32_t *needed; // as in atom_arrays
-    int size, turns;        // slots in a piece; pieces of a block
-
-    __host__ unsigned blocks() const
-    {
-        return blocks_for(blocks_for(length_of(slots), size), turns);
-    }
-
-    __device__ bool holds(int slot) const
-    {
-        return slot < slots.end && (!needed || needed[slot / BLOCK_SIZE] == ~0U);
-    }
-
-    // Called by a whole block. Calls `action` with the first slot of each of its pieces that has a
-    // loaded block.
-    template <typename Action> __device__ void for_each(Action action) const
-    {
-        const int first = slots.begin + static_cast<int>(blockIdx.x) * size;
-        const int stride = static_cast<int>(gridDim.x) * size;
-        uint32_t rest = 1;
-        if (needed) {
-            bool is_held = false;
-            for (int offset = 0; lane_index() < turns && offset < size; offset += BLOCK_SIZE)
-                is_held |= holds(first + lane_index() * stride + offset);
-            rest = __ballot_sync(ALL_LANES, is_held);
-        }
-        if (!rest)
-            await_predecessor();
-        while (rest) {
-            action(first + (__ffs(static_cast<int>(rest)) - 1) * stride);
-            rest &= rest - 1;
-            if (rest)
-                __syncthreads();
-        }
-    }
-};
-
-inline slot_pieces cut_slots(const state &s, const atom_arrays &atoms, index_range slots, int size)
-{
-    constexpr int FEWEST_BLOCKS = 2048; // that still fill a GPU
-    const int turns = std::min({length_of(s.team->grid_ranks),
-                                length_of(slots) / size / FEWEST_BLOCKS, static_cast<int>(WARP)});
-    return {slots, atoms.needed, size, atoms.needed ? std::max(turns, 1) : 1};
 }
 
 // Notes that the cells are to replace the grid's charges, or to be added to them. The next

@@ -5,13 +5,13 @@
 namespace PRECISION_NAMESPACE
 {
 
-constexpr int GATHER_ATOMS = 32;
+constexpr int GATHER_ATOMS = BLOCK_SIZE;
 
 enum class gathered { potentials, forces, forces_and_energy };
 
 struct gather_work {
     atom_arrays atoms;
-    slot_pieces pieces;
+    atom_set set; // of potentials; forces are of both
     grid_map map;
     grid_patch pencil; // only atoms whose first line is in it get anything
     const real *potentials;
@@ -43,18 +43,24 @@ __device__ static void add_atom_energies(tally *totals, double energy)
 // one plane of one atom's points, so that neighbouring lanes read one sector, and the first warp
 // adds up the planes.
 template <int Order, gathered What>
-__device__ __forceinline__ static void gather_piece(const gather_work &work, int first_slot)
+__global__ static void __launch_bounds__(GATHER_ATOMS *Order)
+    gather_atoms(const __grid_constant__ gather_work work)
 {
     __shared__ axis_spline<Order> splines[3][GATHER_ATOMS];
     __shared__ real4 planes[GATHER_ATOMS * Order]; // slopes along a, b and c, and the potential
     const int thread = threadIdx.x, axis = thread / WARP;
-    const int slot = first_slot + lane_index();
+    const int item = static_cast<int>(blockIdx.x) * GATHER_ATOMS + lane_index();
+    const int slot = What == gathered::potentials ? visited_slot(&work.atoms, work.set, item)
+                                                  : any_visited_slot(&work.atoms, item);
+    if (slot < 0 || needed_slots(&work.atoms, slot / BLOCK_SIZE) == 0)
+        return await_predecessor();
     const real4 point = static_cast<const real4 *>(work.atoms.points)[slot];
     const int *size = work.map.size;
     bool is_own = false;
     if (axis < 3) {
         const grid_place place = place_on_grid(&work.map, point, axis);
-        is_own = axis == 0 && is_within(work.pencil.planes, place.first);
+        is_own = axis == 0 && is_within(work.pencil.planes, place.first) &&
+                 is_needed(&work.atoms, slot) && !is_padding(&work.atoms, slot);
         const int stride = axis == 0 ? size[1] * size[2] : axis == 1 ? size[2] : 1;
         real weights[Order], slopes[Order];
         spline_weights(Order, place.fraction, weights, slopes);
@@ -114,39 +120,28 @@ __device__ __forceinline__ static void gather_piece(const gather_work &work, int
         add_atom_energies(work.atoms.totals, 0.5 * point.w * sum.w);
 }
 
-template <int Order, gathered What>
-__global__ static void __launch_bounds__(GATHER_ATOMS *Order)
-    gather_atoms(const __grid_constant__ gather_work work)
-{
-    work.pieces.for_each([&](int first_slot) { gather_piece<Order, What>(work, first_slot); });
-}
-
-template <gathered What> static void gather(state &s, const atom_arrays &atoms, index_range slots)
+template <gathered What>
+static void gather(state &s, const atom_arrays &atoms, atom_set set, int visits)
 {
     const pme_state &pme = s.pme;
-
-    const gather_work work = {atoms, cut_slots(s, atoms, slots, GATHER_ATOMS),
-                              make_grid_map(&pme.box, &pme.grid), own_pencil(s),
+    const gather_work work = {atoms, set, make_grid_map(&pme.box, &pme.grid), own_pencil(s),
                               static_cast<const real *>(pme.potentials)};
     with_spline_order(pme.grid.order, [&](auto order) {
-        launch_chained(s, gather_atoms<order(), What>, work.pieces.blocks(), GATHER_ATOMS * order(),
-                       0, work);
+        launch_chained(s, gather_atoms<order(), What>, visits / GATHER_ATOMS,
+                       GATHER_ATOMS * order(), 0, work);
     });
 }
 
 void gather_potentials(void *opaque, const atom_arrays *atoms, atom_set set)
 {
-    gather<gathered::potentials>(state_of(opaque), *atoms, slots_of(atoms, set));
+    gather<gathered::potentials>(state_of(opaque), *atoms, set, count_visits(atoms, set));
 }
 
 void gather_forces(void *opaque, const atom_arrays *atoms, bool with_energy)
 {
-    state &s = state_of(opaque);
-    const index_range slots = {0, atoms->num_slots};
-    if (with_energy)
-        gather<gathered::forces_and_energy>(s, *atoms, slots);
-    else
-        gather<gathered::forces>(s, *atoms, slots);
+    (with_energy ? gather<gathered::forces_and_energy>
+                 : gather<gathered::forces>)(state_of(opaque), *atoms, ELECTROLYTE_ATOMS,
+                                             count_all_visits(atoms));
 }
 
 } // namespace PRECISION_NAMESPACE

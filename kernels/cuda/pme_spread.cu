@@ -9,12 +9,23 @@ constexpr int DIRECT_ATOMS = 32;
 constexpr real LARGEST_IN_WIDE_WINDOW = 0.5; // e; see add_wide_product()
 
 struct spread_work {
-    const real4 *points;
-    slot_pieces pieces;
+    atom_arrays atoms;
+    atom_set set;
     grid_map map;
     grid_patch pencil; // no other line gets any charge
     real cells_per_charge;
     void *cells;
+
+    __device__ real4 point_at(int slot) const
+    {
+        return static_cast<const real4 *>(atoms.points)[slot];
+    }
+
+    // Of a block that owns `size` slots; -1 if it has none.
+    __device__ int first_slot(int size) const
+    {
+        return visited_slot(&atoms, set, static_cast<int>(blockIdx.x) * size);
+    }
 };
 
 template <int Order> struct spread_atom {
@@ -26,7 +37,9 @@ template <int Order> struct spread_atom {
 template <int Order>
 __device__ static spread_atom<Order> prepare_atom(const spread_work &work, int slot)
 {
-    const real4 point = work.points[min(slot, work.pieces.slots.end - 1)];
+    const int last = slots_of(&work.atoms, work.set).end - 1;
+    const real4 point = work.point_at(min(slot, last));
+    const bool is_loaded = slot <= last && is_needed(&work.atoms, slot);
     spread_atom<Order> atom;
     bool meets_planes = false;
 #pragma unroll
@@ -53,7 +66,7 @@ __device__ static spread_atom<Order> prepare_atom(const spread_work &work, int s
             meets_rows = meets_rows || is_own;
         }
     }
-    atom.is_charged = meets_planes && meets_rows && work.pieces.holds(slot) && point.w != 0;
+    atom.is_charged = meets_planes && meets_rows && is_loaded && point.w != 0;
     atom.is_large = !(fabs(point.w) <= LARGEST_IN_WIDE_WINDOW);
     return atom;
 }
@@ -95,19 +108,20 @@ template <int Order, typename Cell>
 __global__ static void spread_directly(const __grid_constant__ spread_work work)
 {
     __shared__ spread_atom<Order> atoms[DIRECT_ATOMS];
-    work.pieces.for_each([&](int first_slot) {
-        await_predecessor();
-        if (threadIdx.x < DIRECT_ATOMS)
-            atoms[threadIdx.x] = prepare_atom<Order>(work, first_slot + threadIdx.x);
-        __syncthreads();
-        if (atoms[threadIdx.x / Order].is_charged)
-            spread_plane<Order, Cell>(work, atoms[threadIdx.x / Order], threadIdx.x % Order);
-    });
+    const int first_slot = work.first_slot(DIRECT_ATOMS);
+    await_predecessor();
+    if (first_slot < 0)
+        return;
+    if (threadIdx.x < DIRECT_ATOMS)
+        atoms[threadIdx.x] = prepare_atom<Order>(work, first_slot + threadIdx.x);
+    __syncthreads();
+    if (atoms[threadIdx.x / Order].is_charged)
+        spread_plane<Order, Cell>(work, atoms[threadIdx.x / Order], threadIdx.x % Order);
 }
 
 #if !LEYDEN_DOUBLE_PAIRS
 
-constexpr int WINDOW_ATOMS = 128, WINDOW_CELLS = 8192, WINDOW_LINES = 768;
+constexpr int WINDOW_ATOMS = PIECE_SIZE, WINDOW_CELLS = 8192, WINDOW_LINES = 768;
 constexpr int FEWEST_FOR_WINDOWS =
     12000; // atoms; fewer make too few blocks to hide a window's latency
 
@@ -144,7 +158,8 @@ struct grid_window {
 // shared memory, and adds that window to the grid with an eighth of the sectors. Atoms that are
 // too scattered for a window go to the grid directly; the integers are the same either way.
 template <int Order, typename Cell>
-__device__ __forceinline__ static void spread_window(const spread_work &work, int first_slot)
+__global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
+    spread_through_window(const __grid_constant__ spread_work work)
 {
     constexpr bool is_wide = sizeof(Cell) > sizeof(int32_t);
     constexpr int room = is_wide ? WINDOW_CELLS / 2 : WINDOW_CELLS;
@@ -153,13 +168,15 @@ __device__ __forceinline__ static void spread_window(const spread_work &work, in
     __shared__ __align__(16) int32_t cells[WINDOW_CELLS];
     __shared__ int line_starts[WINDOW_LINES], lows[3][warps], highs[3][warps];
     const int *size = work.map.size;
-    const int thread = threadIdx.x;
+    const int thread = threadIdx.x, first_slot = work.first_slot(WINDOW_ATOMS);
 
     await_predecessor();
+    if (first_slot < 0)
+        return;
     grid_window window;
 #pragma unroll
     for (int axis = 0; axis < 3; axis++)
-        window.anchor[axis] = place_on_grid(&work.map, work.points[first_slot], axis).first;
+        window.anchor[axis] = place_on_grid(&work.map, work.point_at(first_slot), axis).first;
     bool is_charged = false;
     if (thread < WINDOW_ATOMS) {
         const spread_atom<Order> atom = prepare_atom<Order>(work, first_slot + thread);
@@ -167,7 +184,7 @@ __device__ __forceinline__ static void spread_window(const spread_work &work, in
         atoms[thread] = atom;
 #pragma unroll
         for (int axis = 0; axis < 3; axis++) {
-            const int offset = window.offset(size, atom.first[axis], axis);
+            const int offset = is_charged ? window.offset(size, atom.first[axis], axis) : 0;
             const int low = group_min(offset), high = group_max(offset);
             if (lane_index() == 0) {
                 lows[axis][thread / WARP] = low;
@@ -249,13 +266,6 @@ __device__ __forceinline__ static void spread_window(const spread_work &work, in
     }
 }
 
-template <int Order, typename Cell>
-__global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
-    spread_through_window(const __grid_constant__ spread_work work)
-{
-    work.pieces.for_each([&](int first_slot) { spread_window<Order, Cell>(work, first_slot); });
-}
-
 #endif
 
 void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool add,
@@ -267,13 +277,13 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
     const double scale = cells_per_charge(set, largest_charge);
 
     const auto launch_spread = [&](auto kernel, int piece, int threads) {
-        const spread_work work = {static_cast<const real4 *>(atoms->points),
-                                  cut_slots(s, *atoms, slots_of(atoms, set), piece),
+        const spread_work work = {*atoms,
+                                  set,
                                   make_grid_map(&pme.box, &pme.grid),
                                   own_pencil(s),
                                   static_cast<real>(scale),
                                   pme.cells};
-        launch_chained(s, kernel, work.pieces.blocks(), threads, 0, work);
+        launch_chained(s, kernel, blocks_for(count_visits(atoms, set), piece), threads, 0, work);
     };
     with_spline_order(pme.grid.order, [&](auto order) {
 #if !LEYDEN_DOUBLE_PAIRS

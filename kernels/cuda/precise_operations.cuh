@@ -11,6 +11,7 @@ namespace PRECISION_NAMESPACE
 DECLARE_OPERATION(atom_operations, load);
 DECLARE_OPERATION(atom_operations, sort);
 DECLARE_OPERATION(exchange_operations, plan_halo);
+DECLARE_OPERATION(exchange_operations, mark_listed_atoms);
 DECLARE_OPERATION(force_operations, reserve_list);
 DECLARE_OPERATION(force_operations, build_list);
 DECLARE_OPERATION(force_operations, tile_potentials);

@@ -15,12 +15,12 @@ namespace gpu
 __global__ static void pack_forces(const __grid_constant__ atom_arrays atoms,
                                    const __grid_constant__ force_routes routes, int rank)
 {
-    const int64_t slot = thread_index();
-    if (slot >= atoms.num_slots || needed_slots(&atoms, static_cast<int>(slot / BLOCK_SIZE)) == 0)
+    const int slot = any_visited_slot(&atoms, static_cast<int>(thread_index()));
+    if (slot < 0 || needed_slots(&atoms, slot / BLOCK_SIZE) == 0)
         return;
     const int64_t *forces = atoms.forces + slot, x = forces[0], y = forces[atoms.num_slots],
                   z = forces[2LL * atoms.num_slots];
-    const bool has_force = (x | y | z) != 0 && is_needed(&atoms, static_cast<int>(slot));
+    const bool has_force = (x | y | z) != 0 && is_needed(&atoms, slot);
     const int id = has_force ? atoms.atom_of[slot] : -1;
     for (int nth = 0; nth < (atoms.sites.recipes ? 3 : 1); nth++) {
         const int target = id < 0 ? -1 : target_of_force(&atoms, &routes, rank, id, nth);
@@ -110,7 +110,7 @@ void route_forces(void *opaque, const atom_arrays *atoms, const force_routes *ro
         most = std::max(most, rank == team.rank ? 0 : room_of(team.size + rank));
     }
     if (with_forces)
-        launch_each(s, pack_forces, atoms->num_slots, *atoms, *routes, team.rank);
+        launch_each(s, pack_forces, count_all_visits(atoms), *atoms, *routes, team.rank);
     launch(s, seal_messages, 1, THREADS, atoms->totals, atoms->movement, *routes, team.size);
     const collective what = {EXCHANGE, routes->sent,     0,    sizeof(int64_t), 0, sends,
                              receives, routes->received, false};

@@ -15,24 +15,28 @@ typedef struct grid_reach {
 
 /* The steps that plan a halo, each with what it counts. physics/halo.h says what they do. */
 typedef enum halo_step {
-    MARK_OWN_BLOCKS, /* blocks */
-    MARK_NEIGHBOURS, /* count_segment_pairs() */
-    PICK_EXCEPTIONS, /* entries of `pairs` */
-    MARK_ATOMS,      /* entries of `ids` */
-    MARK_HOSTED,     /* likewise */
-    MARK_PARENTS,    /* slots */
-    REQUEST_ATOMS    /* likewise */
+    MARK_OWN_BLOCKS,  /* blocks */
+    PICK_EXCEPTIONS,  /* entries of `pairs` */
+    MARK_ATOMS,       /* entries of `ids` */
+    MARK_GRID_BLOCKS, /* blocks */
+    MARK_NEIGHBOURS,  /* count_segment_pairs() of a set's rows */
+    MARK_GRID_ATOMS,  /* slots */
+    MARK_HOSTED,      /* entries of `ids` */
+    MARK_PARENTS,     /* slots */
+    REQUEST_ATOMS,    /* likewise */
+    LIST_PIECES       /* all pieces of a set */
 } halo_step;
 
 typedef struct halo_job {
     halo_step step;
-    uint32_t *marks; /* by block, a bit for each slot */
-    int *counters;   /* by host rank, or the one of the picked exceptions */
+    atom_set set;
+    uint32_t *marks;            /* by block, a bit for each slot */
+    const uint32_t *wide_marks; /* those of the wide halo */
+    int *counters;              /* by host rank, or the one of the exceptions or of the pieces */
 
     double_box box;
     const slot_bounds *bounds; /* of the sorted points */
     tile_slice slice;
-    index_range rows;           /* of that slice, whose neighbours are to be marked */
     double radius;              /* of the neighbour list */
     double list_travel, travel; /* the most that atoms leave those bounds: at a list build; ever */
     grid_reach grid;
@@ -51,13 +55,15 @@ typedef struct halo_job {
 /* Each segment that has some of the rows, with each segment up to the last of those. */
 static inline int64_t count_segment_pairs(index_range rows)
 {
-    const int blocks = SEGMENT_SIZE / BLOCK_SIZE, end = (rows.end + blocks - 1) / blocks;
-    return rows.begin < rows.end ? (int64_t)(end - rows.begin / blocks) * end : 0;
+    const int end = (rows.end + SEGMENT_BLOCKS - 1) / SEGMENT_BLOCKS;
+    return rows.begin < rows.end ? (int64_t)(end - rows.begin / SEGMENT_BLOCKS) * end : 0;
 }
 
 typedef struct exchange_operations {
     /* Runs plan_halo_item() on `count` items. */
     void (*plan_halo)(void *state, const atom_arrays *atoms, const halo_job *job, int64_t count);
+    /* Sets the bit of each atom that the neighbour list of the slice holds. */
+    void (*mark_listed_atoms)(void *state, const tile_pass *pass, uint32_t *marks);
     /* Writes source_position() of `count` places as dense doubles. NULL stands for the first. */
     void (*pack_positions)(void *state, const position_source *source, const int *places,
                            int64_t count, double *packed);

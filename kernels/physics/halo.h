@@ -1,4 +1,4 @@
-/* Finds the atoms that a worker needs until the next sort, and where their positions are. */
+/* Finds the atoms that a worker needs, and where their positions are. */
 #ifndef LEYDEN_PHYSICS_HALO_H
 #define LEYDEN_PHYSICS_HALO_H
 
@@ -7,17 +7,15 @@
 #include "physics/grid_parts.h"
 #include "physics/slots.h"
 
-enum { BLOCKS_IN_SEGMENT = SEGMENT_SIZE / BLOCK_SIZE };
-
 /* A GPU has a thread for each item, and a CPU takes them in turn. */
 
-FORMULA void mark_slots(const halo_job *job, int block, uint32_t slots)
+FORMULA void mark_slots(uint32_t *marks, int block, uint32_t slots)
 {
 #ifdef __CUDA_ARCH__
-    if ((__ldcg(job->marks + block) & slots) != slots)
-        atomicOr(job->marks + block, slots);
+    if ((__ldcg(marks + block) & slots) != slots)
+        atomicOr(marks + block, slots);
 #else
-    job->marks[block] |= slots;
+    marks[block] |= slots;
 #endif
 }
 
@@ -35,10 +33,14 @@ FORMULA int claim_place(int *counter)
 #endif
 }
 
+FORMULA void mark_slot(uint32_t *marks, int slot)
+{
+    mark_slots(marks, slot / BLOCK_SIZE, 1U << slot % BLOCK_SIZE);
+}
+
 FORMULA void mark_atom(const atom_arrays *atoms, const halo_job *job, int id)
 {
-    const int slot = atoms->slot_of[id];
-    mark_slots(job, slot / BLOCK_SIZE, 1U << slot % BLOCK_SIZE);
+    mark_slot(job->marks, atoms->slot_of[id]);
 }
 
 /* -1 if the slot is padding, or is not marked. */
@@ -47,30 +49,48 @@ FORMULA int marked_atom(const atom_arrays *atoms, const halo_job *job, int slot)
     return job->marks[slot / BLOCK_SIZE] >> slot % BLOCK_SIZE & 1 ? atoms->atom_of[slot] : -1;
 }
 
-/* `along` is 0 for a, and 1 for b. */
-FORMULA bool may_touch_grid(const halo_job *job, const slot_bounds *block, int along)
+/* Whether anything that travels from within a box can touch the rank's part of the grid. */
+FORMULA bool may_touch_grid(const halo_job *job, double_vector centre, double_vector half)
 {
-    const double low = job->grid.low[along], high = job->grid.high[along];
-    if (!(low < high))
-        return false;
-    double offset = -(low + high) / 2, reach = (high - low) / 2;
-    const double_vector m = reciprocal_vector(&job->box, job->grid.vectors.at[along]);
-    const double slopes[3] = {m.x, m.y, m.z};
-    for (int axis = 0; axis < 3; axis++) {
-        offset += slopes[axis] * block->centre[axis];
-        reach += fabs(slopes[axis]) * (block->half[axis] + job->travel);
+    for (int along = 0; along < 2; along++) {
+        const double low = job->grid.low[along], high = job->grid.high[along];
+        const double_vector m = reciprocal_vector(&job->box, job->grid.vectors.at[along]);
+        const double offset = m.x * centre.x + m.y * centre.y + m.z * centre.z - (low + high) / 2;
+        const double reach = (high - low) / 2 + fabs(m.x) * (half.x + job->travel) +
+                             fabs(m.y) * (half.y + job->travel) +
+                             fabs(m.z) * (half.z + job->travel);
+        if (!(low < high && fabs(offset - rint(offset)) <= reach))
+            return false;
     }
-    return fabs(offset - rint(offset)) <= reach;
+    return true;
 }
 
-/* Starts the marks with the blocks that need no search. Every worker has all electrode atoms. */
-FORMULA void mark_own_block(const atom_arrays *atoms, const halo_job *job, int block)
+FORMULA void mark_grid_block(const halo_job *job, int block)
 {
-    const int first = block * BLOCK_SIZE;
-    const bool is_held = has_row(job->slice, block) || first >= atoms->first_electrode_slot ||
-                         (may_touch_grid(job, &job->bounds[block], 0) &&
-                          may_touch_grid(job, &job->bounds[block], 1));
-    job->marks[block] = is_held ? ~0U : 0;
+    const slot_bounds *own = &job->bounds[block];
+    if (may_touch_grid(job, vector_at(own->centre, 0), vector_at(own->half, 0)))
+        job->marks[block] = ~0U;
+}
+
+/* Ends a tight halo, which has no atom that the wide one lacks. It keeps all the wide one's
+ * electrode atoms, so that the solver's messages last as long as that. A warp has one block. */
+FORMULA void mark_grid_atom(const atom_arrays *atoms, const halo_job *job, int slot)
+{
+    const int block = slot / BLOCK_SIZE;
+    const uint32_t wide = job->wide_marks[block], bit = 1U << slot % BLOCK_SIZE;
+    bool is_kept = (wide & bit) != 0;
+    if (is_kept && slot < atoms->first_electrode_slot && !(job->marks[block] & bit)) {
+        const real4 point = ((const real4 *)atoms->points)[slot];
+        const double_vector at = {point.x, point.y, point.z}, none = {0, 0, 0};
+        is_kept = may_touch_grid(job, at, none);
+    }
+#ifdef __CUDA_ARCH__
+    const uint32_t kept = __ballot_sync(~0U, is_kept);
+    if (bit == 1)
+        job->marks[block] = kept;
+#else
+    job->marks[block] = is_kept ? job->marks[block] | bit : job->marks[block] & ~bit;
+#endif
 }
 
 /* The half sides of a box that holds some blocks' boxes at any list build. A list bounds the images
@@ -107,18 +127,18 @@ FORMULA bool may_list(const halo_job *job, const slot_bounds *rows, const slot_b
 /* Marks the blocks of one segment that the rows of another may list. */
 FORMULA void mark_neighbours(const atom_arrays *atoms, const halo_job *job, int64_t pair)
 {
-    const int segments = (job->rows.end + BLOCKS_IN_SEGMENT - 1) / BLOCKS_IN_SEGMENT;
-    const int own = job->rows.begin / BLOCKS_IN_SEGMENT + (int)(pair / segments);
-    const int other = (int)(pair % segments), first = other * BLOCKS_IN_SEGMENT;
+    const index_range rows = job->slice.rows[job->set];
+    const int segments = (rows.end + SEGMENT_BLOCKS - 1) / SEGMENT_BLOCKS;
+    const int own = rows.begin / SEGMENT_BLOCKS + (int)(pair / segments);
+    const int other = (int)(pair % segments), first = other * SEGMENT_BLOCKS;
     const slot_bounds *of_segments = job->bounds + atoms->num_slots / BLOCK_SIZE;
     if (other > own || !may_list(job, &of_segments[own], &of_segments[other]))
         return;
-    for (int block = first; block < first + BLOCKS_IN_SEGMENT && block < job->rows.begin; block++)
-        for (int i = 0; i < BLOCKS_IN_SEGMENT && job->marks[block] == 0; i++) {
-            const int row = own * BLOCKS_IN_SEGMENT + i;
-            if (is_within(job->rows, row) &&
-                may_list(job, &job->bounds[row], &job->bounds[block])) {
-                mark_slots(job, block, ~0U);
+    for (int block = first; block < first + SEGMENT_BLOCKS && block < rows.begin; block++)
+        for (int i = 0; i < SEGMENT_BLOCKS && job->marks[block] != ~0U; i++) {
+            const int row = own * SEGMENT_BLOCKS + i;
+            if (is_within(rows, row) && may_list(job, &job->bounds[row], &job->bounds[block])) {
+                mark_slots(job->marks, block, ~0U);
                 break;
             }
         }
@@ -186,11 +206,33 @@ FORMULA void request_atom(const atom_arrays *atoms, const halo_job *job, int slo
         job->place_of[id] = host == job->rank ? location : place;
 }
 
+FORMULA void list_piece(const atom_arrays *atoms, const halo_job *job, int piece)
+{
+    const index_range rows = whole_slice(atoms).rows[job->set];
+    const int first = rows.begin + piece * (PIECE_SIZE / BLOCK_SIZE);
+    uint32_t marks = 0;
+    for (int block = first; block < first + PIECE_SIZE / BLOCK_SIZE && block < rows.end; block++)
+        marks |= job->marks[block];
+    if (marks)
+        atoms->pieces[job->set].ends[claim_place(job->counters)] = first * BLOCK_SIZE + PIECE_SIZE;
+}
+
 FORMULA void plan_halo_item(const atom_arrays *atoms, const halo_job *job, int64_t item)
 {
     switch (job->step) {
     case MARK_OWN_BLOCKS:
-        mark_own_block(atoms, job, (int)item);
+        job->marks[item] =
+            has_row(job->slice, (int)item) || item * BLOCK_SIZE >= atoms->first_electrode_slot ? ~0U
+                                                                                               : 0;
+        break;
+    case MARK_GRID_BLOCKS:
+        mark_grid_block(job, (int)item);
+        break;
+    case MARK_GRID_ATOMS:
+        mark_grid_atom(atoms, job, (int)item);
+        break;
+    case LIST_PIECES:
+        list_piece(atoms, job, (int)item);
         break;
     case MARK_NEIGHBOURS:
         mark_neighbours(atoms, job, item);

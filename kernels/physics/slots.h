@@ -44,7 +44,7 @@ FORMULA bool is_needed(const atom_arrays *atoms, int slot)
     return needed_slots(atoms, slot / BLOCK_SIZE) >> slot % BLOCK_SIZE & 1;
 }
 
-/* A worker loads the whole of each block that its rows or its part of the grid can reach. */
+/* To build a list, a worker loads the whole of each block that its rows can reach. */
 FORMULA bool holds_block(const atom_arrays *atoms, int block)
 {
     return needed_slots(atoms, block) == ~0U;
@@ -76,6 +76,44 @@ FORMULA tile_slice whole_slice(const atom_arrays *atoms)
     const int boundary = atoms->first_electrode_slot / BLOCK_SIZE;
     const tile_slice all = {{{0, boundary}, {boundary, atoms->num_slots / BLOCK_SIZE}}};
     return all;
+}
+
+FORMULA int count_all_pieces(const atom_arrays *atoms, atom_set set)
+{
+    return (length_of(slots_of(atoms, set)) + PIECE_SIZE - 1) / PIECE_SIZE;
+}
+
+/* A kernel that works on the needed slots of a set has this many items, in whole blocks. */
+FORMULA int count_visits(const atom_arrays *atoms, atom_set set)
+{
+    return atoms->needed ? atoms->pieces[set].count * PIECE_SIZE
+                         : length_of(whole_slice(atoms).rows[set]) * BLOCK_SIZE;
+}
+
+/* The slot of such an item, which may be padding; or -1 for none. */
+FORMULA int visited_slot(const atom_arrays *atoms, atom_set set, int item)
+{
+    const index_range rows = whole_slice(atoms).rows[set];
+    if (item >= count_visits(atoms, set))
+        return -1;
+    const int slot =
+        atoms->needed ? atoms->pieces[set].ends[item / PIECE_SIZE] - PIECE_SIZE + item % PIECE_SIZE
+                      : rows.begin * BLOCK_SIZE + item;
+    return slot >= 0 && slot < rows.end * BLOCK_SIZE ? slot : -1;
+}
+
+/* The same two for both sets, one after the other. */
+
+FORMULA int count_all_visits(const atom_arrays *atoms)
+{
+    return count_visits(atoms, ELECTROLYTE_ATOMS) + count_visits(atoms, ELECTRODE_ATOMS);
+}
+
+FORMULA int any_visited_slot(const atom_arrays *atoms, int item)
+{
+    const int beyond = item - count_visits(atoms, ELECTROLYTE_ATOMS);
+    return beyond < 0 ? visited_slot(atoms, ELECTROLYTE_ATOMS, item)
+                      : visited_slot(atoms, ELECTRODE_ATOMS, beyond);
 }
 
 FORMULA bool has_row(tile_slice slice, int block)

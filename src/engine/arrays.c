@@ -30,7 +30,7 @@ leyden_status worker_set_atoms(worker_context *context, int count, int num_guest
     if (kept != had)
         invalidate(context, FORCES_LOST);
     if (status == LEYDEN_SUCCESS && context->halo.is_current)
-        status = halo_finish(&context->halo);
+        status = halo_follow_hosts(&context->halo);
     if (status != LEYDEN_SUCCESS)
         invalidate(context, HALO_OUTGROWN);
     return status;

@@ -7,6 +7,7 @@
 #define LEYDEN_ENGINE_CONTEXT_H
 
 #include "engine/atoms/boundary.h"
+#include "engine/exchange/halo.h"
 #include "engine/plan.h"
 #include "engine/profile/rehearsal.h"
 #include "engine/worker.h"
@@ -16,7 +17,7 @@ typedef struct evaluation {
     evaluation_plan plan;
     bool is_under_way, has_results;
     bool has_positions; /* every worker has those of its halo, or of all atoms */
-    bool has_all_atoms; /* the latter, so every load is of all atoms */
+    atom_extent extent; /* which of them, and so what every load is of */
     bool runs_ahead;    /* the CPU waits for the load alone, if that finds nothing amiss */
     bool has_motion;    /* `moved` has been read */
     bool has_jumped;    /* the frame does not follow on from the one before */

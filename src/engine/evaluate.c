@@ -25,6 +25,7 @@ static leyden_status evaluate(worker_context *context)
     TRY(refresh_tiles(context));
     TRY(queue_passes(context));
     queue_guest_results(context);
+    find_tight_halo(context);
     return LEYDEN_SUCCESS;
 }
 
@@ -138,8 +139,7 @@ static void accept_results(worker_context *context)
     electrodes_accept(&context->electrodes, current->moved.electrodes_moved ||
                                                 (current->has_jumped && atoms->past.is_current));
     schedule_record(&atoms->past, &atoms->frame.box, current->plan.rebuilds, &current->moved);
-    context->atoms_loaded +=
-        current->has_all_atoms ? atoms->arrays.num_atoms : context->halo.num_atoms;
+    context->atoms_loaded += halo_count_atoms(&context->halo, current->extent);
     queue_allow_recordings(&context->queue);
     current->has_results = queue_has_whole_sums(&context->queue);
 }
@@ -175,7 +175,7 @@ static leyden_status time_overlap(worker_context *context)
         return LEYDEN_SUCCESS;
     const int products = cg->products;
     const int64_t iterations = cg->iterations;
-    atoms_load(&context->atoms, LOAD_ONLY, context->current.has_all_atoms);
+    load_received_atoms(context, LOAD_ONLY);
     begin_overlapped_step(queue);
     const leyden_status status = queue_passes(context);
     end_overlapped_step(queue);
@@ -206,6 +206,7 @@ static leyden_status finish(worker_context *context)
     if (has_overflowed(context))
         return explain_overflow(&context->atoms);
     TRY(electrodes_verdict(&context->electrodes));
+    adopt_tight_halo(context);
     if (!context->queue.traits.is_asynchronous)
         TRY(return_forces(context));
     context->current.totals = context->atoms.report->totals;

@@ -1,32 +1,45 @@
-/* Which atoms a worker loads: usually its halo, and now and then all. */
+/* Which atoms a worker loads: usually its tight halo, for a list its wide one, and now and then
+ * all. */
 #include "engine/stages.h"
 
 #include "physics/slots.h"
 
+/* That the passes work on, if there is a halo. */
+static atom_extent worked_extent(const worker_context *context)
+{
+    return context->current.plan.rebuilds.list ? WIDE_HALO : TIGHT_HALO;
+}
+
 /* Every rank gives the same answer. */
-static bool needs_all_atoms(const worker_context *context)
+static atom_extent needed_extent(const worker_context *context)
 {
     const evaluation_plan *plan = &context->current.plan;
-    return !context->halo.is_current || plan->rebuilds.sort || plan->with_potentials ||
-           plan->with_shares || plan->traffic == FORCES_TO_ALL || context->atoms.arrays.wide_forces;
+    const bool needs_all = !context->halo.is_current || plan->rebuilds.sort ||
+                           plan->with_potentials || plan->with_shares ||
+                           plan->traffic == FORCES_TO_ALL || context->atoms.arrays.wide_forces;
+    return needs_all ? ALL_ATOMS : worked_extent(context);
 }
 
-static void receive_all_positions(worker_context *context)
+static void receive(worker_context *context, atom_extent extent)
 {
     begin_stage(&context->queue, STAGE_EXCHANGE);
-    host_gather_positions(&context->host);
-    context->current.has_all_atoms = true;
+    if (extent == ALL_ATOMS)
+        host_gather_positions(&context->host);
+    else
+        halo_exchange_positions(&context->halo, extent);
+    context->current.extent = extent;
 }
 
+/* The ranks have not yet agreed on the frame's box, so the list's stands in for it. */
 void receive_positions(worker_context *context, bool are_accepted)
 {
+    const schedule *past = &context->atoms.past;
     if (!context->host.owners.starts)
         return;
     host_pack_positions(&context->host, are_accepted);
-    if (context->halo.is_current)
-        halo_exchange_positions(&context->halo);
-    else
-        receive_all_positions(context);
+    receive(context, !context->halo.is_current                         ? ALL_ATOMS
+                     : schedule_plan(past, &past->list_box, true).list ? WIDE_HALO
+                                                                       : TIGHT_HALO);
 }
 
 static bool is_rehearsed(const worker_context *context)
@@ -34,45 +47,54 @@ static bool is_rehearsed(const worker_context *context)
     return !queue_has_whole_sums(&context->queue);
 }
 
+void load_received_atoms(worker_context *context, load_purpose purpose)
+{
+    atoms_load(&context->atoms, purpose, halo_marks(&context->halo, context->current.extent));
+}
+
 /* A rehearsed rank hears of no other's atoms, so it first measures them itself, off the clock. */
 void load_and_measure(worker_context *context)
 {
     atom_system *atoms = &context->atoms;
-    if (!context->current.has_all_atoms && needs_all_atoms(context))
-        receive_all_positions(context);
+    if (context->current.extent < needed_extent(context))
+        receive(context, needed_extent(context));
     if (is_rehearsed(context)) {
         begin_stage(&context->queue, NO_STAGE);
         atoms->frame.measured = whole_slice(&atoms->arrays);
-        atoms_load(atoms, LOAD_AND_MEASURE, true);
+        atoms_load(atoms, LOAD_AND_MEASURE, NULL);
     }
     begin_stage(&context->queue, STAGE_LOAD);
     if (context->host.router.sums_magnitudes) /* over all slots, of which the load clears few */
         queue_clear(&context->queue, atoms->arrays.magnitudes,
                     (size_t)atoms->arrays.num_slots * sizeof(uint32_t));
     atoms->frame.measured = context->sharing.slice;
-    atoms_load(atoms, LOAD_AND_MEASURE, context->current.has_all_atoms);
+    load_received_atoms(context, LOAD_AND_MEASURE);
+}
+
+static void load_at_least(worker_context *context, atom_extent extent)
+{
+    if (context->current.extent >= extent)
+        return;
+    receive(context, extent);
+    begin_stage(&context->queue, STAGE_LOAD);
+    load_received_atoms(context, LOAD_ONLY);
 }
 
 void load_all_atoms(worker_context *context)
 {
-    if (context->current.has_all_atoms)
-        return;
-    receive_all_positions(context);
-    begin_stage(&context->queue, STAGE_LOAD);
-    atoms_load(&context->atoms, LOAD_ONLY, true);
+    load_at_least(context, ALL_ATOMS);
 }
 
 static leyden_status plan_halo(worker_context *context)
 {
     worker_halo *halo = &context->halo;
     const force_field *forces = &context->forces;
-    const bool was_current = halo->is_current;
-    const int room = halo->exception_room;
-    TRY(halo_begin(halo, reciprocal_reach(&forces->reciprocal), forces->tiles.bounds));
+    bool keeps_sizes = halo->is_current;
+    TRY(halo_begin(halo, reciprocal_reach(&forces->reciprocal)));
     exceptions_declare_needs(&forces->exceptions, halo);
     gyration_declare_needs(&forces->gyration, halo);
-    TRY(halo_finish(halo));
-    int keeps_recordings = was_current && room == halo->exception_room;
+    TRY(halo_finish(halo, forces->tiles.bounds, &keeps_sizes));
+    int keeps_recordings = keeps_sizes;
     TRY(ranks_minimum(context->queue.group, &keeps_recordings));
     if (!keeps_recordings)
         invalidate(context, BUFFERS_CHANGED);
@@ -83,9 +105,8 @@ static leyden_status plan_halo(worker_context *context)
 leyden_status refresh_order(worker_context *context)
 {
     const rebuild_plan rebuilds = context->current.plan.rebuilds;
-    const atom_arrays *atoms = &context->atoms.arrays;
-    if (needs_all_atoms(context))
-        load_all_atoms(context);
+    atom_arrays *atoms = &context->atoms.arrays;
+    load_at_least(context, needed_extent(context));
     if (rebuilds.sort)
         atoms_sort(&context->atoms);
     if (rebuilds.list && is_rehearsed(context)) {
@@ -95,8 +116,29 @@ leyden_status refresh_order(worker_context *context)
     }
     if (rebuilds.list && (rebuilds.sort || !context->halo.is_current) &&
         halo_is_possible(&context->halo))
-        return plan_halo(context);
+        TRY(plan_halo(context));
+    atoms->needed = halo_marks(&context->halo, worked_extent(context));
     return LEYDEN_SUCCESS;
+}
+
+static bool gets_tight_halo(const worker_context *context)
+{
+    return context->current.plan.rebuilds.list && context->halo.is_current;
+}
+
+void find_tight_halo(worker_context *context)
+{
+    const tile_pass pass = tiles_pass(&context->forces.tiles);
+    if (gets_tight_halo(context))
+        halo_tighten(&context->halo, &pass);
+}
+
+void adopt_tight_halo(worker_context *context)
+{
+    if (!gets_tight_halo(context))
+        return;
+    halo_ask(&context->halo, TIGHT_HALO);
+    begin_stage(&context->queue, NO_STAGE);
 }
 
 leyden_status collect_listed_points(worker_context *context)

@@ -19,10 +19,15 @@ leyden_status refresh_tiles(worker_context *context);
 void receive_positions(worker_context *context, bool are_accepted);
 /* Loads the atoms that the plan needs, and measures the motion of this rank's share of them. */
 void load_and_measure(worker_context *context);
+void load_received_atoms(worker_context *context, load_purpose purpose);
 /* Gives every worker all atoms, unless it has them. The forces so far may be lost. */
 void load_all_atoms(worker_context *context);
 /* Loads what more the plan has come to need, and renews the order and the halo. */
 leyden_status refresh_order(worker_context *context);
+/* The first follows the passes of an attempt, and the second the attempt that has succeeded. They
+ * do nothing without a new list. */
+void find_tight_halo(worker_context *context);
+void adopt_tight_halo(worker_context *context);
 
 /* passes.c. These only queue work, so a GPU can record them. */
 

@@ -45,8 +45,9 @@ void atoms_refresh_charges(atom_system *atoms);
 /* Likewise for the external field. */
 void atoms_refresh_field(atom_system *atoms);
 
-/* Gathers the frame's positions into the order of the slots: all of them, or those needed. */
-void atoms_load(atom_system *atoms, load_purpose purpose, bool loads_all);
+/* Gathers the frame's positions into the order of the slots: those of some marks, or all for NULL.
+ */
+void atoms_load(atom_system *atoms, load_purpose purpose, const uint32_t *needed);
 /* Orders the atoms in space, which must all be loaded, and loads them again. */
 void atoms_sort(atom_system *atoms);
 /* Moves the device's report to `report`, and clears it on the device. */

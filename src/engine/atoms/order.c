@@ -5,10 +5,10 @@
 #include "physics/host_arrays.h"
 #include "physics/slots.h"
 
-void atoms_load(atom_system *atoms, load_purpose purpose, bool loads_all)
+void atoms_load(atom_system *atoms, load_purpose purpose, const uint32_t *needed)
 {
     atom_arrays arrays = atoms->arrays;
-    arrays.needed = loads_all ? NULL : arrays.needed;
+    arrays.needed = needed;
     atoms->frame.purpose = purpose;
     ENQUEUE(atoms->queue, atoms.load, &arrays, &atoms->frame);
     if (atoms->arrays.wide_forces)
@@ -22,7 +22,7 @@ void atoms_sort(atom_system *atoms)
         choose_path(&atoms->frame.box, atoms->frame.around.height, atoms->arrays.num_atoms);
     begin_stage(atoms->queue, STAGE_SORT);
     ENQUEUE(atoms->queue, atoms.sort, &atoms->arrays, &path);
-    atoms_load(atoms, LOAD_AND_RENEW, true);
+    atoms_load(atoms, LOAD_AND_RENEW, NULL);
 }
 
 void atoms_queue_report(const atom_system *atoms)

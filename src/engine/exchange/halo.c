@@ -1,4 +1,4 @@
-/* Plans a worker's halo, and moves its positions. */
+/* Finds the atoms of a worker's halos. */
 #include "engine/exchange/halo.h"
 
 #include "engine/atoms/box.h"
@@ -39,43 +39,50 @@ void halo_drop(worker_halo *halo)
     halo->atoms->arrays.needed = NULL;
 }
 
-static size_t mark_bytes(const worker_halo *halo)
+const uint32_t *halo_marks(const worker_halo *halo, atom_extent extent)
 {
-    return (size_t)halo->atoms->arrays.num_slots / BLOCK_SIZE * sizeof(uint32_t);
+    return halo->is_current && extent != ALL_ATOMS ? halo->extents[extent].needed : NULL;
 }
 
-static size_t counter_bytes(const worker_halo *halo)
+int halo_count_atoms(const worker_halo *halo, atom_extent extent)
 {
-    return (2 * (size_t)halo->queue->team.size + 1) * sizeof(int);
+    return extent == ALL_ATOMS ? halo->atoms->arrays.num_atoms : halo->extents[extent].num_atoms;
 }
 
 static leyden_status allocate_tables(worker_halo *halo)
 {
     const leyden_memory device = LEYDEN_MEMORY_DEVICE;
     const size_t by_id = (size_t)halo->atoms->num_host_atoms * sizeof(int);
+    atom_arrays *atoms = &halo->atoms->arrays;
     memory_pool *pool = &halo->pool;
     pool_release(pool);
-    halo->asked = halo->sent = (staging_buffer){0};
+    halo->sent = (staging_buffer){0};
     halo->exceptions =
         pool_allocate(pool, device, (size_t)halo->all_exceptions * sizeof(exception_pair));
-    halo->worked = pool_allocate(pool, device, mark_bytes(halo));
-    halo->needed = pool_allocate(pool, device, mark_bytes(halo));
-    halo->starts = pool_allocate(pool, device, counter_bytes(halo));
-    halo->counters = pool_allocate(pool, device, counter_bytes(halo));
-    halo->counts = pool_allocate(pool, LEYDEN_MEMORY_PINNED, counter_bytes(halo));
-    halo->job.place_of = pool_allocate(pool, device, by_id);
+    halo->starts = pool_allocate(pool, device, halo_counter_bytes(halo));
+    halo->counters = pool_allocate(pool, device, halo_counter_bytes(halo));
+    halo->job.marks = pool_allocate(pool, device, halo_mark_bytes(halo));
     halo->job.wanted = pool_allocate(pool, device, by_id);
+    for (halo_atoms *own = halo->extents; own < halo->extents + ALL_ATOMS; own++)
+        *own = (halo_atoms){
+            .worked = pool_allocate(pool, device, halo_mark_bytes(halo)),
+            .needed = pool_allocate(pool, device, halo_mark_bytes(halo)),
+            .place_of = pool_allocate(pool, device, by_id),
+            .counts = pool_allocate(pool, LEYDEN_MEMORY_PINNED, halo_counter_bytes(halo))};
+    for (atom_set set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++)
+        atoms->pieces[set].ends =
+            pool_allocate(pool, device, (size_t)count_all_pieces(atoms, set) * sizeof(int));
     return name_purpose("a halo", pool_status(pool));
 }
 
-static void run_step(const worker_halo *halo, halo_job job, halo_step step, int64_t count)
+void halo_run_step(const worker_halo *halo, halo_job job, halo_step step, int64_t count)
 {
     job.step = step;
     if (count > 0)
         ENQUEUE(halo->queue, exchange.plan_halo, &halo->atoms->arrays, &job, count);
 }
 
-leyden_status halo_begin(worker_halo *halo, grid_reach grid, slot_bounds *bounds)
+leyden_status halo_begin(worker_halo *halo, grid_reach grid)
 {
     work_queue *queue = halo->queue;
     const atom_system *atoms = halo->atoms;
@@ -84,9 +91,9 @@ leyden_status halo_begin(worker_halo *halo, grid_reach grid, slot_bounds *bounds
         TRY(queue_settle(queue, allocate_tables(halo)));
         halo->team_size = queue->team.size;
     }
-    halo->job = (halo_job){.marks = halo->worked,
+    halo->job = (halo_job){.marks = halo->job.marks,
+                           .wide_marks = halo->extents[WIDE_HALO].worked,
                            .box = atoms->frame.box,
-                           .bounds = bounds,
                            .slice = halo->sharing->slice,
                            .radius = schedule_list_radius(&atoms->past, &atoms->frame.box),
                            .list_travel = SORT_LIMIT + MARGIN / 2,
@@ -96,18 +103,10 @@ leyden_status halo_begin(worker_halo *halo, grid_reach grid, slot_bounds *bounds
                            .num_ranks = queue->team.size,
                            .num_host_atoms = atoms->num_host_atoms,
                            .starts = halo->starts,
-                           .place_of = halo->job.place_of,
                            .wanted = halo->job.wanted};
-    atom_arrays sorted = atoms->arrays;
-    sorted.points = sorted.sorted_points;
     begin_stage(queue, STAGE_SORT);
-    queue_clear(queue, halo->counters, counter_bytes(halo));
-    ENQUEUE(queue, forces.bound_slots, &sorted, bounds);
-    run_step(halo, halo->job, MARK_OWN_BLOCKS, sorted.num_slots / BLOCK_SIZE);
-    for (int set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++) {
-        halo->job.rows = halo->job.slice.rows[set];
-        run_step(halo, halo->job, MARK_NEIGHBOURS, count_segment_pairs(halo->job.rows));
-    }
+    queue_clear(queue, halo->counters, halo_counter_bytes(halo));
+    halo_run_step(halo, halo->job, MARK_OWN_BLOCKS, atoms->arrays.num_slots / BLOCK_SIZE);
     return LEYDEN_SUCCESS;
 }
 
@@ -116,7 +115,7 @@ void halo_add_atoms(const worker_halo *halo, const int *ids, int count, int stri
     halo_job job = halo->job;
     job.ids = ids;
     job.id_stride = stride;
-    run_step(halo, job, MARK_ATOMS, count);
+    halo_run_step(halo, job, MARK_ATOMS, count);
 }
 
 void halo_add_exceptions(const worker_halo *halo, const exception_pair *pairs)
@@ -124,117 +123,91 @@ void halo_add_exceptions(const worker_halo *halo, const exception_pair *pairs)
     halo_job job = halo->job;
     job.pairs = pairs;
     job.picked = halo->exceptions;
-    job.counters = halo->counters + 2 * (size_t)job.num_ranks;
-    run_step(halo, job, PICK_EXCEPTIONS, halo->all_exceptions);
+    job.counters = halo->counters + 2 * (size_t)job.num_ranks + EXCEPTION_COUNTER;
+    halo_run_step(halo, job, PICK_EXCEPTIONS, halo->all_exceptions);
 }
 
-static void list_wanted_atoms(const worker_halo *halo)
+/* A job for one halo, which starts from the marks that both have. */
+static halo_job start_extent(const worker_halo *halo, atom_extent extent)
 {
-    const atom_arrays *atoms = &halo->atoms->arrays;
-    const host_tables hosts = host_tables_of(halo->host);
     halo_job job = halo->job;
-    job.marks = halo->needed;
-    job.counters = halo->counters;
-    job.ids = hosts.own_ids;
-    job.location_of = hosts.location_of;
-    queue_copy(halo->queue, halo->starts, hosts.starts, ((size_t)job.num_ranks + 1) * sizeof(int));
-    queue_copy(halo->queue, halo->needed, halo->worked, mark_bytes(halo));
-    queue_clear(halo->queue, halo->counters, (size_t)job.num_ranks * sizeof(int));
-    run_step(halo, job, MARK_HOSTED, hosts.starts[job.rank + 1] - hosts.starts[job.rank]);
-    if (atoms->sites.recipes || !job.box.periodic)
-        run_step(halo, job, MARK_PARENTS, atoms->num_slots);
-    run_step(halo, job, REQUEST_ATOMS, atoms->num_slots);
+    job.marks = halo->extents[extent].worked;
+    queue_copy(halo->queue, job.marks, halo->job.marks, halo_mark_bytes(halo));
+    return job;
 }
 
-static leyden_status exchange_counts(const worker_halo *halo)
+static void mark_wide_halo(const worker_halo *halo, slot_bounds *bounds)
 {
-    const int size = halo->team_size;
-    word_range words[size];
-    for (int rank = 0; rank < size; rank++)
-        words[rank] = (word_range){rank, 1};
-    communicate(halo->queue, &(collective){.kind = EXCHANGE,
-                                           .data = halo->counters,
-                                           .word_size = sizeof(int),
-                                           .sends = words,
-                                           .receives = words,
-                                           .received = halo->counters + size});
-    queue_copy(halo->queue, halo->counts, halo->counters, counter_bytes(halo));
-    return queue_wait(halo->queue);
+    atom_arrays sorted = halo->atoms->arrays;
+    sorted.points = sorted.sorted_points;
+    ENQUEUE(halo->queue, forces.bound_slots, &sorted, bounds);
+    halo_job job = start_extent(halo, WIDE_HALO);
+    job.bounds = bounds;
+    halo_run_step(halo, job, MARK_GRID_BLOCKS, sorted.num_slots / BLOCK_SIZE);
+    for (job.set = ELECTROLYTE_ATOMS; job.set <= ELECTRODE_ATOMS; job.set++)
+        halo_run_step(halo, job, MARK_NEIGHBOURS, count_segment_pairs(job.slice.rows[job.set]));
 }
 
-/* Where each rank's part lies, with `width` words an atom, of what this rank wants and of what it
- * is asked for. Returns the number of atoms that it is asked for. */
-static int64_t lay_out_messages(const worker_halo *halo, int64_t width, word_range *wanted,
-                                word_range *asked)
+/* The spare room is a sixteenth. It shrinks only when it has doubled. Returns whether it stays. */
+static bool fit_room(int *room, int count, int least_spare, int most)
 {
-    const int *starts = host_tables_of(halo->host).starts;
-    int64_t total = 0;
-    for (int rank = 0; rank < halo->team_size; rank++) {
-        const int count = rank == halo->job.rank ? 0 : halo->counts[halo->team_size + rank];
-        wanted[rank] = (word_range){width * starts[rank], width * halo->counts[rank]};
-        asked[rank] = (word_range){width * total, width * count};
-        total += count;
-    }
-    return total;
+    const int before = *room, spare = count / 16 + least_spare;
+    if (*room < count || *room > count + 2 * spare)
+        *room = spare < most - count ? count + spare : most;
+    return *room == before;
 }
 
-static leyden_status reserve_messages(worker_halo *halo, size_t count)
+static void fit_rooms(worker_halo *halo, bool *keeps_sizes)
 {
-    TRY(reserve_staging(&halo->pool, &halo->asked, LEYDEN_MEMORY_DEVICE, count * sizeof(int)));
-    return reserve_staging(&halo->pool, &halo->sent, LEYDEN_MEMORY_DEVICE,
-                           count * sizeof(double[3]));
+    atom_arrays *atoms = &halo->atoms->arrays;
+    const int *counts = halo->extents[WIDE_HALO].counts + 2 * (size_t)halo->team_size;
+    const int picked = counts[EXCEPTION_COUNTER], spare_pieces = 8;
+    *keeps_sizes &= fit_room(&halo->exception_room, picked, RUN_SIZE, halo->all_exceptions);
+    if (halo->exception_room > picked)
+        queue_clear(halo->queue, halo->exceptions + picked,
+                    (size_t)(halo->exception_room - picked) * sizeof(exception_pair));
+    for (atom_set set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++)
+        *keeps_sizes &= fit_room(&atoms->pieces[set].count, counts[PIECE_COUNTERS + set],
+                                 spare_pieces, count_all_pieces(atoms, set));
 }
 
-/* The spare room is a sixteenth. It shrinks only when it has doubled. */
-static void fit_exceptions(worker_halo *halo)
+static leyden_status request_positions(worker_halo *halo, atom_extent extent)
 {
-    const int count = halo->counts[2 * (size_t)halo->team_size], spare = count / 16 + RUN_SIZE;
-    if (halo->exception_room < count || halo->exception_room > count + 2 * spare)
-        halo->exception_room =
-            spare < halo->all_exceptions - count ? count + spare : halo->all_exceptions;
-    if (halo->exception_room > count)
-        queue_clear(halo->queue, halo->exceptions + count,
-                    (size_t)(halo->exception_room - count) * sizeof(exception_pair));
+    halo_count_requests(halo, extent);
+    leyden_status status = queue_wait(halo->queue);
+    if (status == LEYDEN_SUCCESS && extent == WIDE_HALO)
+        status = name_purpose("a halo", halo_reserve_messages(halo));
+    TRY(ranks_agree(halo->queue->group, status));
+    halo_ask(halo, extent);
+    return LEYDEN_SUCCESS;
 }
 
-leyden_status halo_finish(worker_halo *halo)
+leyden_status halo_finish(worker_halo *halo, slot_bounds *bounds, bool *keeps_sizes)
 {
-    word_range wanted[halo->team_size], asked[halo->team_size];
-    list_wanted_atoms(halo);
-    leyden_status status = exchange_counts(halo);
-    if (status == LEYDEN_SUCCESS)
-        status = name_purpose(
-            "a halo", reserve_messages(halo, (size_t)lay_out_messages(halo, 1, wanted, asked)));
-    TRY(queue_settle(halo->queue, status));
-    communicate(halo->queue, &(collective){.kind = EXCHANGE,
-                                           .data = halo->job.wanted,
-                                           .word_size = sizeof(int),
-                                           .sends = wanted,
-                                           .receives = asked,
-                                           .received = halo->asked.data});
-    fit_exceptions(halo);
-    halo->num_atoms = 0;
-    for (int rank = 0; rank < halo->team_size; rank++)
-        halo->num_atoms += halo->counts[rank];
-    halo->atoms->arrays.needed = halo->needed;
+    mark_wide_halo(halo, bounds);
+    TRY(request_positions(halo, WIDE_HALO));
+    fit_rooms(halo, keeps_sizes);
     halo->is_current = true;
     return LEYDEN_SUCCESS;
 }
 
-void halo_exchange_positions(const worker_halo *halo)
+/* A list lasts until some atom has moved by half the padding, at most. */
+void halo_tighten(const worker_halo *halo, const tile_pass *pass)
 {
-    word_range wanted[halo->team_size], asked[halo->team_size];
-    const int64_t count = lay_out_messages(halo, 3, wanted, asked);
-    const position_source hosted = {.view = dense_view(halo->host->all_positions.data, 3)};
-    if (count > 0)
-        ENQUEUE(halo->queue, exchange.pack_positions, &hosted, halo->asked.data, count,
-                halo->sent.data);
-    communicate(halo->queue, &(collective){.kind = EXCHANGE,
-                                           .data = halo->sent.data,
-                                           .word_size = sizeof(double),
-                                           .sends = asked,
-                                           .receives = wanted,
-                                           .received = hosted.view.data});
-    if (!halo->host->mimicked_starts)
-        halo->atoms->frame.location_of = halo->job.place_of;
+    const atom_system *atoms = halo->atoms;
+    begin_stage(halo->queue, STAGE_NEIGHBOUR_LIST);
+    halo_job job = start_extent(halo, TIGHT_HALO);
+    job.box = atoms->frame.box;
+    job.travel = atoms->past.padding / 2 + MARGIN;
+    ENQUEUE(halo->queue, exchange.mark_listed_atoms, pass, job.marks);
+    halo_run_step(halo, job, MARK_GRID_ATOMS, atoms->arrays.num_slots);
+    halo_count_requests(halo, TIGHT_HALO);
+}
+
+leyden_status halo_follow_hosts(worker_halo *halo)
+{
+    bool keeps_sizes = false;
+    TRY(request_positions(halo, WIDE_HALO));
+    fit_rooms(halo, &keeps_sizes);
+    return request_positions(halo, TIGHT_HALO);
 }

@@ -330,7 +330,7 @@ START_TEST(the_virial_and_the_positions_for_new_hosts_are_those_of_one_rank)
         assert_success(leyden_evaluate(alone, system->box, system->positions, LEYDEN_VIRIAL));
     }
     if (crew) {
-        ck_assert(!crew->context->worker->current.has_all_atoms);
+        ck_assert_int_lt(crew->context->worker->current.extent, ALL_ATOMS);
         assert_success(leyden_get_virial(crew->context, virials[0]));
         assert_success(leyden_get_virial(alone, virials[1]));
         ck_assert_mem_eq(virials[0], virials[1], sizeof virials[0]);
