@@ -106,7 +106,7 @@ typedef struct electrode_parameters {
     double potential; /* at a fixed charge, only a guess */
     int constraint;   /* -1 for none */
     bool charge_is_fixed;
-    index_range runs; /* of matrix rows */
+    index_range runs; /* of conjugate gradients */
 } electrode_parameters;
 
 /* What moves a virtual site away from the weighted mean of its parents; all zero if nothing does.
@@ -244,7 +244,7 @@ typedef struct atom_arrays {
     motion *movement;
 
     int64_t *potentials; /* by slot, fixed point */
-    exact_sum *moments;  /* [atom_set][NUM_MOMENTS] */
+    exact_sum *moments;  /* [atom_set][NUM_MOMENTS], right after the potentials */
     site_arrays sites;
     uniform_field *field; /* the external one, without a finite field's */
 
@@ -378,10 +378,10 @@ typedef struct electrode_equations {
     int64_t *constrained_sums; /* of that, or of the inverse's solution */
 } electrode_equations;
 
-/* At most RUN_SIZE consecutive rows of one electrode. */
-typedef struct row_run {
-    int first_row, count;
-} row_run;
+typedef struct listed_rows {
+    const int *rows;
+    int count;
+} listed_rows;
 
 /* physics/conjugate_gradients.h says what each step does. */
 typedef enum cg_step {
@@ -395,6 +395,13 @@ typedef enum cg_step {
     CG_UPDATE,
     CG_SOLUTION
 } cg_step;
+
+typedef struct cg_job {
+    cg_step step;
+    index_range runs;
+    listed_rows listed; /* no rows, or those whose runs of RUN_SIZE replace the solver's */
+    bool finishes;
+} cg_job;
 
 enum { CG_HISTORY = 4, CG_CHARGING_MODES = 4, CG_SUMS = 4 + CG_CHARGING_MODES };
 
@@ -433,7 +440,8 @@ typedef struct sparse_matrix {
 
 typedef struct cg_arrays {
     int num_runs;
-    row_run *runs;
+    const int *order;  /* the rows of one electrode after another, each's in a compact order */
+    index_range *runs; /* at most RUN_SIZE places in that order, of one electrode */
     cg_sums *run_sums, *electrode_sums;
     unsigned *finished_runs; /* zero between steps */
     double *charges, *residual, *direction, *product;

@@ -46,7 +46,7 @@ typedef struct inverse_arrays {
     inverse_layout layout;
     int length; /* of the extended vector */
     entry_charge *entry_charges;
-    double *vector;    /* the right-hand side */
+    double *vector;    /* the right-hand side, and as many idle words as the next has more */
     int64_t *solution; /* in fixed point, followed by the charge of each constraint */
 } inverse_arrays;
 

@@ -8,7 +8,6 @@
  * has a double to which the other ranks add zeros. */
 typedef enum collective_kind {
     SUM_AT_ALL,
-    SUM_AT_ROOT, /* leaves the other ranks' data as it is */
     BROADCAST,
     GATHER_AT_ALL, /* rank r gives receives[r] of the data */
     EXCHANGE /* rank r gets sends[r] of the data, and fills at most receives[r] of `received` */

@@ -42,14 +42,8 @@ static leyden_status sum_or_broadcast(const ranks *group, const collective *what
     if (what->kind == SUM_AT_ALL)
         TRY(mpi_status(
             MPI_Iallreduce(MPI_IN_PLACE, words, count, type, MPI_SUM, group->comm, &request)));
-    else if (what->kind == BROADCAST)
-        TRY(mpi_status(MPI_Ibcast(words, count, type, what->root, group->comm, &request)));
-    else if (group->rank == what->root)
-        TRY(mpi_status(MPI_Ireduce(MPI_IN_PLACE, words, count, type, MPI_SUM, what->root,
-                                   group->comm, &request)));
     else
-        TRY(mpi_status(
-            MPI_Ireduce(words, NULL, count, type, MPI_SUM, what->root, group->comm, &request)));
+        TRY(mpi_status(MPI_Ibcast(words, count, type, what->root, group->comm, &request)));
     return await_requests(group->watch, 1, &request);
 }
 

@@ -144,9 +144,6 @@ static leyden_status run(const collectives *links, const collective *what, void 
     if (what->kind == SUM_AT_ALL)
         return await_call(links,
                           ncclAllReduce(data, data, count, type, ncclSum, links->handle, stream));
-    if (what->kind == SUM_AT_ROOT)
-        return await_call(
-            links, ncclReduce(data, data, count, type, ncclSum, what->root, links->handle, stream));
     if (what->kind == BROADCAST)
         return await_call(
             links, ncclBroadcast(data, data, count, type, what->root, links->handle, stream));

@@ -2,7 +2,7 @@
 # instruction set; backend.c picks one of those variants at run time.
 set(invariant_sources
     accumulate.c atom_terms.c backend.c cholesky.c deliver.c gyration.c machine.c restriction.c
-    routes.c row_sums.c solve.c)
+    routes.c row_sums.c solve.c words.c)
 set(variant_sources
     block_bounds.c charges.c exceptions.c load.c matrix.c meetings.c neighbour_list.c pair_counts.c
     pme_convolve.c pme_gather.c pme_spread.c precision.c sort.c tile_potentials.c tiles.c

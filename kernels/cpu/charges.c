@@ -16,12 +16,13 @@ void VARIANT(place_charges)(void *opaque, const atom_arrays *atoms,
 /* A thread owns a range of places. */
 void VARIANT(collect_charges)(void *opaque, const atom_arrays *atoms,
                               const electrode_equations *equations, const inverse_arrays *inverse,
-                              double *result)
+                              double *result, index_range patches)
 {
     const cpu_state *state = opaque;
-    const int places = inverse->layout.num_patches * INVERSE_TILE;
-#pragma omp parallel for num_threads(state->threads) if (places > FEW_ITEMS) schedule(static)
-    for (int place = 0; place < places; place++)
+    const index_range places = {patches.begin * INVERSE_TILE, patches.end * INVERSE_TILE};
+#pragma omp parallel for num_threads(state->threads) if (length_of(places) > FEW_ITEMS)            \
+    schedule(static)
+    for (int place = places.begin; place < places.end; place++)
         collect_solution(atoms, equations, inverse, result, place);
 }
 
@@ -33,19 +34,21 @@ static void add_sums(cg_sums *sums, cg_sums part)
 
 /* A thread owns whole runs. */
 void VARIANT(cg_rows)(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
-                      const cg_arrays *cg, cg_step step)
+                      const cg_arrays *cg, const cg_job *job)
 {
     const cpu_state *state = opaque;
-    const int size = atoms->num_electrode_atoms;
-#pragma omp parallel for num_threads(state->threads) if (size > FEW_ITEMS) schedule(static)
-    for (int index = 0; index < cg->num_runs; index++) {
-        const row_run run = cg->runs[index];
+    const cg_step step = job->step;
+    const bool has_many = length_of(job->runs) * RUN_SIZE > FEW_ITEMS;
+#pragma omp parallel for num_threads(state->threads) if (has_many) schedule(static)
+    for (int index = job->runs.begin; index < job->runs.end; index++) {
+        const listed_rows run = rows_of_run(cg, job, index);
         cg_sums sums = {{0}};
-        for (int row = run.first_row; row < run.first_row + run.count; row++)
-            add_sums(&sums, cg_row(atoms, equations, cg, step, row));
-        cg->run_sums[index] = sums;
+        for (int member = 0; member < run.count; member++)
+            add_sums(&sums, cg_row(atoms, equations, cg, step, run.rows[member]));
+        if (has_sums(step))
+            cg->run_sums[index] = sums;
     }
-    if (!has_sums(step))
+    if (!has_sums(step) || !job->finishes)
         return;
     for (int electrode = 0; electrode < atoms->num_electrodes; electrode++) {
         const index_range runs = atoms->electrodes[electrode].runs;
@@ -58,13 +61,15 @@ void VARIANT(cg_rows)(void *opaque, const atom_arrays *atoms, const electrode_eq
 
 /* A thread owns a range of rows. */
 void VARIANT(cg_precondition)(void *opaque, const atom_arrays *atoms, const cg_arrays *cg,
-                              bool is_transpose, index_range rows)
+                              bool is_transpose, index_range places)
 {
     const cpu_state *state = opaque;
     double *sums = is_transpose ? cg->preconditioned : cg->halfway;
-#pragma omp parallel for num_threads(state->threads) if (rows.end - rows.begin > FEW_ITEMS)        \
+#pragma omp parallel for num_threads(state->threads) if (length_of(places) > FEW_ITEMS)            \
     schedule(static)
-    for (int row = rows.begin; row < rows.end; row++)
+    for (int place = places.begin; place < places.end; place++) {
+        const int row = cg->order[place];
         sums[row] = is_transpose ? sparse_terms(atoms, cg, true, row, 0, 1)
                                  : sparse_terms(atoms, cg, false, row, 0, 1);
+    }
 }

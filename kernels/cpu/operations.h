@@ -26,6 +26,7 @@
     OPERATION(electrodes, round_solution)                                                          \
     OPERATION(electrodes, extend_vector)                                                           \
     OPERATION(exchange, pack_positions)                                                            \
+    OPERATION(exchange, copy_words)                                                                \
     OPERATION(exchange, route_forces)                                                              \
     OPERATION(exchange, drop_foreign_atoms)                                                        \
     OPERATION(exchange, check_headroom)                                                            \

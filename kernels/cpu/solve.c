@@ -32,13 +32,13 @@ void cpu_pack_inverse(void *opaque, int size, const double *matrix, float *tiles
 
 /* A thread owns whole patches. */
 void cpu_extend_vector(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
-                       const inverse_arrays *inverse, const double *given)
+                       const inverse_arrays *inverse, const double *given, index_range patches)
 {
     const cpu_state *state = opaque;
     const inverse_layout *layout = &inverse->layout;
 #pragma omp parallel for num_threads(state->threads) if (inverse->length > FEW_ITEMS)              \
     schedule(static)
-    for (int patch = 0; patch < layout->num_patches; patch++) {
+    for (int patch = patches.begin; patch < patches.end; patch++) {
         double *values = inverse->vector + (int64_t)patch * INVERSE_TILE;
         for (int i = 0; i < INVERSE_TILE; i++)
             values[i] = value_at(atoms, equations, layout, given, patch * INVERSE_TILE + i);

@@ -1,7 +1,7 @@
 # The CUDA backend. Files that depend on the pair precision are compiled once for each.
 set(plain_sources
     backend.cu devices.cu streams.cu deliver.cu atom_terms.cu gyration.cu cholesky.cu solve.cu
-    row_sums.cu restriction.cu key_sort.cu law_kernels.cu routes.cu)
+    row_sums.cu restriction.cu key_sort.cu law_kernels.cu routes.cu words.cu)
 set(precise_sources
     precision.cu load.cu sort.cu neighbour_list.cu tiles.cu tile_potentials.cu pair_counts.cu
     exceptions.cu pme_spread.cu pme_convolve.cu pme_gather.cu charges.cu matrix.cu

@@ -3,6 +3,7 @@
 #include "cuda/precise_operations.cuh"
 #include "physics/conjugate_gradients.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace PRECISION_NAMESPACE
@@ -27,33 +28,34 @@ void place_charges(void *opaque, const atom_arrays *atoms, const electrode_equat
 __global__ static void collect_patches(const __grid_constant__ atom_arrays atoms,
                                        const __grid_constant__ electrode_equations equations,
                                        const __grid_constant__ inverse_arrays inverse,
-                                       double *result)
+                                       double *result, int first_place)
 {
     await_predecessor();
-    collect_solution(&atoms, &equations, &inverse, result, static_cast<int>(thread_index()));
+    collect_solution(&atoms, &equations, &inverse, result,
+                     first_place + static_cast<int>(thread_index()));
 }
 
 void collect_charges(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
-                     const inverse_arrays *inverse, double *result)
+                     const inverse_arrays *inverse, double *result, index_range patches)
 {
-    launch_chained(state_of(opaque), collect_patches, inverse->layout.num_patches, INVERSE_TILE, 0,
-                   *atoms, *equations, *inverse, result);
+    launch_chained(state_of(opaque), collect_patches, length_of(patches), INVERSE_TILE, 0, *atoms,
+                   *equations, *inverse, result, patches.begin * INVERSE_TILE);
 }
 
 struct cg_work {
     atom_arrays atoms;
     electrode_equations equations;
     cg_arrays cg;
+    cg_job job;
 };
 
 constexpr int WARPS = THREADS / WARP;
 static_assert(THREADS == RUN_SIZE && WARPS == CG_SUMS);
 
-// Called by a whole block. Stores its run's sums, and returns whether all other runs have theirs.
-__device__ static bool is_last_to_sum(const cg_arrays &cg, const cg_sums &sums)
+// Called by a whole block.
+__device__ static void store_sums(cg_sums &total, const cg_sums &sums)
 {
     __shared__ double by_warp[WARPS][CG_SUMS];
-    __shared__ bool is_last;
 #pragma unroll
     for (int i = 0; i < CG_SUMS; i++) {
         const double sum = warp_sum(sums.terms[i]);
@@ -65,9 +67,15 @@ __device__ static bool is_last_to_sum(const cg_arrays &cg, const cg_sums &sums)
         double sum = 0;
         for (const auto &part : by_warp)
             sum += part[threadIdx.x];
-        cg.run_sums[blockIdx.x].terms[threadIdx.x] = sum;
+        total.terms[threadIdx.x] = sum;
         __threadfence();
     }
+}
+
+// Called by a whole block. Returns whether all others have stored their sums.
+__device__ static bool is_last_block(const cg_arrays &cg)
+{
+    __shared__ bool is_last;
     __syncthreads();
     if (threadIdx.x == 0) {
         is_last = atomicInc(cg.finished_runs, gridDim.x - 1) == gridDim.x - 1;
@@ -78,25 +86,31 @@ __device__ static bool is_last_to_sum(const cg_arrays &cg, const cg_sums &sums)
 }
 
 // A block owns one run, and a thread one row. In the block that ends last, a warp then adds up one
-// of the sums for each electrode, in an order that does not depend on which block that is.
+// of the sums for each electrode, in an order that does not depend on which block that is. A job
+// without runs has one block for that alone.
 template <cg_step Step>
 __global__ static void __launch_bounds__(THREADS) step_runs(const __grid_constant__ cg_work work)
 {
     const cg_arrays &cg = work.cg;
-    const row_run run = cg.runs[blockIdx.x];
+    const int index = work.job.runs.begin + static_cast<int>(blockIdx.x);
     const int member = threadIdx.x, term = member / WARP;
+    const bool has_run = index < work.job.runs.end;
+    const listed_rows run = has_run ? rows_of_run(&cg, &work.job, index) : listed_rows();
+    const int row = member < run.count ? run.rows[member] : -1;
     await_predecessor();
     cg_sums sums = {};
-    if (member < run.count)
-        sums = cg_row(&work.atoms, &work.equations, &cg, Step, run.first_row + member);
-    if (!has_sums(Step) || !is_last_to_sum(cg, sums))
+    if (row >= 0)
+        sums = cg_row(&work.atoms, &work.equations, &cg, Step, row);
+    if (has_sums(Step) && has_run)
+        store_sums(cg.run_sums[index], sums);
+    if (!has_sums(Step) || !work.job.finishes || (has_run && !is_last_block(cg)))
         return;
     for (int electrode = 0; electrode < work.atoms.num_electrodes; electrode++) {
         const index_range runs = work.atoms.electrodes[electrode].runs;
         double sum = 0;
 #pragma unroll 4
-        for (int index = runs.begin + lane_index(); index < runs.end; index += WARP)
-            sum += __ldcg(&cg.run_sums[index].terms[term]);
+        for (int other = runs.begin + lane_index(); other < runs.end; other += WARP)
+            sum += __ldcg(&cg.run_sums[other].terms[term]);
         sum = warp_sum(sum);
         if (lane_index() == 0)
             cg.electrode_sums[electrode].terms[term] = sum;
@@ -113,20 +127,23 @@ template <size_t... Steps> static auto kernel_of(cg_step step, std::index_sequen
 }
 
 void cg_rows(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
-             const cg_arrays *cg, cg_step step)
+             const cg_arrays *cg, const cg_job *job)
 {
-    launch_chained(state_of(opaque), kernel_of(step, std::make_index_sequence<CG_SOLUTION + 1>()),
-                   cg->num_runs, THREADS, 0, cg_work{*atoms, *equations, *cg});
+    launch_chained(state_of(opaque),
+                   kernel_of(job->step, std::make_index_sequence<CG_SOLUTION + 1>()),
+                   std::max<int>(length_of(job->runs), job->finishes), THREADS, 0,
+                   cg_work{*atoms, *equations, *cg, *job});
 }
 
 // A warp owns one row, since some rows of the transpose have hundreds of entries.
 __global__ static void multiply_sparse(const __grid_constant__ atom_arrays atoms,
                                        const __grid_constant__ cg_arrays cg, bool is_transpose,
-                                       index_range rows)
+                                       index_range places)
 {
-    const int row = rows.begin + static_cast<int>(thread_index() / WARP);
+    const int place = places.begin + static_cast<int>(thread_index() / WARP);
+    const int row = place < places.end ? cg.order[place] : -1;
     await_predecessor();
-    if (row >= rows.end)
+    if (row < 0)
         return;
     const double sum = warp_sum(sparse_terms(&atoms, &cg, is_transpose, row, lane_index(), WARP));
     if (lane_index() == 0)
@@ -134,10 +151,10 @@ __global__ static void multiply_sparse(const __grid_constant__ atom_arrays atoms
 }
 
 void cg_precondition(void *opaque, const atom_arrays *atoms, const cg_arrays *cg, bool is_transpose,
-                     index_range rows)
+                     index_range places)
 {
-    launch_chained(state_of(opaque), multiply_sparse, blocks_for(rows.end - rows.begin, WARPS),
-                   THREADS, 0, *atoms, *cg, is_transpose, rows);
+    launch_chained(state_of(opaque), multiply_sparse, blocks_for(length_of(places), WARPS), THREADS,
+                   0, *atoms, *cg, is_transpose, places);
 }
 
 } // namespace PRECISION_NAMESPACE

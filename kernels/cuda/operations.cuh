@@ -37,6 +37,7 @@ DECLARE_OPERATION(backend_table, name_work);
 DECLARE_OPERATION(backend_table, mark_stage);
 DECLARE_OPERATION(backend_table, collect_stages);
 DECLARE_OPERATION(exchange_operations, pack_positions);
+DECLARE_OPERATION(exchange_operations, copy_words);
 DECLARE_OPERATION(exchange_operations, route_forces);
 DECLARE_OPERATION(exchange_operations, drop_foreign_atoms);
 DECLARE_OPERATION(exchange_operations, check_headroom);

@@ -43,7 +43,7 @@ static operation_table make_table()
     SET(electrodes, compress_inverse), SET(electrodes, collect_charges);
     SET(exchange, pack_positions), SET(exchange, route_forces), SET(exchange, drop_foreign_atoms);
     SET(exchange, check_headroom), SET(exchange, deliver), SET(exchange, plan_halo);
-    SET(exchange, mark_listed_atoms);
+    SET(exchange, mark_listed_atoms), SET(exchange, copy_words);
 #undef SET
     return table;
 }

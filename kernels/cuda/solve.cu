@@ -4,6 +4,8 @@
 #include "physics/compression.h"
 #include "physics/patches.h"
 
+#include <algorithm>
+
 namespace gpu
 {
 
@@ -59,16 +61,19 @@ struct solve_work {
 // A block owns one patch. A thread of its first half finds the value at one place, while the second
 // half clears the solution. A warp then owns every eighth mode, which it has loaded meanwhile.
 __global__ static void __launch_bounds__(THREADS, 3)
-    extend_patches(const __grid_constant__ solve_work work, const double *given)
+    extend_patches(const __grid_constant__ solve_work work, const double *given,
+                   index_range patches)
 {
     constexpr int WARP_MODES = MOST_MODES / WARPS;
     static_assert(MOST_MODES % WARPS == 0);
     __shared__ double values[TILE];
     const inverse_arrays &inverse = work.inverse;
     const inverse_layout &layout = inverse.layout;
-    const int thread = threadIdx.x, lane = lane_index(), patch = blockIdx.x;
+    const int thread = threadIdx.x, lane = lane_index(),
+              patch = patches.begin + static_cast<int>(blockIdx.x);
+    const bool has_patch = patch < patches.end;
     const int place = patch * TILE + thread % TILE;
-    const index_range modes = modes_of(&layout, patch);
+    const index_range modes = has_patch ? modes_of(&layout, patch) : index_range{0, 0};
     const int first = modes.begin + thread / WARP;
     float4 shapes[WARP_MODES] = {};
 #pragma unroll
@@ -78,13 +83,14 @@ __global__ static void __launch_bounds__(THREADS, 3)
                 reinterpret_cast<const float4 *>(layout.modes)[(first + i * WARPS) * WARP + lane];
 
     await_predecessor();
-    if (thread < TILE)
+    if (thread >= TILE)
+        for (int word = place - patches.begin * TILE;
+             word < inverse.length + work.atoms.num_electrodes;
+             word += static_cast<int>(gridDim.x) * TILE)
+            inverse.solution[word] = 0;
+    else if (has_patch)
         inverse.vector[place] = values[thread] =
             value_at(&work.atoms, &work.equations, &layout, given, place);
-    else
-        for (int word = place; word < inverse.length + work.atoms.num_electrodes;
-             word += layout.num_patches * TILE)
-            inverse.solution[word] = 0;
     __syncthreads();
 
     const double *own = values + 4 * lane;
@@ -101,10 +107,10 @@ __global__ static void __launch_bounds__(THREADS, 3)
 }
 
 void extend_vector(void *opaque, const atom_arrays *atoms, const electrode_equations *equations,
-                   const inverse_arrays *inverse, const double *given)
+                   const inverse_arrays *inverse, const double *given, index_range patches)
 {
-    launch_chained(state_of(opaque), extend_patches, inverse->layout.num_patches, THREADS, 0,
-                   solve_work{*atoms, *equations, *inverse}, given);
+    launch_chained(state_of(opaque), extend_patches, std::max(patches.end - patches.begin, 1),
+                   THREADS, 0, solve_work{*atoms, *equations, *inverse}, given, patches);
 }
 
 // Zero and an overflow if the contribution does not fit.

@@ -13,14 +13,15 @@ typedef struct electrode_operations {
     /* Runs place_solution() on each row; `equations` is NULL if the charges are known. */
     void (*place_charges)(void *state, const atom_arrays *atoms,
                           const electrode_equations *equations);
-    /* Runs cg_row() on each row. If the step has_sums(), adds up what that returns over each run
-     * and then over each electrode, and runs cg_finish() once. */
+    /* Runs cg_row() on each row of a job. If the step has_sums(), adds up what that returns over
+     * each run. If the job finishes, then adds up all runs of each electrode, and runs cg_finish()
+     * once. */
     void (*cg_rows)(void *state, const atom_arrays *atoms, const electrode_equations *equations,
-                    const cg_arrays *cg, cg_step step);
-    /* Writes some rows' sums of sparse_terms(): to `halfway`, or the transpose's to
-     * `preconditioned`. */
+                    const cg_arrays *cg, const cg_job *job);
+    /* Writes the sums of sparse_terms() for the rows at some places of the order: to `halfway`, or
+     * the transpose's to `preconditioned`. */
     void (*cg_precondition)(void *state, const atom_arrays *atoms, const cg_arrays *cg,
-                            bool is_transpose, index_range rows);
+                            bool is_transpose, index_range places);
 
     /* Overwrites the lower triangle by its Cholesky factor, and waits. Returns -1, or the first
      * row whose pivot is not positive. */
@@ -36,20 +37,20 @@ typedef struct electrode_operations {
     void (*pack_inverse)(void *state, int size, const double *matrix, float *tiles);
     /* Runs compress_item() on each item of a step. It is for mixed precision only. */
     void (*compress_inverse)(void *state, const compression_arrays *work, compression_step step);
-    /* Fills the extended vector with value_at() of each place and with the amplitudes of the modes,
-     * and zeroes the solution. */
+    /* Fills the extended vector with value_at() of each place of some patches and with the
+     * amplitudes of their modes, and zeroes the whole solution. */
     void (*extend_vector)(void *state, const atom_arrays *atoms,
                           const electrode_equations *equations, const inverse_arrays *inverse,
-                          const double *given);
+                          const double *given, index_range patches);
     /* Adds a range of the tiles times that vector to the solution and to the constraints' charges.
      * `tiles` is the first of the range. It is for mixed precision only. */
     void (*apply_inverse)(void *state, const atom_arrays *atoms,
                           const electrode_equations *equations, const inverse_arrays *inverse,
                           const float *tiles, index_range range);
-    /* Runs collect_solution() on each place. */
+    /* Runs collect_solution() on each place of some patches. */
     void (*collect_charges)(void *state, const atom_arrays *atoms,
                             const electrode_equations *equations, const inverse_arrays *inverse,
-                            double *result);
+                            double *result, index_range patches);
 
     /* Writes right_hand_side() of each row. */
     void (*assemble)(void *state, const atom_arrays *atoms, const electrode_equations *equations);

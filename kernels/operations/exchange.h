@@ -59,6 +59,16 @@ static inline int64_t count_segment_pairs(index_range rows)
     return rows.begin < rows.end ? (int64_t)(end - rows.begin / SEGMENT_BLOCKS) * end : 0;
 }
 
+typedef enum word_way { PACK_WORDS, UNPACK_WORDS, ADD_WORDS } word_way;
+
+/* Between some words of an array and a message. Only words that are added may come twice. */
+typedef struct word_copy {
+    word_way way;
+    int count;
+    const int *indices;
+    int64_t *array, *message;
+} word_copy;
+
 typedef struct exchange_operations {
     /* Runs plan_halo_item() on `count` items. */
     void (*plan_halo)(void *state, const atom_arrays *atoms, const halo_job *job, int64_t count);
@@ -67,6 +77,7 @@ typedef struct exchange_operations {
     /* Writes source_position() of `count` places as dense doubles. NULL stands for the first. */
     void (*pack_positions)(void *state, const position_source *source, const int *places,
                            int64_t count, double *packed);
+    void (*copy_words)(void *state, const word_copy *copy);
     /* Collective. Sums the tally and combines the motion on all ranks, and with `with_forces` sums
      * each force where it is needed. */
     void (*route_forces)(void *state, const atom_arrays *atoms, const force_routes *routes,

@@ -20,15 +20,29 @@
 #ifndef LEYDEN_PHYSICS_CONJUGATE_GRADIENTS_H
 #define LEYDEN_PHYSICS_CONJUGATE_GRADIENTS_H
 
+#include "physics/slots.h"
 #include "physics/solution.h"
 
 /* An electrode's mean residual shifts its whole charge. Unless the charging modes correct that, it
  * must be this many times smaller than the tolerance. */
 #define CG_MEAN_STRICTNESS 5
 
+enum { PRECONDITIONED_SUMS = 2 }; /* the first terms of CG_PRECONDITIONED, which its finish reads */
+
 FORMULA bool has_sums(cg_step step)
 {
     return step != CG_START && step != CG_DIRECTION && step != CG_SOLUTION;
+}
+
+FORMULA listed_rows rows_of_run(const cg_arrays *cg, const cg_job *job, int run)
+{
+    if (!job->listed.rows) {
+        const listed_rows own = {cg->order + cg->runs[run].begin, length_of(cg->runs[run])};
+        return own;
+    }
+    const int first = run * RUN_SIZE, rest = job->listed.count - first;
+    const listed_rows part = {job->listed.rows + first, rest < RUN_SIZE ? rest : RUN_SIZE};
+    return part;
 }
 
 FORMULA void place_trial_charge(const atom_arrays *atoms, int row, double charge)

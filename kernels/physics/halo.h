@@ -221,9 +221,7 @@ FORMULA void plan_halo_item(const atom_arrays *atoms, const halo_job *job, int64
 {
     switch (job->step) {
     case MARK_OWN_BLOCKS:
-        job->marks[item] =
-            has_row(job->slice, (int)item) || item * BLOCK_SIZE >= atoms->first_electrode_slot ? ~0U
-                                                                                               : 0;
+        job->marks[item] = has_row(job->slice, (int)item) ? ~0U : 0;
         break;
     case MARK_GRID_BLOCKS:
         mark_grid_block(job, (int)item);

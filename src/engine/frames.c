@@ -220,7 +220,12 @@ static leyden_status refresh_solver(worker_context *context)
         TRY(electrodes_return_to_matrix(electrodes));
     }
     current->has_new_reference = current->plan.rebuilds.matrix;
-    return electrodes_refresh(electrodes);
+    if (electrodes->count > 0 && !electrodes->has_reference)
+        load_all_atoms(context);
+    TRY(electrodes_refresh(electrodes));
+    if (!electrodes_suit_halo(electrodes))
+        invalidate(context, HALO_OUTGROWN);
+    return LEYDEN_SUCCESS;
 }
 
 /* Slices move only when a list is built, or at any time if there is no list. */

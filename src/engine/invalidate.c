@@ -8,6 +8,7 @@ enum {
     DOWNLOADS = 1 << 2, /* the results that have been fetched to CPU memory */
     CHARGES = 1 << 3,
     HALO = 1 << 16,
+    OWNERS = 1 << 17,      /* of the electrodes' rows */
     ORDER = 1 << 4 | HALO, /* and the neighbour list */
     BOUNDARY = 1 << 5,
     HEADROOM_DOUBT = 1 << 6,
@@ -43,7 +44,7 @@ static const int consequences[NUM_INVALIDATION_CAUSES] = {
     [SLICES_MOVED] = LIST_ROOM | HALO | RECORDINGS,
     [HALO_OUTGROWN] = HALO,
     [ACCURACY_CHANGED] = GRID | ORDER | LIST_ROOM,
-    [TEAM_CHANGED] = RESULTS | ORDER | LIST_ROOM | INFLUENCE | RECORDINGS,
+    [TEAM_CHANGED] = RESULTS | ORDER | LIST_ROOM | INFLUENCE | OWNERS | RECORDINGS,
     [FORCES_LOST] = RESULTS,
     [FAILED_LATE] = RESULTS | ORDER,
     [CHECKPOINT_READ] = RESULTS | CHARGES | FIELD | ORDER | PARAMETERS | REFERENCE};
@@ -79,6 +80,8 @@ void invalidate(worker_context *context, invalidation_cause cause)
     electrodes->has_controls &= spares(cause, CONTROLS);
     electrodes->has_responses &= spares(cause, RESPONSES);
     electrodes->has_reference &= spares(cause, REFERENCE);
+    if (!spares(cause, OWNERS))
+        owners_drop(&electrodes->system.owners);
     if (!spares(cause, CAPACITANCE))
         electrodes->empty_capacitance = 0;
 }

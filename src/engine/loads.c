@@ -93,7 +93,9 @@ static leyden_status plan_halo(worker_context *context)
     TRY(halo_begin(halo, reciprocal_reach(&forces->reciprocal)));
     exceptions_declare_needs(&forces->exceptions, halo);
     gyration_declare_needs(&forces->gyration, halo);
+    electrodes_declare_needs(&context->electrodes, halo);
     TRY(halo_finish(halo, forces->tiles.bounds, &keeps_sizes));
+    TRY(electrodes_follow_halo(&context->electrodes, halo, &keeps_sizes));
     int keeps_recordings = keeps_sizes;
     TRY(ranks_minimum(context->queue.group, &keeps_recordings));
     if (!keeps_recordings)

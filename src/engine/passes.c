@@ -14,7 +14,7 @@ static void add_pair_potentials(worker_context *context, const tile_pass *pass, 
         forces_add_pair_potentials(&context->forces, pass, ELECTROLYTE_AT_ELECTRODES);
     if (with_guess) {
         forces_add_pair_potentials(&context->forces, pass, AMONG_ELECTRODES);
-        sum_moments(&context->forces.exceptions, ELECTRODE_ATOMS);
+        sum_own_moments(&context->forces.exceptions, ELECTRODE_ATOMS);
     }
 }
 

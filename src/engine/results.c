@@ -133,8 +133,7 @@ void worker_record_state(const worker_context *context, result_record *record)
         [LEYDEN_STATISTIC_BYTES_RECEIVED] = context->queue.bytes_received,
         [LEYDEN_STATISTIC_SHARING] =
             (shares_grid(&context->queue.team) ? LEYDEN_SHARE_GRID : 0) |
-            (shares_solve(&context->queue) && context->electrodes.count > 0 ? LEYDEN_SHARE_SOLVE
-                                                                            : 0)};
+            (electrodes_share_solve(&context->electrodes) ? LEYDEN_SHARE_SOLVE : 0)};
     const double settings[RECORDED_SETTINGS] = {
         [LEYDEN_SETTING_CUTOFF] = context->atoms.past.cutoff,
         [LEYDEN_SETTING_PADDING] = context->atoms.past.padding,

@@ -69,12 +69,14 @@ static leyden_status upload_tables(atom_system *atoms, memory_pool *scratch)
     const size_t by_slot = (size_t)arrays->num_slots * sizeof(int);
     const size_t parameter_bytes = (size_t)arrays->num_atoms * sizeof(atom_parameters);
     atom_parameters *parameters = pool_allocate(scratch, LEYDEN_MEMORY_HOST, parameter_bytes);
-    int *matrix_row_of = pool_allocate(scratch, LEYDEN_MEMORY_HOST, by_id);
+    int *matrix_row_of = atoms->matrix_row_of =
+        pool_allocate(&atoms->queue->pool, LEYDEN_MEMORY_HOST, by_id);
     int *slot_of = pool_allocate(scratch, LEYDEN_MEMORY_HOST, by_id);
     int *atom_of = pool_allocate(scratch, LEYDEN_MEMORY_HOST, by_slot);
     int *next_row =
         pool_allocate(scratch, LEYDEN_MEMORY_HOST, (size_t)model->num_electrodes * sizeof(int));
     TRY(pool_status(scratch));
+    TRY(pool_status(&atoms->queue->pool));
     for (int electrode = 1; electrode < model->num_electrodes; electrode++)
         next_row[electrode] = next_row[electrode - 1] + model->electrodes[electrode - 1].count;
     for (int slot = 0; slot < arrays->num_slots; slot++)
@@ -132,14 +134,15 @@ static leyden_status allocate_arrays(atom_system *atoms)
     const size_t count = (size_t)arrays->num_atoms, slots = (size_t)arrays->num_slots;
     arrays->positions = pool_allocate(pool, device, 3 * count * sizeof(double));
     arrays->charges = pool_allocate(pool, device, count * sizeof(double));
-    arrays->potentials = pool_allocate(pool, device, slots * sizeof(int64_t));
-    arrays->moments = pool_allocate(pool, device, sizeof(exact_sum[2][NUM_MOMENTS]));
+    arrays->potentials =
+        pool_allocate(pool, device, slots * sizeof(int64_t) + sizeof(exact_sum[2][NUM_MOMENTS]));
     arrays->field = pool_allocate(pool, device, sizeof(uniform_field));
     arrays->movement = pool_allocate(pool, device, sizeof(motion));
     arrays->forces = pool_allocate(
         pool, device, slots * (3 * sizeof(int64_t) + sizeof(uint32_t)) + sizeof(tally));
     atoms->report = pool_allocate(pool, LEYDEN_MEMORY_PINNED, sizeof *atoms->report);
     TRY(pool_status(pool));
+    arrays->moments = (exact_sum *)(arrays->potentials + slots);
     arrays->magnitudes = (uint32_t *)(arrays->forces + 3 * slots);
     arrays->totals = (tally *)(arrays->forces + 3 * slots + slots / 2);
     return atoms_allocate_points(atoms);

@@ -12,6 +12,7 @@ typedef struct atom_system {
     leyden_model *model; /* the context's own copy, in which hidden sites are atoms */
     int num_host_atoms;  /* those without the hidden sites, which come last */
     int *charge_atom_of; /* a copy of the device's table in CPU memory; NULL without sites */
+    int *matrix_row_of;  /* likewise, and never NULL */
     bool has_lennard_jones;
     int num_strong_atoms; /* those with a strength: Lennard-Jones or expressions */
 

@@ -27,7 +27,24 @@ void cg_choose_tolerance(cg_solver *cg)
                                    system->queue->use_double ? 1e-10 : 1e-6);
 }
 
-leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *scratch)
+/* One array holds the vectors and then the runs' sums, so that one message can have words of any.
+ * Each vector has as many words as the electrodes' charges, and so can travel as they do. */
+static leyden_status allocate_vectors(cg_arrays *arrays, size_t words, memory_pool *pool)
+{
+    double **vectors[] = {&arrays->residual, &arrays->halfway,   &arrays->preconditioned,
+                          &arrays->charges,  &arrays->direction, &arrays->product};
+    const size_t count = sizeof vectors / sizeof *vectors;
+    double *all =
+        pool_allocate(pool, LEYDEN_MEMORY_DEVICE,
+                      count * words * sizeof(double) + (size_t)arrays->num_runs * sizeof(cg_sums));
+    TRY(pool_status(pool));
+    for (size_t i = 0; i < count; i++)
+        *vectors[i] = all + i * words;
+    arrays->run_sums = (cg_sums *)(all + count * words);
+    return LEYDEN_SUCCESS;
+}
+
+leyden_status cg_set_up(cg_solver *cg, electrode_system *system)
 {
     cg->system = system;
     const leyden_model *model = system->atoms->model;
@@ -36,35 +53,34 @@ leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *sc
     cg->arrays.max_iterations =
         options->max_iterations > 0 ? options->max_iterations : DEFAULT_ITERATIONS;
 
-    row_run *runs =
-        pool_allocate(scratch, LEYDEN_MEMORY_HOST, (size / RUN_SIZE + count) * sizeof *runs);
-    TRY(pool_status(scratch));
+    memory_pool *pool = &system->queue->pool;
+    index_range *runs = cg->runs =
+        pool_allocate(pool, LEYDEN_MEMORY_HOST, (size / RUN_SIZE + count) * sizeof *runs);
+    TRY(pool_status(pool));
     int num_runs = 0;
-    for (int electrode = 0, row = 0; electrode < model->num_electrodes; electrode++) {
+    for (int electrode = 0, place = 0; electrode < model->num_electrodes; electrode++) {
         system->table[electrode].runs.begin = num_runs;
-        for (const int end = row + model->electrodes[electrode].count; row < end;
-             row += runs[num_runs++].count)
-            runs[num_runs] = (row_run){row, end - row < RUN_SIZE ? end - row : RUN_SIZE};
+        for (const int end = place + model->electrodes[electrode].count; place < end;
+             place = runs[num_runs++].end)
+            runs[num_runs] = (index_range){place, end - place < RUN_SIZE ? end : place + RUN_SIZE};
         system->table[electrode].runs.end = num_runs;
     }
 
-    memory_pool *pool = &system->queue->pool;
     const leyden_memory device = LEYDEN_MEMORY_DEVICE;
     cg_arrays *arrays = &cg->arrays;
     arrays->num_runs = num_runs;
     arrays->runs = pool_upload(pool, runs, (size_t)num_runs * sizeof *runs);
-    arrays->run_sums = pool_allocate(pool, device, (size_t)num_runs * sizeof(cg_sums));
     arrays->electrode_sums = pool_allocate(pool, device, count * sizeof(cg_sums));
     arrays->finished_runs = pool_allocate(pool, device, sizeof(unsigned));
     arrays->num_charging_modes = count < CG_CHARGING_MODES ? (int)count : CG_CHARGING_MODES;
     arrays->charging_modes =
         pool_allocate(pool, device, arrays->num_charging_modes * size * sizeof(double));
     arrays->constraints = pool_allocate(pool, device, count * sizeof(cg_constraint));
-    arrays->scalars = pool_allocate(pool, device, sizeof(cg_scalars));
-    double **vectors[] = {&arrays->charges, &arrays->residual, &arrays->direction,
-                          &arrays->product, &arrays->halfway,  &arrays->preconditioned};
-    for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++)
-        *vectors[i] = pool_allocate(pool, device, size * sizeof(double));
+    arrays->scalars = pool_allocate(pool, device, sizeof(cg_scalars[2])); /* one is a rehearsal's */
+    cg->shares = (cg_shares){.residual.queue = system->queue,
+                             .halfway.queue = system->queue,
+                             .preconditioned.queue = system->queue,
+                             .held_rows = pool_allocate(pool, device, size * sizeof(int))};
     for (int i = 0; i < CG_HISTORY; i++)
         cg->solutions[i] = pool_allocate(pool, device, size * sizeof(double));
     cg->saved_potentials = pool_allocate(pool, device, size * sizeof(int64_t));
@@ -73,13 +89,20 @@ leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *sc
     cg->preconditioner.pool.device = pool->device;
     cg->preconditioner.positions =
         pool_allocate(pool, LEYDEN_MEMORY_HOST, 3 * size * sizeof(double));
-    return pool_status(pool);
+    return allocate_vectors(arrays, size + count, pool);
 }
 
 static leyden_status build(void *self)
 {
     cg_solver *cg = self;
-    TRY(preconditioner_refresh(&cg->preconditioner, cg->system, &cg->past.has_charging_modes));
+    const bool was_built = cg->preconditioner.is_built;
+    bool is_kept = true;
+    const leyden_status status = preconditioner_refresh(&cg->preconditioner, cg->system, &is_kept);
+    cg->past.has_charging_modes &= is_kept;
+    if (!was_built || !is_kept)
+        owners_drop(&cg->system->owners);
+    TRY(status);
+    cg->arrays.order = cg->preconditioner.device_order;
     cg->arrays.factor = cg->preconditioner.factor;
     cg->arrays.transpose = cg->preconditioner.transpose;
     return LEYDEN_SUCCESS;
@@ -91,26 +114,11 @@ static void release(void *self)
     preconditioner_release(&cg->preconditioner);
 }
 
-/* Every rank takes every row, so the sums need no collective. */
-static void run_rows(cg_solver *cg, cg_step step)
-{
-    electrode_system *system = cg->system;
-    begin_stage(system->queue, STAGE_SOLVE);
-    ENQUEUE(system->queue, electrodes.cg_rows, &system->atoms->arrays, &system->equations,
-            &cg->arrays, step);
-}
-
 void cg_start_rehearsal(cg_solver *cg)
 {
     cg->efforts.replayed = 0;
     if (cg->system->queue->team.size == 1)
         cg->efforts.logged = 0;
-}
-
-/* Whether the products lack the parts of other ranks. */
-static bool is_rehearsed(const cg_solver *cg)
-{
-    return cg->system->queue->team.size > 1 && !queue_has_whole_sums(cg->system->queue);
 }
 
 static int rehearsed_iterations(const effort_log *efforts)
@@ -125,45 +133,16 @@ static void multiply(const cg_solver *cg)
     electrode_system *system = cg->system;
     work_queue *queue = system->queue;
     const force_field *forces = system->forces;
-    const atom_arrays *atoms = &system->atoms->arrays;
     order_streams(queue, MAIN_STREAM, RECIPROCAL_STREAM);
     use_stream(queue, RECIPROCAL_STREAM);
     reciprocal_spread(&forces->reciprocal, ELECTRODE_ATOMS, false);
     reciprocal_find_potentials(&forces->reciprocal, ELECTRODE_ATOMS);
     use_stream(queue, MAIN_STREAM);
     forces_add_pair_potentials(forces, cg->pass, AMONG_ELECTRODES);
-    sum_moments(&forces->exceptions, ELECTRODE_ATOMS);
+    sum_own_moments(&forces->exceptions, ELECTRODE_ATOMS);
     order_streams(queue, RECIPROCAL_STREAM, MAIN_STREAM);
-    communicate_for_solve(queue, SUM_AT_ALL, atoms->potentials + atoms->first_electrode_slot,
-                          system->size);
-    /* A part of the matrix may be indefinite, and a breakdown would spare the later steps. */
-    if (is_rehearsed(cg))
-        queue_clear(queue, atoms->potentials + atoms->first_electrode_slot,
-                    (size_t)system->size * sizeof *atoms->potentials);
-}
-
-/* One of the preconditioner's two products. Ranks that share the solve each take some rows. */
-static void multiply_sparse(const cg_solver *cg, bool is_transpose)
-{
-    const electrode_system *system = cg->system;
-    work_queue *queue = system->queue;
-    const int parts = shares_solve(queue) ? queue->team.size : 1;
-    const index_range all = {0, system->size};
-    ENQUEUE(queue, electrodes.cg_precondition, &system->atoms->arrays, &cg->arrays, is_transpose,
-            parts > 1 ? even_share(all, queue->team.rank, parts) : all);
-    if (parts <= 1)
-        return;
-    word_range shares[parts];
-    for (int rank = 0; rank < parts; rank++) {
-        const index_range rows = even_share(all, rank, parts);
-        shares[rank] = (word_range){rows.begin, rows.end - rows.begin};
-    }
-    communicate(queue,
-                &(collective){.kind = GATHER_AT_ALL,
-                              .data = is_transpose ? cg->arrays.preconditioned : cg->arrays.halfway,
-                              .count = system->size,
-                              .word_size = sizeof(double),
-                              .receives = shares});
+    begin_stage(queue, STAGE_SOLVE);
+    owners_sum_potentials(&system->owners);
 }
 
 static void iterate(cg_solver *cg, int recording)
@@ -171,14 +150,12 @@ static void iterate(cg_solver *cg, int recording)
     electrode_system *system = cg->system;
     if (queue_replay(system->queue, recording))
         return;
-    begin_stage(system->queue, STAGE_SOLVE);
-    multiply_sparse(cg, false);
-    multiply_sparse(cg, true);
-    run_rows(cg, CG_PRECONDITIONED);
-    run_rows(cg, CG_DIRECTION);
+    cg_precondition(cg);
+    cg_run_step(cg, CG_PRECONDITIONED);
+    cg_run_step(cg, CG_DIRECTION);
     multiply(cg);
-    run_rows(cg, CG_PRODUCT);
-    run_rows(cg, CG_UPDATE);
+    cg_run_step(cg, CG_PRODUCT);
+    cg_run_step(cg, CG_UPDATE);
     queue_end_recording(system->queue, recording);
 }
 
@@ -187,8 +164,8 @@ static void place_guess(cg_solver *cg, double tolerance, bool corrects_totals)
 {
     cg->arrays.tolerance = tolerance;
     cg->arrays.corrects_totals = corrects_totals;
-    run_rows(cg, CG_GUESS);
-    run_rows(cg, CG_START);
+    cg_run_step(cg, CG_GUESS);
+    cg_run_step(cg, CG_START);
 }
 
 /* For the right-hand side that is in the equations. */
@@ -196,7 +173,7 @@ static void find_first_residual(cg_solver *cg, double tolerance, bool corrects_t
 {
     place_guess(cg, tolerance, corrects_totals);
     multiply(cg);
-    run_rows(cg, CG_RESIDUAL);
+    cg_run_step(cg, CG_RESIDUAL);
 }
 
 /* From the first residual. No convergence is no failure yet, but sets has_failed:
@@ -206,18 +183,18 @@ static leyden_status minimise(cg_solver *cg, int recording)
 {
     electrode_system *system = cg->system;
     const double tolerance = cg->arrays.tolerance;
-    run_rows(cg, CG_UPDATE);
-    const int most = is_rehearsed(cg) ? rehearsed_iterations(&cg->efforts) : INT_MAX;
+    cg_run_step(cg, CG_UPDATE);
+    const int most = cg_is_rehearsed(cg) ? rehearsed_iterations(&cg->efforts) : INT_MAX;
     int queued = 0;
     for (; queued < cg->recent[0] && queued < cg->recent[1] && queued < most; queued++)
         iterate(cg, recording);
     for (;; queued++) {
         TRY(queue_wait_for_sums(system->queue));
-        if (is_rehearsed(cg) ? queued >= most : cg->scalars->has_ended)
+        if (cg_is_rehearsed(cg) ? queued >= most : cg->scalars->has_ended)
             break;
         iterate(cg, recording);
     }
-    if (is_rehearsed(cg))
+    if (cg_is_rehearsed(cg))
         *cg->scalars = (cg_scalars){.iterations = queued};
     cg->has_failed = !(cg->scalars->squared_error <= tolerance * tolerance);
     cg->iterations += cg->scalars->iterations;
@@ -280,16 +257,17 @@ static leyden_status solve_once(cg_solver *cg, double tolerance)
 {
     electrode_system *system = cg->system;
     if (cg->is_predicted) {
-        run_rows(cg, CG_JOINT_RESIDUAL);
+        cg_run_step(cg, CG_JOINT_RESIDUAL);
     } else {
         ENQUEUE(system->queue, electrodes.assemble, &system->atoms->arrays, &system->equations);
         find_first_residual(cg, tolerance, !held_electrode(system));
     }
     TRY(minimise(cg, ITERATION_RECORDING));
-    if (is_rehearsed(cg)) /* the last real charges stay */
+    if (!cg_is_rehearsed(cg)) /* else the last real charges stay */
+        cg_run_step(cg, CG_SOLUTION);
+    owners_share_charges(&system->owners, system->atoms->arrays.electrode_charges);
+    if (system->queue->team.size > 1)
         ENQUEUE(system->queue, electrodes.place_charges, &system->atoms->arrays, NULL);
-    else
-        run_rows(cg, CG_SOLUTION);
     return LEYDEN_SUCCESS;
 }
 
@@ -340,7 +318,7 @@ static void accept(void *self)
 {
     cg_solver *cg = self;
     electrode_system *system = cg->system;
-    if (is_rehearsed(cg))
+    if (cg_is_rehearsed(cg))
         cg->efforts.replayed++;
     else
         cg->efforts.iterations[cg->efforts.logged++ % LOGGED_SOLVES] =
@@ -385,8 +363,10 @@ static leyden_status solve_aside(cg_solver *cg, double tolerance, double *vector
     guess_from(&cg->arrays, NULL);
     find_first_residual(cg, tolerance, false);
     leyden_status status = minimise(cg, NO_RECORDING);
-    if (status == LEYDEN_SUCCESS)
+    if (status == LEYDEN_SUCCESS) {
+        owners_share_charges(&system->owners, cg->arrays.charges);
         status = device_download(system->queue->device, vector, cg->arrays.charges, bytes);
+    }
     copy_potentials(cg, true);
     ENQUEUE(system->queue, electrodes.place_charges, &system->atoms->arrays, NULL);
     describe_controls(system);
@@ -486,12 +466,10 @@ static leyden_status solve(void *self, const tile_pass *pass)
     cg_solver *cg = self;
     electrode_system *system = cg->system;
     cg->pass = pass;
-    communicate_for_solve(system->queue, SUM_AT_ALL,
-                          pass->atoms->potentials + pass->atoms->first_electrode_slot,
-                          system->size);
+    owners_sum_potentials(&system->owners);
     if (lacks_charging_modes(cg))
         TRY(find_charging_modes(cg));
-    return has_unknown_field(system) && !is_rehearsed(cg)
+    return has_unknown_field(system) && !cg_is_rehearsed(cg)
                ? solve_with_unknown_field(cg, held_electrode(system))
                : solve_once(cg, cg->tolerance);
 }
@@ -499,6 +477,8 @@ static leyden_status solve(void *self, const tile_pass *pass)
 const solver_table iterative_solver = {.kind = LEYDEN_SOLVER_CG,
                                        .is_iterative = true,
                                        .build = build,
+                                       .divide = cg_divide,
+                                       .follow_halo = cg_follow_halo,
                                        .release = release,
                                        .predict = predict,
                                        .solve = solve,

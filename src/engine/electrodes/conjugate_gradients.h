@@ -1,7 +1,7 @@
 /* The solver without a matrix; physics/conjugate_gradients.h has the algorithm.
  *
- * Every rank holds the vectors and adds its share of each product with A, which costs one pass of
- * PME over the electrodes. */
+ * Each rank owns some rows of the vectors, and adds its share of each product with A, which costs
+ * one pass of PME over the electrodes. */
 #ifndef LEYDEN_ENGINE_ELECTRODES_CONJUGATE_GRADIENTS_H
 #define LEYDEN_ENGINE_ELECTRODES_CONJUGATE_GRADIENTS_H
 
@@ -23,11 +23,19 @@ typedef struct effort_log {
     int64_t logged, replayed;
 } effort_log;
 
+/* What a rank fetches of each vector, counted from the start of the residual. */
+typedef struct cg_shares {
+    word_exchange residual, halfway, preconditioned;
+    int *held_rows, num_held; /* as owners_follow_halo() lists them; on the device */
+} cg_shares;
+
 typedef struct cg_solver {
     electrode_system *system;
     double tolerance;
     preconditioner preconditioner;
     cg_arrays arrays;
+    index_range *runs; /* the arrays', in CPU memory */
+    cg_shares shares;
     cg_scalars *scalars; /* the arrays' report */
     int64_t *saved_potentials;
     double *solved_potentials; /* pinned: those of a finite field's two electrodes */
@@ -52,11 +60,22 @@ enum { ITERATION_RECORDING = MAX_RECORDINGS - 1 };
 /* Its state is a cg_solver. */
 extern const solver_table iterative_solver;
 
-leyden_status cg_set_up(cg_solver *cg, electrode_system *system, memory_pool *scratch);
+leyden_status cg_set_up(cg_solver *cg, electrode_system *system);
 /* Takes the user's tolerance, or one that suits the accuracy of the forces. */
 void cg_choose_tolerance(cg_solver *cg);
 /* Starts the evaluations of a rehearsed rank. Those of a team of one are real, and start a new log.
  */
 void cg_start_rehearsal(cg_solver *cg);
+
+/* cg_shares.c. All but the first are collective. */
+
+/* Whether the products lack the parts of other ranks. */
+bool cg_is_rehearsed(const cg_solver *cg);
+/* As in the solver_table. */
+leyden_status cg_divide(void *self, memory_pool *scratch);
+leyden_status cg_follow_halo(void *self, listed_rows held, memory_pool *scratch, bool *keeps_sizes);
+void cg_run_step(const cg_solver *cg, cg_step step);
+/* The two sparse products. */
+void cg_precondition(const cg_solver *cg);
 
 #endif

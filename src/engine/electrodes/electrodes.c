@@ -30,6 +30,7 @@ leyden_status electrodes_set_up(electrode_set *electrodes, atom_system *atoms,
     *electrodes = (electrode_set){.count = count,
                                   .system = {.queue = queue, .atoms = atoms, .forces = forces},
                                   .matrix = {.system = system,
+                                             .entries.queue = queue,
                                              .pool.device = queue->device,
                                              .kept_pool.device = queue->device,
                                              .response_pool.device = queue->device},
@@ -44,7 +45,7 @@ leyden_status electrodes_set_up(electrode_set *electrodes, atom_system *atoms,
     electrodes->charges = pool_allocate(&queue->pool, LEYDEN_MEMORY_HOST, count * sizeof(double));
     electrodes->potentials =
         pool_allocate(&queue->pool, LEYDEN_MEMORY_HOST, count * sizeof(double));
-    return cg_set_up(&electrodes->cg, system, scratch);
+    return cg_set_up(&electrodes->cg, system);
 }
 
 static void release_solver(const electrode_set *electrodes)
@@ -180,6 +181,17 @@ bool electrodes_fit_box(const electrode_set *electrodes)
                 electrodes_tolerance(electrodes));
 }
 
+static leyden_status refresh_owners(electrode_set *electrodes)
+{
+    electrode_system *system = &electrodes->system;
+    if (system->owners.is_current || system->queue->team.size == 1)
+        return LEYDEN_SUCCESS;
+    memory_pool scratch = {.device = system->queue->device};
+    const leyden_status status = electrodes->solver->divide(electrodes->solver_state, &scratch);
+    pool_release(&scratch);
+    return name_purpose("the messages of the solve", status);
+}
+
 leyden_status electrodes_adopt_reference(electrode_set *electrodes)
 {
     electrode_system *system = &electrodes->system;
@@ -194,6 +206,7 @@ leyden_status electrodes_adopt_reference(electrode_set *electrodes)
         status = electrodes->solver->build(electrodes->solver_state);
     }
     TRY(status);
+    TRY(refresh_owners(electrodes));
     electrodes->has_reference = true;
     return LEYDEN_SUCCESS;
 }
@@ -242,6 +255,7 @@ leyden_status electrodes_refresh(electrode_set *electrodes)
         return LEYDEN_SUCCESS;
     if (!electrodes->has_reference)
         TRY(renew_reference(electrodes));
+    TRY(refresh_owners(electrodes));
     if (!electrodes->has_controls)
         describe_controls(system);
     if (!electrodes->has_responses && electrodes->solver->constrain)
@@ -255,6 +269,40 @@ leyden_status electrodes_refresh(electrode_set *electrodes)
     electrodes->has_controls = true;
     system->equations.around = system->atoms->frame.around;
     return LEYDEN_SUCCESS;
+}
+
+bool electrodes_suit_halo(const electrode_set *electrodes)
+{
+    return electrodes->count == 0 || electrodes->system.owners.suit_halo;
+}
+
+void electrodes_declare_needs(const electrode_set *electrodes, const worker_halo *halo)
+{
+    if (electrodes->count > 0)
+        owners_declare_needs(&electrodes->system.owners, halo);
+}
+
+leyden_status electrodes_follow_halo(electrode_set *electrodes, const worker_halo *halo,
+                                     bool *keeps_sizes)
+{
+    if (electrodes->count == 0)
+        return LEYDEN_SUCCESS;
+    memory_pool scratch = {.device = electrodes->system.queue->device};
+    listed_rows held = {0};
+    leyden_status status =
+        owners_follow_halo(&electrodes->system.owners, halo, &scratch, &held, keeps_sizes);
+    if (status == LEYDEN_SUCCESS && electrodes->solver->follow_halo)
+        status =
+            electrodes->solver->follow_halo(electrodes->solver_state, held, &scratch, keeps_sizes);
+    pool_release(&scratch);
+    return name_purpose("the messages of the solve", status);
+}
+
+bool electrodes_share_solve(const electrode_set *electrodes)
+{
+    const work_queue *queue = electrodes->system.queue;
+    return electrodes->count > 0 && queue->team.size > 1 &&
+           (electrodes->solver->is_iterative || shares_inverse(queue));
 }
 
 bool electrodes_predict(electrode_set *electrodes, const motion *moved)

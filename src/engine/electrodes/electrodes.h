@@ -55,8 +55,18 @@ bool electrodes_have_come_to_rest(const electrode_set *electrodes);
 leyden_status electrodes_return_to_matrix(electrode_set *electrodes);
 /* Collective. Builds on the frame's box, and the positions in the atoms' matrix_positions. */
 leyden_status electrodes_adopt_reference(electrode_set *electrodes);
-/* Collective. Renews whatever is out of date for the loaded frame. */
+/* Collective. Renews whatever is out of date for the loaded frame. Without a reference, all
+ * electrode atoms must be loaded. */
 leyden_status electrodes_refresh(electrode_set *electrodes);
+
+/* Whether the latest halo has the atoms of the rows that this worker owns. */
+bool electrodes_suit_halo(const electrode_set *electrodes);
+void electrodes_declare_needs(const electrode_set *electrodes, const worker_halo *halo);
+/* Collective. Follows halo_finish(), and has the same `keeps_sizes`. */
+leyden_status electrodes_follow_halo(electrode_set *electrodes, const worker_halo *halo,
+                                     bool *keeps_sizes);
+/* Whether several workers own rows. */
+bool electrodes_share_solve(const electrode_set *electrodes);
 
 /* As the solver's predict(), solve() and verdict(). */
 bool electrodes_predict(electrode_set *electrodes, const motion *moved);

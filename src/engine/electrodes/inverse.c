@@ -5,13 +5,6 @@
 #include "engine/electrodes/compression.h"
 #include "physics/compression.h"
 
-static index_range tiles_of_rank(const electrode_matrix *matrix, int rank)
-{
-    const work_queue *queue = matrix->system->queue;
-    const index_range all = {0, matrix->inverse.layout.num_tiles};
-    return shares_solve(queue) ? even_share(all, rank, queue->team.size) : all;
-}
-
 /* Sums the rows on the way. */
 static leyden_status invert(electrode_matrix *matrix, double *factor)
 {
@@ -26,42 +19,54 @@ static leyden_status invert(electrode_matrix *matrix, double *factor)
                            (size_t)system->size * sizeof *sums);
 }
 
-/* The solver rank has all tiles, and another rank only those of the range. */
-static void multiply(const electrode_matrix *matrix, const double *given, index_range range)
+static void extend(const electrode_matrix *matrix, const double *given, index_range patches)
 {
     const electrode_system *system = matrix->system;
-    const atom_arrays *atoms = &system->atoms->arrays;
+    ENQUEUE(system->queue, electrodes.extend_vector, &system->atoms->arrays, &system->equations,
+            &matrix->inverse, given, patches);
+}
+
+/* The solver rank has all tiles, and another rank only those of the range. */
+static void multiply(const electrode_matrix *matrix, index_range range)
+{
+    const electrode_system *system = matrix->system;
     const float *tiles = matrix->kept;
     const size_t skipped = matrix->uniform_response ? (size_t)TILE_ELEMENTS * range.begin : 0;
-    ENQUEUE(system->queue, electrodes.extend_vector, atoms, &system->equations, &matrix->inverse,
-            given);
-    ENQUEUE(system->queue, electrodes.apply_inverse, atoms, &system->equations, &matrix->inverse,
-            tiles + skipped, range);
+    ENQUEUE(system->queue, electrodes.apply_inverse, &system->atoms->arrays, &system->equations,
+            &matrix->inverse, tiles + skipped, range);
+}
+
+static void collect(const electrode_matrix *matrix, double *result, index_range patches)
+{
+    const electrode_system *system = matrix->system;
+    ENQUEUE(system->queue, electrodes.collect_charges, &system->atoms->arrays, &system->equations,
+            &matrix->inverse, result, patches);
 }
 
 static void find_charges(const electrode_matrix *matrix)
 {
-    const electrode_system *system = matrix->system;
-    work_queue *queue = system->queue;
-    const inverse_arrays *inverse = &matrix->inverse;
-    multiply(matrix, NULL, tiles_of_rank(matrix, queue->team.rank));
-    if (shares_solve(queue))
-        communicate_for_solve(queue, SUM_AT_ALL, inverse->solution,
-                              inverse->length + system->equations.num_constraints);
+    const work_queue *queue = matrix->system->queue;
+    const index_range patches = patches_of_rank(matrix, queue->team.rank);
+    extend(matrix, NULL, patches);
+    if (shares_inverse(queue))
+        fetch_words(&matrix->entries, matrix->inverse.vector);
+    multiply(matrix, tiles_of_rank(matrix, queue->team.rank));
+    if (shares_inverse(queue))
+        add_words_back(&matrix->entries, matrix->inverse.solution);
     if (queue_has_whole_sums(queue))
-        ENQUEUE(queue, electrodes.collect_charges, &system->atoms->arrays, &system->equations,
-                inverse, NULL);
+        collect(matrix, NULL, patches);
 }
 
 static leyden_status apply_to_vector(const electrode_matrix *matrix, double *vector)
 {
     const electrode_system *system = matrix->system;
+    const inverse_layout *layout = &matrix->inverse.layout;
     double *on_device = system->equations.right_hand_side;
     const size_t bytes = (size_t)system->size * sizeof *vector;
     queue_copy(system->queue, on_device, vector, bytes);
-    multiply(matrix, on_device, (index_range){0, matrix->inverse.layout.num_tiles});
-    ENQUEUE(system->queue, electrodes.collect_charges, &system->atoms->arrays, &system->equations,
-            &matrix->inverse, on_device);
+    extend(matrix, on_device, (index_range){0, layout->num_patches});
+    multiply(matrix, (index_range){0, layout->num_tiles});
+    collect(matrix, on_device, (index_range){0, layout->num_patches});
     return device_download(system->queue->device, vector, on_device, bytes);
 }
 
@@ -164,50 +169,19 @@ static leyden_status install(electrode_matrix *matrix, const inverse_layout *lay
     find_entry_charges(system, layout, entries);
     inverse->layout = upload_layout(layout, pool);
     inverse->entry_charges = pool_upload(pool, entries, length * sizeof *entries);
-    inverse->vector = pool_allocate(pool, LEYDEN_MEMORY_DEVICE, length * sizeof(double));
-    inverse->solution =
-        pool_allocate(pool, LEYDEN_MEMORY_DEVICE,
-                      (length + (size_t)system->atoms->model->num_electrodes) * sizeof(int64_t));
+    const size_t words = length + (size_t)system->atoms->model->num_electrodes;
+    inverse->vector = pool_allocate(pool, LEYDEN_MEMORY_DEVICE, words * sizeof(double));
+    inverse->solution = pool_allocate(pool, LEYDEN_MEMORY_DEVICE, words * sizeof(int64_t));
     TRY(pool_status(pool));
     system->equations.constrained_sums = inverse->solution + length;
     return LEYDEN_SUCCESS;
-}
-
-/* The solver rank keeps all tiles, for capacitances and for constraints that change. */
-static leyden_status deal_tiles(electrode_matrix *matrix)
-{
-    work_queue *queue = matrix->system->queue;
-    const ranks *group = queue->group;
-    const int root = queue->options->solver_rank;
-    const bool is_root = group->rank == root;
-    word_range sends[group->size], receives[group->size];
-    for (int rank = 0; rank < group->size; rank++) {
-        const index_range tiles = tiles_of_rank(matrix, rank),
-                          own = tiles_of_rank(matrix, group->rank);
-        sends[rank] =
-            (word_range){(int64_t)TILE_ELEMENTS * tiles.begin,
-                         is_root ? (int64_t)TILE_ELEMENTS * (tiles.end - tiles.begin) : 0};
-        receives[rank] =
-            (word_range){0, rank == root ? (int64_t)TILE_ELEMENTS * (own.end - own.begin) : 0};
-    }
-    if (!is_root)
-        matrix->kept = pool_allocate(&matrix->kept_pool, LEYDEN_MEMORY_DEVICE,
-                                     (size_t)receives[root].count * sizeof(float));
-    TRY(queue_settle(queue, pool_status(&matrix->kept_pool)));
-    communicate(queue, &(collective){.kind = EXCHANGE,
-                                     .data = is_root ? matrix->kept : NULL,
-                                     .word_size = sizeof(float),
-                                     .sends = sends,
-                                     .receives = receives,
-                                     .received = is_root ? NULL : matrix->kept});
-    return queue_settle(queue, LEYDEN_SUCCESS);
 }
 
 static leyden_status prepare_product(electrode_matrix *matrix, memory_pool *scratch)
 {
     work_queue *queue = matrix->system->queue;
     const bool is_root = queue->group->rank == queue->options->solver_rank;
-    const bool is_shared = shares_solve(queue) && queue->group->size > 1;
+    const bool is_shared = shares_inverse(queue) && queue->group->size > 1;
     inverse_layout layout = {0};
     TRY(queue_settle(queue, is_root ? choose_layout(matrix, &layout, scratch) : LEYDEN_SUCCESS));
     if (is_shared)
@@ -226,7 +200,7 @@ static leyden_status build(void *self)
     return name_purpose("the compression of the electrode matrix", status);
 }
 
-/* Of a dense inverse only the triangle counts. The modes are read twice, and by every rank. */
+/* Of a dense inverse only the triangle counts. The modes are read twice. */
 static double solve_bytes(const void *self)
 {
     const electrode_matrix *matrix = self;
@@ -235,9 +209,9 @@ static double solve_bytes(const void *self)
     const double size = matrix->system->size;
     const double elements =
         layout->num_modes > 0 ? (double)layout->num_tiles * TILE_ELEMENTS : size * (size + 1) / 2;
-    const int parts = shares_solve(queue) ? queue->team.size : 1;
+    const int parts = shares_inverse(queue) ? queue->team.size : 1;
     return matrix->kept
-               ? (elements / parts + 2.0 * layout->num_modes * INVERSE_TILE) * sizeof(float)
+               ? (elements + 2.0 * layout->num_modes * INVERSE_TILE) * sizeof(float) / parts
                : 0;
 }
 
@@ -247,6 +221,7 @@ const solver_table inverse_solver = {.kind = LEYDEN_SOLVER_MATRIX,
                                      .check_memory = matrix_check_memory,
                                      .build = build,
                                      .constrain = matrix_constrain,
+                                     .divide = divide_inverse,
                                      .release = matrix_release,
                                      .solve = matrix_solve,
                                      .solve_vector = matrix_solve_vector,

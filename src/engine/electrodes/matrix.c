@@ -178,6 +178,7 @@ leyden_status matrix_build(void *self)
         char warning[MESSAGE_SIZE];
     } news = {1, ""};
     matrix_release(matrix);
+    owners_drop(&system->owners);
     device_progress(device, task, 0);
     device->withheld_warning = news.warning;
     const leyden_status status = queue_settle(

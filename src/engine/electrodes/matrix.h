@@ -31,6 +31,7 @@ struct electrode_matrix {
     /* The factor, or the inverse's tiles. Other ranks have none, or their share of the tiles. */
     void *kept;
     inverse_arrays inverse;
+    word_exchange entries; /* of the extended vector, that a share of the tiles meets */
 };
 
 /* The state of both is an electrode_matrix. */
@@ -40,9 +41,18 @@ extern const solver_table factor_solver, inverse_solver;
 leyden_status matrix_check_memory(void *self, double reserve);
 leyden_status matrix_build(void *self);
 leyden_status matrix_constrain(void *self, double height);
+/* Leaves all rows to the solver rank. */
+leyden_status matrix_divide(void *self, memory_pool *scratch);
 void matrix_release(void *self);
 leyden_status matrix_solve(void *self, const tile_pass *pass);
 leyden_status matrix_solve_vector(void *self, const tile_pass *pass, double *vector);
+
+/* inverse_shares.c. Ranks that share the inverse each own some patches, and apply some tiles. */
+index_range patches_of_rank(const electrode_matrix *matrix, int rank);
+index_range tiles_of_rank(const electrode_matrix *matrix, int rank);
+/* Collective. Gives each rank its tiles. */
+leyden_status deal_tiles(electrode_matrix *matrix);
+leyden_status divide_inverse(void *self, memory_pool *scratch);
 
 /* The user's matrix file, on the solver rank. Reading returns false if the matrix must be built,
  * with a warning unless there is no file. */

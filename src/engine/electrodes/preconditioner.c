@@ -2,6 +2,7 @@
 #include "engine/electrodes/preconditioner.h"
 
 #include "engine/atoms/box.h"
+#include "engine/electrodes/compact_order.h"
 #include "engine/electrodes/earlier_neighbours.h"
 #include "physics/electrodes.h"
 #include "physics/periodic.h"
@@ -134,6 +135,17 @@ static leyden_status upload(preconditioner *self, size_t size, padded_rows rows,
     return pool_status(&self->pool);
 }
 
+static leyden_status upload_order(preconditioner *self, const electrode_system *system,
+                                  memory_pool *scratch)
+{
+    const size_t bytes = (size_t)system->size * sizeof(int);
+    self->order = pool_allocate(&self->pool, LEYDEN_MEMORY_HOST, bytes);
+    TRY(pool_status(&self->pool));
+    TRY(find_compact_order(system, &self->box, self->positions, self->order, scratch));
+    self->device_order = pool_upload(&self->pool, self->order, bytes);
+    return pool_status(&self->pool);
+}
+
 /* One rank finds G for all, because their CPUs may round erf() differently. */
 static leyden_status build(preconditioner *self, const electrode_system *system,
                            memory_pool *scratch)
@@ -154,6 +166,8 @@ static leyden_status build(preconditioner *self, const electrode_system *system,
     status = upload(self, size, rows, false, scratch);
     if (status == LEYDEN_SUCCESS)
         status = upload(self, size, rows, true, scratch);
+    if (status == LEYDEN_SUCCESS)
+        status = upload_order(self, system, scratch);
     return queue_settle(system->queue, status);
 }
 

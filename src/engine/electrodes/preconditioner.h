@@ -16,6 +16,7 @@ typedef struct preconditioner {
     bool is_built;     /* for those */
     memory_pool pool;
     sparse_matrix factor, transpose;
+    int *order, *device_order; /* a compact one of the rows, for that geometry */
 } preconditioner;
 
 /* Collective. Builds it for the system's reference, unless its own geometry is near enough.

@@ -137,5 +137,5 @@ leyden_status matrix_constrain(void *self, double height)
         matrix->uniform_response ? find_responses(matrix, height, &scratch) : LEYDEN_SUCCESS);
     pool_release(&scratch);
     TRY(status);
-    return shares_solve(system->queue) ? hand_out_responses(matrix) : LEYDEN_SUCCESS;
+    return shares_inverse(system->queue) ? hand_out_responses(matrix) : LEYDEN_SUCCESS;
 }

@@ -66,8 +66,9 @@ static leyden_status fill_capacitances(electrode_set *electrodes, const tile_pas
     double *vector = pool_allocate(scratch, LEYDEN_MEMORY_HOST, bytes);
     if (gathered)
         queue_restriction(system->restriction, system->atoms->arrays.positions, gathered);
-    const double *positions = pool_download(scratch, gathered, 3 * bytes);
+    double *positions = pool_download(scratch, gathered, 3 * bytes);
     TRY(ranks_agree(system->queue->group, pool_status(scratch)));
+    TRY(owners_share_positions(&system->owners, positions));
     memset(capacitances, 0, count * count * sizeof *capacitances);
     for (size_t j = 0; j < count; j++) {
         memset(vector, 0, bytes);

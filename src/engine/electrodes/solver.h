@@ -23,7 +23,12 @@ typedef struct solver_table {
     /* Prepares for the system's constraints, after build(). `height` is that of the reference box.
      */
     leyden_status (*constrain)(void *self, double height);
-    /* Frees what those two allocated. Not collective. */
+    /* Gives the rows their owners, for a team of several, and ends with owners_adopt(). */
+    leyden_status (*divide)(void *self, memory_pool *scratch);
+    /* Prepares for the rows of a new halo. `keeps_sizes` is as in word_exchange_plan(). */
+    leyden_status (*follow_halo)(void *self, listed_rows held, memory_pool *scratch,
+                                 bool *keeps_sizes);
+    /* Frees what build() and constrain() allocated. Not collective. */
     void (*release)(void *self);
 
     /* Not collective. Is given the frame's motion before the electrolyte's potentials are found.

@@ -13,8 +13,7 @@ static leyden_status upload_rows(electrode_system *system, memory_pool *scratch)
         pool_allocate(&system->queue->pool, LEYDEN_MEMORY_HOST, size * sizeof(int));
     int *electrodes = pool_allocate(scratch, LEYDEN_MEMORY_HOST, size * sizeof(int));
     atom_metal *metals = pool_allocate(scratch, LEYDEN_MEMORY_HOST, size * sizeof *metals);
-    const int *row_of =
-        pool_download(scratch, atoms->matrix_row_of, (size_t)model->num_atoms * sizeof(int));
+    const int *row_of = system->atoms->matrix_row_of;
     TRY(pool_status(scratch));
     TRY(pool_status(&system->queue->pool));
     for (int id = 0; id < model->num_atoms; id++) {
@@ -36,6 +35,7 @@ leyden_status system_set_up(electrode_system *system, memory_pool *scratch)
     const size_t count = (size_t)system->atoms->model->num_electrodes;
     system->size = system->atoms->arrays.num_electrode_atoms;
     TRY(upload_rows(system, scratch));
+    TRY(owners_set_up(&system->owners, system->atoms, system->row_atoms));
     atom_arrays *atoms = &system->atoms->arrays;
     memory_pool *pool = &system->queue->pool;
     const leyden_memory device = LEYDEN_MEMORY_DEVICE, cpu = LEYDEN_MEMORY_HOST;

@@ -5,6 +5,7 @@
 #ifndef LEYDEN_ENGINE_ELECTRODES_SYSTEM_H
 #define LEYDEN_ENGINE_ELECTRODES_SYSTEM_H
 
+#include "engine/electrodes/owners.h"
 #include "engine/forces/forces.h"
 
 typedef struct electrode_system {
@@ -15,6 +16,7 @@ typedef struct electrode_system {
     int size;                        /* the number of rows */
     int *row_atoms;                  /* each row's atom, in CPU memory */
     leyden_restriction *restriction; /* from all atoms to the rows */
+    row_owners owners;
 
     electrode_parameters *table; /* the controls in CPU memory: by electrode, */
     double *targets;             /* and by constraint */

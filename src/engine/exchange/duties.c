@@ -16,6 +16,8 @@
 /* In each pass: two exchanges, the copies on both sides of each, and transforms of too few planes
  * to fill a GPU. A second pass for electrodes has few atoms to spread, and saves little. */
 #define STEPS_OF_TRANSPOSING 10
+/* Three exchanges and their copies, less the broadcast that they replace. */
+#define STEPS_OF_SHARED_SOLVE 4
 /* Along the path's second axis, in nm. In a narrower cell a pencil and the layers around it cover
  * nearly all rows. */
 #define LEAST_WIDTH_FOR_PENCILS 8.0
@@ -66,12 +68,11 @@ double usual_inverse_bytes(double rows)
     return rows * fmin(rows / 2 * sizeof(float), 2500 + 0.075 * rows);
 }
 
-/* Two sums at all ranks replace a sum at one and a broadcast, which have half the steps. */
 bool choose_shared_solve(const work_queue *queue, int size, int num_electrode_atoms)
 {
     const int sharing = queue->options->sharing;
     const double bytes = usual_inverse_bytes(num_electrode_atoms);
     return size > 1 && (sharing & LEYDEN_SHARE_SOLVE ||
                         (sharing & LEYDEN_SHARE_AUTO &&
-                         sharing_pays(queue, bytes, size, 2 * ceil(log2(size)))));
+                         sharing_pays(queue, bytes, size, STEPS_OF_SHARED_SOLVE)));
 }

@@ -187,6 +187,9 @@ leyden_status halo_finish(worker_halo *halo, slot_bounds *bounds, bool *keeps_si
     mark_wide_halo(halo, bounds);
     TRY(request_positions(halo, WIDE_HALO));
     fit_rooms(halo, keeps_sizes);
+    /* A recorded iteration of the solve reads the electrodes' marks of either halo. */
+    queue_copy(halo->queue, halo->extents[TIGHT_HALO].needed, halo->extents[WIDE_HALO].needed,
+               halo_mark_bytes(halo));
     halo->is_current = true;
     return LEYDEN_SUCCESS;
 }

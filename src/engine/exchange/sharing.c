@@ -21,7 +21,7 @@ enum { SAMPLES = 4, EAGER_ROUNDS = 6, LONGEST_PAUSE = 1024 };
 #define ELECTRODE_ROW_WEIGHT 2.5
 #define INVERSE_BYTES_PER_ATOM 7200.0
 
-bool shares_solve(const work_queue *queue)
+bool shares_inverse(const work_queue *queue)
 {
     return queue->team.shares_solve && !queue->use_double;
 }
@@ -56,7 +56,7 @@ static void guess_bounds(work_sharing *sharing)
                 ? GRID_PASS_TIME / length_of(grid_ranks)
                 : 0;
         const bool has_solve =
-            !shares_solve(sharing->queue) && rank == sharing->queue->options->solver_rank;
+            !shares_inverse(sharing->queue) && rank == sharing->queue->options->solver_rank;
         sharing->loads[rank] =
             (rank_load){.before_solve = grid_time + has_solve * usual_inverse_bytes(rows) /
                                                         (INVERSE_BYTES_PER_ATOM *

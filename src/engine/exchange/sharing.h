@@ -34,7 +34,7 @@ void sharing_release(work_sharing *sharing);
 tile_slice sharing_slice_of(const work_sharing *sharing, int rank);
 
 /* Whether each rank applies a part of the inverse of the electrode matrix, if there is one. */
-bool shares_solve(const work_queue *queue);
+bool shares_inverse(const work_queue *queue);
 
 /* Whether the next evaluation is to be timed for the balance. */
 bool sharing_wants_sample(const work_sharing *sharing);

@@ -190,17 +190,19 @@ void exceptions_add_shares(const exception_terms *terms, const tile_pass *pass, 
     }
 }
 
-/* Every rank has all electrode atoms. */
-void sum_moments(const exception_terms *terms, atom_set set)
+void sum_own_moments(const exception_terms *terms, atom_set set)
 {
     const atom_arrays *atoms = &terms->atoms->arrays;
-    exact_sum *moments = atoms->moments + (size_t)set * NUM_MOMENTS;
-    const index_range slots = set == ELECTRODE_ATOMS
-                                  ? slots_of(atoms, set)
-                                  : slots_in_slice(atoms, terms->sharing->slice, set);
-    queue_clear(terms->queue, moments, sizeof(exact_sum[NUM_MOMENTS]));
+    const index_range slots = slots_in_slice(atoms, terms->sharing->slice, set);
+    queue_clear(terms->queue, atoms->moments + (size_t)set * NUM_MOMENTS,
+                sizeof(exact_sum[NUM_MOMENTS]));
     if (slots.begin < slots.end)
         ENQUEUE(terms->queue, atoms.sum_moments, atoms, set, slots, &terms->atoms->frame.around);
-    if (set == ELECTROLYTE_ATOMS)
-        sum_at_all(terms->queue, moments, (int64_t)NUM_MOMENTS * (1 + WIDE_DIGITS));
+}
+
+void sum_moments(const exception_terms *terms, atom_set set)
+{
+    sum_own_moments(terms, set);
+    sum_at_all(terms->queue, terms->atoms->arrays.moments + (size_t)set * NUM_MOMENTS,
+               (int64_t)NUM_MOMENTS * (1 + WIDE_DIGITS));
 }

@@ -30,7 +30,9 @@ void add_single_atom_terms(const exception_terms *terms, atom_output output);
 /* Adds the energy and the virial of all those terms to their atoms' shares. */
 void exceptions_add_shares(const exception_terms *terms, const tile_pass *pass, exact_sum *shares);
 
-/* Sums the charge moments of a set for the slab correction. Collective for the electrolyte. */
+/* Sums the charge moments of a set, for the slab correction and the background: over this rank's
+ * slice, or collectively over all. */
+void sum_own_moments(const exception_terms *terms, atom_set set);
 void sum_moments(const exception_terms *terms, atom_set set);
 
 #endif

@@ -104,7 +104,7 @@ START_TEST(collectives_cost_what_the_manual_says)
 {
     const link_model links = {1, 10};
     assert_near(collective_seconds(links, 8, SUM_AT_ALL, 800), 6 + 140, 1e-12);
-    assert_near(collective_seconds(links, 5, SUM_AT_ROOT, 800), 3 + 80, 1e-12);
+    assert_near(collective_seconds(links, 5, BROADCAST, 800), 3 + 80, 1e-12);
     assert_near(collective_seconds(links, 8, GATHER_AT_ALL, 800), 1 + 70, 1e-12);
     assert_near(collective_seconds(links, 8, EXCHANGE, 800), 1 + 80, 1e-12);
     assert_near(collective_seconds(links, 1, BROADCAST, 800), 0, 0);

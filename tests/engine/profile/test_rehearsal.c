@@ -40,13 +40,13 @@ START_TEST(a_rehearsal_covers_all_tiles_and_leaves_no_mark)
         ck_assert_double_eq(bound->forces[i][0], 0);
 
     /* With links this slow, the time counts the collectives' steps: positions and forces, two sums
-     * for the radii, the solve's two collectives, and two transpositions in each pass of PME. A CPU
-     * also gathers the motion. */
+     * for the radii, the potentials, and two transpositions in each pass of PME. The charges take a
+     * broadcast, or three exchanges. A CPU also gathers the motion. */
     double seconds = 0;
     assert_success(leyden_get_projection(context, 1e6, INFINITY, &seconds));
     assert_near(seconds / 1e6,
-                2 + 2 * 4 + (test_backend() == LEYDEN_BACKEND_CPU) +
-                    (_i & LEYDEN_SHARE_SOLVE ? 2 * 4 : 2 * 2) + (_i & LEYDEN_SHARE_GRID ? 4 : 0),
+                2 + 2 * 4 + 1 + (test_backend() == LEYDEN_BACKEND_CPU) +
+                    (_i & LEYDEN_SHARE_SOLVE ? 3 : 2) + (_i & LEYDEN_SHARE_GRID ? 4 : 0),
                 1e-3);
 
     assert_success(leyden_rehearse(context, 0, 0));
