@@ -39,16 +39,16 @@ typedef struct worker_team {
     void *queue;
 } worker_team;
 
-/* A copy of some lines of PME's spectrum to or from messages, which hold them without padding: by
- * rank, then by plane, then by sheet. */
-typedef struct spectrum_copy {
-    index_range planes; /* modulo the size */
-    index_range sheets;
-    index_range ranks; /* each has an even share of the sheets */
+/* Where a rank has PME's spectrum, in lines along c without padding. Both arrays are laid out as
+ * the messages between them are, so the stages of a convolution need no copies. */
+typedef struct spectrum_parts {
+    index_range planes; /* that the rank transforms; they count modulo the size */
+    index_range ranks;  /* each has an even share of the sheets */
     int own_rank;
-    index_range kept_planes; /* of that rank's sheets; they do not travel, and are not copied */
-    bool packs;              /* into the messages */
-} spectrum_copy;
+    int further;     /* planes at the start of the rank's sheets that come again at their end */
+    void *of_planes; /* the lines of `planes` in others' sheets: by rank, by plane and by sheet */
+    void *of_sheets; /* all lines of its own sheets: by plane and by sheet */
+} spectrum_parts;
 
 /* Whole lines of PME's grid, along c. Both ranges count modulo the size. */
 typedef struct grid_patch {

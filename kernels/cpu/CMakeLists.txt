@@ -6,7 +6,8 @@ set(invariant_sources
 set(variant_sources
     block_bounds.c charges.c exceptions.c load.c matrix.c meetings.c neighbour_list.c pair_counts.c
     pme_convolve.c pme_gather.c pme_spread.c precision.c sort.c tile_potentials.c tiles.c
-    interpreter.c pme_transpose.c tile_expressions.c weighted_pairs.c direct_pairs.c halo.c)
+    interpreter.c pme_pencils.c tile_expressions.c weighted_pairs.c direct_pairs.c halo.c
+    pme_potentials.c)
 
 # These flags follow the user's, and must match what machine.c asks the processor for.
 set(instruction_sets 0)

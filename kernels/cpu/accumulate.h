@@ -67,12 +67,18 @@ static inline void add_owned_force(const atom_arrays *atoms, int slot, double x,
     sums[2 * stride] += (uint64_t)to_fixed(z, FORCE_SCALE);
 }
 
-static inline void add_potential(const atom_arrays *atoms, int slot, double potential)
+/* A contribution to a slot's potential in fixed point; 0 and an overflow if it does not fit. */
+static inline int64_t fixed_potential(const atom_arrays *atoms, int slot, double potential)
 {
     if (fabs(potential) < POTENTIAL_LIMIT)
-        add_atomically(&atoms->potentials[slot], to_fixed(potential, FORCE_SCALE));
-    else
-        cpu_claim_headroom(atoms, slot, INFINITY, 0, 0);
+        return to_fixed(potential, FORCE_SCALE);
+    cpu_claim_headroom(atoms, slot, INFINITY, 0, 0);
+    return 0;
+}
+
+static inline void add_potential(const atom_arrays *atoms, int slot, double potential)
+{
+    add_atomically(&atoms->potentials[slot], fixed_potential(atoms, slot, potential));
 }
 
 /* Adds the whole part of a value below WIDE_LIMIT, and returns the rest. */

@@ -128,6 +128,8 @@ void VARIANT(build_matrix)(void *opaque, const atom_arrays *atoms, const double_
         return;
     const grid_map map = make_grid_map(box, grid);
     const real *dense = VARIANT(green_function)(state);
+    if (!dense)
+        return;
     real *green = (real *)(footprints + size);
     const matrix_problem problem = {atoms, box, law, around, grid, green, footprints, shift};
 #pragma omp parallel num_threads(state->threads)

@@ -50,10 +50,12 @@ typedef struct pme_state {
     double_box box;
     ewald_splitting splitting;
 
-    /* Distances between lines and between planes, in real and in complex numbers. */
+    /* Distances between lines and between planes, in real numbers and in the scratch's complex
+     * ones. */
     int64_t line, plane, spectrum_line, spectrum_plane;
-    real *charges, *potentials;
-    FFTW(complex) * spectrum;
+    real *charges;    /* of the electrolyte */
+    real *potentials; /* or before a convolution, the charges with or of the electrodes */
+    bool has_electrode_charges;
     real *influence;        /* [b][a][spectrum_line] */
     double *deconvolutions; /* of the three axes, one after another */
     FFTW(complex) * sheets; /* scratch, by thread */
@@ -79,6 +81,13 @@ void VARIANT(place_on_rows)(const grid_map *map, const real4 *points, int *rows,
 /* A bit for each of a block's points whose first line is in a patch. */
 uint32_t VARIANT(points_on_patch)(const pme_state *pme, const real4 *points, grid_patch patch);
 
+/* A bit for each of the slots of a block, up to the end of a set's, that this worker loads. */
+static inline uint32_t loaded_atoms(const atom_arrays *atoms, int first, int end)
+{
+    return needed_slots(atoms, first / BLOCK_SIZE) &
+           UINT32_MAX >> greater(first + BLOCK_SIZE - end, 0);
+}
+
 /* Repeats the start of a line of potentials past its end. */
 static inline void continue_line(const pme_state *pme, real *line)
 {
@@ -86,7 +95,8 @@ static inline void continue_line(const pme_state *pme, real *line)
         line[pme->grid.size[2] + k] = line[k];
 }
 
-/* The inverse transform of the influence function, as a dense grid in place of the charges. */
+/* The inverse transform of the influence function, as a dense grid in place of the charges. NULL is
+ * a failure of the state. */
 const real *VARIANT(green_function)(cpu_state *state);
 
 enum { BATCH = 32 }; /* atoms whose splines are computed side by side */
@@ -95,6 +105,21 @@ typedef struct spline_batch {
     _Alignas(CACHE_LINE) real fractions[3][BATCH];
     real weights[3][MAX_SPLINE_ORDER][BATCH], slopes[3][MAX_SPLINE_ORDER][BATCH];
 } spline_batch;
+
+_Static_assert((int)BATCH == (int)BLOCK_SIZE, "a batch is placed as a block is");
+
+/* Fills the fractions, and each atom's first points. */
+SPECIALISED void place_batch(const grid_map *map, const real4 *points, int first[3][BATCH],
+                             spline_batch *batch)
+{
+    VARIANT(place_on_planes)(map, points, first[0], batch->fractions[0]);
+    VARIANT(place_on_rows)(map, points, first[1], batch->fractions[1]);
+    for (int atom = 0; atom < BATCH; atom++) {
+        const grid_place place = place_on_grid(map, points[atom], 2);
+        first[2][atom] = place.first;
+        batch->fractions[2][atom] = place.fraction;
+    }
+}
 
 SPECIALISED void compute_splines(spline_batch *batch, int order, bool with_slopes)
 {

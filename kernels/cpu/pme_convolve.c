@@ -11,11 +11,11 @@ static int64_t round_up(int64_t count, int64_t unit)
     return (count + unit - 1) / unit * unit;
 }
 
-/* A thread has room for two sheets or for a plane. */
+/* A thread has room for two sheets or for two planes. */
 static int64_t scratch_size(const pme_state *pme)
 {
     const int64_t sheets = 2 * pme->spectrum_line * pme->grid.size[0];
-    return sheets > pme->spectrum_plane ? sheets : pme->spectrum_plane;
+    return sheets > 2 * pme->spectrum_plane ? sheets : 2 * pme->spectrum_plane;
 }
 
 static FFTW(complex) * own_scratch(const pme_state *pme)
@@ -35,19 +35,20 @@ static bool make_plans(pme_state *pme)
     const FFTW(iodim) lines_in = {size[1], line, spectrum_line},
                       lines_out = {size[1], spectrum_line, line};
     FFTW(complex) *own = pme->sheets, *transformed = own + size[0] * pme->spectrum_line;
+    FFTW(complex) *waves = own + pme->spectrum_plane;
     FFTW(plan) *plans = pme->plans;
 #pragma omp critical(leyden_fftw_planner)
     {
         plans[FORWARD_C] =
             FFTW(plan_guru_dft_r2c)(1, &along_c, 1, &lines_in, pme->charges, own, FFTW_ESTIMATE);
-        plans[FORWARD_B] = FFTW(plan_guru_dft)(1, &along_b, 1, &across, own, pme->spectrum,
-                                               FFTW_FORWARD, FFTW_ESTIMATE);
+        plans[FORWARD_B] =
+            FFTW(plan_guru_dft)(1, &along_b, 1, &across, own, waves, FFTW_FORWARD, FFTW_ESTIMATE);
         plans[FORWARD_A] = FFTW(plan_guru_dft)(1, &along_a, 1, &across, own, transformed,
                                                FFTW_FORWARD, FFTW_ESTIMATE);
         plans[BACKWARD_A] = FFTW(plan_guru_dft)(1, &along_a, 1, &across, transformed, own,
                                                 FFTW_BACKWARD, FFTW_ESTIMATE);
-        plans[BACKWARD_B] = FFTW(plan_guru_dft)(1, &along_b, 1, &across, pme->spectrum, own,
-                                                FFTW_BACKWARD, FFTW_ESTIMATE);
+        plans[BACKWARD_B] =
+            FFTW(plan_guru_dft)(1, &along_b, 1, &across, waves, own, FFTW_BACKWARD, FFTW_ESTIMATE);
         plans[BACKWARD_C] = FFTW(plan_guru_dft_c2r)(1, &along_c, 1, &lines_out, own,
                                                     pme->potentials, FFTW_ESTIMATE);
     }
@@ -73,7 +74,6 @@ void VARIANT(release_pme)(cpu_state *state)
     cpu_free(pme->sheets);
     cpu_free(pme->deconvolutions);
     cpu_free(pme->influence);
-    cpu_free(pme->spectrum);
     cpu_free(pme->potentials);
     cpu_free(pme->charges);
     cpu_free(pme);
@@ -98,7 +98,6 @@ static bool allocate_grids(cpu_state *state, pme_state *pme, int num_slots)
     const int64_t sheet = size[0] * pme->spectrum_line;
     pme->charges = require_array(state, size[0] * pme->plane, sizeof(real));
     pme->potentials = require_array(state, size[0] * pme->plane, sizeof(real));
-    pme->spectrum = require_array(state, size[0] * pme->spectrum_plane, sizeof(real2));
     pme->influence = require_array(state, size[1] * sheet, sizeof(real));
     pme->deconvolutions = require_array(state, size[0] + size[1] + size[2], sizeof(double));
     pme->sheets = require_array(state, threads * scratch_size(pme), sizeof(real2));
@@ -106,9 +105,8 @@ static bool allocate_grids(cpu_state *state, pme_state *pme, int num_slots)
     pme->binned = require_array(state, num_slots, sizeof(placed_charge));
     pme->bin_counts = require_array(state, threads * pme->bin_stride, sizeof(int));
     pme->bin_starts = require_array(state, size[0] + 1, sizeof(int));
-    return pme->charges && pme->potentials && pme->spectrum && pme->influence &&
-           pme->deconvolutions && pme->sheets && pme->placed && pme->binned && pme->bin_counts &&
-           pme->bin_starts;
+    return pme->charges && pme->potentials && pme->influence && pme->deconvolutions &&
+           pme->sheets && pme->placed && pme->binned && pme->bin_counts && pme->bin_starts;
 }
 
 void VARIANT(plan_pme)(void *opaque, const atom_arrays *atoms, const pme_grid *grid)
@@ -201,16 +199,23 @@ static void add_sheet_virial(const pme_state *pme, const atom_arrays *atoms, int
     add_to_virial(atoms, &virial);
 }
 
+static size_t line_bytes(const pme_state *pme)
+{
+    return (size_t)waves_in_line(&pme->grid) * sizeof(real2);
+}
+
 /* Along a: forwards, times the influence function, and back, all in the thread's own memory. With
  * unit_source, the spectrum is that of one unit of charge at the origin. `virial_of` is NULL, or
  * the atoms whose tally gets the virial. */
-static void filter_sheet(const pme_state *pme, int j, bool unit_source,
+static void filter_sheet(const pme_state *pme, const spectrum_parts *parts, int j, bool unit_source,
                          const atom_arrays *virial_of)
 {
     const int planes = pme->grid.size[0];
     const int64_t width = pme->spectrum_line, count = planes * width;
     const real *influence = pme->influence + j * count;
-    FFTW(complex) *lines = pme->spectrum + j * width;
+    char *lines = find_line(parts, &pme->grid, 0, j, sizeof(real2));
+    const size_t stride =
+        line_bytes(pme) * (size_t)length_of(sheets_in(parts, &pme->grid, parts->own_rank));
     FFTW(complex) *sheet = own_scratch(pme);
     FFTW(complex) *transformed = sheet + count;
     if (unit_source) {
@@ -220,8 +225,7 @@ static void filter_sheet(const pme_state *pme, int j, bool unit_source,
         }
     } else {
         for (int i = 0; i < planes; i++)
-            memcpy(sheet + i * width, lines + i * pme->spectrum_plane,
-                   (size_t)width * sizeof *sheet);
+            memcpy(sheet + i * width, lines + i * stride, line_bytes(pme));
         FFTW(execute_dft)(pme->plans[FORWARD_A], sheet, transformed);
         if (virial_of)
             add_sheet_virial(pme, virial_of, j, transformed, influence);
@@ -232,76 +236,103 @@ static void filter_sheet(const pme_state *pme, int j, bool unit_source,
         }
     }
     FFTW(execute_dft)(pme->plans[BACKWARD_A], transformed, sheet);
-    for (int i = 0; i < planes; i++)
-        memcpy(lines + i * pme->spectrum_plane, sheet + i * width, (size_t)width * sizeof *sheet);
+    for (int i = 0; i < planes + parts->further; i++)
+        memcpy(lines + i * stride, sheet + (i < planes ? i : i - planes) * width, line_bytes(pme));
 }
 
-static void start_plane(const pme_state *pme, int i)
+/* Between a plane of the scratch and the spectrum. */
+static void copy_plane(const pme_state *pme, const spectrum_parts *parts, int i,
+                       FFTW(complex) * waves, bool stores)
 {
-    real *plane = pme->charges + i * pme->plane;
-    FFTW(execute_dft_r2c)(pme->plans[FORWARD_C], plane, own_scratch(pme));
-    FFTW(execute_dft)
-    (pme->plans[FORWARD_B], own_scratch(pme), pme->spectrum + i * pme->spectrum_plane);
+    const size_t bytes = line_bytes(pme);
+    for (int rank = parts->ranks.begin; rank < parts->ranks.end; rank++) {
+        const index_range sheets = sheets_in(parts, &pme->grid, rank);
+        if (sheets.begin == sheets.end)
+            continue;
+        char *line = find_line(parts, &pme->grid, i, sheets.begin, sizeof(real2));
+        for (int j = sheets.begin; j < sheets.end; j++, line += bytes) {
+            void *own = waves + j * pme->spectrum_line;
+            memcpy(stores ? line : own, stores ? own : line, bytes);
+        }
+    }
 }
 
-static void finish_plane(const pme_state *pme, int i)
+static void start_plane(const pme_state *pme, const spectrum_parts *parts, int i)
 {
-    real *plane = pme->potentials + i * pme->plane;
-    FFTW(execute_dft)
-    (pme->plans[BACKWARD_B], pme->spectrum + i * pme->spectrum_plane, own_scratch(pme));
-    FFTW(execute_dft_c2r)(pme->plans[BACKWARD_C], own_scratch(pme), plane);
+    real *plane = (pme->has_electrode_charges ? pme->potentials : pme->charges) + i * pme->plane;
+    FFTW(complex) *halfway = own_scratch(pme), *waves = halfway + pme->spectrum_plane;
+    FFTW(execute_dft_r2c)(pme->plans[FORWARD_C], plane, halfway);
+    FFTW(execute_dft)(pme->plans[FORWARD_B], halfway, waves);
+    copy_plane(pme, parts, i, waves, true);
+}
+
+static void finish_plane(const pme_state *pme, const spectrum_parts *parts, int i)
+{
+    real *plane = pme->potentials + i % pme->grid.size[0] * pme->plane;
+    FFTW(complex) *halfway = own_scratch(pme), *waves = halfway + pme->spectrum_plane;
+    copy_plane(pme, parts, i, waves, false);
+    FFTW(execute_dft)(pme->plans[BACKWARD_B], waves, halfway);
+    FFTW(execute_dft_c2r)(pme->plans[BACKWARD_C], halfway, plane);
     for (int j = 0; j < pme->grid.size[1]; j++)
         continue_line(pme, plane + j * pme->line);
 }
 
 /* A thread owns the planes that it spread onto, then a range of sheets, then a range of planes. */
-void VARIANT(start_planes)(void *opaque, index_range all)
+void VARIANT(start_planes)(void *opaque, const spectrum_parts *parts)
 {
     const cpu_state *state = opaque;
-    if (!state->pme)
+    pme_state *pme = state->pme;
+    if (!pme)
         return;
 #pragma omp parallel num_threads(state->threads)
     {
-        const index_range planes = own_share(all);
+        const index_range planes = own_share(parts->planes);
         for (int i = planes.begin; i < planes.end; i++)
-            start_plane(state->pme, i);
+            start_plane(pme, parts, i);
     }
+    pme->has_electrode_charges = false;
 }
 
-static void filter_sheets(const cpu_state *state, index_range sheets, bool unit_source,
+static void filter_sheets(const cpu_state *state, const spectrum_parts *parts, bool unit_source,
                           const atom_arrays *virial_of)
 {
+    const index_range sheets = sheets_in(parts, &state->pme->grid, parts->own_rank);
 #pragma omp parallel for num_threads(state->threads) schedule(static)
     for (int j = sheets.begin; j < sheets.end; j++)
-        filter_sheet(state->pme, j, unit_source, virial_of);
+        filter_sheet(state->pme, parts, j, unit_source, virial_of);
 }
 
-void VARIANT(filter_sheets)(void *opaque, const atom_arrays *atoms, index_range sheets,
+void VARIANT(filter_sheets)(void *opaque, const atom_arrays *atoms, const spectrum_parts *parts,
                             bool with_virial)
 {
     const cpu_state *state = opaque;
     if (state->pme)
-        filter_sheets(state, sheets, false, with_virial ? atoms : NULL);
+        filter_sheets(state, parts, false, with_virial ? atoms : NULL);
 }
 
-void VARIANT(finish_planes)(void *opaque, index_range planes)
+void VARIANT(finish_planes)(void *opaque, const spectrum_parts *parts)
 {
     const cpu_state *state = opaque;
     if (!state->pme)
         return;
 #pragma omp parallel for num_threads(state->threads) schedule(static)
-    for (int i = planes.begin; i < planes.end; i++)
-        finish_plane(state->pme, i % state->pme->grid.size[0]);
+    for (int i = parts->planes.begin; i < parts->planes.end; i++)
+        finish_plane(state->pme, parts, i);
 }
 
 const real *VARIANT(green_function)(cpu_state *state)
 {
     const pme_state *pme = state->pme;
     const int *size = pme->grid.size;
+    const spectrum_parts whole = whole_spectrum(
+        &pme->grid, require_array(state, (int64_t)size[0] * size[1], line_bytes(pme)));
+    if (!whole.of_sheets)
+        return NULL;
     if (length_of(sheets_of_rank(pme->team, &pme->grid, pme->team->rank)) < size[1])
         find_influence(state, (index_range){0, size[1]});
-    filter_sheets(state, (index_range){0, size[1]}, true, NULL);
-    VARIANT(finish_planes)(state, (index_range){0, size[0]});
+    filter_sheets(state, &whole, true, NULL);
+    VARIANT(finish_planes)(state, &whole);
+    cpu_free(whole.of_sheets);
     for (int64_t i = 0; i < size[0]; i++)
         for (int64_t j = 0; j < size[1]; j++)
             memcpy(pme->charges + (i * size[1] + j) * size[2],

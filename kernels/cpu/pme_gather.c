@@ -1,9 +1,7 @@
-/* Interpolates the grid's potential and its gradient at the atoms. */
+/* Interpolates the grid's forces on the atoms, and their energies. */
 #include "cpu/accumulate.h"
 #include "cpu/pme.h"
 #include "physics/slots.h"
-
-_Static_assert((int)BATCH == (int)BLOCK_SIZE, "a batch is placed as a block is");
 
 /* By atom of a batch: the potential, and its derivatives by the grid coordinates. */
 typedef struct grid_values {
@@ -19,13 +17,7 @@ SPECIALISED void interpolate(const pme_state *pme, int order, const real4 *point
     const grid_map map = pme->map;
     spline_batch batch;
     int first[3][BATCH];
-    VARIANT(place_on_planes)(&map, points, first[0], batch.fractions[0]);
-    VARIANT(place_on_rows)(&map, points, first[1], batch.fractions[1]);
-    for (int atom = 0; atom < BATCH; atom++) {
-        const grid_place place = place_on_grid(&map, points[atom], 2);
-        first[2][atom] = place.first;
-        batch.fractions[2][atom] = place.fraction;
-    }
+    place_batch(&map, points, first, &batch);
     compute_splines(&batch, order, true);
 
     _Alignas(CACHE_LINE) real sums[3][BATCH][WINDOW];
@@ -76,8 +68,6 @@ static void interpolate_block(const pme_state *pme, const real4 *points, grid_va
 
 enum { PIECE_SLOTS = 1024 }; /* that a thread takes at a time */
 
-typedef enum gathered { POTENTIALS, FORCES, FORCES_AND_ENERGY } gathered;
-
 /* Atoms from several blocks, whose first lines are in this rank's pencil. */
 typedef struct waiting_atoms {
     real4 points[BATCH];
@@ -85,22 +75,20 @@ typedef struct waiting_atoms {
 } waiting_atoms;
 
 /* Each atom's energy is rounded alone, so that it does not matter which atoms come together. */
-static void finish_batch(const pme_state *pme, const atom_arrays *atoms, gathered what,
+static void finish_batch(const pme_state *pme, const atom_arrays *atoms, bool with_energy,
                          waiting_atoms *batch, exact_sum *energy)
 {
     for (int atom = batch->count; atom < BATCH; atom++)
         batch->points[atom] = batch->points[0];
     grid_values values;
     interpolate_block(pme, batch->points, &values);
-    for (int atom = 0; what == POTENTIALS && atom < batch->count; atom++)
-        add_potential(atoms, batch->slots[atom], values.potential[atom]);
-    for (int atom = 0; what != POTENTIALS && atom < batch->count; atom++) {
+    for (int atom = 0; atom < batch->count; atom++) {
         const real3 slope = {values.slopes[0][atom], values.slopes[1][atom],
                              values.slopes[2][atom]};
         const real3 force = force_from_grid(&pme->map, batch->points[atom].w, slope);
         add_owned_force(atoms, batch->slots[atom], force.x, force.y, force.z);
     }
-    for (int atom = 0; what == FORCES_AND_ENERGY && atom < batch->count; atom++) {
+    for (int atom = 0; with_energy && atom < batch->count; atom++) {
         const double own = (double)batch->points[atom].w * values.potential[atom] / 2;
         double rest = own;
         if (fabs(own) < DIGIT_BASE) {
@@ -114,7 +102,7 @@ static void finish_batch(const pme_state *pme, const atom_arrays *atoms, gathere
 }
 
 /* A thread owns whole pieces of the slots, and so their sums. */
-static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set set, gathered what)
+static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set set, bool with_energy)
 {
     const pme_state *pme = state->pme;
     const index_range slots = slots_of(atoms, set);
@@ -130,8 +118,7 @@ static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set se
         for (int piece = slots.begin; piece < slots.end; piece += PIECE_SLOTS) {
             for (int first = piece; first < lesser(piece + PIECE_SLOTS, slots.end);
                  first += BLOCK_SIZE) {
-                const uint32_t present = needed_slots(atoms, first / BLOCK_SIZE) &
-                                         UINT32_MAX >> greater(first + BLOCK_SIZE - slots.end, 0);
+                const uint32_t present = loaded_atoms(atoms, first, slots.end);
                 if (present == 0)
                     continue;
                 for (uint32_t rest =
@@ -140,24 +127,19 @@ static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set se
                     batch.slots[batch.count] = first + __builtin_ctz(rest);
                     batch.points[batch.count] = points[batch.slots[batch.count]];
                     if (++batch.count == BATCH)
-                        finish_batch(pme, atoms, what, &batch, &energy);
+                        finish_batch(pme, atoms, with_energy, &batch, &energy);
                 }
             }
         }
         if (batch.count > 0)
-            finish_batch(pme, atoms, what, &batch, &energy);
+            finish_batch(pme, atoms, with_energy, &batch, &energy);
         add_atomically(&atoms->totals->sums[SUM_COULOMB].digits[0], energy.digits[0]);
         add_atomically(&atoms->totals->sums[SUM_COULOMB].fraction, energy.fraction);
     }
 }
 
-void VARIANT(gather_potentials)(void *opaque, const atom_arrays *atoms, atom_set set)
-{
-    gather(opaque, atoms, set, POTENTIALS);
-}
-
 void VARIANT(gather_forces)(void *opaque, const atom_arrays *atoms, bool with_energy)
 {
     for (int set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++)
-        gather(opaque, atoms, (atom_set)set, with_energy ? FORCES_AND_ENERGY : FORCES);
+        gather(opaque, atoms, (atom_set)set, with_energy);
 }

@@ -8,16 +8,16 @@
 
 /* A counting sort, for all threads of a region. A thread owns a range of slots, and writes to each
  * bin behind the threads before it. Atoms without charge are left out, and so are most of
- * those that miss the pencil. */
+ * those that miss the patch. */
 static void bin_charges(const pme_state *pme, const atom_arrays *atoms, index_range slots,
-                        grid_patch pencil)
+                        grid_patch patch)
 {
     const int own = omp_get_thread_num(), team = omp_get_num_threads(), bins = pme->grid.size[0];
     const index_range blocks =
         own_share((index_range){slots.begin / BLOCK_SIZE, pieces_of(slots.end, BLOCK_SIZE)});
     /* With one plane and one row to spare, for rounding. */
-    const grid_patch near = {{pencil.planes.begin - pme->grid.order, pencil.planes.end + 1},
-                             {pencil.rows.begin - pme->grid.order, pencil.rows.end + 1}};
+    const grid_patch near = {{patch.planes.begin - pme->grid.order, patch.planes.end + 1},
+                             {patch.rows.begin - pme->grid.order, patch.rows.end + 1}};
     const grid_map map = pme->map;
     placed_charge *const first = pme->placed + (int64_t)blocks.begin * BLOCK_SIZE, *end = first;
     int *counts = pme->bin_counts + own * pme->bin_stride, *next = counts + bins;
@@ -57,8 +57,8 @@ static void bin_charges(const pme_state *pme, const atom_arrays *atoms, index_ra
 }
 
 /* Adds up to BATCH atoms whose first plane is `bin`, which may be negative, to some planes. */
-SPECIALISED void spread_batch(const pme_state *pme, int order, const placed_charge *atoms,
-                              int count, int bin, index_range planes)
+SPECIALISED void spread_batch(const pme_state *pme, real *charges, int order,
+                              const placed_charge *atoms, int count, int bin, index_range planes)
 {
     spline_batch batch;
     for (int atom = 0; atom < BATCH; atom++)
@@ -79,7 +79,7 @@ SPECIALISED void spread_batch(const pme_state *pme, int order, const placed_char
         for (int j = 0; j < order; j++)
             sheet[j] = along_c[atom] * atoms[atom].charge * batch.weights[1][j][atom];
         for (int i = begin; i < end; i++) {
-            real *plane = pme->charges + (bin + i) * pme->plane + atoms[atom].first[2];
+            real *plane = charges + (bin + i) * pme->plane + atoms[atom].first[2];
             const real weight = batch.weights[0][i][atom];
             UNROLLED
             for (int j = 0; j < order; j++)
@@ -88,50 +88,63 @@ SPECIALISED void spread_batch(const pme_state *pme, int order, const placed_char
     }
 }
 
-static void spread_onto_planes(const pme_state *pme, index_range planes)
+static void spread_onto_planes(const pme_state *pme, real *charges, index_range planes)
 {
     const int order = pme->grid.order;
     for (int bin = planes.begin - order + 1; bin < planes.end; bin++) {
         const int *start = &pme->bin_starts[bin < 0 ? bin + pme->grid.size[0] : bin];
         for (int first = start[0]; first < start[1]; first += BATCH)
-            WITH_CONSTANT_ORDER(order, spread_batch(pme, ORDER, pme->binned + first,
+            WITH_CONSTANT_ORDER(order, spread_batch(pme, charges, ORDER, pme->binned + first,
                                                     lesser(BATCH, start[1] - first), bin, planes));
     }
 }
 
 /* Moves what was spread past the end of each line to its start. */
-static void wrap_lines(const pme_state *pme, int plane, index_range rows)
+static void wrap_lines(const pme_state *pme, real *plane, index_range rows)
 {
     const int length = pme->grid.size[2];
     for (int j = rows.begin; j < rows.end; j++) {
-        real *line = pme->charges + plane * pme->plane + j * pme->line;
+        real *line = plane + j * pme->line;
         for (int k = 0; k < pme->grid.order - 1; k++)
             line[k] += line[length + k];
         *(window *)(line + length) = (window){0};
     }
 }
 
+/* Empties some rows of a plane, or fills them from another's. Nothing is past their ends. */
+static void start_lines(const pme_state *pme, real *plane, const real *given, index_range rows)
+{
+    const int64_t length = given ? pme->grid.size[2] : 0;
+    for (int64_t first = rows.begin * pme->line; first < rows.end * pme->line; first += pme->line) {
+        if (given)
+            memcpy(plane + first, given + first, (size_t)length * sizeof(real));
+        memset(plane + first + length, 0, (size_t)(pme->line - length) * sizeof(real));
+    }
+}
+
 /* A thread owns a range of planes, and visits every atom that touches one of them. What that
- * leaves on the rows beside the pencil is never read. */
+ * leaves on the rows beside the patch is never read. */
 void VARIANT(spread_charges)(void *opaque, const atom_arrays *atoms, atom_set set, bool add,
                              double largest_charge)
 {
     const cpu_state *state = opaque;
-    const pme_state *pme = state->pme;
+    pme_state *pme = state->pme;
     (void)largest_charge;
     if (!pme)
         return;
-    const grid_patch pencil = own_pencil(pme);
+    const grid_patch patch = spread_patch(pme->team, &pme->grid, set);
+    pme->has_electrode_charges = set == ELECTRODE_ATOMS;
+    real *charges = pme->has_electrode_charges ? pme->potentials : pme->charges;
 #pragma omp parallel num_threads(state->threads)
     {
-        const index_range planes = own_share(pencil.planes);
-        bin_charges(pme, atoms, slots_of(atoms, set), pencil);
-        for (int plane = planes.begin; !add && plane < planes.end; plane++)
-            memset(pme->charges + plane * pme->plane + pencil.rows.begin * pme->line, 0,
-                   (size_t)(length_of(pencil.rows) * pme->line) * sizeof(real));
-        if (planes.begin < planes.end)
-            spread_onto_planes(pme, planes);
+        const index_range planes = own_share(patch.planes);
+        bin_charges(pme, atoms, slots_of(atoms, set), patch);
         for (int plane = planes.begin; plane < planes.end; plane++)
-            wrap_lines(pme, plane, pencil.rows);
+            start_lines(pme, charges + plane * pme->plane,
+                        add ? pme->charges + plane * pme->plane : NULL, patch.rows);
+        if (planes.begin < planes.end)
+            spread_onto_planes(pme, charges, planes);
+        for (int plane = planes.begin; plane < planes.end; plane++)
+            wrap_lines(pme, charges + plane * pme->plane, patch.rows);
     }
 }

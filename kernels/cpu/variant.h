@@ -43,7 +43,6 @@ enum { LANES = LEYDEN_INSTRUCTION_SET == 2 && !LEYDEN_DOUBLE_PAIRS ? 16 : 8 };
     OPERATION(forces, filter_sheets)                                                               \
     OPERATION(forces, finish_planes)                                                               \
     OPERATION(forces, copy_lines)                                                                  \
-    OPERATION(forces, copy_spectrum)                                                               \
     OPERATION(forces, gather_potentials)                                                           \
     OPERATION(forces, gather_forces)                                                               \
     OPERATION(electrodes, build_matrix)                                                            \

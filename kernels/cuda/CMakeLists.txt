@@ -5,7 +5,8 @@ set(plain_sources
 set(precise_sources
     precision.cu load.cu sort.cu neighbour_list.cu tiles.cu tile_potentials.cu pair_counts.cu
     exceptions.cu pme_spread.cu pme_convolve.cu pme_gather.cu charges.cu matrix.cu
-    pme_stages.cu weighted_pairs.cu direct_pairs.cu pme_batches.cu pme_transpose.cu halo.cu)
+    pme_tables.cu pme_planes.cu pme_sheets.cu weighted_pairs.cu direct_pairs.cu pme_batches.cu
+    pme_pencils.cu halo.cu)
 
 function(add_cuda_objects name)
     add_library(${name} OBJECT ${ARGN})

@@ -116,15 +116,21 @@ __device__ inline void add_force(const atom_arrays &atoms, int slot, Real x, Rea
     add_integer(atoms.forces + (2 * atoms.num_slots + slot), fixed_force(z));
 }
 
+// A contribution to a slot's potential in fixed point; 0 and an overflow if it does not fit.
+template <typename Real>
+__device__ inline int64_t fixed_potential(const atom_arrays &atoms, int slot, Real potential)
+{
+    if (fabs(potential) < static_cast<Real>(POTENTIAL_LIMIT))
+        return fixed_force(potential);
+    claim_headroom(atoms, slot, INFINITY);
+    return 0;
+}
+
 template <typename Real>
 __device__ inline void add_potential(const atom_arrays &atoms, int slot, Real potential)
 {
-    if (potential == 0)
-        return;
-    if (fabs(potential) < static_cast<Real>(POTENTIAL_LIMIT))
-        add_integer(atoms.potentials + slot, fixed_force(potential));
-    else
-        claim_headroom(atoms, slot, INFINITY);
+    if (potential != 0)
+        add_integer(atoms.potentials + slot, fixed_potential(atoms, slot, potential));
 }
 
 // For a value of DIGIT_BASE or more, or one that is not a number.
@@ -152,6 +158,29 @@ __device__ inline void add_warp_sum(tally *totals, exact_sum *target, double val
 __device__ inline void add_warp_sum(tally *totals, tally_sum which, double value)
 {
     add_warp_sum(totals, &totals->sums[which], value);
+}
+
+// Called by a whole warp, whose lanes each have a term for each of some consecutive totals. A lane
+// adds one word, so that the atomics are one request.
+template <int Count>
+__device__ inline void add_warp_terms(tally *totals, exact_sum *targets,
+                                      const double (&terms)[Count])
+{
+    const int which = lane_index() / 2;
+    long long sum = 0;
+#pragma unroll
+    for (int i = 0; i < Count; i++) {
+        const bool is_small = fabs(terms[i]) < TERM_LIMIT;
+        if (!is_small)
+            add_large_value(totals, targets + i, terms[i]);
+        const long long all = warp_sum(is_small ? __double2ll_rn(terms[i] * FRACTION_SCALE) : 0LL);
+        if (i == which)
+            sum = all;
+    }
+    const bool is_fraction = lane_index() % 2;
+    if (sum != 0)
+        add_integer(is_fraction ? &targets[which].fraction : &targets[which].digits[0],
+                    is_fraction ? sum & FRACTION_MASK : sum >> FRACTION_BITS);
 }
 
 // Called by a whole block of THREADS threads; each gets the sum, formed in one fixed order.

@@ -13,6 +13,7 @@ __global__ static void pack_atoms(const __grid_constant__ position_source source
                                   int64_t count, double *packed)
 {
     const int64_t i = thread_index();
+    await_predecessor();
     if (i < count)
         store_vector(packed, i, source_position(&source, places ? places[i] : i));
 }
@@ -20,7 +21,8 @@ __global__ static void pack_atoms(const __grid_constant__ position_source source
 void pack_positions(void *opaque, const position_source *source, const int *places, int64_t count,
                     double *packed)
 {
-    launch_each(state_of(opaque), pack_atoms, count, *source, places, count, packed);
+    launch_chained(state_of(opaque), pack_atoms, blocks_for(count), THREADS, 0, *source, places,
+                   count, packed);
 }
 
 // A thread owns one slot.

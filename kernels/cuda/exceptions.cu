@@ -24,29 +24,6 @@ constexpr int RESIDENT_BLOCKS = 4;
 constexpr int RESIDENT_BLOCKS = 6;
 #endif
 
-// Called by a whole warp, whose lanes each have a term for each of some consecutive totals. A lane
-// adds one word, so that the atomics are one request.
-template <int Count>
-__device__ static void add_warp_terms(tally *totals, exact_sum *targets,
-                                      const double (&terms)[Count])
-{
-    const int which = lane_index() / 2;
-    long long sum = 0;
-#pragma unroll
-    for (int i = 0; i < Count; i++) {
-        const bool is_small = fabs(terms[i]) < TERM_LIMIT;
-        if (!is_small)
-            add_large_value(totals, targets + i, terms[i]);
-        const long long all = warp_sum(is_small ? __double2ll_rn(terms[i] * FRACTION_SCALE) : 0LL);
-        if (i == which)
-            sum = all;
-    }
-    const bool is_fraction = lane_index() % 2;
-    if (sum != 0)
-        add_integer(is_fraction ? &targets[which].fraction : &targets[which].digits[0],
-                    is_fraction ? sum & FRACTION_MASK : sum >> FRACTION_BITS);
-}
-
 // A thread owns one pair.
 // The bounds keep the virial from costing the forces a block of occupancy.
 __global__ static void __launch_bounds__(THREADS, RESIDENT_BLOCKS)

@@ -11,6 +11,8 @@ namespace PRECISION_NAMESPACE
 
 constexpr int SEARCH_WARPS = 4, SEARCH_THREADS = SEARCH_WARPS * WARP;
 constexpr int MOST_CANDIDATES = 3 * SEARCH_THREADS; // blocks whose atoms are listed together
+// A large system also has a box for each stretch of WARP segments, so that a row need not test all.
+constexpr int FEWEST_FOR_STRETCHES = 4 * SEARCH_THREADS; // segments
 constexpr int BATCH = 4; // candidate blocks whose loads are in flight together
 
 struct search_work {
@@ -18,7 +20,7 @@ struct search_work {
     real_box box;
     real radius, coulomb_radius; // for atoms with a strength, and for the others
     tile_slice slice;
-    bounds *clusters, *blocks, *segments;
+    bounds *clusters, *blocks, *segments, *stretches; // the last may be null
     unit_pool pools[2];
     int *unit_counts;
 };
@@ -34,6 +36,12 @@ __device__ static bounds enclose_images(const real_box &box, const bounds &part,
     whole.centre = {whole.centre.x + first.x, whole.centre.y + first.y, whole.centre.z + first.z,
                     0};
     return whole;
+}
+
+__device__ static bounds with_slack(bounds box)
+{
+    const real slack = static_cast<real>(ENCLOSURE_SLACK);
+    return {box.centre, {box.half.x + slack, box.half.y + slack, box.half.z + slack, 0}};
 }
 
 // A thread block owns one segment, a warp one block and a thread one slot.
@@ -71,12 +79,21 @@ __global__ static void __launch_bounds__(SEGMENT_SIZE)
         work.unit_counts[threadIdx.x] = 0;
     __syncthreads();
     if (threadIdx.x < WARP) {
-        bounds segment = enclose_images(work.box, blocks[lane % SEGMENT_BLOCKS], SEGMENT_BLOCKS);
-        const real slack = static_cast<real>(ENCLOSURE_SLACK);
-        segment.half = {segment.half.x + slack, segment.half.y + slack, segment.half.z + slack, 0};
+        const bounds segment =
+            enclose_images(work.box, blocks[lane % SEGMENT_BLOCKS], SEGMENT_BLOCKS);
         if (lane == 0)
-            work.segments[blockIdx.x] = segment;
+            work.segments[blockIdx.x] = with_slack(segment);
     }
+}
+
+// A block is one warp and owns one stretch, and a lane one segment.
+__global__ static void bound_stretches(const __grid_constant__ search_work work, int num_segments)
+{
+    await_predecessor();
+    const bounds segment = work.segments[min(static_cast<int>(thread_index()), num_segments - 1)];
+    const bounds stretch = enclose_images(work.box, segment, WARP);
+    if (lane_index() == 0)
+        work.stretches[blockIdx.x] = with_slack(stretch);
 }
 
 // Of a block that may have atoms in reach. A bit stands for one of its slots.
@@ -315,6 +332,22 @@ struct row_search {
             __syncthreads();
     }
 
+    // The first of the groups of SEARCH_THREADS segments, from `first` on, that has a stretch in
+    // reach or the row itself. `near` has the bits of the WARP stretches around the group before.
+    __device__ int next_group(int first, unsigned &near) const
+    {
+        const int last = row / SEGMENT_BLOCKS / WARP;
+        for (; work.stretches && first / WARP <= last; first += SEARCH_THREADS) {
+            const int stretch = first / WARP, own = stretch + lane;
+            if (stretch % WARP == 0)
+                near = __ballot_sync(ALL_LANES,
+                                     own == last || (own < last && reaches(work.stretches[own])));
+            if (near >> stretch % WARP & ((1U << SEARCH_WARPS) - 1))
+                break;
+        }
+        return first;
+    }
+
     // The segments in reach are taken a few at a time. Which those are depends on the blocks that a
     // worker holds, so only the count of candidates may decide which are listed together.
     __device__ void run()
@@ -325,7 +358,9 @@ struct row_search {
         const int thread = threadIdx.x, last_segment = row / SEGMENT_BLOCKS;
         const int first_electrode_block = work.atoms.first_electrode_slot / BLOCK_SIZE;
         int count = 0, in_electrolyte = 0;
-        for (int first = 0; first <= last_segment; first += SEARCH_THREADS) {
+        unsigned near_stretches = 0;
+        for (int first = next_group(0, near_stretches); first <= last_segment;
+             first = next_group(first + SEARCH_THREADS, near_stretches)) {
             const int segment = first + thread;
             const bool is_near = segment == last_segment ||
                                  (segment < last_segment && reaches(work.segments[segment]));
@@ -375,6 +410,8 @@ void prepare_list(state &s, const atom_arrays &atoms)
     reallocate(s, list.cluster_bounds, slots / CLUSTER_SIZE * sizeof(bounds), what);
     reallocate(s, list.block_bounds, slots / BLOCK_SIZE * sizeof(bounds), what);
     reallocate(s, list.segment_bounds, blocks_for(slots, SEGMENT_SIZE) * sizeof(bounds), what);
+    reallocate(s, list.stretch_bounds, blocks_for(slots, WARP * SEGMENT_SIZE) * sizeof(bounds),
+               what);
     reallocate(s, list.unit_counts, 2 * sizeof(int), what);
     // A set of few rows leaves most of the GPU idle, so its time is that of one unit. Smaller units
     // then save a tenth of a step at 7,000 atoms.
@@ -421,6 +458,7 @@ void build_list(void *opaque, const tile_pass *pass, double radius)
 {
     state &s = state_of(opaque);
     const list_state &list = s.list;
+    const int segments = static_cast<int>(blocks_for(pass->atoms->num_slots, SEGMENT_SIZE));
     const search_work work = {
         *pass->atoms,
         round_box(pass->box),
@@ -430,9 +468,12 @@ void build_list(void *opaque, const tile_pass *pass, double radius)
         static_cast<bounds *>(list.cluster_bounds),
         static_cast<bounds *>(list.block_bounds),
         static_cast<bounds *>(list.segment_bounds),
+        segments < FEWEST_FOR_STRETCHES ? nullptr : static_cast<bounds *>(list.stretch_bounds),
         {list.pools[0], list.pools[1]},
         list.unit_counts};
-    launch(s, find_bounds, blocks_for(pass->atoms->num_slots, SEGMENT_SIZE), SEGMENT_SIZE, work);
+    launch(s, find_bounds, segments, SEGMENT_SIZE, work);
+    if (work.stretches)
+        launch_chained(s, bound_stretches, blocks_for(segments, WARP), WARP, 0, work, segments);
     launch_chained(s, search_rows, count_rows(pass->slice), SEARCH_THREADS, 0, work);
 }
 

@@ -68,17 +68,49 @@ void plan_batches(state &s)
              batch_size(pme.grid, 1) * waves);
 }
 
-void transform_plane_batches(state &s, index_range planes, bool forward)
+// A warp owns one line, and copies it between the rank's parts and a whole spectrum.
+__global__ static void copy_waves(const __grid_constant__ spectrum_parts parts, pme_grid grid,
+                                  grid_patch patch, real2 *whole, bool fills_parts)
+{
+    const int item = static_cast<int>(thread_index() / WARP), rows = length_of(patch.rows);
+    if (item >= lines_in(patch))
+        return;
+    const int64_t waves = waves_in_line(&grid);
+    real2 *dense = whole + line_of_patch(&grid, patch, item) * waves;
+    real2 *line = static_cast<real2 *>(find_line(&parts, &grid, patch.planes.begin + item / rows,
+                                                 patch.rows.begin + item % rows, sizeof(real2)));
+    for (int k = lane_index(); k < waves; k += WARP)
+        (fills_parts ? line : dense)[k] = (fills_parts ? dense : line)[k];
+}
+
+static void copy_patch(state &s, const spectrum_parts &parts, grid_patch patch, bool fills_parts)
+{
+    launch_each(s, copy_waves, int64_t{WARP} * lines_in(patch), parts, s.pme.grid, patch,
+                static_cast<real2 *>(s.pme.halfway), fills_parts);
+}
+
+static void run_plane_batches(state &s, index_range planes, void *values, bool forward)
 {
     const pme_state &pme = s.pme;
     const cufftHandle plan = pme.plans[forward ? PLANES_FORWARD : PLANES_BACKWARD];
     for_each_batch(s, plan, 0, planes, [&](int64_t first) {
         const int64_t line = first * pme.grid.size[1];
-        real *points =
-            static_cast<real *>(forward ? pme.charges : pme.potentials) + line * pme.grid.size[2];
-        auto *waves = static_cast<library_wave *>(pme.spectrum) + line * waves_in_line(&pme.grid);
+        real *points = static_cast<real *>(values) + line * pme.grid.size[2];
+        auto *waves = static_cast<library_wave *>(pme.halfway) + line * waves_in_line(&pme.grid);
         return forward ? to_waves(plan, points, waves) : from_waves(plan, waves, points);
     });
+}
+
+void transform_plane_batches(state &s, const spectrum_parts &parts, void *charges)
+{
+    run_plane_batches(s, parts.planes, charges, true);
+    copy_patch(s, parts, {parts.planes, {0, s.pme.grid.size[1]}}, true);
+}
+
+void restore_plane_batches(state &s, const spectrum_parts &parts)
+{
+    copy_patch(s, parts, {parts.planes, {0, s.pme.grid.size[1]}}, false);
+    run_plane_batches(s, parts.planes, s.pme.potentials, false);
 }
 
 // A thread owns one wave. Without `multiply`, the spectrum is that of a unit charge at the origin.
@@ -113,24 +145,28 @@ static void transform_along_a(state &s, index_range sheets, int direction)
 {
     const pme_state &pme = s.pme;
     for_each_batch(s, pme.plans[ALONG_A], 1, sheets, [&](int64_t first) {
-        auto *waves = static_cast<library_wave *>(pme.spectrum) + first * waves_in_line(&pme.grid);
+        auto *waves = static_cast<library_wave *>(pme.halfway) + first * waves_in_line(&pme.grid);
         return among_waves(pme.plans[ALONG_A], waves, waves, direction);
     });
 }
 
-void convolve_sheet_batches(state &s, index_range sheets, tally *virial, bool has_charges)
+void convolve_sheet_batches(state &s, const spectrum_parts &parts, tally *virial, bool has_charges)
 {
     const pme_state &pme = s.pme;
-    real2 *spectrum = static_cast<real2 *>(pme.spectrum);
+    const index_range sheets = sheets_in(&parts, &pme.grid, parts.own_rank);
+    real2 *spectrum = static_cast<real2 *>(pme.halfway);
     const real *influence = static_cast<const real *>(pme.influence);
-    if (has_charges)
+    if (has_charges) {
+        copy_patch(s, parts, {{0, pme.grid.size[0]}, sheets}, false);
         transform_along_a(s, sheets, CUFFT_FORWARD);
+    }
     if (virial)
         launch(s, add_wave_virials, VIRIAL_BLOCKS * length_of(sheets), THREADS, pme.grid,
                sheets.begin, pme.box, pme.splitting, spectrum, influence, virial);
     launch_each(s, apply_influence, num_waves(pme.grid, sheets), pme.grid, sheets, spectrum,
                 influence, has_charges);
     transform_along_a(s, sheets, CUFFT_INVERSE);
+    copy_patch(s, parts, {{0, pme.grid.size[0] + parts.further}, sheets}, true);
 }
 
 } // namespace PRECISION_NAMESPACE

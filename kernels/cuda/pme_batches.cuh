@@ -1,4 +1,4 @@
-// The stages of a convolution through cuFFT, for planes or lines that pme_stages.cuh cannot serve.
+// The stages of a convolution through cuFFT, for lines that pme_stages.cuh cannot serve.
 //
 // cuFFT picks its kernels by the size of a batch. So the grid is cut into batches that no division
 // among ranks changes, and a rank transforms each batch that has some of its planes or sheets. What
@@ -14,12 +14,10 @@ namespace PRECISION_NAMESPACE
 // Plans the transforms for which s.pme has no stages.
 void plan_batches(state &s);
 
-// From the charges to the spectrum, or else from the spectrum to the potentials. The planes count
-// modulo the size.
-void transform_plane_batches(state &s, index_range planes, bool forward);
-
-// As convolve_sheets().
-void convolve_sheet_batches(state &s, index_range sheets, tally *virial, bool has_charges);
+// As their namesakes in pme_stages.cuh.
+void transform_plane_batches(state &s, const spectrum_parts &parts, void *charges);
+void convolve_sheet_batches(state &s, const spectrum_parts &parts, tally *virial, bool has_charges);
+void restore_plane_batches(state &s, const spectrum_parts &parts);
 
 } // namespace PRECISION_NAMESPACE
 

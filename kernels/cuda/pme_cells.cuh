@@ -46,17 +46,16 @@ template <typename Cell> struct fetched_cells {
 };
 
 template <typename Cell>
-__device__ inline fetched_cells<Cell> fetch_cells(const spread_cells &spread, const real2 *charges,
-                                                  int64_t index)
+__device__ inline fetched_cells<Cell> fetch_cells(const spread_cells &spread, int64_t index)
 {
     using pair = typename fetched_cells<Cell>::pair;
     return {spread.cells ? static_cast<const pair *>(spread.cells)[index] : pair{0, 0},
-            spread.add || !spread.cells ? charges[index] : real2{0, 0}};
+            spread.before ? static_cast<const real2 *>(spread.before)[index] : real2{0, 0}};
 }
 
-// Stores the two points' charges and returns them. The cells are left empty for the next spread.
+// Returns the two points' charges. The cells are left empty for the next spread.
 template <typename Cell>
-__device__ inline real2 take_cells(const spread_cells &spread, real2 *charges, int64_t index,
+__device__ inline real2 take_cells(const spread_cells &spread, int64_t index,
                                    const fetched_cells<Cell> &fetched, tally *totals)
 {
     const auto [x, y] = fetched.cells;
@@ -65,8 +64,8 @@ __device__ inline real2 take_cells(const spread_cells &spread, real2 *charges, i
                        fetched.before.y + unit * static_cast<real>(y)};
     if (x || y)
         static_cast<typename fetched_cells<Cell>::pair *>(spread.cells)[index] = {0, 0};
-    if (x || y || (spread.cells && !spread.add))
-        charges[index] = sum;
+    if (spread.sums)
+        static_cast<real2 *>(spread.sums)[index] = sum;
     if (is_nearly_full(x) || is_nearly_full(y))
         flag_overflow(totals);
     return sum;
@@ -97,17 +96,11 @@ __device__ inline wave_index wave_of_sheets(const pme_grid &grid, index_range sh
     return {i, j, k, (static_cast<int64_t>(i) * grid.size[1] + j) * waves + k};
 }
 
-inline grid_patch own_pencil(const state &s)
-{
-    return pencil_of_rank(s.team, &s.pme.grid, s.team->rank);
-}
-
-// Notes that the cells are to replace the grid's charges, or to be added to them. The next
-// convolution does that in passing.
+// Notes what a spread has left in the cells. The next convolution takes them in passing.
 void note_cells(state &s, atom_set set, double unit, bool add);
 
-// Does it now, which leaves the cells empty.
-void take_charges(state &s);
+// Takes them now, into the charges, or with the electrodes' into the potentials. Returns that grid.
+void *take_charges(state &s);
 
 __device__ inline int wrap_once(int index, int size)
 {

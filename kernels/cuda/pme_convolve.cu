@@ -1,6 +1,6 @@
 // From charges on the grid to potentials on it: by the stages of pme_stages.cu, or by those of
-// pme_batches.cu where a plane or a line is too large for them. Every rank's arrays have room for
-// the whole grid, and it uses its own part of them.
+// pme_batches.cu where a line is too long for them. Every rank's arrays have room for the whole
+// grid, and it uses its own part of them.
 #include "cuda/pme_batches.cuh"
 #include "cuda/pme_cells.cuh"
 #include "cuda/pme_stages.cuh"
@@ -47,11 +47,11 @@ __global__ static void weigh_waves(pme_grid grid, index_range sheets, double_box
 
 // A thread owns two points.
 template <typename Cell>
-__global__ static void take_all_cells(spread_cells cells, real2 *charges, int64_t begin,
-                                      int64_t end, tally *totals)
+__global__ static void take_all_cells(spread_cells cells, int64_t begin, int64_t end, tally *totals)
 {
+    await_predecessor();
     if (const int64_t pair = begin + thread_index(); pair < end)
-        take_cells(cells, charges, pair, fetch_cells<Cell>(cells, charges, pair), totals);
+        take_cells(cells, pair, fetch_cells<Cell>(cells, pair), totals);
 }
 
 void plan_pme(void *opaque, const atom_arrays *atoms, const pme_grid *grid)
@@ -67,7 +67,7 @@ void plan_pme(void *opaque, const atom_arrays *atoms, const pme_grid *grid)
     reallocate(s, pme.cells, points * (is_narrow ? sizeof(int32_t) : sizeof(int64_t)), what);
     reallocate(s, pme.charges, points * sizeof(real), what);
     reallocate(s, pme.potentials, points * sizeof(real), what);
-    reallocate(s, pme.spectrum, waves * sizeof(real2), what);
+    reallocate(s, pme.halfway, waves * sizeof(real2), what);
     reallocate(s, pme.influence, waves * sizeof(real), what);
     reallocate(s, pme.deconvolutions, frequencies * sizeof(double), what);
     pme.spread = {};
@@ -106,57 +106,76 @@ void weigh_influence(void *opaque, int component)
 
 void note_cells(state &s, atom_set set, double unit, bool add)
 {
-    s.pme.spread = {s.pme.cells, has_narrow_cells(set), add, unit};
+    pme_state &pme = s.pme;
+    pme.spread = {pme.cells,
+                  has_narrow_cells(set),
+                  unit,
+                  add ? pme.charges : nullptr,
+                  set == ELECTROLYTE_ATOMS ? pme.charges : nullptr,
+                  spread_patch(s.team, &pme.grid, set).planes};
 }
 
-void take_charges(state &s)
+// The electrolyte's charges are what stays. So does the kind of the cells, so that the planes get
+// the same kernel whether or not those were taken before.
+static spread_cells hand_over_cells(pme_state &pme)
+{
+    return std::exchange(pme.spread, {nullptr, pme.spread.is_narrow, 0, pme.charges, nullptr, {}});
+}
+
+void *take_charges(state &s)
 {
     pme_state &pme = s.pme;
-    const index_range planes = own_pencil(s).planes;
+    spread_cells spread = hand_over_cells(pme);
+    if (!spread.cells)
+        return pme.charges;
+    spread.sums = spread.sums ? spread.sums : pme.potentials;
     const int64_t pairs = static_cast<int64_t>(pme.grid.size[1]) * pme.grid.size[2] / 2;
-    if (pme.spread.cells)
-        launch_each(s, pme.spread.is_narrow ? take_all_cells<int32_t> : take_all_cells<int64_t>,
-                    pairs * length_of(planes), pme.spread, static_cast<real2 *>(pme.charges),
-                    pairs * planes.begin, pairs * planes.end, pme.totals);
-    pme.spread.cells = nullptr; // their kind stays, so the planes get the same kernel either way
+    launch_chained(s, spread.is_narrow ? take_all_cells<int32_t> : take_all_cells<int64_t>,
+                   blocks_for(pairs * length_of(spread.planes)), THREADS, 0, spread,
+                   pairs * spread.planes.begin, pairs * spread.planes.end, pme.totals);
+    return spread.sums;
 }
 
-void start_planes(void *opaque, index_range planes)
+void start_planes(void *opaque, const spectrum_parts *parts)
 {
     state &s = state_of(opaque);
     if (s.pme.stages.has_planes)
-        return transform_planes(s, planes, std::exchange(s.pme.spread, {}));
-    take_charges(s);
-    transform_plane_batches(s, planes, true);
+        transform_planes(s, *parts, hand_over_cells(s.pme));
+    else
+        transform_plane_batches(s, *parts, take_charges(s));
 }
 
-static void filter(state &s, index_range sheets, tally *virial, bool has_charges)
+static void filter(state &s, const spectrum_parts &parts, tally *virial, bool has_charges)
 {
-    (s.pme.stages.has_sheets ? convolve_sheets : convolve_sheet_batches)(s, sheets, virial,
+    (s.pme.stages.has_sheets ? convolve_sheets : convolve_sheet_batches)(s, parts, virial,
                                                                          has_charges);
 }
 
-void filter_sheets(void *opaque, const atom_arrays *atoms, index_range sheets, bool with_virial)
+void filter_sheets(void *opaque, const atom_arrays *atoms, const spectrum_parts *parts,
+                   bool with_virial)
 {
-    filter(state_of(opaque), sheets, with_virial ? atoms->totals : nullptr, true);
+    filter(state_of(opaque), *parts, with_virial ? atoms->totals : nullptr, true);
 }
 
-void finish_planes(void *opaque, index_range planes)
+void finish_planes(void *opaque, const spectrum_parts *parts)
 {
     state &s = state_of(opaque);
-    if (s.pme.stages.has_planes)
-        restore_planes(s, planes);
-    else
-        transform_plane_batches(s, planes, false);
+    (s.pme.stages.has_planes ? restore_planes : restore_plane_batches)(s, *parts);
 }
 
 void transform_influence(state &s)
 {
-    const int *size = s.pme.grid.size;
-    if (length_of(own_sheets(s)) < size[1])
-        renew_influence(s, {0, size[1]});
-    filter(s, {0, size[1]}, nullptr, false);
-    finish_planes(&s, {0, size[0]});
+    const pme_grid &grid = s.pme.grid;
+    const index_range sheets = {0, grid.size[1]};
+    const char *what = "building the electrode matrix";
+    spectrum_parts whole = whole_spectrum(&grid, nullptr);
+    reallocate(s, whole.of_sheets, num_waves(grid, sheets) * sizeof(real2), what);
+    if (length_of(own_sheets(s)) < grid.size[1])
+        renew_influence(s, sheets);
+    filter(s, whole, nullptr, false);
+    finish_planes(&s, &whole);
+    check(s, cudaStreamSynchronize(s.stream), what);
+    reallocate(s, whole.of_sheets, 0, what);
 }
 
 } // namespace PRECISION_NAMESPACE

@@ -5,15 +5,10 @@
 namespace PRECISION_NAMESPACE
 {
 
-constexpr int GATHER_ATOMS = BLOCK_SIZE;
-
-enum class gathered { potentials, forces, forces_and_energy };
-
 struct gather_work {
     atom_arrays atoms;
-    atom_set set; // of potentials; forces are of both
     grid_map map;
-    grid_patch pencil; // only atoms whose first line is in it get anything
+    grid_patch patch;
     const real *potentials;
 };
 
@@ -22,55 +17,49 @@ template <int Order> struct axis_spline {
     int offsets[Order];  // into the grid
 };
 
-// Called by a whole warp. Each atom's energy is rounded alone, so that it does not matter which
-// atoms a rank has.
-__device__ static void add_atom_energies(tally *totals, double energy)
+// Called by the first three warps, one an axis, whose lanes each have a point. Returns its first
+// place along that axis.
+template <int Order>
+__device__ static int stage_spline(const grid_map &map, real4 point,
+                                   axis_spline<Order> (&splines)[3][BLOCK_SIZE])
 {
-    exact_sum *sum = &totals->sums[SUM_COULOMB];
-    if (!(fabs(energy) < DIGIT_BASE)) {
-        add_large_value(totals, sum, energy);
-        energy = 0;
+    const int axis = threadIdx.x / WARP, *size = map.size;
+    const grid_place place = place_on_grid(&map, point, axis);
+    const int stride = axis == 0 ? size[1] * size[2] : axis == 1 ? size[2] : 1;
+    real weights[Order], slopes[Order];
+    spline_weights(Order, place.fraction, weights, slopes);
+    axis_spline<Order> &spline = splines[axis][lane_index()];
+#pragma unroll
+    for (int i = 0; i < Order; i++) {
+        spline.points[i] = {weights[i], slopes[i]};
+        spline.offsets[i] = wrap_once(place.first + i, size[axis]) * stride;
     }
-    const int64_t whole = warp_sum(take_digit(&energy, 0));
-    const int64_t fraction = warp_sum(to_fixed(energy, FRACTION_SCALE));
-    if (lane_index() == 0) {
-        add_integer(&sum->digits[0], whole);
-        add_integer(&sum->fraction, fraction);
-    }
+    return place.first;
 }
 
-// A block owns GATHER_ATOMS slots. Three warps find their splines, one an axis. Then a thread owns
-// one plane of one atom's points, so that neighbouring lanes read one sector, and the first warp
-// adds up the planes.
-template <int Order, gathered What>
-__global__ static void __launch_bounds__(GATHER_ATOMS *Order)
-    gather_atoms(const __grid_constant__ gather_work work)
+__device__ static bool is_loaded_atom(const atom_arrays &atoms, int slot)
 {
-    __shared__ axis_spline<Order> splines[3][GATHER_ATOMS];
-    __shared__ real4 planes[GATHER_ATOMS * Order]; // slopes along a, b and c, and the potential
-    const int thread = threadIdx.x, axis = thread / WARP;
-    const int item = static_cast<int>(blockIdx.x) * GATHER_ATOMS + lane_index();
-    const int slot = What == gathered::potentials ? visited_slot(&work.atoms, work.set, item)
-                                                  : any_visited_slot(&work.atoms, item);
+    return is_needed(&atoms, slot) && !is_padding(&atoms, slot);
+}
+
+// A block owns one block of slots. A thread owns one plane of one atom's points, at a constant c,
+// so that neighbouring lanes read one sector. The first warp adds up the planes. Only atoms whose
+// first line is in the patch get anything.
+template <int Order, bool Energy>
+__global__ static void __launch_bounds__(BLOCK_SIZE *Order)
+    add_grid_forces(const __grid_constant__ gather_work work)
+{
+    __shared__ axis_spline<Order> splines[3][BLOCK_SIZE];
+    __shared__ real4 planes[BLOCK_SIZE * Order]; // slopes along a, b and c, and the potential
+    const int thread = threadIdx.x, *size = work.map.size;
+    const int slot =
+        any_visited_slot(&work.atoms, static_cast<int>(blockIdx.x) * BLOCK_SIZE + lane_index());
     if (slot < 0 || needed_slots(&work.atoms, slot / BLOCK_SIZE) == 0)
         return await_predecessor();
     const real4 point = static_cast<const real4 *>(work.atoms.points)[slot];
-    const int *size = work.map.size;
-    bool is_own = false;
-    if (axis < 3) {
-        const grid_place place = place_on_grid(&work.map, point, axis);
-        is_own = axis == 0 && is_within(work.pencil.planes, place.first) &&
-                 is_needed(&work.atoms, slot) && !is_padding(&work.atoms, slot);
-        const int stride = axis == 0 ? size[1] * size[2] : axis == 1 ? size[2] : 1;
-        real weights[Order], slopes[Order];
-        spline_weights(Order, place.fraction, weights, slopes);
-        axis_spline<Order> &spline = splines[axis][lane_index()];
-#pragma unroll
-        for (int i = 0; i < Order; i++) {
-            spline.points[i] = {weights[i], slopes[i]};
-            spline.offsets[i] = wrap_once(place.first + i, size[axis]) * stride;
-        }
-    }
+    const int first = thread < 3 * WARP ? stage_spline(work.map, point, splines) : 0;
+    const bool is_own =
+        thread < WARP && is_within(work.patch.planes, first) && is_loaded_atom(work.atoms, slot);
     const bool has_own = __syncthreads_or(is_own);
     await_predecessor(); // a convolution stands between this kernel and any that writes points
     if (!has_own)
@@ -98,7 +87,7 @@ __global__ static void __launch_bounds__(GATHER_ATOMS *Order)
                       along_c.x * value};
     __syncthreads();
 
-    if (thread >= GATHER_ATOMS)
+    if (thread >= BLOCK_SIZE)
         return;
     real4 sum = {0, 0, 0, 0};
 #pragma unroll
@@ -106,42 +95,98 @@ __global__ static void __launch_bounds__(GATHER_ATOMS *Order)
         const real4 plane = planes[thread * Order + i];
         sum = {sum.x + plane.x, sum.y + plane.y, sum.z + plane.z, sum.w + plane.w};
     }
-    const index_range row_offsets = {work.pencil.rows.begin * size[2],
-                                     work.pencil.rows.end * size[2]};
+    const index_range row_offsets = {work.patch.rows.begin * size[2],
+                                     work.patch.rows.end * size[2]};
     if (!is_own || !is_within(row_offsets, splines[1][thread].offsets[0]))
         sum = {0, 0, 0, 0};
-    if constexpr (What == gathered::potentials) {
-        add_potential(work.atoms, slot, sum.w);
-    } else {
-        const real3 force = force_from_grid(&work.map, point.w, {sum.x, sum.y, sum.z});
-        add_force(work.atoms, slot, force.x, force.y, force.z);
+    const real3 force = force_from_grid(&work.map, point.w, {sum.x, sum.y, sum.z});
+    add_force(work.atoms, slot, force.x, force.y, force.z);
+    if constexpr (Energy) { // rounded for each atom, so it does not matter which a rank has
+        const double energy[] = {0.5 * point.w * sum.w};
+        add_warp_terms(work.atoms.totals, &work.atoms.totals->sums[SUM_COULOMB], energy);
     }
-    if constexpr (What == gathered::forces_and_energy)
-        add_atom_energies(work.atoms.totals, 0.5 * point.w * sum.w);
 }
 
-template <gathered What>
-static void gather(state &s, const atom_arrays &atoms, atom_set set, int visits)
+// Blocks and threads own the same. A thread rounds the part of each plane of constant a alone, and
+// takes only those of the patch.
+template <int Order>
+__global__ static void __launch_bounds__(BLOCK_SIZE *Order)
+    add_grid_potentials(const __grid_constant__ gather_work work, atom_set set)
 {
-    const pme_state &pme = s.pme;
-    const gather_work work = {atoms, set, make_grid_map(&pme.box, &pme.grid), own_pencil(s),
-                              static_cast<const real *>(pme.potentials)};
-    with_spline_order(pme.grid.order, [&](auto order) {
-        launch_chained(s, gather_atoms<order(), What>, visits / GATHER_ATOMS,
-                       GATHER_ATOMS * order(), 0, work);
-    });
+    __shared__ axis_spline<Order> splines[3][BLOCK_SIZE];
+    __shared__ int64_t sums[BLOCK_SIZE * Order];
+    const int thread = threadIdx.x, *size = work.map.size;
+    const int first_slot =
+        visited_slot(&work.atoms, set, static_cast<int>(blockIdx.x) * BLOCK_SIZE);
+    if (first_slot < 0)
+        return await_predecessor();
+    if (thread < 3 * WARP)
+        stage_spline(work.map,
+                     static_cast<const real4 *>(work.atoms.points)[first_slot + lane_index()],
+                     splines);
+    const int atom = thread / Order, k = thread % Order;
+    const bool is_loaded = is_loaded_atom(work.atoms, first_slot + atom);
+    __syncthreads();
+    await_predecessor();
+
+    const axis_spline<Order> a = splines[0][atom], b = splines[1][atom];
+    const real *column = work.potentials + splines[2][atom].offsets[k];
+    const index_range own_offsets = {work.patch.planes.begin * size[1] * size[2],
+                                     work.patch.planes.end * size[1] * size[2]};
+    real parts[Order];
+#pragma unroll
+    for (int i = 0; i < Order; i++) {
+        const bool is_own = is_loaded && is_within(own_offsets, a.offsets[i]);
+        real line = 0;
+#pragma unroll
+        for (int j = 0; j < Order; j++)
+            line += b.points[j].x * (is_own ? __ldg(column + (a.offsets[i] + b.offsets[j])) : 0);
+        parts[i] = is_own ? a.points[i].x * splines[2][atom].points[k].x * line : 0;
+    }
+    int64_t sum = 0;
+#pragma unroll
+    for (const real part : parts)
+        sum += fixed_potential(work.atoms, first_slot + atom, part);
+    sums[thread] = sum;
+    __syncthreads();
+
+    if (thread >= BLOCK_SIZE)
+        return;
+    sum = 0;
+#pragma unroll
+    for (int i = 0; i < Order; i++)
+        sum += sums[thread * Order + i];
+    if (sum != 0)
+        add_integer(work.atoms.potentials + first_slot + thread, sum);
+}
+
+static gather_work describe_gather(const state &s, const atom_arrays *atoms, grid_patch patch)
+{
+    return {*atoms, make_grid_map(&s.pme.box, &s.pme.grid), patch,
+            static_cast<const real *>(s.pme.potentials)};
 }
 
 void gather_potentials(void *opaque, const atom_arrays *atoms, atom_set set)
 {
-    gather<gathered::potentials>(state_of(opaque), *atoms, set, count_visits(atoms, set));
+    state &s = state_of(opaque);
+    const gather_work work =
+        describe_gather(s, atoms, whole_planes(s.team, &s.pme.grid, s.team->rank));
+    with_spline_order(s.pme.grid.order, [&](auto order) {
+        launch_chained(s, add_grid_potentials<order()>, count_visits(atoms, set) / BLOCK_SIZE,
+                       BLOCK_SIZE * order(), 0, work, set);
+    });
 }
 
 void gather_forces(void *opaque, const atom_arrays *atoms, bool with_energy)
 {
-    (with_energy ? gather<gathered::forces_and_energy>
-                 : gather<gathered::forces>)(state_of(opaque), *atoms, ELECTROLYTE_ATOMS,
-                                             count_all_visits(atoms));
+    state &s = state_of(opaque);
+    const gather_work work =
+        describe_gather(s, atoms, pencil_of_rank(s.team, &s.pme.grid, s.team->rank));
+    with_spline_order(s.pme.grid.order, [&](auto order) {
+        launch_chained(
+            s, with_energy ? add_grid_forces<order(), true> : add_grid_forces<order(), false>,
+            count_all_visits(atoms) / BLOCK_SIZE, BLOCK_SIZE * order(), 0, work);
+    });
 }
 
 } // namespace PRECISION_NAMESPACE

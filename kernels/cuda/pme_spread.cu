@@ -12,7 +12,7 @@ struct spread_work {
     atom_arrays atoms;
     atom_set set;
     grid_map map;
-    grid_patch pencil; // no other line gets any charge
+    grid_patch patch; // no other line gets any charge
     real cells_per_charge;
     void *cells;
 
@@ -52,16 +52,16 @@ __device__ static spread_atom<Order> prepare_atom(const spread_work &work, int s
 #pragma unroll
     for (int i = 0; i < Order; i++) {
         const bool is_own =
-            is_within(work.pencil.planes, wrap_once(atom.first[0] + i, work.map.size[0]));
+            is_within(work.patch.planes, wrap_once(atom.first[0] + i, work.map.size[0]));
         atom.weights[0][i] *= is_own ? point.w * work.cells_per_charge : 0;
         meets_planes = meets_planes || is_own;
     }
-    bool meets_rows = length_of(work.pencil.rows) == work.map.size[1];
+    bool meets_rows = length_of(work.patch.rows) == work.map.size[1];
     if (!meets_rows) {
 #pragma unroll
         for (int j = 0; j < Order; j++) {
             const bool is_own =
-                is_within(work.pencil.rows, wrap_once(atom.first[1] + j, work.map.size[1]));
+                is_within(work.patch.rows, wrap_once(atom.first[1] + j, work.map.size[1]));
             atom.weights[1][j] = is_own ? atom.weights[1][j] : 0;
             meets_rows = meets_rows || is_own;
         }
@@ -280,7 +280,7 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
         const spread_work work = {*atoms,
                                   set,
                                   make_grid_map(&pme.box, &pme.grid),
-                                  own_pencil(s),
+                                  spread_patch(s.team, &pme.grid, set),
                                   static_cast<real>(scale),
                                   pme.cells};
         launch_chained(s, kernel, blocks_for(count_visits(atoms, set), piece), threads, 0, work);

@@ -30,7 +30,6 @@ DECLARE_OPERATION(force_operations, spread_charges);
 DECLARE_OPERATION(force_operations, start_planes);
 DECLARE_OPERATION(force_operations, filter_sheets);
 DECLARE_OPERATION(force_operations, finish_planes);
-DECLARE_OPERATION(force_operations, copy_spectrum);
 DECLARE_OPERATION(force_operations, copy_lines);
 DECLARE_OPERATION(force_operations, gather_potentials);
 DECLARE_OPERATION(force_operations, gather_forces);

@@ -32,7 +32,7 @@ static operation_table make_table()
     SET(forces, finish_gyration), SET(forces, gyration_function), SET(forces, gyration_forces);
     SET(forces, bound_slots), SET(forces, direct_pairs), SET(forces, share_terms);
     SET(forces, weigh_influence), SET(forces, start_planes), SET(forces, filter_sheets);
-    SET(forces, finish_planes), SET(forces, copy_spectrum), SET(forces, copy_lines);
+    SET(forces, finish_planes), SET(forces, copy_lines);
     SET(forces, write_law), SET(forces, compile_law), SET(forces, load_law);
     SET(electrodes, build_matrix), SET(electrodes, place_charges), SET(electrodes, cg_rows);
     SET(electrodes, cg_precondition);

@@ -44,6 +44,7 @@ __global__ static void pack_forces(const __grid_constant__ atom_arrays atoms,
 __global__ static void seal_messages(tally *totals, const motion *moved,
                                      const __grid_constant__ force_routes routes, int size)
 {
+    await_predecessor();
     for (int target = threadIdx.x; target < size; target += THREADS) {
         const int count = routes.counters[target];
         routes.counters[target] = 0;
@@ -111,7 +112,8 @@ void route_forces(void *opaque, const atom_arrays *atoms, const force_routes *ro
     }
     if (with_forces)
         launch_each(s, pack_forces, count_all_visits(atoms), *atoms, *routes, team.rank);
-    launch(s, seal_messages, 1, THREADS, atoms->totals, atoms->movement, *routes, team.size);
+    launch_chained(s, seal_messages, 1, THREADS, 0, atoms->totals, atoms->movement, *routes,
+                   team.size);
     const collective what = {EXCHANGE, routes->sent,     0,    sizeof(int64_t), 0, sends,
                              receives, routes->received, false};
     team.communicate(team.queue, &what);

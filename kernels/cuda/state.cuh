@@ -11,6 +11,15 @@
 #include <cufft.h>
 #include <cusolverDn.h>
 
+#include <cstdlib>
+#define XP(name, usual)                                                                            \
+    ([] {                                                                                          \
+        static const char *v = getenv("X_" name);                                                  \
+        return v;                                                                                  \
+    }()                                                                                            \
+         ? atoi(getenv("X_" name))                                                                 \
+         : (usual)) // TUNING
+
 namespace gpu
 {
 
@@ -31,23 +40,28 @@ struct pool_history {
 };
 
 struct list_state {
-    void *cluster_bounds, *block_bounds, *segment_bounds;
+    void *cluster_bounds, *block_bounds, *segment_bounds, *stretch_bounds;
     unit_pool pools[2];
     int *unit_counts; // by atom_set; past the capacity if the pool was too small
     pool_history histories[2];
     int64_t growths;
 };
 
-// Integer charges that are yet to replace the grid's, or to be added to them.
+// The charges of the next convolution: integers that a spread has left, and those of a grid.
 struct spread_cells {
     void *cells; // null if there are none
-    bool is_narrow, add;
+    bool is_narrow;
     double unit;
+    const void *before; // null if the cells stand alone
+    void *sums;         // where the two together are to stay, or null
+    index_range planes; // of the cells
 };
 
 // Whether the kernels of pme_stages.cu serve the grid's planes, and its sheets. Else cuFFT does.
 struct served_stages {
     bool has_planes, has_sheets;
+    bool fits_planes; // in one block each
+    int processors;
 };
 
 enum batch_plan { PLANES_FORWARD, PLANES_BACKWARD, ALONG_A, NUM_BATCH_PLANS };
@@ -58,7 +72,9 @@ struct pme_state {
     ewald_splitting splitting;
     void *cells; // integer charges; zero except from a spread until they are taken
     spread_cells spread;
-    void *charges, *potentials, *spectrum, *influence;
+    void *charges; // of the electrolyte
+    void *potentials, *influence;
+    void *halfway;          // a whole spectrum, between the transforms along c and b, or for cuFFT
     double *deconvolutions; // along a, then b, then c
     served_stages stages;
     void *fft_tables;

@@ -6,10 +6,15 @@
 #include "operations/forces.h"
 #include "team.h"
 
-/* The atoms that can touch a rank's part of the PME grid, by their fractional coordinates along a
- * and b. A range may start below 0 or end beyond 1, and is empty if its ends are equal. */
-typedef struct grid_reach {
+/* The atoms that can touch a patch of the PME grid, by their fractional coordinates along a and b.
+ * A range may start below 0 or end beyond 1, and is empty if its ends are equal. */
+typedef struct patch_reach {
     double low[2], high[2];
+} patch_reach;
+
+/* A rank needs all atoms that touch its pencil, and the electrode atoms that touch its planes. */
+typedef struct grid_reach {
+    patch_reach pencil, planes;
     axis_order vectors; /* as in the pme_grid */
 } grid_reach;
 

@@ -104,20 +104,20 @@ typedef struct force_operations {
     void (*set_pme_box)(void *state, const double_box *box, ewald_splitting splitting);
     /* Multiplies the influence function by wave_virial_factor(), until set_pme_box() renews it. */
     void (*weigh_influence)(void *state, int component);
-    /* Spreads a set onto an empty grid, or adds it to the grid's charges.
+    /* Spreads a set for the next convolution. The electrolyte's charges stay on the grid for later
+     * ones too. The electrodes' replace them in that one convolution, or with `add` join them.
      * largest_charge bounds the electrolyte's charges. */
     void (*spread_charges)(void *state, const atom_arrays *atoms, atom_set set, bool add,
                            double largest_charge);
-    /* The three stages that turn the charges into potentials, each on a range of planes or sheets.
-     * The second goes along a, through the influence function and back, and may add the virial. The
-     * planes of the third count modulo the size. */
-    void (*start_planes)(void *state, index_range planes);
-    void (*filter_sheets)(void *state, const atom_arrays *atoms, index_range sheets,
+    /* The three stages that turn the charges into potentials, on the rank's planes or sheets. The
+     * second goes along a, through the influence function and back, and may add the virial. */
+    void (*start_planes)(void *state, const spectrum_parts *parts);
+    void (*filter_sheets)(void *state, const atom_arrays *atoms, const spectrum_parts *parts,
                           bool with_virial);
-    void (*finish_planes)(void *state, index_range planes);
-    void (*copy_spectrum)(void *state, const spectrum_copy *copy, void *messages);
+    void (*finish_planes)(void *state, const spectrum_parts *parts);
     void (*copy_lines)(void *state, const line_copy *copy, void *messages);
-    /* Adds the grid's potential at each atom of a set to atoms->potentials. */
+    /* Adds what the rank's planes put at each atom of a set to atoms->potentials. Each plane's part
+     * is rounded alone. */
     void (*gather_potentials)(void *state, const atom_arrays *atoms, atom_set set);
     /* Adds the grid's forces on all atoms, and half the sum of charge times potential. */
     void (*gather_forces)(void *state, const atom_arrays *atoms, bool with_energy);

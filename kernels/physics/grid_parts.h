@@ -1,7 +1,8 @@
 /* How ranks divide PME's grid. Each of the team's grid ranks owns a range of planes of constant a,
  * where it transforms along b and c, and a range of sheets of constant b, where it transforms along
- * a. It spreads and gathers on its pencil, which lies where its slice does: on its planes, or else
- * on some rows of the planes of a few ranks. */
+ * a. It spreads the electrolyte and gathers forces on its pencil, which lies where its slice does:
+ * on its planes, or else on some rows of the planes of a few ranks. It spreads the electrodes and
+ * gathers potentials on its planes, so that the solve's passes need no messages for pencils. */
 #ifndef LEYDEN_PHYSICS_GRID_PARTS_H
 #define LEYDEN_PHYSICS_GRID_PARTS_H
 
@@ -63,11 +64,17 @@ FORMULA int rows_before_rank(const worker_team *team, int rows, int layer, int r
     return (int)(rows * (part * team->grid_layers - count * layer) / count);
 }
 
+FORMULA grid_patch whole_planes(const worker_team *team, const pme_grid *grid, int rank)
+{
+    const grid_patch planes = {planes_of_rank(team, grid, rank), {0, grid->size[1]}};
+    return planes;
+}
+
 /* The ranks of a layer pool their planes, and divide the rows in the direction of the path. */
 FORMULA grid_patch pencil_of_rank(const worker_team *team, const pme_grid *grid, int rank)
 {
     const int rows = grid->size[1];
-    grid_patch pencil = {planes_of_rank(team, grid, rank), {0, rows}};
+    grid_patch pencil = whole_planes(team, grid, rank);
     if (!has_pencils(team) || !is_within(team->grid_ranks, rank))
         return pencil;
     int layer = 0;
@@ -80,6 +87,13 @@ FORMULA grid_patch pencil_of_rank(const worker_team *team, const pme_grid *grid,
     pencil.rows.begin = layer % 2 ? rows - end : begin;
     pencil.rows.end = layer % 2 ? rows - begin : end;
     return pencil;
+}
+
+/* Where a rank spreads the charges of a set. */
+FORMULA grid_patch spread_patch(const worker_team *team, const pme_grid *grid, atom_set set)
+{
+    return set == ELECTRODE_ATOMS ? whole_planes(team, grid, team->rank)
+                                  : pencil_of_rank(team, grid, team->rank);
 }
 
 FORMULA int lines_in(grid_patch patch)
@@ -104,13 +118,6 @@ FORMULA grid_patch gathered_pencil(const worker_team *team, const pme_grid *grid
     return gathered;
 }
 
-/* The planes that a rank transforms back. Without pencils, those are all that it gathers from. */
-FORMULA index_range restored_planes(const worker_team *team, const pme_grid *grid, int rank)
-{
-    const index_range planes = planes_of_rank(team, grid, rank);
-    return has_pencils(team) ? planes : reach_of_splines(grid, 0, planes);
-}
-
 /* The index in the whole grid, by plane and then by row, of one of a patch's lines. */
 FORMULA int line_of_patch(const pme_grid *grid, grid_patch patch, int line)
 {
@@ -125,24 +132,37 @@ FORMULA int waves_in_line(const pme_grid *grid)
     return grid->size[2] / 2 + 1;
 }
 
-/* The sheets that a copy has for one rank. */
-FORMULA index_range copied_sheets(const spectrum_copy *copy, int rank)
+FORMULA spectrum_parts whole_spectrum(const pme_grid *grid, void *waves)
 {
-    const index_range part = part_of_axis(copy->ranks, length_of(copy->sheets), rank);
-    const index_range sheets = {copy->sheets.begin + part.begin, copy->sheets.begin + part.end};
-    return sheets;
+    const spectrum_parts whole = {{0, grid->size[0]}, {0, 1}, 0, 0, NULL, waves};
+    return whole;
 }
 
-/* The line of the messages at which some sheets of a plane start. */
-FORMULA int64_t place_of_lines(const spectrum_copy *copy, index_range sheets, int plane)
+FORMULA index_range sheets_in(const spectrum_parts *parts, const pme_grid *grid, int rank)
 {
-    return (int64_t)length_of(copy->planes) * (sheets.begin - copy->sheets.begin) +
-           (int64_t)(plane - copy->planes.begin) * length_of(sheets);
+    return part_of_axis(parts->ranks, grid->size[1], rank);
 }
 
-FORMULA bool stays_on_rank(const spectrum_copy *copy, int rank, int plane)
+/* The line of `of_planes` at which some sheets of a plane start. */
+FORMULA int64_t place_of_lines(const spectrum_parts *parts, index_range sheets, int plane)
 {
-    return rank == copy->own_rank && is_within(copy->kept_planes, plane);
+    return (int64_t)length_of(parts->planes) * sheets.begin +
+           (int64_t)(plane - parts->planes.begin) * length_of(sheets);
+}
+
+/* One line of a plane that the rank transforms, or of one of its own sheets. */
+FORMULA void *find_line(const spectrum_parts *parts, const pme_grid *grid, int plane, int sheet,
+                        size_t wave_size)
+{
+    const int rank =
+        parts->ranks.begin + (int)(((sheet + 1LL) * length_of(parts->ranks) - 1) / grid->size[1]);
+    const index_range sheets = sheets_in(parts, grid, rank);
+    const bool is_own = rank == parts->own_rank;
+    const int64_t line =
+        (is_own ? (int64_t)plane * length_of(sheets) : place_of_lines(parts, sheets, plane)) +
+        sheet - sheets.begin;
+    return (char *)(is_own ? parts->of_sheets : parts->of_planes) +
+           (size_t)(line * waves_in_line(grid)) * wave_size;
 }
 
 #endif

@@ -49,11 +49,12 @@ FORMULA int marked_atom(const atom_arrays *atoms, const halo_job *job, int slot)
     return job->marks[slot / BLOCK_SIZE] >> slot % BLOCK_SIZE & 1 ? atoms->atom_of[slot] : -1;
 }
 
-/* Whether anything that travels from within a box can touch the rank's part of the grid. */
-FORMULA bool may_touch_grid(const halo_job *job, double_vector centre, double_vector half)
+/* Whether anything that travels from within a box can touch a patch of the grid. */
+FORMULA bool may_touch(const halo_job *job, const patch_reach *patch, double_vector centre,
+                       double_vector half)
 {
     for (int along = 0; along < 2; along++) {
-        const double low = job->grid.low[along], high = job->grid.high[along];
+        const double low = patch->low[along], high = patch->high[along];
         const double_vector m = reciprocal_vector(&job->box, job->grid.vectors.at[along]);
         const double offset = m.x * centre.x + m.y * centre.y + m.z * centre.z - (low + high) / 2;
         const double reach = (high - low) / 2 + fabs(m.x) * (half.x + job->travel) +
@@ -65,10 +66,13 @@ FORMULA bool may_touch_grid(const halo_job *job, double_vector centre, double_ve
     return true;
 }
 
-FORMULA void mark_grid_block(const halo_job *job, int block)
+FORMULA void mark_grid_block(const atom_arrays *atoms, const halo_job *job, int block)
 {
-    const slot_bounds *own = &job->bounds[block];
-    if (may_touch_grid(job, vector_at(own->centre, 0), vector_at(own->half, 0)))
+    const double_vector centre = vector_at(job->bounds[block].centre, 0);
+    const double_vector half = vector_at(job->bounds[block].half, 0);
+    if (may_touch(job, &job->grid.pencil, centre, half) ||
+        (block * BLOCK_SIZE >= atoms->first_electrode_slot &&
+         may_touch(job, &job->grid.planes, centre, half)))
         job->marks[block] = ~0U;
 }
 
@@ -82,7 +86,7 @@ FORMULA void mark_grid_atom(const atom_arrays *atoms, const halo_job *job, int s
     if (is_kept && slot < atoms->first_electrode_slot && !(job->marks[block] & bit)) {
         const real4 point = ((const real4 *)atoms->points)[slot];
         const double_vector at = {point.x, point.y, point.z}, none = {0, 0, 0};
-        is_kept = may_touch_grid(job, at, none);
+        is_kept = may_touch(job, &job->grid.pencil, at, none);
     }
 #ifdef __CUDA_ARCH__
     const uint32_t kept = __ballot_sync(~0U, is_kept);
@@ -224,7 +228,7 @@ FORMULA void plan_halo_item(const atom_arrays *atoms, const halo_job *job, int64
         job->marks[item] = has_row(job->slice, (int)item) ? ~0U : 0;
         break;
     case MARK_GRID_BLOCKS:
-        mark_grid_block(job, (int)item);
+        mark_grid_block(atoms, job, (int)item);
         break;
     case MARK_GRID_ATOMS:
         mark_grid_atom(atoms, job, (int)item);

@@ -27,7 +27,7 @@ static void start_grid(worker_context *context, const tile_pass *pass, bool with
     if (with_guess)
         reciprocal_spread(space, ELECTRODE_ATOMS, true);
     if (context->current.plan.has_electrodes)
-        reciprocal_find_potentials(space, ELECTRODE_ATOMS);
+        reciprocal_find_potentials(space);
     else
         reciprocal_find_forces(space, pass);
 }
@@ -81,8 +81,6 @@ static void add_forces_of_electrodes(worker_context *context, const tile_pass *p
     const reciprocal_space *space = &context->forces.reciprocal;
     fork_streams(&context->queue);
     use_stream(&context->queue, MAIN_STREAM);
-    if (context->electrodes.solver->is_iterative)
-        reciprocal_spread(space, ELECTROLYTE_ATOMS, false);
     reciprocal_spread(space, ELECTRODE_ATOMS, true);
     reciprocal_find_forces(space, pass);
     tiles_add_forces(&context->forces.tiles, pass, ELECTRODE_ATOMS);

@@ -136,7 +136,7 @@ static void multiply(const cg_solver *cg)
     order_streams(queue, MAIN_STREAM, RECIPROCAL_STREAM);
     use_stream(queue, RECIPROCAL_STREAM);
     reciprocal_spread(&forces->reciprocal, ELECTRODE_ATOMS, false);
-    reciprocal_find_potentials(&forces->reciprocal, ELECTRODE_ATOMS);
+    reciprocal_find_potentials(&forces->reciprocal);
     use_stream(queue, MAIN_STREAM);
     forces_add_pair_potentials(forces, cg->pass, AMONG_ELECTRODES);
     sum_own_moments(&forces->exceptions, ELECTRODE_ATOMS);

@@ -9,7 +9,7 @@
 
 typedef struct solver_table {
     leyden_solver kind;
-    /* The CPU waits for the device during a solve, and the solve overwrites the PME grid. */
+    /* The CPU waits for the device during a solve, and all ranks own rows. */
     bool is_iterative;
     bool can_be_recorded;
 

@@ -51,13 +51,12 @@ index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms, 
                : lone;
 }
 
-/* While slices are about as thick as a layer, whole planes lie close enough to them. With
- * electrodes, each of two passes has the two more exchanges. */
-int choose_grid_layers(const work_queue *queue, const column_path *path, int passes)
+/* While slices are about as thick as a layer, whole planes lie close enough to them. */
+int choose_grid_layers(const work_queue *queue, const column_path *path)
 {
     const int parts = length_of(queue->team.grid_ranks), layers = path->counts[0];
     return shares_grid(&queue->team) && path->lengths[1] >= LEAST_WIDTH_FOR_PENCILS &&
-                   parts >= queue->traits.ranks_for_pencils * passes * layers
+                   parts >= queue->traits.ranks_for_pencils * layers
                ? layers
                : 0;
 }

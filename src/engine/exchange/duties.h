@@ -13,7 +13,7 @@ static inline int grid_passes(const atom_arrays *atoms)
 /* These are the same on all ranks of a team of `size` workers. */
 index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms, int passes);
 /* The `grid_layers` of the queue's team. */
-int choose_grid_layers(const work_queue *queue, const column_path *path, int passes);
+int choose_grid_layers(const work_queue *queue, const column_path *path);
 bool choose_shared_solve(const work_queue *queue, int size, int num_electrode_atoms);
 
 /* About what a solve reads, known before there is a matrix. */

@@ -87,8 +87,7 @@ void forces_find_all_potentials(const force_field *forces, const tile_pass *pass
     sum_moments(&forces->exceptions, ELECTROLYTE_ATOMS);
     sum_moments(&forces->exceptions, ELECTRODE_ATOMS);
     add_single_atom_terms(&forces->exceptions, ATOM_POTENTIALS);
-    reciprocal_add_potentials(&forces->reciprocal, ELECTROLYTE_ATOMS);
-    reciprocal_add_potentials(&forces->reciprocal, ELECTRODE_ATOMS);
+    reciprocal_add_potentials(&forces->reciprocal, atoms->potentials);
     sum_at_all(queue, atoms->potentials, atoms->num_slots);
 }
 

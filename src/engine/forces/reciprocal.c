@@ -76,10 +76,9 @@ bool reciprocal_needs_grid(const reciprocal_space *space)
 static leyden_status divide_grid(reciprocal_space *space, const pme_grid *grid)
 {
     work_queue *queue = space->queue;
-    const atom_arrays *atoms = &space->atoms->arrays;
-    const column_path path = path_of_cell(&space->cell, atoms->num_atoms);
-    queue->team.grid_layers = choose_grid_layers(queue, &path, grid_passes(atoms));
-    TRY(reserve_transposition(queue, grid, &space->messages));
+    const column_path path = path_of_cell(&space->cell, space->atoms->arrays.num_atoms);
+    queue->team.grid_layers = choose_grid_layers(queue, &path);
+    TRY(reserve_spectrum(queue, grid, &space->spectrum));
     return reserve_pencils(queue, grid, &space->lines);
 }
 
@@ -113,32 +112,41 @@ void reciprocal_follow_box(reciprocal_space *space)
     }
 }
 
-grid_reach reciprocal_reach(const reciprocal_space *space)
+static patch_reach reach_of_patch(const pme_grid *grid, grid_patch patch)
 {
-    const worker_team *team = &space->queue->team;
-    const grid_patch pencil = pencil_of_rank(team, &space->grid, team->rank);
-    grid_reach reach = {{0, 0}, {0, 0}, space->grid.vectors};
-    for (int axis = 0; axis < 2 && lines_in(pencil) > 0; axis++) {
-        const index_range range = axis == 0 ? pencil.planes : pencil.rows;
-        const double size = space->grid.size[axis];
+    patch_reach reach = {{0, 0}, {0, 0}};
+    for (int axis = 0; axis < 2 && lines_in(patch) > 0; axis++) {
+        const index_range range = axis == 0 ? patch.planes : patch.rows;
+        const double size = grid->size[axis];
         const int lead = axis == 0 ? 0 : ROW_LEAD;
-        reach.low[axis] = (range.begin + lead - space->grid.order + 1) / size;
+        reach.low[axis] = (range.begin + lead - grid->order + 1) / size;
         reach.high[axis] = (range.end + lead) / size;
     }
     return reach;
 }
 
-void reciprocal_spread(const reciprocal_space *space, atom_set set, bool add)
+grid_reach reciprocal_reach(const reciprocal_space *space)
 {
-    if (!has_reciprocal_space(space))
-        return;
-    begin_stage(space->queue, STAGE_PME_SPREAD);
-    ENQUEUE(space->queue, forces.spread_charges, &space->atoms->arrays, set, add,
-            space->atoms->largest_charge);
+    const worker_team *team = &space->queue->team;
+    const pme_grid *grid = &space->grid;
+    return (grid_reach){reach_of_patch(grid, pencil_of_rank(team, grid, team->rank)),
+                        reach_of_patch(grid, whole_planes(team, grid, team->rank)), grid->vectors};
 }
 
-/* A rank without a part of the grid goes through the transpositions with empty messages. */
-static void convolve(const reciprocal_space *space, bool with_virial)
+/* A rank without a part of the grid goes through the exchanges with empty messages. */
+void reciprocal_spread(const reciprocal_space *space, atom_set set, bool add)
+{
+    if (!has_reciprocal_space(space) && !shares_grid(&space->queue->team))
+        return;
+    begin_stage(space->queue, STAGE_PME_SPREAD);
+    if (has_reciprocal_space(space))
+        ENQUEUE(space->queue, forces.spread_charges, &space->atoms->arrays, set, add,
+                space->atoms->largest_charge);
+    if (set == ELECTROLYTE_ATOMS)
+        exchange_pencils(space->queue, &space->grid, &space->lines, FROM_PENCILS);
+}
+
+static void convolve(const reciprocal_space *space, spectrum_way way_back, bool with_virial)
 {
     work_queue *queue = space->queue;
     const worker_team *team = &queue->team;
@@ -146,61 +154,70 @@ static void convolve(const reciprocal_space *space, bool with_virial)
     const bool has_part = has_reciprocal_space(space);
     if (!has_part && !shares_grid(team))
         return;
+    const spectrum_parts out = parts_of_spectrum(team, grid, &space->spectrum, TO_SHEETS);
+    const spectrum_parts back = parts_of_spectrum(team, grid, &space->spectrum, way_back);
     begin_stage(queue, STAGE_PME_TRANSFORMS);
-    exchange_pencils(queue, grid, &space->lines, FROM_PENCILS);
     if (has_part)
-        ENQUEUE(queue, forces.start_planes, planes_of_rank(team, grid, team->rank));
-    transpose_spectrum(queue, grid, &space->messages, TO_SHEETS);
+        ENQUEUE(queue, forces.start_planes, &out);
+    transpose_spectrum(queue, grid, &space->spectrum, TO_SHEETS);
     if (has_part)
-        ENQUEUE(queue, forces.filter_sheets, &space->atoms->arrays,
-                sheets_of_rank(team, grid, team->rank), with_virial);
-    transpose_spectrum(queue, grid, &space->messages, TO_PLANES);
+        ENQUEUE(queue, forces.filter_sheets, &space->atoms->arrays, &back, with_virial);
+    transpose_spectrum(queue, grid, &space->spectrum, way_back);
     if (has_part)
-        ENQUEUE(queue, forces.finish_planes, restored_planes(team, grid, team->rank));
-    exchange_pencils(queue, grid, &space->lines, TO_PENCILS);
+        ENQUEUE(queue, forces.finish_planes, &back);
+    if (way_back == BACK_FOR_FORCES)
+        exchange_pencils(queue, grid, &space->lines, TO_PENCILS);
 }
 
-void reciprocal_add_potentials(const reciprocal_space *space, atom_set at)
+void reciprocal_find_potentials(const reciprocal_space *space)
 {
+    convolve(space, BACK_FOR_POTENTIALS, false);
     if (!has_reciprocal_space(space))
         return;
     begin_stage(space->queue, STAGE_PME_GATHER);
-    ENQUEUE(space->queue, forces.gather_potentials, &space->atoms->arrays, at);
-}
-
-void reciprocal_find_potentials(const reciprocal_space *space, atom_set at)
-{
-    convolve(space, false);
-    reciprocal_add_potentials(space, at);
+    ENQUEUE(space->queue, forces.gather_potentials, &space->atoms->arrays, ELECTRODE_ATOMS);
 }
 
 void reciprocal_find_forces(const reciprocal_space *space, const tile_pass *pass)
 {
-    convolve(space, pass->with_virial);
+    convolve(space, BACK_FOR_FORCES, pass->with_virial);
     if (!has_reciprocal_space(space))
         return;
     begin_stage(space->queue, STAGE_PME_GATHER);
     ENQUEUE(space->queue, forces.gather_forces, &space->atoms->arrays, pass->with_energy);
 }
 
-void reciprocal_add_share(const reciprocal_space *space, int share, int64_t *potentials)
+void reciprocal_add_potentials(const reciprocal_space *space, int64_t *potentials)
 {
-    const bool has_part = has_reciprocal_space(space), is_of_virial = share != SHARE_OF_ENERGY;
-    if (has_part && is_of_virial) {
-        begin_stage(space->queue, STAGE_PME_TRANSFORMS);
-        ENQUEUE(space->queue, forces.weigh_influence, share - SHARE_OF_VIRIAL);
-    }
-    if (is_of_virial)
-        convolve(space, false);
-    if (!has_part)
+    if (!has_reciprocal_space(space))
         return;
-    if (is_of_virial)
-        ENQUEUE(space->queue, forces.set_pme_box, &space->box, space->choice.splitting);
     atom_arrays atoms = space->atoms->arrays;
     atoms.potentials = potentials;
+    atoms.needed = NULL;
     begin_stage(space->queue, STAGE_PME_GATHER);
     ENQUEUE(space->queue, forces.gather_potentials, &atoms, ELECTROLYTE_ATOMS);
     ENQUEUE(space->queue, forces.gather_potentials, &atoms, ELECTRODE_ATOMS);
+}
+
+static void convolve_for_virial(const reciprocal_space *space, int component)
+{
+    const bool has_part = has_reciprocal_space(space);
+    if (space->atoms->model->num_electrodes > 0)
+        reciprocal_spread(space, ELECTRODE_ATOMS, true);
+    if (has_part) {
+        begin_stage(space->queue, STAGE_PME_TRANSFORMS);
+        ENQUEUE(space->queue, forces.weigh_influence, component);
+    }
+    convolve(space, BACK_FOR_POTENTIALS, false);
+    if (has_part)
+        ENQUEUE(space->queue, forces.set_pme_box, &space->box, space->choice.splitting);
+}
+
+void reciprocal_add_share(const reciprocal_space *space, int share, int64_t *potentials)
+{
+    if (share != SHARE_OF_ENERGY)
+        convolve_for_virial(space, share - SHARE_OF_VIRIAL);
+    reciprocal_add_potentials(space, potentials);
 }
 
 double reciprocal_transform_bytes(const reciprocal_space *space)

@@ -18,7 +18,7 @@ typedef struct reciprocal_space {
     pme_grid grid;      /* zeros while there is none */
     double_box box;     /* that the influence function is for */
     bool has_influence; /* it suits the grid and the team */
-    spectrum_messages messages;
+    spectrum_buffers spectrum;
     pencil_messages lines;
 } reciprocal_space;
 
@@ -37,14 +37,15 @@ grid_reach reciprocal_reach(const reciprocal_space *space);
 
 /* These are collective if the grid is shared. */
 
-/* Spreads the charges of a set onto an empty grid, or adds them to those on the grid. */
+/* Spreads a set, as spread_charges() in kernels/operations/forces.h does. */
 void reciprocal_spread(const reciprocal_space *space, atom_set set, bool add);
-/* Transforms the spread charges, and adds their potential at the atoms of a set. */
-void reciprocal_find_potentials(const reciprocal_space *space, atom_set at);
+/* Transforms the spread charges, and adds their potential at the electrode atoms. */
+void reciprocal_find_potentials(const reciprocal_space *space);
 /* Transforms the spread charges, and adds their forces on all atoms. */
 void reciprocal_find_forces(const reciprocal_space *space, const tile_pass *pass);
-/* Adds potentials from the grid as the last transform left it. */
-void reciprocal_add_potentials(const reciprocal_space *space, atom_set at);
+/* Adds the potentials of all atoms, by slot, from the grid as the last transform left it. All atoms
+ * must be loaded. */
+void reciprocal_add_potentials(const reciprocal_space *space, int64_t *potentials);
 /* Adds to `potentials`, by slot, what gives one of an atom's shares when it is multiplied by half
  * its charge. The energy's comes from the grid as the forces left it, so it must be the first. */
 void reciprocal_add_share(const reciprocal_space *space, int share, int64_t *potentials);

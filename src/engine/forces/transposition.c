@@ -3,96 +3,75 @@
 
 #include "physics/grid_parts.h"
 
+static bool overlaps(const worker_team *team, spectrum_way way)
+{
+    return way == BACK_FOR_FORCES && shares_grid(team) && !has_pencils(team);
+}
+
 static index_range planes_on_way(const worker_team *team, const pme_grid *grid, spectrum_way way,
                                  int rank)
 {
-    return way == TO_SHEETS ? planes_of_rank(team, grid, rank) : restored_planes(team, grid, rank);
+    const index_range planes = planes_of_rank(team, grid, rank);
+    return overlaps(team, way) ? reach_of_splines(grid, 0, planes) : planes;
 }
 
-/* This rank's planes, cut into the sheets of each rank. */
-static spectrum_copy copy_of_planes(const worker_team *team, const pme_grid *grid, spectrum_way way)
+spectrum_parts parts_of_spectrum(const worker_team *team, const pme_grid *grid,
+                                 const spectrum_buffers *buffers, spectrum_way way)
 {
-    const index_range planes = planes_on_way(team, grid, way, team->rank);
-    return (spectrum_copy){.planes = planes,
-                           .sheets = {0, grid->size[1]},
-                           .ranks = team->grid_ranks,
-                           .own_rank = team->rank,
-                           .kept_planes = planes,
-                           .packs = way == TO_SHEETS};
+    return (spectrum_parts){.planes = planes_on_way(team, grid, way, team->rank),
+                            .ranks = team->grid_ranks,
+                            .own_rank = team->rank,
+                            .further = overlaps(team, way) ? grid->order - 1 : 0,
+                            .of_planes = buffers->of_planes.data,
+                            .of_sheets = buffers->of_sheets.data};
 }
 
-/* This rank's sheets, plane by plane. Without pencils the messages on the way back overlap, since
- * a rank also gathers from the first few planes of the next; so the first few of all come again at
- * the end. */
-static spectrum_copy copy_of_sheets(const worker_team *team, const pme_grid *grid, spectrum_way way)
+static int64_t reals_in(const pme_grid *grid, int64_t lines)
 {
-    const int further = way == TO_PLANES && !has_pencils(team) ? grid->order - 1 : 0;
-    const index_range own = planes_of_rank(team, grid, team->rank);
-    return (spectrum_copy){.planes = {0, grid->size[0] + further},
-                           .sheets = sheets_of_rank(team, grid, team->rank),
-                           .ranks = {team->rank, team->rank + 1},
-                           .own_rank = team->rank,
-                           .kept_planes = {own.begin + further, own.end},
-                           .packs = way == TO_PLANES};
+    return 2 * lines * waves_in_line(grid);
 }
 
-/* In reals. */
-static word_range message_in(const spectrum_copy *copy, const pme_grid *grid, index_range planes,
-                             index_range sheets)
-{
-    const int64_t line = 2 * (int64_t)waves_in_line(grid);
-    const int64_t count = line * length_of(planes) * length_of(sheets);
-    return (word_range){count > 0 ? line * place_of_lines(copy, sheets, planes.begin) : 0, count};
-}
-
-static leyden_status reserve(work_queue *queue, const pme_grid *grid, spectrum_copy copy,
+static leyden_status reserve(work_queue *queue, const pme_grid *grid, int planes, int sheets,
                              staging_buffer *buffer)
 {
-    const int64_t reals = message_in(&copy, grid, copy.planes, copy.sheets).count;
+    const size_t reals = (size_t)reals_in(grid, (int64_t)planes * sheets);
     return reserve_staging(&queue->pool, buffer, LEYDEN_MEMORY_DEVICE,
-                           (size_t)reals * queue->kernels->real_size);
+                           reals * queue->kernels->real_size);
 }
 
-leyden_status reserve_transposition(work_queue *queue, const pme_grid *grid,
-                                    spectrum_messages *messages)
+leyden_status reserve_spectrum(work_queue *queue, const pme_grid *grid, spectrum_buffers *buffers)
 {
     const worker_team *team = &queue->team;
-    for (spectrum_way way = TO_SHEETS; shares_grid(team) && way <= TO_PLANES; way++) {
-        TRY(reserve(queue, grid, copy_of_planes(team, grid, way), &messages->of_planes[way]));
-        TRY(reserve(queue, grid, copy_of_sheets(team, grid, way), &messages->of_sheets[way]));
-    }
-    return LEYDEN_SUCCESS;
+    const spectrum_parts most = parts_of_spectrum(team, grid, buffers, BACK_FOR_FORCES);
+    if (shares_grid(team))
+        TRY(reserve(queue, grid, length_of(most.planes), grid->size[1], &buffers->of_planes));
+    return reserve(queue, grid, grid->size[0] + most.further,
+                   length_of(sheets_of_rank(team, grid, team->rank)), &buffers->of_sheets);
 }
 
-static void queue_spectrum_copy(work_queue *queue, const spectrum_copy *copy, void *messages)
-{
-    if (length_of(copy->planes) > 0 && length_of(copy->sheets) > 0)
-        ENQUEUE(queue, forces.copy_spectrum, copy, messages);
-}
-
-void transpose_spectrum(work_queue *queue, const pme_grid *grid, const spectrum_messages *messages,
+void transpose_spectrum(work_queue *queue, const pme_grid *grid, const spectrum_buffers *buffers,
                         spectrum_way way)
 {
     const worker_team *team = &queue->team;
     if (!shares_grid(team))
         return;
-    const spectrum_copy copies[2] = {copy_of_planes(team, grid, way),
-                                     copy_of_sheets(team, grid, way)};
-    void *const buffers[2] = {messages->of_planes[way].data, messages->of_sheets[way].data};
-    word_range ranges[2][team->size];
+    const spectrum_parts parts = parts_of_spectrum(team, grid, buffers, way);
+    const int64_t own_sheets = length_of(sheets_of_rank(team, grid, team->rank));
+    word_range of_planes[team->size], of_sheets[team->size];
     for (int rank = 0; rank < team->size; rank++) {
-        ranges[0][rank] =
-            message_in(&copies[0], grid, copies[0].planes, sheets_of_rank(team, grid, rank));
-        ranges[1][rank] =
-            message_in(&copies[1], grid, planes_on_way(team, grid, way, rank), copies[1].sheets);
+        const index_range sheets = sheets_of_rank(team, grid, rank);
+        const index_range planes = planes_on_way(team, grid, way, rank);
+        of_planes[rank] =
+            (word_range){reals_in(grid, place_of_lines(&parts, sheets, parts.planes.begin)),
+                         reals_in(grid, (int64_t)length_of(parts.planes) * length_of(sheets))};
+        of_sheets[rank] = (word_range){reals_in(grid, planes.begin * own_sheets),
+                                       reals_in(grid, length_of(planes) * own_sheets)};
     }
-    const int from = way == TO_PLANES, to = !from;
-    queue_spectrum_copy(queue, &copies[from], buffers[from]);
+    const bool goes_out = way == TO_SHEETS;
     communicate(queue, &(collective){.kind = EXCHANGE,
-                                     .data = buffers[from],
+                                     .data = goes_out ? parts.of_planes : parts.of_sheets,
                                      .word_size = queue->kernels->real_size,
-                                     .sends = ranges[from],
-                                     .receives = ranges[to],
-                                     .received = buffers[to]});
-    queue_spectrum_copy(queue, &copies[to], buffers[to]);
+                                     .sends = goes_out ? of_planes : of_sheets,
+                                     .receives = goes_out ? of_sheets : of_planes,
+                                     .received = goes_out ? parts.of_sheets : parts.of_planes});
 }

@@ -5,18 +5,20 @@
 
 #include "engine/queue/queue.h"
 
-typedef enum spectrum_way { TO_SHEETS, TO_PLANES } spectrum_way;
+/* Without pencils, forces need the next few planes too, which a spline reaches. */
+typedef enum spectrum_way { TO_SHEETS, BACK_FOR_POTENTIALS, BACK_FOR_FORCES } spectrum_way;
 
-/* The messages of this rank's planes and those of its sheets, by the way that they go. */
-typedef struct spectrum_messages {
-    staging_buffer of_planes[2], of_sheets[2];
-} spectrum_messages;
+typedef struct spectrum_buffers {
+    staging_buffer of_planes, of_sheets;
+} spectrum_buffers;
 
-/* Makes room for the messages of this rank's part in the queue's team. */
-leyden_status reserve_transposition(work_queue *queue, const pme_grid *grid,
-                                    spectrum_messages *messages);
-/* Collective over the whole team. Brings a rank its sheets, or else its restored planes. */
-void transpose_spectrum(work_queue *queue, const pme_grid *grid, const spectrum_messages *messages,
+/* Makes room for this rank's part in the queue's team. */
+leyden_status reserve_spectrum(work_queue *queue, const pme_grid *grid, spectrum_buffers *buffers);
+/* This rank's parts before they go to the sheets, or on a way back. */
+spectrum_parts parts_of_spectrum(const worker_team *team, const pme_grid *grid,
+                                 const spectrum_buffers *buffers, spectrum_way way);
+/* Collective over the whole team. */
+void transpose_spectrum(work_queue *queue, const pme_grid *grid, const spectrum_buffers *buffers,
                         spectrum_way way);
 
 #endif

@@ -34,9 +34,11 @@ static team *team_with(MPI_Comm comm, const test_system *system, int variant, in
     return team_create(comm, system, options[0], options[1]);
 }
 
-/* Fewer planes than ranks have room for; sheets likewise; and on a GPU, planes and then lines that
- * are too large for shared memory, in two batches. */
-static const int shapes[][3] = {{6, 30, 20}, {30, 6, 20}, {64, 256, 256}, {4096, 32, 32}};
+/* Fewer planes than ranks have room for; sheets likewise; and on a GPU, planes that one rank takes
+ * whole and several in pieces, planes that are too large for shared memory, and lines along a and
+ * along b that are too long for it, in two batches. */
+static const int shapes[][3] = {{6, 30, 20},    {30, 6, 20},    {150, 98, 126},
+                                {64, 256, 256}, {4096, 32, 32}, {32, 4096, 32}};
 
 START_TEST(grids_of_any_shape_give_the_bits_of_one_rank)
 {
@@ -213,7 +215,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("ranks_grid");
     tcase_add_checked_fixture(tests, meet_all_ranks, NULL);
     tcase_add_loop_test(tests, grids_of_any_shape_give_the_bits_of_one_rank, 0,
-                        test_backend() == LEYDEN_BACKEND_CUDA ? 4 : 2);
+                        test_backend() == LEYDEN_BACKEND_CUDA ? 6 : 2);
     tcase_add_test(tests, a_few_ranks_can_have_the_grid_for_all);
     tcase_add_test(tests, duties_are_shared_once_they_are_large);
     tcase_add_loop_test(tests, usual_evaluations_block_for_no_agreement_and_replay_graphs, 0, 2);

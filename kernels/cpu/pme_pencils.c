@@ -1,5 +1,5 @@
 /* What ranks that share the grid need beside the transforms: which atoms are on their pencils, and
- * the copies to and from their messages. */
+ * the copies of the pencils' lines to and from messages. */
 #include "cpu/pme.h"
 
 #include <string.h>
@@ -52,32 +52,6 @@ uint32_t VARIANT(points_on_patch)(const pme_state *pme, const real4 *points, gri
 {
     const uint32_t on_planes = points_in_range(pme, points, 0, patch.planes);
     return on_planes ? on_planes & points_in_range(pme, points, 1, patch.rows) : 0;
-}
-
-static void copy_sheets(const pme_state *pme, const spectrum_copy *copy, index_range sheets,
-                        int plane, FFTW(complex) * messages)
-{
-    const int waves = waves_in_line(&pme->grid);
-    FFTW(complex) *packed = messages + waves * place_of_lines(copy, sheets, plane);
-    FFTW(complex) *lines = pme->spectrum + plane % pme->grid.size[0] * pme->spectrum_plane;
-    for (int j = sheets.begin; j < sheets.end; j++, packed += waves) {
-        FFTW(complex) *line = lines + j * pme->spectrum_line;
-        memcpy(copy->packs ? packed : line, copy->packs ? line : packed,
-               (size_t)waves * sizeof *line);
-    }
-}
-
-/* A thread owns whole planes. */
-void VARIANT(copy_spectrum)(void *opaque, const spectrum_copy *copy, void *messages)
-{
-    const cpu_state *state = opaque;
-    if (!state->pme)
-        return;
-#pragma omp parallel for num_threads(state->threads) schedule(static)
-    for (int plane = copy->planes.begin; plane < copy->planes.end; plane++)
-        for (int rank = copy->ranks.begin; rank < copy->ranks.end; rank++)
-            if (!stays_on_rank(copy, rank, plane))
-                copy_sheets(state->pme, copy, copied_sheets(copy, rank), plane, messages);
 }
 
 /* A thread owns whole lines. */

@@ -1,0 +1,119 @@
+// The middle stage of a convolution, on lines along a.
+#include "cuda/pme_blocks.cuh"
+
+namespace PRECISION_NAMESPACE
+{
+
+// A strip is some neighbouring lines along a of one sheet.
+struct strip_work {
+    fft_plan along_a;
+    divisor width;
+    axis_table table;
+    index_range sheets;
+    int further;
+    real2 *spectrum; // of those sheets alone
+    const real *influence;
+    bool has_charges, warms_up;
+    pme_grid grid;
+    double_box box;
+    ewald_splitting splitting;
+    tally *totals;
+};
+
+// A block owns one strip, and a warp one floating-point sum of the virial. The last strip of a
+// sheet may reach beyond it, and then repeats the last line.
+template <bool Virial>
+__global__ static void __launch_bounds__(2 * THREADS)
+    convolve_strip(const __grid_constant__ strip_work work)
+{
+    const int length = work.along_a.length, width = work.width.value, items = length * width;
+    const int waves = work.grid.size[2] / 2 + 1, first = blockIdx.x * width;
+    const axis_table table = stage_table(work.table, items + (items + 1) / 2, length);
+    real2 *values = shared_values();
+    real *weights = reinterpret_cast<real *>(values + items);
+    const fft_lines lines = {values, work.width, 1, width, table.roots, 1};
+    const auto column_of = [&](int item) { return first + item - work.width.divide(item) * width; };
+    const auto index_in = [&](index_range sheets, int item) {
+        const int64_t line = static_cast<int64_t>(work.width.divide(item)) * length_of(sheets) +
+                             work.sheets.begin - sheets.begin + blockIdx.y;
+        return line * waves + min(column_of(item), waves - 1);
+    };
+    struct wave {
+        real2 value;
+        real weight;
+    };
+
+    run_warm(work.warms_up, [&](bool is_real) {
+        for_each_item(
+            is_real ? items : 0,
+            [&](int item) {
+                return wave{work.spectrum[index_in(work.sheets, item)],
+                            work.influence[index_in({0, work.grid.size[1]}, item)]};
+            },
+            [&](int item, wave fetched) {
+                values[item] = fetched.value;
+                weights[item] = fetched.weight;
+            });
+        transform_lines<true>(lines, work.along_a);
+        virial_sum virial = {};
+        for (int item = threadIdx.x; item < items; item += blockDim.x) {
+            const int i = work.width.divide(item);
+            real2 &stored = values[item + (table.places[i] - i) * width];
+            const real2 value = work.has_charges ? stored : real2{1, 0};
+            if (Virial && is_real && column_of(item) < waves)
+                add_wave_virial(&virial, &work.box, &work.grid, work.splitting, i,
+                                work.sheets.begin + blockIdx.y, column_of(item), value,
+                                weights[item]);
+            stored = {value.x * weights[item], value.y * weights[item]};
+        }
+        if constexpr (Virial)
+            add_warp_virial(work.totals, virial);
+        transform_lines<false>(lines, work.along_a);
+        for (int item = threadIdx.x; item < items + work.further * width; item += blockDim.x)
+            if (is_real && column_of(item) < waves)
+                work.spectrum[index_in(work.sheets, item)] = values[wrap_once(item, items)];
+    });
+}
+
+static int strip_width(const pme_grid &grid)
+{
+    return even_piece(waves_in_line(&grid), XP("SW", WIDEST_STRIP));
+}
+
+static size_t strip_bytes(const pme_grid &grid)
+{
+    const int items = grid.size[0] * strip_width(grid);
+    return shared_bytes(items + (items + 1) / 2, grid.size[0]);
+}
+
+void plan_sheets(state &s, int shared_limit, served_stages &served)
+{
+    allow_shared_memory(s, shared_limit, convolve_strip<false>, convolve_strip<true>);
+    served.has_sheets = strip_bytes(s.pme.grid) <= static_cast<size_t>(shared_limit);
+}
+
+void convolve_sheets(state &s, const spectrum_parts &parts, tally *virial, bool has_charges)
+{
+    const pme_state &pme = s.pme;
+    const index_range sheets = sheets_in(&parts, &pme.grid, parts.own_rank);
+    const int length = pme.grid.size[0], width = strip_width(pme.grid);
+    const strip_work work = {plan_fft(length),
+                             divisor(width),
+                             table_from(pme, 0),
+                             sheets,
+                             parts.further,
+                             static_cast<real2 *>(parts.of_sheets),
+                             static_cast<const real *>(pme.influence),
+                             has_charges,
+                             should_warm_up(s),
+                             pme.grid,
+                             pme.box,
+                             pme.splitting,
+                             virial};
+    if (sheets.begin < sheets.end)
+        launch_chained(s, virial ? convolve_strip<true> : convolve_strip<false>,
+                       dim3(blocks_for(pme.grid.size[2] / 2 + 1, width), sheets.end - sheets.begin),
+                       threads_for(length * width, XP("ST", THREADS)), strip_bytes(pme.grid), work);
+}
+
+} // namespace PRECISION_NAMESPACE
