@@ -232,6 +232,8 @@ typedef struct atom_arrays {
     /* By block, a bit for each slot that this worker loads; NULL if it loads all. What the other
      * slots and their atoms hold is finite and out of date, and forces on them are lost. */
     const uint32_t *needed;
+    const uint32_t
+        *on_grid;         /* with `needed`: those of its slots that may touch the worker's grid */
     piece_list pieces[2]; /* by atom_set, with `needed`: at least those that have any such slot */
 
     int64_t *forces;      /* [3][num_slots], fixed point */

@@ -5,10 +5,10 @@
 #include "physics/electrodes.h"
 #include "physics/slots.h"
 
-static index_range block_in(index_range slots, int block)
+static index_range atoms_in_block(const atom_arrays *atoms, int first)
 {
-    const int first = slots.begin + block * BLOCK_SIZE;
-    return (index_range){first, lesser(first + BLOCK_SIZE, slots.end)};
+    return (index_range){
+        first, lesser(first + BLOCK_SIZE, slots_of(atoms, set_of_slot(atoms, first)).end)};
 }
 
 static void add_block(const atom_arrays *atoms, index_range members, const surroundings *around,
@@ -28,14 +28,15 @@ static void add_block(const atom_arrays *atoms, index_range members, const surro
 }
 
 /* A thread owns whole blocks, and so their forces. */
-void cpu_atom_terms(void *opaque, const atom_arrays *atoms, index_range slots,
+void cpu_atom_terms(void *opaque, const atom_arrays *atoms, tile_slice slice,
                     const surroundings *around, atom_output output)
 {
     const cpu_state *state = opaque;
-    const int count = slots.end - slots.begin, blocks = pieces_of(count, BLOCK_SIZE);
-#pragma omp parallel for num_threads(state->threads) if (count > FEW_ITEMS) schedule(static)
-    for (int block = 0; block < blocks; block++) {
-        const index_range members = block_in(slots, block);
+    const int rows = count_rows(slice);
+#pragma omp parallel for num_threads(state->threads) if (rows * BLOCK_SIZE > FEW_ITEMS)            \
+    schedule(static)
+    for (int nth = 0; nth < rows; nth++) {
+        const index_range members = atoms_in_block(atoms, nth_row(slice, nth) * BLOCK_SIZE);
         if (output != ATOM_POTENTIALS)
             add_block(atoms, members, around, output == ATOM_FORCES_AND_ENERGIES);
         else
@@ -52,7 +53,7 @@ void cpu_sum_moments(void *opaque, const atom_arrays *atoms, atom_set set, index
     const int count = slots.end - slots.begin, blocks = pieces_of(count, BLOCK_SIZE);
 #pragma omp parallel for num_threads(state->threads) if (count > FEW_ITEMS) schedule(static)
     for (int block = 0; block < blocks; block++) {
-        const index_range members = block_in(slots, block);
+        const index_range members = atoms_in_block(atoms, slots.begin + block * BLOCK_SIZE);
         for (int power = 0; power < NUM_MOMENTS; power++) {
             double sum = 0;
             for (int slot = members.begin; slot < members.end; slot++)

@@ -59,6 +59,16 @@ void VARIANT(cg_rows)(void *opaque, const atom_arrays *atoms, const electrode_eq
     cg_finish(atoms, equations, cg, step);
 }
 
+SPECIALISED double sum_row(const atom_arrays *atoms, const cg_arrays *cg, bool is_transpose,
+                           int row)
+{
+    const sparse_matrix matrix = is_transpose ? cg->transpose : cg->factor;
+    double sum = 0;
+    for (int64_t i = matrix.starts[row]; i < matrix.starts[row + 1]; i++)
+        sum += sparse_term(atoms, cg, is_transpose, matrix.entries[i]);
+    return sum;
+}
+
 /* A thread owns a range of rows. */
 void VARIANT(cg_precondition)(void *opaque, const atom_arrays *atoms, const cg_arrays *cg,
                               bool is_transpose, index_range places)
@@ -69,7 +79,6 @@ void VARIANT(cg_precondition)(void *opaque, const atom_arrays *atoms, const cg_a
     schedule(static)
     for (int place = places.begin; place < places.end; place++) {
         const int row = cg->order[place];
-        sums[row] = is_transpose ? sparse_terms(atoms, cg, true, row, 0, 1)
-                                 : sparse_terms(atoms, cg, false, row, 0, 1);
+        sums[row] = is_transpose ? sum_row(atoms, cg, true, row) : sum_row(atoms, cg, false, row);
     }
 }

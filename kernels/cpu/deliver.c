@@ -3,13 +3,17 @@
 #include "cpu/state.h"
 #include "physics/host_arrays.h"
 
-void cpu_pack_positions(void *opaque, const position_source *source, const int *places,
-                        int64_t count, double *packed)
+void cpu_pack_positions(void *opaque, const position_packing *packing)
 {
     const cpu_state *state = opaque;
-#pragma omp parallel for num_threads(state->threads) if (count > FEW_ITEMS) schedule(static)
-    for (int64_t i = 0; i < count; i++)
-        store_vector(packed, i, source_position(source, places ? places[i] : i));
+    const int64_t count = packing->count + packing->num_asked;
+#pragma omp parallel num_threads(state->threads) if (count > FEW_ITEMS)
+    {
+        const position_packing own = *packing; /* no store can reach it */
+#pragma omp for schedule(static) nowait
+        for (int64_t item = 0; item < count; item++)
+            pack_position(&own, item);
+    }
 }
 
 void cpu_check_headroom(void *opaque, const atom_arrays *atoms)

@@ -2,21 +2,15 @@
 #include "physics/halo.h"
 #include "cpu/neighbour_list.h"
 
-static bool counts_slots(halo_step step)
-{
-    return step == MARK_GRID_ATOMS || step == MARK_PARENTS || step == REQUEST_ATOMS;
-}
-
 void VARIANT(plan_halo)(void *opaque, const atom_arrays *atoms, const halo_job *job, int64_t count)
 {
     (void)opaque;
     /* No store can reach these copies. */
     const atom_arrays arrays = *atoms;
     const halo_job own = *job;
-    const bool skips_blocks = counts_slots(own.step) && own.box.periodic;
-    for (int64_t item = 0; item < count; item++) {
-        const int64_t block = item / BLOCK_SIZE;
-        if (skips_blocks && (own.marks[block] | own.wide_marks[block]) == 0)
+    const int stride = own.step == MARK_GRID_ATOMS ? BLOCK_SIZE : 1;
+    for (int64_t item = 0; item < count; item += stride) {
+        if (own.step == REQUEST_ATOMS && own.marks[item / BLOCK_SIZE] == 0)
             item += BLOCK_SIZE - 1;
         else
             plan_halo_item(&arrays, &own, item);

@@ -81,13 +81,6 @@ void VARIANT(place_on_rows)(const grid_map *map, const real4 *points, int *rows,
 /* A bit for each of a block's points whose first line is in a patch. */
 uint32_t VARIANT(points_on_patch)(const pme_state *pme, const real4 *points, grid_patch patch);
 
-/* A bit for each of the slots of a block, up to the end of a set's, that this worker loads. */
-static inline uint32_t loaded_atoms(const atom_arrays *atoms, int first, int end)
-{
-    return needed_slots(atoms, first / BLOCK_SIZE) &
-           UINT32_MAX >> greater(first + BLOCK_SIZE - end, 0);
-}
-
 /* Repeats the start of a line of potentials past its end. */
 static inline void continue_line(const pme_state *pme, real *line)
 {

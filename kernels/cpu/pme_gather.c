@@ -118,7 +118,7 @@ static void gather(const cpu_state *state, const atom_arrays *atoms, atom_set se
         for (int piece = slots.begin; piece < slots.end; piece += PIECE_SLOTS) {
             for (int first = piece; first < lesser(piece + PIECE_SLOTS, slots.end);
                  first += BLOCK_SIZE) {
-                const uint32_t present = loaded_atoms(atoms, first, slots.end);
+                const uint32_t present = grid_atoms(atoms, first / BLOCK_SIZE);
                 if (present == 0)
                     continue;
                 for (uint32_t rest =

@@ -49,7 +49,7 @@ void VARIANT(gather_potentials)(void *opaque, const atom_arrays *atoms, atom_set
 #pragma omp parallel for num_threads(state->threads) if (length_of(slots) > 2 * SEGMENT_SIZE)      \
     schedule(dynamic, SEGMENT_BLOCKS)
     for (int first = slots.begin; first < slots.end; first += BLOCK_SIZE) {
-        uint32_t chosen = loaded_atoms(atoms, first, slots.end);
+        uint32_t chosen = grid_atoms(atoms, first / BLOCK_SIZE);
         if (chosen)
             chosen &= VARIANT(points_on_patch)(pme, (const real4 *)atoms->points + first, near);
         if (chosen)

@@ -23,7 +23,7 @@ static void bin_charges(const pme_state *pme, const atom_arrays *atoms, index_ra
     int *counts = pme->bin_counts + own * pme->bin_stride, *next = counts + bins;
     memset(counts, 0, (size_t)bins * sizeof *counts);
     for (int block = blocks.begin; block < blocks.end; block++) {
-        const uint32_t needed = needed_slots(atoms, block);
+        const uint32_t needed = grid_atoms(atoms, block);
         if (needed == 0)
             continue;
         const real4 *own_points = (const real4 *)atoms->points + (int64_t)block * BLOCK_SIZE;

@@ -8,12 +8,14 @@ namespace gpu
 {
 
 // A thread owns one slot, and a warp one floating-point sum of each energy.
-__global__ static void add_atom_terms(const __grid_constant__ atom_arrays atoms, index_range slots,
+__global__ static void add_atom_terms(const __grid_constant__ atom_arrays atoms, tile_slice slice,
                                       const __grid_constant__ surroundings around,
                                       atom_output output)
 {
-    const int slot = static_cast<int>(slots.begin + thread_index());
-    const int id = slot < slots.end ? atoms.atom_of[slot] : -1;
+    const int nth = static_cast<int>(thread_index() / BLOCK_SIZE);
+    if (nth >= count_rows(slice))
+        return;
+    const int slot = nth_row(slice, nth) * BLOCK_SIZE + lane_index(), id = atoms.atom_of[slot];
     atom_result result = {};
     if (id >= 0 && output == ATOM_POTENTIALS) {
         add_potential(atoms, slot, own_potential(&atoms, id, &around));
@@ -28,11 +30,11 @@ __global__ static void add_atom_terms(const __grid_constant__ atom_arrays atoms,
         add_warp_sum(atoms.totals, static_cast<tally_sum>(which), result.sums[which]);
 }
 
-void atom_terms(void *opaque, const atom_arrays *atoms, index_range slots,
+void atom_terms(void *opaque, const atom_arrays *atoms, tile_slice slice,
                 const surroundings *around, atom_output output)
 {
-    launch_each(state_of(opaque), add_atom_terms, slots.end - slots.begin, *atoms, slots, *around,
-                output);
+    launch_each(state_of(opaque), add_atom_terms, count_rows(slice) * BLOCK_SIZE, *atoms, slice,
+                *around, output);
 }
 
 // A thread owns one slot, and a warp one floating-point sum of each moment.

@@ -135,26 +135,50 @@ void cg_rows(void *opaque, const atom_arrays *atoms, const electrode_equations *
                    cg_work{*atoms, *equations, *cg, *job});
 }
 
-// A warp owns one row, since some rows of the transpose have hundreds of entries.
+// Some rows of the transpose have hundreds of entries.
+template <bool Transpose> constexpr int ROW_LANES = Transpose ? 16 : 8;
+constexpr int ENTRIES_IN_FLIGHT = 4; // of one lane
+
+// A group of lanes owns one row. The matrix does not change, so its first entries are loaded while
+// the kernel before this one still runs.
+template <bool Transpose>
 __global__ static void multiply_sparse(const __grid_constant__ atom_arrays atoms,
-                                       const __grid_constant__ cg_arrays cg, bool is_transpose,
-                                       index_range places)
+                                       const __grid_constant__ cg_arrays cg, index_range places)
 {
-    const int place = places.begin + static_cast<int>(thread_index() / WARP);
-    const int row = place < places.end ? cg.order[place] : -1;
+    constexpr int lanes = ROW_LANES<Transpose>;
+    const sparse_matrix matrix = Transpose ? cg.transpose : cg.factor;
+    const int place = places.begin + static_cast<int>(thread_index() / lanes);
+    const int row = cg.order[min(place, places.end - 1)], member = lane_index() % lanes;
+    const int64_t end = matrix.starts[row + 1];
+    sparse_entry entries[ENTRIES_IN_FLIGHT];
+    const auto fetch = [&](int64_t first) {
+#pragma unroll
+        for (int i = 0; i < ENTRIES_IN_FLIGHT; i++)
+            entries[i] =
+                first + i * lanes < end ? matrix.entries[first + i * lanes] : sparse_entry{row, 0};
+    };
+    int64_t first = matrix.starts[row] + member;
+    fetch(first);
     await_predecessor();
-    if (row < 0)
-        return;
-    const double sum = warp_sum(sparse_terms(&atoms, &cg, is_transpose, row, lane_index(), WARP));
-    if (lane_index() == 0)
-        (is_transpose ? cg.preconditioned : cg.halfway)[row] = sum;
+    double sum = 0;
+    for (; first < end; fetch(first += ENTRIES_IN_FLIGHT * lanes)) {
+#pragma unroll
+        for (const sparse_entry entry : entries)
+            sum += sparse_term(&atoms, &cg, Transpose, entry);
+    }
+#pragma unroll
+    for (int distance = lanes / 2; distance > 0; distance /= 2)
+        sum += __shfl_xor_sync(ALL_LANES, sum, distance);
+    if (member == 0 && place < places.end)
+        (Transpose ? cg.preconditioned : cg.halfway)[row] = sum;
 }
 
 void cg_precondition(void *opaque, const atom_arrays *atoms, const cg_arrays *cg, bool is_transpose,
                      index_range places)
 {
-    launch_chained(state_of(opaque), multiply_sparse, blocks_for(length_of(places), WARPS), THREADS,
-                   0, *atoms, *cg, is_transpose, places);
+    const int64_t lanes = is_transpose ? ROW_LANES<true> : ROW_LANES<false>;
+    launch_chained(state_of(opaque), is_transpose ? multiply_sparse<true> : multiply_sparse<false>,
+                   blocks_for(lanes * length_of(places)), THREADS, 0, *atoms, *cg, places);
 }
 
 } // namespace PRECISION_NAMESPACE

@@ -9,20 +9,15 @@ namespace gpu
 {
 
 // A thread owns one position.
-__global__ static void pack_atoms(const __grid_constant__ position_source source, const int *places,
-                                  int64_t count, double *packed)
+__global__ static void pack_atoms(const __grid_constant__ position_packing packing)
 {
-    const int64_t i = thread_index();
-    await_predecessor();
-    if (i < count)
-        store_vector(packed, i, source_position(&source, places ? places[i] : i));
+    if (thread_index() < packing.count + packing.num_asked)
+        pack_position(&packing, thread_index());
 }
 
-void pack_positions(void *opaque, const position_source *source, const int *places, int64_t count,
-                    double *packed)
+void pack_positions(void *opaque, const position_packing *packing)
 {
-    launch_chained(state_of(opaque), pack_atoms, blocks_for(count), THREADS, 0, *source, places,
-                   count, packed);
+    launch_each(state_of(opaque), pack_atoms, packing->count + packing->num_asked, *packing);
 }
 
 // A thread owns one slot.

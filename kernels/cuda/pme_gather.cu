@@ -37,11 +37,6 @@ __device__ static int stage_spline(const grid_map &map, real4 point,
     return place.first;
 }
 
-__device__ static bool is_loaded_atom(const atom_arrays &atoms, int slot)
-{
-    return is_needed(&atoms, slot) && !is_padding(&atoms, slot);
-}
-
 // A block owns one block of slots. A thread owns one plane of one atom's points, at a constant c,
 // so that neighbouring lanes read one sector. The first warp adds up the planes. Only atoms whose
 // first line is in the patch get anything.
@@ -54,12 +49,13 @@ __global__ static void __launch_bounds__(BLOCK_SIZE *Order)
     const int thread = threadIdx.x, *size = work.map.size;
     const int slot =
         any_visited_slot(&work.atoms, static_cast<int>(blockIdx.x) * BLOCK_SIZE + lane_index());
-    if (slot < 0 || needed_slots(&work.atoms, slot / BLOCK_SIZE) == 0)
+    const uint32_t near = slot < 0 ? 0 : grid_atoms(&work.atoms, slot / BLOCK_SIZE);
+    if (near == 0)
         return await_predecessor();
     const real4 point = static_cast<const real4 *>(work.atoms.points)[slot];
     const int first = thread < 3 * WARP ? stage_spline(work.map, point, splines) : 0;
     const bool is_own =
-        thread < WARP && is_within(work.patch.planes, first) && is_loaded_atom(work.atoms, slot);
+        thread < WARP && is_within(work.patch.planes, first) && (near >> thread & 1);
     const bool has_own = __syncthreads_or(is_own);
     await_predecessor(); // a convolution stands between this kernel and any that writes points
     if (!has_own)
@@ -118,14 +114,15 @@ __global__ static void __launch_bounds__(BLOCK_SIZE *Order)
     const int thread = threadIdx.x, *size = work.map.size;
     const int first_slot =
         visited_slot(&work.atoms, set, static_cast<int>(blockIdx.x) * BLOCK_SIZE);
-    if (first_slot < 0)
+    const uint32_t near = first_slot < 0 ? 0 : grid_atoms(&work.atoms, first_slot / BLOCK_SIZE);
+    if (near == 0)
         return await_predecessor();
     if (thread < 3 * WARP)
         stage_spline(work.map,
                      static_cast<const real4 *>(work.atoms.points)[first_slot + lane_index()],
                      splines);
     const int atom = thread / Order, k = thread % Order;
-    const bool is_loaded = is_loaded_atom(work.atoms, first_slot + atom);
+    const bool is_loaded = near >> atom & 1;
     __syncthreads();
     await_predecessor();
 

@@ -15,6 +15,7 @@ enum class plane_piece { whole, bundle, strip };
 // A line of real numbers along c is transformed as half as many complex ones.
 struct plane_work {
     bool along_b, along_c, warms_up;
+    bool is_scattered; // the frequencies are in several ranks' sheets
     fft_plan plan_b, plan_c;
     divisor rows, columns; // of a block's complex numbers
     divisor pairs;         // half the size along c
@@ -46,6 +47,7 @@ static plane_work describe_work(const state &s, const spectrum_parts &parts, pla
     return {along_b,
             along_c,
             should_warm_up(s),
+            along_b && length_of(parts.ranks) > 1,
             plan_fft(size_b),
             plan_fft(size_c / 2),
             divisor(rows),
@@ -62,8 +64,10 @@ static plane_work describe_work(const state &s, const spectrum_parts &parts, pla
 // A block's piece of one plane. The last piece may reach beyond the plane.
 struct staged_piece {
     const plane_work &work;
-    real2 *values, **lines; // the latter are where each row's frequencies are in device memory
-    int first_row, first_column, own_rows, own_columns;
+    real2 *values,
+        **lines; // the latter are where each row's frequencies are, if they are scattered
+    real2 *frequencies, *halfway; // of the first row, in a whole spectrum
+    int own_rows, own_columns;
     int64_t first_line; // in a whole grid
     axis_table b, c;
 
@@ -73,23 +77,21 @@ struct staged_piece {
     {
         const int *size = work.grid.size, piece = static_cast<int>(blockIdx.x);
         const int plane = work.parts.planes.begin + static_cast<int>(blockIdx.y);
-        first_row = work.along_b ? 0 : piece * work.rows.value;
-        first_column = work.along_c ? 0 : piece * work.columns.value;
+        const int first_row = work.along_b ? 0 : piece * work.rows.value;
+        const int first_column = work.along_c ? 0 : piece * work.columns.value;
         own_rows = min(work.rows.value, size[1] - first_row);
         own_columns = min(work.columns.value, waves_in_line(&work.grid) - first_column);
         first_line = static_cast<int64_t>(wrap_once(plane, size[0])) * size[1] + first_row;
-        for (int row = threadIdx.x; row < own_rows; row += blockDim.x)
-            lines[row] = work.along_b ? static_cast<real2 *>(find_line(&work.parts, &work.grid,
-                                                                       plane, row, sizeof(real2))) +
-                                            first_column
-                                      : halfway_line(row);
+        const int64_t first_wave = first_line * waves_in_line(&work.grid) + first_column;
+        halfway = work.halfway + first_wave;
+        frequencies =
+            work.along_b ? static_cast<real2 *>(work.parts.of_sheets) + first_wave : halfway;
+        for (int row = threadIdx.x; work.is_scattered && row < own_rows; row += blockDim.x)
+            lines[row] = static_cast<real2 *>(
+                             find_line(&work.parts, &work.grid, plane, row, sizeof(real2))) +
+                         first_column;
         b = stage_table(work.table, work.values(), work.entries);
         c = {b.roots + work.along_b * size[1], b.places + work.along_b * size[1]};
-    }
-
-    __device__ real2 *halfway_line(int row) const
-    {
-        return work.halfway + (first_line + row) * waves_in_line(&work.grid) + first_column;
     }
 
     // By its index among the piece's pairs of real numbers.
@@ -107,7 +109,11 @@ struct staged_piece {
 
     template <bool Frequencies> __device__ real2 &stored(int row, int column) const
     {
-        return (Frequencies ? lines[row] : halfway_line(row))[column];
+        real2 *line = Frequencies && work.is_scattered
+                          ? lines[row]
+                          : (Frequencies ? frequencies : halfway) + row * waves_in_line(&work.grid);
+        __builtin_assume(__isGlobal(line));
+        return line[column];
     }
 
     template <bool Frequencies> __device__ void load(bool is_real) const
@@ -189,7 +195,8 @@ __global__ static void __launch_bounds__(MOST_THREADS)
             [&](int pair, const fetched_cells<Cell> &fetched) {
                 piece.pair(pair) = take_cells(cells, first + pair, fetched, totals);
             });
-        piece.load<false>(is_real && !work.along_c);
+        if (!work.along_c)
+            piece.load<false>(is_real);
         piece.transform<true>();
         piece.store<true>(is_real);
     });
@@ -205,7 +212,8 @@ __global__ static void __launch_bounds__(MOST_THREADS)
     run_warm(work.warms_up, [&](bool is_real) {
         piece.load<true>(is_real);
         piece.transform<false>();
-        piece.store<false>(is_real && !work.along_c);
+        if (!work.along_c)
+            piece.store<false>(is_real);
         for (int pair = threadIdx.x; is_real && pair < pairs; pair += blockDim.x)
             potentials[pair] = piece.pair(pair);
     });

@@ -21,10 +21,17 @@ struct spread_work {
         return static_cast<const real4 *>(atoms.points)[slot];
     }
 
-    // Of a block that owns `size` slots; -1 if it has none.
-    __device__ int first_slot(int size) const
+    // Of a block that owns `Size` slots; -1 if it has no atom to spread.
+    template <int Size> __device__ int first_slot() const
     {
-        return visited_slot(&atoms, set, static_cast<int>(blockIdx.x) * size);
+        const int first = visited_slot(&atoms, set, static_cast<int>(blockIdx.x) * Size);
+        if (first < 0 || !atoms.needed)
+            return first;
+        uint32_t near = 0;
+#pragma unroll
+        for (int slot = first; slot < first + Size; slot += BLOCK_SIZE)
+            near |= slot < slots_of(&atoms, set).end ? atoms.on_grid[slot / BLOCK_SIZE] : 0;
+        return near ? first : -1;
     }
 };
 
@@ -39,7 +46,8 @@ __device__ static spread_atom<Order> prepare_atom(const spread_work &work, int s
 {
     const int last = slots_of(&work.atoms, work.set).end - 1;
     const real4 point = work.point_at(min(slot, last));
-    const bool is_loaded = slot <= last && is_needed(&work.atoms, slot);
+    const bool is_loaded =
+        slot <= last && (grid_atoms(&work.atoms, slot / BLOCK_SIZE) >> slot % BLOCK_SIZE & 1);
     spread_atom<Order> atom;
     bool meets_planes = false;
 #pragma unroll
@@ -108,7 +116,7 @@ template <int Order, typename Cell>
 __global__ static void spread_directly(const __grid_constant__ spread_work work)
 {
     __shared__ spread_atom<Order> atoms[DIRECT_ATOMS];
-    const int first_slot = work.first_slot(DIRECT_ATOMS);
+    const int first_slot = work.first_slot<DIRECT_ATOMS>();
     await_predecessor();
     if (first_slot < 0)
         return;
@@ -168,7 +176,7 @@ __global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
     __shared__ __align__(16) int32_t cells[WINDOW_CELLS];
     __shared__ int line_starts[WINDOW_LINES], lows[3][warps], highs[3][warps];
     const int *size = work.map.size;
-    const int thread = threadIdx.x, first_slot = work.first_slot(WINDOW_ATOMS);
+    const int thread = threadIdx.x, first_slot = work.first_slot<WINDOW_ATOMS>();
 
     await_predecessor();
     if (first_slot < 0)

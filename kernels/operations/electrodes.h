@@ -18,7 +18,7 @@ typedef struct electrode_operations {
      * once. */
     void (*cg_rows)(void *state, const atom_arrays *atoms, const electrode_equations *equations,
                     const cg_arrays *cg, const cg_job *job);
-    /* Writes the sums of sparse_terms() for the rows at some places of the order: to `halfway`, or
+    /* Writes the sums of sparse_term() for the rows at some places of the order: to `halfway`, or
      * the transpose's to `preconditioned`. */
     void (*cg_precondition)(void *state, const atom_arrays *atoms, const cg_arrays *cg,
                             bool is_transpose, index_range places);

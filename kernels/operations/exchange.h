@@ -15,7 +15,7 @@ typedef struct patch_reach {
 /* A rank needs all atoms that touch its pencil, and the electrode atoms that touch its planes. */
 typedef struct grid_reach {
     patch_reach pencil, planes;
-    axis_order vectors; /* as in the pme_grid */
+    double gradients[2][3]; /* of those coordinates */
 } grid_reach;
 
 /* The steps that plan a halo, each with what it counts. physics/halo.h says what they do. */
@@ -35,9 +35,10 @@ typedef enum halo_step {
 typedef struct halo_job {
     halo_step step;
     atom_set set;
-    uint32_t *marks;            /* by block, a bit for each slot */
-    const uint32_t *wide_marks; /* those of the wide halo */
-    int *counters;              /* by host rank, or the one of the exceptions or of the pieces */
+    uint32_t *marks,
+        *grid_marks; /* by block, a bit for each slot; the latter's may touch the grid */
+    const uint32_t *wide_marks, *wide_grid_marks; /* those of the wide halo */
+    int *counters; /* by host rank, or the one of the exceptions or of the pieces */
 
     double_box box;
     const slot_bounds *bounds; /* of the sorted points */
@@ -64,6 +65,17 @@ static inline int64_t count_segment_pairs(index_range rows)
     return rows.begin < rows.end ? (int64_t)(end - rows.begin / SEGMENT_BLOCKS) * end : 0;
 }
 
+/* A host's positions on their way to their locations among all, as dense doubles, and some
+ * locations' positions on their way into messages. */
+typedef struct position_packing {
+    position_source source;
+    int count, first_location; /* of the source's atoms; there may be none */
+    double *all;
+    const int *asked;
+    int64_t num_asked;
+    double *sent;
+} position_packing;
+
 typedef enum word_way { PACK_WORDS, UNPACK_WORDS, ADD_WORDS } word_way;
 
 /* Between some words of an array and a message. Only words that are added may come twice. */
@@ -79,9 +91,8 @@ typedef struct exchange_operations {
     void (*plan_halo)(void *state, const atom_arrays *atoms, const halo_job *job, int64_t count);
     /* Sets the bit of each atom that the neighbour list of the slice holds. */
     void (*mark_listed_atoms)(void *state, const tile_pass *pass, uint32_t *marks);
-    /* Writes source_position() of `count` places as dense doubles. NULL stands for the first. */
-    void (*pack_positions)(void *state, const position_source *source, const int *places,
-                           int64_t count, double *packed);
+    /* Runs pack_position() on each of the source's atoms, and on each that is asked for. */
+    void (*pack_positions)(void *state, const position_packing *packing);
     void (*copy_words)(void *state, const word_copy *copy);
     /* Collective. Sums the tally and combines the motion on all ranks, and with `with_forces` sums
      * each force where it is needed. */

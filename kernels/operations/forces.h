@@ -122,8 +122,8 @@ typedef struct force_operations {
     /* Adds the grid's forces on all atoms, and half the sum of charge times potential. */
     void (*gather_forces)(void *state, const atom_arrays *atoms, bool with_energy);
 
-    /* Adds single_atom_terms() or own_potential() over slots that start with a block. */
-    void (*atom_terms)(void *state, const atom_arrays *atoms, index_range slots,
+    /* Adds single_atom_terms() or own_potential() over the slots of a slice's rows. */
+    void (*atom_terms)(void *state, const atom_arrays *atoms, tile_slice slice,
                        const surroundings *around, atom_output output);
 
     /* Sums member_moment() over each run of the range, and zeroes the other runs' sums. */

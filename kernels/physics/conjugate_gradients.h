@@ -89,19 +89,12 @@ FORMULA double centred_residual(const atom_arrays *atoms, const cg_arrays *cg, i
     return cg->residual[row] - (constraint < 0 ? 0 : cg->constraints[constraint].mean);
 }
 
-/* Sums every `stride`th term of a row of G r from the term `first` on, or of G^T times that. */
-FORMULA double sparse_terms(const atom_arrays *atoms, const cg_arrays *cg, bool is_transpose,
-                            int row, int first, int stride)
+/* One term of a row of G r, or of G^T times that. */
+FORMULA double sparse_term(const atom_arrays *atoms, const cg_arrays *cg, bool is_transpose,
+                           sparse_entry entry)
 {
-    const sparse_matrix matrix = is_transpose ? cg->transpose : cg->factor;
-    const int64_t end = matrix.starts[row + 1];
-    double sum = 0;
-    for (int64_t i = matrix.starts[row] + first; i < end; i += stride) {
-        const sparse_entry entry = matrix.entries[i];
-        sum += (double)entry.value * (is_transpose ? cg->halfway[entry.column]
-                                                   : centred_residual(atoms, cg, entry.column));
-    }
-    return sum;
+    return (double)entry.value *
+           (is_transpose ? cg->halfway[entry.column] : centred_residual(atoms, cg, entry.column));
 }
 
 FORMULA void store_cg_solution(const atom_arrays *atoms, const cg_arrays *cg, int row)

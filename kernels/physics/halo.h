@@ -55,7 +55,7 @@ FORMULA bool may_touch(const halo_job *job, const patch_reach *patch, double_vec
 {
     for (int along = 0; along < 2; along++) {
         const double low = patch->low[along], high = patch->high[along];
-        const double_vector m = reciprocal_vector(&job->box, job->grid.vectors.at[along]);
+        const double_vector m = vector_at(job->grid.gradients[along], 0);
         const double offset = m.x * centre.x + m.y * centre.y + m.z * centre.z - (low + high) / 2;
         const double reach = (high - low) / 2 + fabs(m.x) * (half.x + job->travel) +
                              fabs(m.y) * (half.y + job->travel) +
@@ -70,31 +70,41 @@ FORMULA void mark_grid_block(const atom_arrays *atoms, const halo_job *job, int 
 {
     const double_vector centre = vector_at(job->bounds[block].centre, 0);
     const double_vector half = vector_at(job->bounds[block].half, 0);
-    if (may_touch(job, &job->grid.pencil, centre, half) ||
-        (block * BLOCK_SIZE >= atoms->first_electrode_slot &&
-         may_touch(job, &job->grid.planes, centre, half)))
-        job->marks[block] = ~0U;
+    const bool is_near = may_touch(job, &job->grid.pencil, centre, half) ||
+                         (block * BLOCK_SIZE >= atoms->first_electrode_slot &&
+                          may_touch(job, &job->grid.planes, centre, half));
+    job->grid_marks[block] = is_near ? ~0U : 0;
+    job->marks[block] |= job->grid_marks[block];
 }
 
-/* Ends a tight halo, which has no atom that the wide one lacks. It keeps all the wide one's
- * electrode atoms, so that the solver's messages last as long as that. A warp has one block. */
-FORMULA void mark_grid_atom(const atom_arrays *atoms, const halo_job *job, int slot)
+FORMULA bool atom_may_touch_grid(const atom_arrays *atoms, const halo_job *job, int slot)
+{
+    const real4 point = ((const real4 *)atoms->points)[slot];
+    const double_vector at = {point.x, point.y, point.z}, none = {0, 0, 0};
+    return may_touch(job, &job->grid.pencil, at, none);
+}
+
+/* Ends a block of a tight halo, which has no atom that the wide one lacks. It keeps all the wide
+ * one's electrode atoms, so that the solver's messages last as long as that. On a GPU, the block's
+ * slots are the lanes of a warp. */
+FORMULA void mark_grid_atoms(const atom_arrays *atoms, const halo_job *job, int slot)
 {
     const int block = slot / BLOCK_SIZE;
-    const uint32_t wide = job->wide_marks[block], bit = 1U << slot % BLOCK_SIZE;
-    bool is_kept = (wide & bit) != 0;
-    if (is_kept && slot < atoms->first_electrode_slot && !(job->marks[block] & bit)) {
-        const real4 point = ((const real4 *)atoms->points)[slot];
-        const double_vector at = {point.x, point.y, point.z}, none = {0, 0, 0};
-        is_kept = may_touch(job, &job->grid.pencil, at, none);
-    }
+    const bool is_electrolyte = slot < atoms->first_electrode_slot;
+    uint32_t near = job->wide_grid_marks[block];
+    if (near && is_electrolyte) {
 #ifdef __CUDA_ARCH__
-    const uint32_t kept = __ballot_sync(~0U, is_kept);
-    if (bit == 1)
-        job->marks[block] = kept;
+        near = __ballot_sync(~0U, atom_may_touch_grid(atoms, job, slot));
 #else
-    job->marks[block] = is_kept ? job->marks[block] | bit : job->marks[block] & ~bit;
+        near = 0;
+        for (int i = 0; i < BLOCK_SIZE; i++)
+            near |= (uint32_t)atom_may_touch_grid(atoms, job, slot + i) << i;
 #endif
+    }
+    if (slot % BLOCK_SIZE != 0)
+        return;
+    job->grid_marks[block] = near;
+    job->marks[block] = (is_electrolyte ? job->marks[block] | near : ~0U) & job->wide_marks[block];
 }
 
 /* The half sides of a box that holds some blocks' boxes at any list build. A list bounds the images
@@ -231,7 +241,7 @@ FORMULA void plan_halo_item(const atom_arrays *atoms, const halo_job *job, int64
         mark_grid_block(atoms, job, (int)item);
         break;
     case MARK_GRID_ATOMS:
-        mark_grid_atom(atoms, job, (int)item);
+        mark_grid_atoms(atoms, job, (int)item);
         break;
     case LIST_PIECES:
         list_piece(atoms, job, (int)item);

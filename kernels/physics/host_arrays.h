@@ -2,6 +2,7 @@
 #ifndef LEYDEN_PHYSICS_HOST_ARRAYS_H
 #define LEYDEN_PHYSICS_HOST_ARRAYS_H
 
+#include "operations/exchange.h"
 #include "physics/fixed_point.h"
 #include "physics/sites.h"
 
@@ -58,6 +59,16 @@ FORMULA double_vector source_position(const position_source *source, int64_t pla
         position.z = position.z + rounded_product(image[2], box->cz);
     }
     return position;
+}
+
+FORMULA void pack_position(const position_packing *packing, int64_t item)
+{
+    const int64_t asked = item - packing->count;
+    const int64_t location = asked < 0 ? packing->first_location + item : packing->asked[asked];
+    const int64_t place = location - packing->first_location;
+    store_vector(asked < 0 ? packing->all : packing->sent, asked < 0 ? location : asked,
+                 place >= 0 && place < packing->count ? source_position(&packing->source, place)
+                                                      : vector_at(packing->all, location));
 }
 
 /* `value` is in leyden's units. */

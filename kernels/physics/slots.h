@@ -44,6 +44,14 @@ FORMULA bool is_needed(const atom_arrays *atoms, int slot)
     return needed_slots(atoms, slot / BLOCK_SIZE) >> slot % BLOCK_SIZE & 1;
 }
 
+/* A bit for each atom of a block that this worker may have to spread or gather at. */
+FORMULA uint32_t grid_atoms(const atom_arrays *atoms, int block)
+{
+    const int first = block * BLOCK_SIZE;
+    const int padding = first + BLOCK_SIZE - slots_of(atoms, set_of_slot(atoms, first)).end;
+    return (atoms->needed ? atoms->on_grid[block] : ~0U) & ~0U >> (padding > 0 ? padding : 0);
+}
+
 /* To build a list, a worker loads the whole of each block that its rows can reach. */
 FORMULA bool holds_block(const atom_arrays *atoms, int block)
 {

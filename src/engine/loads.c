@@ -20,14 +20,23 @@ static atom_extent needed_extent(const worker_context *context)
     return needs_all ? ALL_ATOMS : worked_extent(context);
 }
 
-static void receive(worker_context *context, atom_extent extent)
+static void receive(worker_context *context, atom_extent extent, bool has_new_positions)
 {
-    begin_stage(&context->queue, STAGE_EXCHANGE);
+    const position_packing packing = host_start_packing(&context->host, has_new_positions);
     if (extent == ALL_ATOMS)
-        host_gather_positions(&context->host);
+        host_gather_positions(&context->host, &packing);
     else
-        halo_exchange_positions(&context->halo, extent);
+        halo_exchange_positions(&context->halo, extent, packing);
     context->current.extent = extent;
+}
+
+static bool receive_at_least(worker_context *context, atom_extent extent)
+{
+    if (context->current.extent >= extent)
+        return false;
+    begin_stage(&context->queue, STAGE_EXCHANGE);
+    receive(context, extent, false);
+    return true;
 }
 
 /* The ranks have not yet agreed on the frame's box, so the list's stands in for it. */
@@ -36,10 +45,12 @@ void receive_positions(worker_context *context, bool are_accepted)
     const schedule *past = &context->atoms.past;
     if (!context->host.owners.starts)
         return;
-    host_pack_positions(&context->host, are_accepted);
-    receive(context, !context->halo.is_current                         ? ALL_ATOMS
-                     : schedule_plan(past, &past->list_box, true).list ? WIDE_HALO
-                                                                       : TIGHT_HALO);
+    const bool expects_list = schedule_plan(past, &past->list_box, true).list;
+    receive(context,
+            !context->halo.is_current ? ALL_ATOMS
+            : expects_list            ? WIDE_HALO
+                                      : TIGHT_HALO,
+            are_accepted);
 }
 
 static bool is_rehearsed(const worker_context *context)
@@ -56,8 +67,7 @@ void load_received_atoms(worker_context *context, load_purpose purpose)
 void load_and_measure(worker_context *context)
 {
     atom_system *atoms = &context->atoms;
-    if (context->current.extent < needed_extent(context))
-        receive(context, needed_extent(context));
+    receive_at_least(context, needed_extent(context));
     if (is_rehearsed(context)) {
         begin_stage(&context->queue, NO_STAGE);
         atoms->frame.measured = whole_slice(&atoms->arrays);
@@ -73,9 +83,8 @@ void load_and_measure(worker_context *context)
 
 static void load_at_least(worker_context *context, atom_extent extent)
 {
-    if (context->current.extent >= extent)
+    if (!receive_at_least(context, extent))
         return;
-    receive(context, extent);
     begin_stage(&context->queue, STAGE_LOAD);
     load_received_atoms(context, LOAD_ONLY);
 }
@@ -107,7 +116,7 @@ static leyden_status plan_halo(worker_context *context)
 leyden_status refresh_order(worker_context *context)
 {
     const rebuild_plan rebuilds = context->current.plan.rebuilds;
-    atom_arrays *atoms = &context->atoms.arrays;
+    const atom_arrays *atoms = &context->atoms.arrays;
     load_at_least(context, needed_extent(context));
     if (rebuilds.sort)
         atoms_sort(&context->atoms);
@@ -119,7 +128,7 @@ leyden_status refresh_order(worker_context *context)
     if (rebuilds.list && (rebuilds.sort || !context->halo.is_current) &&
         halo_is_possible(&context->halo))
         TRY(plan_halo(context));
-    atoms->needed = halo_marks(&context->halo, worked_extent(context));
+    halo_use(&context->halo, worked_extent(context));
     return LEYDEN_SUCCESS;
 }
 

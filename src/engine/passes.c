@@ -18,18 +18,26 @@ static void add_pair_potentials(worker_context *context, const tile_pass *pass, 
     }
 }
 
-/* Without electrodes, this is the only pass of PME. */
-static void start_grid(worker_context *context, const tile_pass *pass, bool with_guess)
+/* Without electrodes, this is the only pass of PME. Returns whether the solver has put a guess on
+ * the electrode atoms, which it makes while the electrolyte is spread. */
+static bool start_grid(worker_context *context, const tile_pass *pass)
 {
+    work_queue *queue = &context->queue;
     const reciprocal_space *space = &context->forces.reciprocal;
-    use_stream(&context->queue, RECIPROCAL_STREAM);
+    use_stream(queue, RECIPROCAL_STREAM);
     reciprocal_spread(space, ELECTROLYTE_ATOMS, false);
-    if (with_guess)
+    use_stream(queue, MAIN_STREAM);
+    const bool with_guess = electrodes_predict(&context->electrodes, &context->current.moved);
+    use_stream(queue, RECIPROCAL_STREAM);
+    if (with_guess) {
+        order_streams(queue, MAIN_STREAM, RECIPROCAL_STREAM);
         reciprocal_spread(space, ELECTRODE_ATOMS, true);
+    }
     if (context->current.plan.has_electrodes)
         reciprocal_find_potentials(space);
     else
         reciprocal_find_forces(space, pass);
+    return with_guess;
 }
 
 /* A GPU gets what the solve waits for first, before tiles fill it. A CPU needs its tiles first, to
@@ -41,18 +49,17 @@ void find_electrode_potentials(worker_context *context)
     const tile_pass pass = plan_pass(plan, &context->forces);
     if (plan->is_slab)
         sum_moments(&context->forces.exceptions, ELECTROLYTE_ATOMS);
-    const bool with_guess = electrodes_predict(&context->electrodes, &context->current.moved);
     tiles_prepare_frame(&context->forces.tiles);
     fork_streams(queue);
     if (queue->traits.is_asynchronous) {
-        start_grid(context, &pass, with_guess);
+        const bool with_guess = start_grid(context, &pass);
         refresh_list(context, &pass);
         add_pair_potentials(context, &pass, with_guess);
         tiles_start_electrolyte(&context->forces.tiles, &pass);
     } else {
         refresh_list(context, &pass);
         tiles_start_electrolyte(&context->forces.tiles, &pass);
-        start_grid(context, &pass, with_guess);
+        const bool with_guess = start_grid(context, &pass);
         add_pair_potentials(context, &pass, with_guess);
     }
     use_stream(queue, MAIN_STREAM);

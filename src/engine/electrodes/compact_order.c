@@ -27,7 +27,8 @@ static int compare_entries(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* An entry has its key in the upper half, and its row in the lower. */
+/* An entry has its key in the upper half, and its row in the lower. The rows of each run then
+ * ascend again, which suits the arrays that are read by row. */
 leyden_status find_compact_order(const electrode_system *system, const double_box *box,
                                  const double *positions, int *order, memory_pool *scratch)
 {
@@ -39,6 +40,10 @@ leyden_status find_compact_order(const electrode_system *system, const double_bo
         entries[row] = key_of(box, vector_at(positions, row)) << 32 | (uint64_t)row;
     for (int electrode = 0, first = 0; electrode < model->num_electrodes; electrode++) {
         const int count = model->electrodes[electrode].count;
+        qsort(entries + first, (size_t)count, sizeof *entries, compare_entries);
+        for (int place = 0; place < count; place++)
+            entries[first + place] =
+                (uint64_t)(place / RUN_SIZE) << 32 | (entries[first + place] & UINT32_MAX);
         qsort(entries + first, (size_t)count, sizeof *entries, compare_entries);
         first += count;
     }

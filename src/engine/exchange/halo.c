@@ -44,6 +44,12 @@ const uint32_t *halo_marks(const worker_halo *halo, atom_extent extent)
     return halo->is_current && extent != ALL_ATOMS ? halo->extents[extent].needed : NULL;
 }
 
+void halo_use(const worker_halo *halo, atom_extent extent)
+{
+    halo->atoms->arrays.needed = halo_marks(halo, extent);
+    halo->atoms->arrays.on_grid = halo->extents[extent].on_grid;
+}
+
 int halo_count_atoms(const worker_halo *halo, atom_extent extent)
 {
     return extent == ALL_ATOMS ? halo->atoms->arrays.num_atoms : halo->extents[extent].num_atoms;
@@ -67,6 +73,7 @@ static leyden_status allocate_tables(worker_halo *halo)
         *own = (halo_atoms){
             .worked = pool_allocate(pool, device, halo_mark_bytes(halo)),
             .needed = pool_allocate(pool, device, halo_mark_bytes(halo)),
+            .on_grid = pool_allocate(pool, device, halo_mark_bytes(halo)),
             .place_of = pool_allocate(pool, device, by_id),
             .counts = pool_allocate(pool, LEYDEN_MEMORY_PINNED, halo_counter_bytes(halo))};
     for (atom_set set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++)
@@ -93,6 +100,7 @@ leyden_status halo_begin(worker_halo *halo, grid_reach grid)
     }
     halo->job = (halo_job){.marks = halo->job.marks,
                            .wide_marks = halo->extents[WIDE_HALO].worked,
+                           .wide_grid_marks = halo->extents[WIDE_HALO].on_grid,
                            .box = atoms->frame.box,
                            .slice = halo->sharing->slice,
                            .radius = schedule_list_radius(&atoms->past, &atoms->frame.box),
@@ -132,6 +140,7 @@ static halo_job start_extent(const worker_halo *halo, atom_extent extent)
 {
     halo_job job = halo->job;
     job.marks = halo->extents[extent].worked;
+    job.grid_marks = halo->extents[extent].on_grid;
     queue_copy(halo->queue, job.marks, halo->job.marks, halo_mark_bytes(halo));
     return job;
 }
@@ -188,7 +197,7 @@ leyden_status halo_finish(worker_halo *halo, slot_bounds *bounds, bool *keeps_si
     TRY(request_positions(halo, WIDE_HALO));
     fit_rooms(halo, keeps_sizes);
     /* A recorded iteration of the solve reads the electrodes' marks of either halo. */
-    queue_copy(halo->queue, halo->extents[TIGHT_HALO].needed, halo->extents[WIDE_HALO].needed,
+    queue_copy(halo->queue, halo->extents[TIGHT_HALO].on_grid, halo->extents[WIDE_HALO].on_grid,
                halo_mark_bytes(halo));
     halo->is_current = true;
     return LEYDEN_SUCCESS;
@@ -200,7 +209,6 @@ void halo_tighten(const worker_halo *halo, const tile_pass *pass)
     const atom_system *atoms = halo->atoms;
     begin_stage(halo->queue, STAGE_NEIGHBOUR_LIST);
     halo_job job = start_extent(halo, TIGHT_HALO);
-    job.box = atoms->frame.box;
     job.travel = atoms->past.padding / 2 + MARGIN;
     ENQUEUE(halo->queue, exchange.mark_listed_atoms, pass, job.marks);
     halo_run_step(halo, job, MARK_GRID_ATOMS, atoms->arrays.num_slots);

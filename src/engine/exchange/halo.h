@@ -14,6 +14,7 @@ typedef enum atom_extent { TIGHT_HALO, WIDE_HALO, ALL_ATOMS } atom_extent;
 
 typedef struct halo_atoms {
     uint32_t *worked, *needed; /* the marks without the hosts' own atoms, and with them */
+    uint32_t *on_grid;         /* as in atom_arrays */
     int *place_of;             /* as in a halo_job */
     int *counts;               /* a pinned copy of the counters */
     staging_buffer asked;      /* the locations that other ranks want, for one after another */
@@ -74,6 +75,8 @@ leyden_status halo_follow_hosts(worker_halo *halo);
 
 /* The marks of an extent, as atom_arrays has them in `needed`. */
 const uint32_t *halo_marks(const worker_halo *halo, atom_extent extent);
+/* Gives atom_arrays the marks of a halo, or none if there is no halo. */
+void halo_use(const worker_halo *halo, atom_extent extent);
 int halo_count_atoms(const worker_halo *halo, atom_extent extent);
 
 /* halo_messages.c brings their positions. All are collective. */
@@ -85,8 +88,8 @@ void halo_count_requests(const worker_halo *halo, atom_extent extent);
 leyden_status halo_reserve_messages(worker_halo *halo);
 /* Once an extent's counts are there, sends its lists. */
 void halo_ask(worker_halo *halo, atom_extent extent);
-/* Follows host_pack_positions(), and makes a halo's positions the frame's source. */
-void halo_exchange_positions(const worker_halo *halo, atom_extent extent);
+/* As host_gather_positions(), but brings only a halo's. */
+void halo_exchange_positions(const worker_halo *halo, atom_extent extent, position_packing packing);
 
 /* For those two files. */
 void halo_run_step(const worker_halo *halo, halo_job job, halo_step step, int64_t count);

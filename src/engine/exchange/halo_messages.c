@@ -98,21 +98,20 @@ void halo_ask(worker_halo *halo, atom_extent extent)
         own->num_atoms += own->counts[rank];
 }
 
-void halo_exchange_positions(const worker_halo *halo, atom_extent extent)
+void halo_exchange_positions(const worker_halo *halo, atom_extent extent, position_packing packing)
 {
     const halo_atoms *own = &halo->extents[extent];
     word_range wanted[halo->team_size], asked[halo->team_size];
-    const int64_t count = lay_out_messages(halo, extent, 3, wanted, asked);
-    const position_source hosted = {.view = dense_view(halo->host->all_positions.data, 3)};
-    if (count > 0)
-        ENQUEUE(halo->queue, exchange.pack_positions, &hosted, own->asked.data, count,
-                halo->sent.data);
+    packing.num_asked = lay_out_messages(halo, extent, 3, wanted, asked);
+    packing.asked = own->asked.data;
+    packing.sent = halo->sent.data;
+    ENQUEUE(halo->queue, exchange.pack_positions, &packing);
     communicate(halo->queue, &(collective){.kind = EXCHANGE,
                                            .data = halo->sent.data,
                                            .word_size = sizeof(double),
                                            .sends = asked,
                                            .receives = wanted,
-                                           .received = hosted.view.data});
+                                           .received = packing.all});
     if (!halo->host->mimicked_starts)
         halo->atoms->frame.location_of = own->place_of;
 }

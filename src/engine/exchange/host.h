@@ -70,11 +70,11 @@ leyden_status host_accept_positions(host_exchange *host, const double box[9],
                                     const void *positions);
 /* Decides how the device writes the bound forces. Returns whether that has changed. */
 bool host_plan_delivery(host_exchange *host, bool zero_electrodes);
-/* Puts those positions and the guests' at their locations in all_positions, if anything is to join
- * them there. A rank whose positions were not accepted keeps old ones. */
-void host_pack_positions(const host_exchange *host, bool are_accepted);
-/* Collective. Follows that, and gives every worker the positions of all atoms. */
-void host_gather_positions(const host_exchange *host);
+/* Puts the guests' positions at their locations in all_positions, and returns the job that puts the
+ * rank's own there, if anything is to join them. Without `are_accepted`, what is there stays. */
+position_packing host_start_packing(const host_exchange *host, bool are_accepted);
+/* Collective. Does that job, and gives every worker the positions of all atoms. */
+void host_gather_positions(const host_exchange *host, const position_packing *packing);
 
 /* Queues the report, and before it the bound forces if they are wanted and within reach. */
 void host_queue_results(const host_exchange *host, bool with_forces);

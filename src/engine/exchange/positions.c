@@ -41,27 +41,30 @@ leyden_status host_accept_positions(host_exchange *host, const double box[9], co
     return LEYDEN_SUCCESS;
 }
 
-void host_pack_positions(const host_exchange *host, bool are_accepted)
+position_packing host_start_packing(const host_exchange *host, bool are_accepted)
 {
     frame_input *frame = &host->atoms->frame;
-    frame->location_of = host->location_of;
     const worker_team *team = &host->queue->team;
+    position_packing packing = {.all = host->all_positions.data};
     if (!are_accepted || (host->num_guests == 0 && team->size == 1))
-        return;
+        return packing;
     const int *starts = host_tables_of(host).starts;
-    const int count = starts[team->rank + 1] - starts[team->rank] - host->num_guests;
-    double *all = host->all_positions.data, *own = all + 3 * (size_t)starts[team->rank];
-    if (count > 0)
-        ENQUEUE(host->queue, exchange.pack_positions, &frame->source, NULL, count, own);
+    const int first_guest = starts[team->rank + 1] - host->num_guests;
+    packing.source = frame->source;
+    packing.first_location = starts[team->rank];
+    packing.count = first_guest - packing.first_location;
     if (host->num_guests > 0)
-        queue_copy(host->queue, own + 3 * (size_t)count, host_guest_positions(host),
+        queue_copy(host->queue, packing.all + 3 * (size_t)first_guest, host_guest_positions(host),
                    sizeof(double[3]) * (size_t)host->num_guests);
     if (!host->mimicked_starts)
-        frame->source = (position_source){.view = dense_view(all, 3)};
+        frame->source = (position_source){.view = dense_view(packing.all, 3)};
+    return packing;
 }
 
-void host_gather_positions(const host_exchange *host)
+void host_gather_positions(const host_exchange *host, const position_packing *packing)
 {
+    if (packing->count > 0)
+        ENQUEUE(host->queue, exchange.pack_positions, packing);
     const int size = host->queue->team.size, *starts = host_tables_of(host).starts;
     word_range parts[size];
     for (int rank = 0; rank < size; rank++)

@@ -164,12 +164,9 @@ void exceptions_add_forces(const exception_terms *terms, const worker_halo *halo
 void add_single_atom_terms(const exception_terms *terms, atom_output output)
 {
     const surroundings *around = &terms->atoms->frame.around;
-    const atom_arrays *atoms = &terms->atoms->arrays;
-    for (atom_set set = ELECTROLYTE_ATOMS; set <= ELECTRODE_ATOMS; set++) {
-        const index_range slots = slots_in_slice(atoms, terms->sharing->slice, set);
-        if (slots.begin < slots.end && (output != ATOM_FORCES || has_atom_forces(around)))
-            ENQUEUE(terms->queue, forces.atom_terms, atoms, slots, around, output);
-    }
+    if (output != ATOM_FORCES || has_atom_forces(around))
+        ENQUEUE(terms->queue, forces.atom_terms, &terms->atoms->arrays, terms->sharing->slice,
+                around, output);
 }
 
 void exceptions_add_shares(const exception_terms *terms, const tile_pass *pass, exact_sum *shares)

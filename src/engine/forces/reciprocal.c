@@ -4,6 +4,7 @@
 #include "engine/atoms/box.h"
 #include "engine/exchange/duties.h"
 #include "physics/grid_parts.h"
+#include "physics/periodic.h"
 
 static bool has_reciprocal_space(const reciprocal_space *space)
 {
@@ -129,8 +130,12 @@ grid_reach reciprocal_reach(const reciprocal_space *space)
 {
     const worker_team *team = &space->queue->team;
     const pme_grid *grid = &space->grid;
-    return (grid_reach){reach_of_patch(grid, pencil_of_rank(team, grid, team->rank)),
-                        reach_of_patch(grid, whole_planes(team, grid, team->rank)), grid->vectors};
+    grid_reach reach = {.pencil = reach_of_patch(grid, pencil_of_rank(team, grid, team->rank)),
+                        .planes = reach_of_patch(grid, whole_planes(team, grid, team->rank))};
+    for (int axis = 0; axis < 2; axis++)
+        store_vector(reach.gradients[axis], 0,
+                     reciprocal_vector(&space->atoms->frame.box, grid->vectors.at[axis]));
+    return reach;
 }
 
 /* A rank without a part of the grid goes through the exchanges with empty messages. */
