@@ -466,6 +466,7 @@ typedef struct pme_grid {
     int size[3];        /* along those axes */
     int order;          /* from MIN_SPLINE_ORDER to MAX_SPLINE_ORDER, and at most any size */
     axis_order vectors; /* the box's vector along each */
+    int waves;          /* the lowest frequencies along c that are kept; at most size[2] / 2 + 1 */
 } pme_grid;
 
 enum { MIN_SPLINE_ORDER = 4, MAX_SPLINE_ORDER = 6 };

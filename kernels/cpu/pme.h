@@ -53,10 +53,11 @@ typedef struct pme_state {
     /* Distances between lines and between planes, in real numbers and in the scratch's complex
      * ones. */
     int64_t line, plane, spectrum_line, spectrum_plane;
-    real *charges;    /* of the electrolyte */
-    real *potentials; /* or before a convolution, the charges with or of the electrodes */
+    int64_t sheet_line; /* the kept waves, and some padding */
+    real *charges;      /* of the electrolyte */
+    real *potentials;   /* or before a convolution, the charges with or of the electrodes */
     bool has_electrode_charges;
-    real *influence;        /* [b][a][spectrum_line] */
+    real *influence;        /* [b][a][sheet_line] */
     double *deconvolutions; /* of the three axes, one after another */
     FFTW(complex) * sheets; /* scratch, by thread */
     FFTW(plan) plans[NUM_PLANS];

@@ -14,7 +14,7 @@ static int64_t round_up(int64_t count, int64_t unit)
 /* A thread has room for two sheets or for two planes. */
 static int64_t scratch_size(const pme_state *pme)
 {
-    const int64_t sheets = 2 * pme->spectrum_line * pme->grid.size[0];
+    const int64_t sheets = 2 * pme->sheet_line * pme->grid.size[0];
     return sheets > 2 * pme->spectrum_plane ? sheets : 2 * pme->spectrum_plane;
 }
 
@@ -29,12 +29,13 @@ static bool make_plans(pme_state *pme)
 {
     const int *size = pme->grid.size;
     const int line = (int)pme->line, spectrum_line = (int)pme->spectrum_line;
-    const FFTW(iodim) along_a = {size[0], spectrum_line, spectrum_line};
+    const int sheet_line = (int)pme->sheet_line;
+    const FFTW(iodim) along_a = {size[0], sheet_line, sheet_line};
     const FFTW(iodim) along_b = {size[1], spectrum_line, spectrum_line}, along_c = {size[2], 1, 1};
-    const FFTW(iodim) across = {spectrum_line, 1, 1};
+    const FFTW(iodim) across = {sheet_line, 1, 1};
     const FFTW(iodim) lines_in = {size[1], line, spectrum_line},
                       lines_out = {size[1], spectrum_line, line};
-    FFTW(complex) *own = pme->sheets, *transformed = own + size[0] * pme->spectrum_line;
+    FFTW(complex) *own = pme->sheets, *transformed = own + size[0] * pme->sheet_line;
     FFTW(complex) *waves = own + pme->spectrum_plane;
     FFTW(plan) *plans = pme->plans;
 #pragma omp critical(leyden_fftw_planner)
@@ -92,10 +93,11 @@ static bool allocate_grids(cpu_state *state, pme_state *pme, int num_slots)
     const int64_t threads = state->threads;
     pme->line = round_up(size[2] + WINDOW, WINDOW);
     pme->plane = round_up(size[1] * pme->line, CACHE_LINE / sizeof(real));
-    pme->spectrum_line = round_up(size[2] / 2 + 1, 4);
+    pme->spectrum_line = round_up(all_waves_of_line(&pme->grid), 4);
+    pme->sheet_line = round_up(pme->grid.waves, 4);
     pme->spectrum_plane = round_up(size[1] * pme->spectrum_line, CACHE_LINE / sizeof(real2));
     pme->bin_stride = round_up(2 * (int64_t)size[0], CACHE_LINE / sizeof(int));
-    const int64_t sheet = size[0] * pme->spectrum_line;
+    const int64_t sheet = size[0] * pme->sheet_line;
     pme->charges = require_array(state, size[0] * pme->plane, sizeof(real));
     pme->potentials = require_array(state, size[0] * pme->plane, sizeof(real));
     pme->influence = require_array(state, size[1] * sheet, sizeof(real));
@@ -142,8 +144,8 @@ static void find_influence(const cpu_state *state, index_range sheets)
 #pragma omp parallel for num_threads(state->threads) schedule(static)
     for (int j = sheets.begin; j < sheets.end; j++) {
         for (int i = 0; i < size[0]; i++) {
-            real *line = pme->influence + ((int64_t)j * size[0] + i) * pme->spectrum_line;
-            for (int k = 0; k <= size[2] / 2; k++) {
+            real *line = pme->influence + ((int64_t)j * size[0] + i) * pme->sheet_line;
+            for (int k = 0; k < pme->grid.waves; k++) {
                 const double weight = ewald_kernel(&pme->box, &pme->grid, pme->splitting, i, j, k) *
                                       along_a[i] * along_b[j] * along_c[k];
                 line[k] = fabs(weight) < 1e-24 ? 0 : (real)weight;
@@ -176,8 +178,8 @@ void VARIANT(weigh_influence)(void *opaque, int component)
 #pragma omp parallel for num_threads(state->threads) schedule(static)
     for (int j = sheets.begin; j < sheets.end; j++) {
         for (int i = 0; i < size[0]; i++) {
-            real *line = pme->influence + ((int64_t)j * size[0] + i) * pme->spectrum_line;
-            for (int k = 0; k <= size[2] / 2; k++)
+            real *line = pme->influence + ((int64_t)j * size[0] + i) * pme->sheet_line;
+            for (int k = 0; k < pme->grid.waves; k++)
                 line[k] *= (real)wave_virial_factor(&pme->box, &pme->grid, pme->splitting, i, j, k,
                                                     component);
         }
@@ -190,8 +192,8 @@ static void add_sheet_virial(const pme_state *pme, const atom_arrays *atoms, int
 {
     virial_sum virial = {{0}};
     for (int i = 0; i < pme->grid.size[0]; i++) {
-        for (int k = 0; k <= pme->grid.size[2] / 2; k++) {
-            const int64_t wave = i * pme->spectrum_line + k;
+        for (int k = 0; k < pme->grid.waves; k++) {
+            const int64_t wave = i * pme->sheet_line + k;
             add_wave_virial(&virial, &pme->box, &pme->grid, pme->splitting, i, j, k,
                             (real2){sheet[wave][0], sheet[wave][1]}, influence[wave]);
         }
@@ -201,7 +203,7 @@ static void add_sheet_virial(const pme_state *pme, const atom_arrays *atoms, int
 
 static size_t line_bytes(const pme_state *pme)
 {
-    return (size_t)waves_in_line(&pme->grid) * sizeof(real2);
+    return (size_t)pme->grid.waves * sizeof(real2);
 }
 
 /* Along a: forwards, times the influence function, and back, all in the thread's own memory. With
@@ -211,7 +213,7 @@ static void filter_sheet(const pme_state *pme, const spectrum_parts *parts, int 
                          const atom_arrays *virial_of)
 {
     const int planes = pme->grid.size[0];
-    const int64_t width = pme->spectrum_line, count = planes * width;
+    const int64_t width = pme->sheet_line, count = planes * width;
     const real *influence = pme->influence + j * count;
     char *lines = find_line(parts, &pme->grid, 0, j, sizeof(real2));
     const size_t stride =
@@ -272,6 +274,9 @@ static void finish_plane(const pme_state *pme, const spectrum_parts *parts, int 
     FFTW(complex) *halfway = own_scratch(pme), *waves = halfway + pme->spectrum_plane;
     copy_plane(pme, parts, i, waves, false);
     FFTW(execute_dft)(pme->plans[BACKWARD_B], waves, halfway);
+    const size_t dropped = (size_t)(all_waves_of_line(&pme->grid) - pme->grid.waves);
+    for (int j = 0; dropped > 0 && j < pme->grid.size[1]; j++)
+        memset(halfway + j * pme->spectrum_line + pme->grid.waves, 0, dropped * sizeof *halfway);
     FFTW(execute_dft_c2r)(pme->plans[BACKWARD_C], halfway, plane);
     for (int j = 0; j < pme->grid.size[1]; j++)
         continue_line(pme, plane + j * pme->line);

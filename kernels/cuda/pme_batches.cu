@@ -62,31 +62,42 @@ void plan_batches(state &s)
         plan(PLANES_FORWARD, 2, size + 1, nullptr, 1, 0, nullptr, 1, 0, TO_WAVES, planes);
         plan(PLANES_BACKWARD, 2, size + 1, nullptr, 1, 0, nullptr, 1, 0, FROM_WAVES, planes);
     }
-    const int waves = waves_in_line(&pme.grid), stride = size[1] * waves;
+    const int waves = pme.grid.waves, stride = size[1] * waves;
     if (!pme.stages.has_sheets)
         plan(ALONG_A, 1, size, size, stride, 1, size, stride, 1, AMONG_WAVES,
              batch_size(pme.grid, 1) * waves);
 }
 
-// A warp owns one line, and copies it between the rank's parts and a whole spectrum.
+// A warp owns one line, and copies it between the rank's parts and a whole spectrum, whose lines
+// have `length` waves.
 __global__ static void copy_waves(const __grid_constant__ spectrum_parts parts, pme_grid grid,
-                                  grid_patch patch, real2 *whole, bool fills_parts)
+                                  grid_patch patch, real2 *whole, int64_t length, bool fills_parts)
 {
     const int item = static_cast<int>(thread_index() / WARP), rows = length_of(patch.rows);
     if (item >= lines_in(patch))
         return;
-    const int64_t waves = waves_in_line(&grid);
-    real2 *dense = whole + line_of_patch(&grid, patch, item) * waves;
+    real2 *dense = whole + line_of_patch(&grid, patch, item) * length;
     real2 *line = static_cast<real2 *>(find_line(&parts, &grid, patch.planes.begin + item / rows,
                                                  patch.rows.begin + item % rows, sizeof(real2)));
-    for (int k = lane_index(); k < waves; k += WARP)
-        (fills_parts ? line : dense)[k] = (fills_parts ? dense : line)[k];
+    for (int k = lane_index(); k < length; k += WARP) {
+        if (!fills_parts)
+            dense[k] = k < grid.waves ? line[k] : real2{0, 0};
+        else if (k < grid.waves)
+            line[k] = dense[k];
+    }
 }
 
-static void copy_patch(state &s, const spectrum_parts &parts, grid_patch patch, bool fills_parts)
+static void copy_patch(state &s, const spectrum_parts &parts, grid_patch patch, int length,
+                       bool fills_parts)
 {
     launch_each(s, copy_waves, int64_t{WARP} * lines_in(patch), parts, s.pme.grid, patch,
-                static_cast<real2 *>(s.pme.halfway), fills_parts);
+                static_cast<real2 *>(s.pme.halfway), length, fills_parts);
+}
+
+static void copy_planes(state &s, const spectrum_parts &parts, bool fills_parts)
+{
+    copy_patch(s, parts, {parts.planes, {0, s.pme.grid.size[1]}}, all_waves_of_line(&s.pme.grid),
+               fills_parts);
 }
 
 static void run_plane_batches(state &s, index_range planes, void *values, bool forward)
@@ -96,7 +107,8 @@ static void run_plane_batches(state &s, index_range planes, void *values, bool f
     for_each_batch(s, plan, 0, planes, [&](int64_t first) {
         const int64_t line = first * pme.grid.size[1];
         real *points = static_cast<real *>(values) + line * pme.grid.size[2];
-        auto *waves = static_cast<library_wave *>(pme.halfway) + line * waves_in_line(&pme.grid);
+        auto *waves =
+            static_cast<library_wave *>(pme.halfway) + line * all_waves_of_line(&pme.grid);
         return forward ? to_waves(plan, points, waves) : from_waves(plan, waves, points);
     });
 }
@@ -104,12 +116,12 @@ static void run_plane_batches(state &s, index_range planes, void *values, bool f
 void transform_plane_batches(state &s, const spectrum_parts &parts, void *charges)
 {
     run_plane_batches(s, parts.planes, charges, true);
-    copy_patch(s, parts, {parts.planes, {0, s.pme.grid.size[1]}}, true);
+    copy_planes(s, parts, true);
 }
 
 void restore_plane_batches(state &s, const spectrum_parts &parts)
 {
-    copy_patch(s, parts, {parts.planes, {0, s.pme.grid.size[1]}}, false);
+    copy_planes(s, parts, false);
     run_plane_batches(s, parts.planes, s.pme.potentials, false);
 }
 
@@ -145,7 +157,7 @@ static void transform_along_a(state &s, index_range sheets, int direction)
 {
     const pme_state &pme = s.pme;
     for_each_batch(s, pme.plans[ALONG_A], 1, sheets, [&](int64_t first) {
-        auto *waves = static_cast<library_wave *>(pme.halfway) + first * waves_in_line(&pme.grid);
+        auto *waves = static_cast<library_wave *>(pme.halfway) + first * pme.grid.waves;
         return among_waves(pme.plans[ALONG_A], waves, waves, direction);
     });
 }
@@ -157,7 +169,7 @@ void convolve_sheet_batches(state &s, const spectrum_parts &parts, tally *virial
     real2 *spectrum = static_cast<real2 *>(pme.halfway);
     const real *influence = static_cast<const real *>(pme.influence);
     if (has_charges) {
-        copy_patch(s, parts, {{0, pme.grid.size[0]}, sheets}, false);
+        copy_patch(s, parts, {{0, pme.grid.size[0]}, sheets}, pme.grid.waves, false);
         transform_along_a(s, sheets, CUFFT_FORWARD);
     }
     if (virial)
@@ -166,7 +178,7 @@ void convolve_sheet_batches(state &s, const spectrum_parts &parts, tally *virial
     launch_each(s, apply_influence, num_waves(pme.grid, sheets), pme.grid, sheets, spectrum,
                 influence, has_charges);
     transform_along_a(s, sheets, CUFFT_INVERSE);
-    copy_patch(s, parts, {{0, pme.grid.size[0] + parts.further}, sheets}, true);
+    copy_patch(s, parts, {{0, pme.grid.size[0] + parts.further}, sheets}, pme.grid.waves, true);
 }
 
 } // namespace PRECISION_NAMESPACE

@@ -78,7 +78,7 @@ inline int64_t num_points(const pme_grid &grid)
 
 __host__ __device__ inline int64_t num_waves(const pme_grid &grid, index_range sheets)
 {
-    return static_cast<int64_t>(grid.size[0]) * length_of(sheets) * waves_in_line(&grid);
+    return static_cast<int64_t>(grid.size[0]) * length_of(sheets) * grid.waves;
 }
 
 // Its frequency indices along a, b and c, and its place in the spectrum.
@@ -90,7 +90,7 @@ struct wave_index {
 // One of the waves of some sheets.
 __device__ inline wave_index wave_of_sheets(const pme_grid &grid, index_range sheets, int64_t item)
 {
-    const int waves = waves_in_line(&grid), line = static_cast<int>(item / waves);
+    const int waves = grid.waves, line = static_cast<int>(item / waves);
     const int i = line / length_of(sheets), j = sheets.begin + line % length_of(sheets);
     const int k = static_cast<int>(item % waves);
     return {i, j, k, (static_cast<int64_t>(i) * grid.size[1] + j) * waves + k};

@@ -67,7 +67,8 @@ void plan_pme(void *opaque, const atom_arrays *atoms, const pme_grid *grid)
     reallocate(s, pme.cells, points * (is_narrow ? sizeof(int32_t) : sizeof(int64_t)), what);
     reallocate(s, pme.charges, points * sizeof(real), what);
     reallocate(s, pme.potentials, points * sizeof(real), what);
-    reallocate(s, pme.halfway, waves * sizeof(real2), what);
+    reallocate(s, pme.halfway, points / grid->size[2] * all_waves_of_line(grid) * sizeof(real2),
+               what);
     reallocate(s, pme.influence, waves * sizeof(real), what);
     reallocate(s, pme.deconvolutions, frequencies * sizeof(double), what);
     pme.spread = {};

@@ -37,13 +37,13 @@ static plane_work describe_work(const state &s, const spectrum_parts &parts, pla
 {
     const pme_state &pme = s.pme;
     const int size_b = pme.grid.size[1], size_c = pme.grid.size[2];
-    const int waves = waves_in_line(&pme.grid), values = XP("PV", PIECE_VALUES);
+    const int waves = all_waves_of_line(&pme.grid);
     const bool along_b = piece != plane_piece::bundle, along_c = piece != plane_piece::strip;
-    const int rows = along_b ? size_b : even_piece(size_b, std::max(values / waves, 1));
+    const int rows = along_b ? size_b : even_piece(size_b, std::max(PIECE_VALUES / waves, 1));
     const int columns =
         along_c ? waves
-                : even_piece(waves,
-                             std::clamp(values / size_b, XP("PN", NARROWEST_STRIP), WIDEST_STRIP));
+                : even_piece(pme.grid.waves,
+                             std::clamp(PIECE_VALUES / size_b, NARROWEST_STRIP, WIDEST_STRIP));
     return {along_b,
             along_c,
             should_warm_up(s),
@@ -61,8 +61,8 @@ static plane_work describe_work(const state &s, const spectrum_parts &parts, pla
             static_cast<real2 *>(pme.halfway)};
 }
 
-// A block's piece of one plane. The last piece may reach beyond the plane.
-struct staged_piece {
+// A block's piece of one plane. It may reach beyond the plane, or beyond the waves that are kept.
+template <bool Small> struct staged_piece {
     const plane_work &work;
     real2 *values,
         **lines; // the latter are where each row's frequencies are, if they are scattered
@@ -71,27 +71,36 @@ struct staged_piece {
     int64_t first_line; // in a whole grid
     axis_table b, c;
 
+    __device__ bool along_b() const
+    {
+        return Small || work.along_b;
+    }
+
+    __device__ bool along_c() const
+    {
+        return Small || work.along_c;
+    }
+
     __device__ explicit staged_piece(const plane_work &given)
         : work(given), values(shared_values()),
           lines(reinterpret_cast<real2 **>(values + given.rows.value * given.pitch))
     {
         const int *size = work.grid.size, piece = static_cast<int>(blockIdx.x);
         const int plane = work.parts.planes.begin + static_cast<int>(blockIdx.y);
-        const int first_row = work.along_b ? 0 : piece * work.rows.value;
-        const int first_column = work.along_c ? 0 : piece * work.columns.value;
+        const int first_row = along_b() ? 0 : piece * work.rows.value;
+        const int first_column = along_c() ? 0 : piece * work.columns.value;
         own_rows = min(work.rows.value, size[1] - first_row);
-        own_columns = min(work.columns.value, waves_in_line(&work.grid) - first_column);
+        own_columns = min(work.columns.value, work.grid.waves - first_column);
         first_line = static_cast<int64_t>(wrap_once(plane, size[0])) * size[1] + first_row;
-        const int64_t first_wave = first_line * waves_in_line(&work.grid) + first_column;
+        const int64_t first_wave = first_line * work.grid.waves + first_column;
         halfway = work.halfway + first_wave;
-        frequencies =
-            work.along_b ? static_cast<real2 *>(work.parts.of_sheets) + first_wave : halfway;
+        frequencies = along_b() ? static_cast<real2 *>(work.parts.of_sheets) + first_wave : halfway;
         for (int row = threadIdx.x; work.is_scattered && row < own_rows; row += blockDim.x)
             lines[row] = static_cast<real2 *>(
                              find_line(&work.parts, &work.grid, plane, row, sizeof(real2))) +
                          first_column;
         b = stage_table(work.table, work.values(), work.entries);
-        c = {b.roots + work.along_b * size[1], b.places + work.along_b * size[1]};
+        c = {b.roots + along_b() * size[1], b.places + along_b() * size[1]};
     }
 
     // By its index among the piece's pairs of real numbers.
@@ -103,15 +112,15 @@ struct staged_piece {
     // One side of the transforms: that of the frequencies, or for a strip that of the positions.
     template <bool Frequencies> __device__ real2 &staged(int row, int column) const
     {
-        return values[(Frequencies && work.along_b ? b.places[row] : row) * work.pitch +
-                      (Frequencies && work.along_c ? c.places[column] : column)];
+        return values[(Frequencies && along_b() ? b.places[row] : row) * work.pitch +
+                      (Frequencies && along_c() ? c.places[column] : column)];
     }
 
     template <bool Frequencies> __device__ real2 &stored(int row, int column) const
     {
         real2 *line = Frequencies && work.is_scattered
                           ? lines[row]
-                          : (Frequencies ? frequencies : halfway) + row * waves_in_line(&work.grid);
+                          : (Frequencies ? frequencies : halfway) + row * work.grid.waves;
         __builtin_assume(__isGlobal(line));
         return line[column];
     }
@@ -127,7 +136,8 @@ struct staged_piece {
             },
             [&](int item, real2 value) {
                 const int row = columns.divide(item);
-                staged<Frequencies>(row, item - row * columns.value) = value;
+                const int column = item - row * columns.value;
+                staged<Frequencies>(row, column) = column < own_columns ? value : real2{0, 0};
             });
     }
 
@@ -168,52 +178,53 @@ struct staged_piece {
 #pragma unroll 1
         for (int step = 0; step < 2; step++) {
             const bool is_c = (step == 0) == Forward;
-            if (is_c ? work.along_c : work.along_b)
+            if (is_c ? along_c() : along_b())
                 transform_lines<Forward>(
                     is_c ? fft_lines{values, work.rows, work.pitch, 1, c.roots, 2}
                          : fft_lines{values, work.columns, 1, work.pitch, b.roots, 1},
                     is_c ? work.plan_c : work.plan_b);
             else
                 __syncthreads();
-            if (step == 0 && work.along_c)
+            if (step == 0 && along_c())
                 untangle<Forward>();
         }
     }
 };
 
 // A block owns one piece of one plane.
-template <typename Cell>
+template <bool Small, typename Cell>
 __global__ static void __launch_bounds__(MOST_THREADS)
     transform_piece(const __grid_constant__ plane_work work, spread_cells cells, tally *totals)
 {
-    const staged_piece piece(work);
+    const staged_piece<Small> piece(work);
     const int64_t first = piece.first_line * work.pairs.value;
     run_warm(work.warms_up, [&](bool is_real) {
         for_each_item(
-            is_real && work.along_c ? piece.own_rows * work.pairs.value : 0,
+            is_real && piece.along_c() ? piece.own_rows * work.pairs.value : 0,
             [&](int pair) { return fetch_cells<Cell>(cells, first + pair); },
             [&](int pair, const fetched_cells<Cell> &fetched) {
                 piece.pair(pair) = take_cells(cells, first + pair, fetched, totals);
             });
-        if (!work.along_c)
-            piece.load<false>(is_real);
-        piece.transform<true>();
-        piece.store<true>(is_real);
+        if (!piece.along_c())
+            piece.template load<false>(is_real);
+        piece.template transform<true>();
+        piece.template store<true>(is_real);
     });
 }
 
 // A block owns one piece of one plane.
+template <bool Small>
 __global__ static void __launch_bounds__(MOST_THREADS)
     restore_piece(const __grid_constant__ plane_work work, real2 *potentials)
 {
-    const staged_piece piece(work);
-    const int pairs = work.along_c ? piece.own_rows * work.pairs.value : 0;
+    const staged_piece<Small> piece(work);
+    const int pairs = piece.along_c() ? piece.own_rows * work.pairs.value : 0;
     potentials += piece.first_line * work.pairs.value;
     run_warm(work.warms_up, [&](bool is_real) {
-        piece.load<true>(is_real);
-        piece.transform<false>();
-        if (!work.along_c)
-            piece.store<false>(is_real);
+        piece.template load<true>(is_real);
+        piece.template transform<false>();
+        if (!piece.along_c())
+            piece.template store<false>(is_real);
         for (int pair = threadIdx.x; is_real && pair < pairs; pair += blockDim.x)
             potentials[pair] = piece.pair(pair);
     });
@@ -224,25 +235,31 @@ static size_t bytes_of(const plane_work &work)
     return shared_bytes(work.values(), work.entries);
 }
 
+// A second launch takes about as long as a plane of two pieces, so those are never cut. Their
+// kernels know that, since fetching instructions is much of their time.
+static bool has_small_planes(const pme_state &pme)
+{
+    return pme.stages.fits_planes &&
+           pme.grid.size[1] * all_waves_of_line(&pme.grid) <= 2 * PIECE_VALUES;
+}
+
+static bool cuts_planes(const pme_state &pme, index_range planes)
+{
+    return !pme.stages.fits_planes ||
+           (!has_small_planes(pme) && 2 * length_of(planes) <= pme.stages.processors);
+}
+
 void plan_planes(state &s, int shared_limit, served_stages &served)
 {
     const auto fits = [&](plane_piece piece) {
         return bytes_of(describe_work(s, {}, piece)) <= static_cast<size_t>(shared_limit);
     };
-    allow_shared_memory(s, shared_limit, transform_piece<int32_t>, transform_piece<int64_t>,
-                        restore_piece);
+    allow_shared_memory(s, shared_limit, transform_piece<false, int32_t>,
+                        transform_piece<false, int64_t>, restore_piece<false>,
+                        transform_piece<true, int32_t>, transform_piece<true, int64_t>,
+                        restore_piece<true>);
     served.fits_planes = fits(plane_piece::whole);
-    served.has_planes = fits(plane_piece::bundle) && fits(plane_piece::strip) && XP("OWN", 1);
-    served.has_planes |= served.fits_planes;
-}
-
-// A second launch takes about as long as a plane of two pieces.
-static bool cuts_planes(const state &s, index_range planes)
-{
-    const pme_state &pme = s.pme;
-    const int values = pme.grid.size[1] * waves_in_line(&pme.grid);
-    return !pme.stages.fits_planes || (XP("CUT", 2) * length_of(planes) <= pme.stages.processors &&
-                                       values > XP("LEAST", 2 * PIECE_VALUES));
+    served.has_planes = fits(plane_piece::bundle) && fits(plane_piece::strip);
 }
 
 template <typename Kernel, typename... Arguments>
@@ -251,8 +268,8 @@ static void launch_pieces(state &s, Kernel kernel, const spectrum_parts &parts, 
 {
     const plane_work work = describe_work(s, parts, piece);
     const unsigned pieces = blocks_for(work.grid.size[1], work.rows.value) *
-                            blocks_for(waves_in_line(&work.grid), work.columns.value);
-    const int most = piece == plane_piece::whole ? MOST_THREADS : XP("PT", THREADS);
+                            blocks_for(work.grid.waves, work.columns.value);
+    const int most = piece == plane_piece::whole ? MOST_THREADS : THREADS;
     if (length_of(parts.planes) > 0)
         launch_chained(s, kernel, dim3(pieces, length_of(parts.planes)),
                        threads_for(work.rows.value * work.columns.value, most), bytes_of(work),
@@ -261,8 +278,11 @@ static void launch_pieces(state &s, Kernel kernel, const spectrum_parts &parts, 
 
 void transform_planes(state &s, const spectrum_parts &parts, const spread_cells &cells)
 {
-    const auto kernel = cells.is_narrow ? transform_piece<int32_t> : transform_piece<int64_t>;
-    if (!cuts_planes(s, parts.planes))
+    const auto kernel =
+        has_small_planes(s.pme)
+            ? (cells.is_narrow ? transform_piece<true, int32_t> : transform_piece<true, int64_t>)
+            : (cells.is_narrow ? transform_piece<false, int32_t> : transform_piece<false, int64_t>);
+    if (!cuts_planes(s.pme, parts.planes))
         return launch_pieces(s, kernel, parts, plane_piece::whole, cells, s.pme.totals);
     launch_pieces(s, kernel, parts, plane_piece::bundle, cells, s.pme.totals);
     launch_pieces(s, kernel, parts, plane_piece::strip, cells, s.pme.totals);
@@ -270,11 +290,12 @@ void transform_planes(state &s, const spectrum_parts &parts, const spread_cells 
 
 void restore_planes(state &s, const spectrum_parts &parts)
 {
+    const auto kernel = has_small_planes(s.pme) ? restore_piece<true> : restore_piece<false>;
     real2 *potentials = static_cast<real2 *>(s.pme.potentials);
-    if (!cuts_planes(s, parts.planes))
-        return launch_pieces(s, restore_piece, parts, plane_piece::whole, potentials);
-    launch_pieces(s, restore_piece, parts, plane_piece::strip, potentials);
-    launch_pieces(s, restore_piece, parts, plane_piece::bundle, potentials);
+    if (!cuts_planes(s.pme, parts.planes))
+        return launch_pieces(s, kernel, parts, plane_piece::whole, potentials);
+    launch_pieces(s, kernel, parts, plane_piece::strip, potentials);
+    launch_pieces(s, kernel, parts, plane_piece::bundle, potentials);
 }
 
 } // namespace PRECISION_NAMESPACE

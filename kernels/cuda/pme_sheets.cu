@@ -23,20 +23,21 @@ struct strip_work {
 // A block owns one strip, and a warp one floating-point sum of the virial. The last strip of a
 // sheet may reach beyond it, and then repeats the last line.
 template <bool Virial>
-__global__ static void __launch_bounds__(2 * THREADS)
+__global__ static void __launch_bounds__(THREADS)
     convolve_strip(const __grid_constant__ strip_work work)
 {
     const int length = work.along_a.length, width = work.width.value, items = length * width;
-    const int waves = work.grid.size[2] / 2 + 1, first = blockIdx.x * width;
+    const int waves = work.grid.waves, first = blockIdx.x * width;
     const axis_table table = stage_table(work.table, items + (items + 1) / 2, length);
     real2 *values = shared_values();
     real *weights = reinterpret_cast<real *>(values + items);
     const fft_lines lines = {values, work.width, 1, width, table.roots, 1};
     const auto column_of = [&](int item) { return first + item - work.width.divide(item) * width; };
-    const auto index_in = [&](index_range sheets, int item) {
-        const int64_t line = static_cast<int64_t>(work.width.divide(item)) * length_of(sheets) +
-                             work.sheets.begin - sheets.begin + blockIdx.y;
-        return line * waves + min(column_of(item), waves - 1);
+    const int sheet = work.sheets.begin + static_cast<int>(blockIdx.y);
+    real2 *spectrum = work.spectrum + blockIdx.y * waves;
+    const real *influence = work.influence + sheet * waves;
+    const auto index_in = [&](int sheets, int item) {
+        return work.width.divide(item) * (sheets * waves) + min(column_of(item), waves - 1);
     };
     struct wave {
         real2 value;
@@ -47,8 +48,8 @@ __global__ static void __launch_bounds__(2 * THREADS)
         for_each_item(
             is_real ? items : 0,
             [&](int item) {
-                return wave{work.spectrum[index_in(work.sheets, item)],
-                            work.influence[index_in({0, work.grid.size[1]}, item)]};
+                return wave{spectrum[index_in(length_of(work.sheets), item)],
+                            influence[index_in(work.grid.size[1], item)]};
             },
             [&](int item, wave fetched) {
                 values[item] = fetched.value;
@@ -61,9 +62,8 @@ __global__ static void __launch_bounds__(2 * THREADS)
             real2 &stored = values[item + (table.places[i] - i) * width];
             const real2 value = work.has_charges ? stored : real2{1, 0};
             if (Virial && is_real && column_of(item) < waves)
-                add_wave_virial(&virial, &work.box, &work.grid, work.splitting, i,
-                                work.sheets.begin + blockIdx.y, column_of(item), value,
-                                weights[item]);
+                add_wave_virial(&virial, &work.box, &work.grid, work.splitting, i, sheet,
+                                column_of(item), value, weights[item]);
             stored = {value.x * weights[item], value.y * weights[item]};
         }
         if constexpr (Virial)
@@ -71,13 +71,13 @@ __global__ static void __launch_bounds__(2 * THREADS)
         transform_lines<false>(lines, work.along_a);
         for (int item = threadIdx.x; item < items + work.further * width; item += blockDim.x)
             if (is_real && column_of(item) < waves)
-                work.spectrum[index_in(work.sheets, item)] = values[wrap_once(item, items)];
+                spectrum[index_in(length_of(work.sheets), item)] = values[wrap_once(item, items)];
     });
 }
 
 static int strip_width(const pme_grid &grid)
 {
-    return even_piece(waves_in_line(&grid), XP("SW", WIDEST_STRIP));
+    return even_piece(grid.waves, WIDEST_STRIP);
 }
 
 static size_t strip_bytes(const pme_grid &grid)
@@ -112,8 +112,8 @@ void convolve_sheets(state &s, const spectrum_parts &parts, tally *virial, bool 
                              virial};
     if (sheets.begin < sheets.end)
         launch_chained(s, virial ? convolve_strip<true> : convolve_strip<false>,
-                       dim3(blocks_for(pme.grid.size[2] / 2 + 1, width), sheets.end - sheets.begin),
-                       threads_for(length * width, XP("ST", THREADS)), strip_bytes(pme.grid), work);
+                       dim3(blocks_for(pme.grid.waves, width), sheets.end - sheets.begin),
+                       threads_for(length * width, THREADS), strip_bytes(pme.grid), work);
 }
 
 } // namespace PRECISION_NAMESPACE

@@ -11,15 +11,6 @@
 #include <cufft.h>
 #include <cusolverDn.h>
 
-#include <cstdlib>
-#define XP(name, usual)                                                                            \
-    ([] {                                                                                          \
-        static const char *v = getenv("X_" name);                                                  \
-        return v;                                                                                  \
-    }()                                                                                            \
-         ? atoi(getenv("X_" name))                                                                 \
-         : (usual)) // TUNING
-
 namespace gpu
 {
 

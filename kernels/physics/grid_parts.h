@@ -126,8 +126,8 @@ FORMULA int line_of_patch(const pme_grid *grid, grid_patch patch, int line)
            (patch.rows.begin + line % rows) % grid->size[1];
 }
 
-/* Complex numbers in a line of the spectrum, along c. */
-FORMULA int waves_in_line(const pme_grid *grid)
+/* The complex numbers that a line along c is transformed to, of which the grid keeps the first. */
+FORMULA int all_waves_of_line(const pme_grid *grid)
 {
     return grid->size[2] / 2 + 1;
 }
@@ -162,7 +162,7 @@ FORMULA void *find_line(const spectrum_parts *parts, const pme_grid *grid, int p
         (is_own ? (int64_t)plane * length_of(sheets) : place_of_lines(parts, sheets, plane)) +
         sheet - sheets.begin;
     return (char *)(is_own ? parts->of_sheets : parts->of_planes) +
-           (size_t)(line * waves_in_line(grid)) * wave_size;
+           (size_t)(line * grid->waves) * wave_size;
 }
 
 #endif

@@ -10,14 +10,18 @@ static atom_extent worked_extent(const worker_context *context)
     return context->current.plan.rebuilds.list ? WIDE_HALO : TIGHT_HALO;
 }
 
-/* Every rank gives the same answer. */
-static atom_extent needed_extent(const worker_context *context)
+/* Every rank gives the same answer, to this and the next. */
+static bool needs_all_atoms(const worker_context *context)
 {
     const evaluation_plan *plan = &context->current.plan;
-    const bool needs_all = !context->halo.is_current || plan->rebuilds.sort ||
-                           plan->with_potentials || plan->with_shares ||
-                           plan->traffic == FORCES_TO_ALL || context->atoms.arrays.wide_forces;
-    return needs_all ? ALL_ATOMS : worked_extent(context);
+    return plan->rebuilds.sort || plan->with_potentials || plan->with_shares ||
+           plan->traffic == FORCES_TO_ALL || context->atoms.arrays.wide_forces;
+}
+
+static atom_extent needed_extent(const worker_context *context)
+{
+    return !context->halo.is_current || needs_all_atoms(context) ? ALL_ATOMS
+                                                                 : worked_extent(context);
 }
 
 static void receive(worker_context *context, atom_extent extent, bool has_new_positions)
@@ -112,22 +116,28 @@ static leyden_status plan_halo(worker_context *context)
     return LEYDEN_SUCCESS;
 }
 
-/* A halo is planned only before a list is built, so it has every atom that is listed. */
+/* A halo is planned only before a list is built, so it has every atom that is listed. That takes
+ * the points of the latest sort alone, so new slices need no positions but those of their halos. */
 leyden_status refresh_order(worker_context *context)
 {
     const rebuild_plan rebuilds = context->current.plan.rebuilds;
     const atom_arrays *atoms = &context->atoms.arrays;
-    load_at_least(context, needed_extent(context));
-    if (rebuilds.sort)
+    const bool plans_halo = rebuilds.list && (rebuilds.sort || !context->halo.is_current) &&
+                            halo_is_possible(&context->halo);
+    if (rebuilds.sort) {
+        load_all_atoms(context);
         atoms_sort(&context->atoms);
+    }
+    if (plans_halo)
+        TRY(plan_halo(context));
+    if (plans_halo && context->current.extent != ALL_ATOMS)
+        context->current.extent = TIGHT_HALO; /* the positions are those of another halo */
+    load_at_least(context, needed_extent(context));
     if (rebuilds.list && is_rehearsed(context)) {
         begin_stage(&context->queue, NO_STAGE);
         queue_copy(&context->queue, atoms->listed_points, atoms->points,
                    4 * context->queue.kernels->real_size * (size_t)atoms->num_slots);
     }
-    if (rebuilds.list && (rebuilds.sort || !context->halo.is_current) &&
-        halo_is_possible(&context->halo))
-        TRY(plan_halo(context));
     halo_use(&context->halo, worked_extent(context));
     return LEYDEN_SUCCESS;
 }

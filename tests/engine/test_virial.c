@@ -153,6 +153,17 @@ START_TEST(the_virial_is_the_energys_slope_in_fluids_with_exceptions)
 }
 END_TEST
 
+/* The grid's first axis is then along c. */
+START_TEST(the_virial_is_the_energys_slope_in_a_tall_leaning_cell)
+{
+    check_slope_and_destroy(
+        build_fluid((fluid_recipe){.num_atoms = 100,
+                                   .method = LEYDEN_METHOD_PME,
+                                   .cutoff = 0.7,
+                                   .box = {1.8, 0, 0, 0.4, 2, 0, -0.5, 0.3, 9}}));
+}
+END_TEST
+
 /* Distant pairs across the boundary then count with an image that is not their nearest. */
 START_TEST(the_virial_is_the_energys_slope_with_exceptions_that_ignore_the_box)
 {
@@ -416,6 +427,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("virial");
     tcase_add_loop_test(tests, the_virial_is_the_energys_slope_in_fluids_with_exceptions, 0,
                         NUM_FLUIDS);
+    tcase_add_test(tests, the_virial_is_the_energys_slope_in_a_tall_leaning_cell);
     tcase_add_test(tests, the_virial_is_the_energys_slope_with_exceptions_that_ignore_the_box);
     tcase_add_loop_test(tests, the_virial_is_the_energys_slope_for_each_shape_of_lennard_jones, 0,
                         2 * NUM_SHAPES);

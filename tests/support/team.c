@@ -6,6 +6,7 @@
 #include "comparison.h"
 #include "host.h"
 #include "random.h"
+#include "regions.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,6 +50,18 @@ void team_destroy(team *ranks)
     free(ranks->ids);
     MPI_Comm_free(&ranks->comm);
     free(ranks);
+}
+
+void team_deal_regions(team *ranks)
+{
+    const test_system *system = ranks->system;
+    ck_assert(divide_into_regions(system->num_atoms, system->positions[0],
+                                  system->periodic ? system->box : NULL, ranks->size, ranks->ids));
+    const int first = first_of_region(system->num_atoms, ranks->rank, ranks->size);
+    ranks->count = first_of_region(system->num_atoms, ranks->rank + 1, ranks->size) - first;
+    memmove(ranks->ids, ranks->ids + first, (size_t)ranks->count * sizeof *ranks->ids);
+    assert_success(leyden_set_local_atoms(ranks->context, ranks->count, ranks->ids));
+    team_load_positions(ranks);
 }
 
 void team_load_positions(team *ranks)

@@ -29,6 +29,9 @@ void team_destroy(team *ranks);
  *  @param empty_rank  gets none; -1 for no such rank */
 void team_deal_atoms(team *ranks, uint64_t seed, int empty_rank);
 
+/** The same, but gives each rank one region, as a domain-decomposed host has it. */
+void team_deal_regions(team *ranks);
+
 /** Takes the local atoms' positions from the system again. */
 void team_load_positions(team *ranks);
 

@@ -2,6 +2,7 @@
 #include "engine/electrodes/matrix.h"
 
 #include "engine/atoms/diagnosis.h"
+#include "physics/grid_parts.h"
 #include "physics/periodic.h"
 
 static const char *const task = "building the electrode matrix";
@@ -124,6 +125,9 @@ static leyden_status find_key(electrode_matrix *matrix, memory_pool *scratch, ui
                                system->queue->use_double,
                                system->queue->device->bound.kind};
     *key = extend_fingerprint(extend_fingerprint(0, settings, sizeof settings), positions, bytes);
+    const double kept[] = {grid->vectors.at[2], grid->waves};
+    if (grid->waves < all_waves_of_line(grid))
+        *key = extend_fingerprint(*key, kept, sizeof kept);
     for (int row = 0; row < size; row++) {
         const atom_metal metal = model_metal_of(model, system->row_atoms[row]);
         const double own[] = {metal.gaussian_width, metal.thomas_fermi_scale, metal.hardness};

@@ -5,6 +5,7 @@
 #include "engine/forces/pme_error.h"
 #include "engine/forces/splitting.h"
 #include "physics/columns.h"
+#include "physics/grid_parts.h"
 #include "physics/periodic.h"
 #include "status.h"
 
@@ -30,6 +31,11 @@ static const pme_costs GPU_COSTS = {0.0034, 0.33, {[4] = 0.15, 0.26, 0.43}, 0.04
 #define RANGE_STEP 0.99 /* from one range that is tried to the next */
 
 #define SPACING_SLACK 1.02 /* keeps a fluctuating box on one grid */
+
+/* Along c the grid keeps the waves up to this many times the end of the spectrum's main lobe, if
+ * they are no more than that share of all. In water the forces' error then grows by 3%. */
+#define KEPT_LOBES 1.05
+#define WORTHWHILE_SHARE 0.8
 
 pme_cell describe_cell(const double_box *box, double height)
 {
@@ -144,15 +150,32 @@ leyden_status choose_pme_grid(const leyden_model *model, const pme_choice *choic
 
 pme_grid plain_grid(const double sizes[3], int order)
 {
-    return (pme_grid){{(int)sizes[0], (int)sizes[1], (int)sizes[2]}, order, {{0, 1, 2}}};
+    return (pme_grid){.size = {(int)sizes[0], (int)sizes[1], (int)sizes[2]},
+                      .order = order,
+                      .vectors = {{0, 1, 2}}};
 }
 
-pme_grid turn_grid(const pme_grid *grid, axis_order vectors)
+/* Splines of a low order need a grid that is much finer than the spectrum's main lobe. The waves
+ * beyond that lobe then carry only the tail, which the grid lacks beyond its last wave anyway. */
+static int waves_to_keep(const pme_grid *grid, ewald_splitting splitting, double length)
 {
-    pme_grid turned = {.order = grid->order, .vectors = vectors};
+    const int all = all_waves_of_line(grid);
+    if (splitting.shape == 0)
+        return all;
+    const double needed = 1 + ceil(KEPT_LOBES * main_lobe(splitting) * length / (2 * PI));
+    return needed <= WORTHWHILE_SHARE * all ? (int)needed : all;
+}
+
+pme_grid arrange_grid(const pme_grid *grid, const pme_choice *choice, const pme_cell *cell,
+                      int num_atoms)
+{
+    pme_grid arranged = {.order = grid->order, .vectors = path_of_cell(cell, num_atoms).axes};
     for (int axis = 0; axis < 3; axis++)
-        turned.size[axis] = points_along(grid, vectors.at[axis]);
-    return turned;
+        arranged.size[axis] = points_along(grid, arranged.vectors.at[axis]);
+    arranged.waves = cell->volume > 0 ? waves_to_keep(&arranged, choice->splitting,
+                                                      cell->lengths[arranged.vectors.at[2]])
+                                      : all_waves_of_line(&arranged);
+    return arranged;
 }
 
 int points_along(const pme_grid *grid, int vector)

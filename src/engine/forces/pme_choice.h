@@ -39,10 +39,12 @@ pme_choice choose_pme(const atom_system *atoms, double tolerance, const pme_cell
 leyden_status choose_pme_grid(const leyden_model *model, const pme_choice *choice,
                               const double_box *box, pme_grid *grid);
 
-/* With these sizes along the box's vectors, in their order. */
+/* With these sizes along the box's vectors, in their order. It has yet to be arranged. */
 pme_grid plain_grid(const double sizes[3], int order);
-/* The same points, with the axes in another order. */
-pme_grid turn_grid(const pme_grid *grid, axis_order vectors);
+/* The same points as kernels take them: with the axes in the order of the cell's path, and the
+ * waves that the splitting needs. */
+pme_grid arrange_grid(const pme_grid *grid, const pme_choice *choice, const pme_cell *cell,
+                      int num_atoms);
 /* The size along the box's first (0), second or third vector. */
 int points_along(const pme_grid *grid, int vector);
 

@@ -8,10 +8,14 @@
  * water has more charge at those wavelengths, and the tail's errors add up in the virial. */
 #define TAIL_PER_TOLERANCE 1.2
 
+double main_lobe(ewald_splitting splitting)
+{
+    return splitting.shape > 0 ? hypot(splitting.shape, PI) / splitting.range : 8 * splitting.alpha;
+}
+
 kernel_profile profile_kernel(ewald_splitting splitting)
 {
-    const double last_wave = splitting.shape > 0 ? hypot(splitting.shape, PI) : 8 * splitting.alpha;
-    kernel_profile profile = {splitting, last_wave / PROFILE_WAVES, {0}, {0}};
+    kernel_profile profile = {splitting, main_lobe(splitting) / PROFILE_WAVES, {0}, {0}};
     for (int i = 0; i < PROFILE_WAVES; i++) {
         for (int j = 0; j < PROFILE_WAVES; j++) {
             const double along = (i + 0.5) * profile.step, across = (j + 0.5) * profile.step;

@@ -26,4 +26,7 @@ double shape_for_tolerance(double tolerance);
 /* The widest spacing at which a compact splitting has no more than the allowed error. */
 double widest_mesh(const kernel_profile *profile, int order, double allowed);
 
+/* The wave number, in 1/nm, beyond which the smooth part has only a tail. */
+double main_lobe(ewald_splitting splitting);
+
 #endif

@@ -85,7 +85,7 @@ static leyden_status divide_grid(reciprocal_space *space, const pme_grid *grid)
 
 leyden_status reciprocal_plan(reciprocal_space *space, pme_grid grid)
 {
-    grid = turn_grid(&grid, path_of_cell(&space->cell, space->atoms->arrays.num_atoms).axes);
+    grid = arrange_grid(&grid, &space->choice, &space->cell, space->atoms->arrays.num_atoms);
     leyden_status status = check_grid_memory(space, &grid);
     if (status == LEYDEN_SUCCESS)
         status = divide_grid(space, &grid);
@@ -231,9 +231,8 @@ double reciprocal_transform_bytes(const reciprocal_space *space)
     if (!is_within(team->grid_ranks, team->rank))
         return 0;
     const int *size = space->grid.size;
-    const int waves_along_c = size[2] / 2 + 1;
     const double lines = (double)size[0] * size[1];
-    const double points = lines * size[2], waves = lines * waves_along_c;
+    const double points = lines * size[2], waves = lines * space->grid.waves;
     const double reals = 2 * (points + 2 * waves) + waves;
     return reals * (double)space->queue->kernels->real_size / length_of(team->grid_ranks);
 }

@@ -28,7 +28,7 @@ spectrum_parts parts_of_spectrum(const worker_team *team, const pme_grid *grid,
 
 static int64_t reals_in(const pme_grid *grid, int64_t lines)
 {
-    return 2 * lines * waves_in_line(grid);
+    return 2 * lines * grid->waves;
 }
 
 static leyden_status reserve(work_queue *queue, const pme_grid *grid, int planes, int sheets,

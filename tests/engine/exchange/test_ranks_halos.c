@@ -3,7 +3,6 @@
 
 #include "api/context.h"
 #include "engine/context.h"
-#include "regions.h"
 
 #include "support/allocation.h"
 #include "support/assertions.h"
@@ -20,7 +19,7 @@
 enum { MOST_RANKS = 8, NO_RANK = -1, MOLECULE_SIZE = 3, NUM_SITES = 24, SHEET_WIDTH = 3 };
 
 /* The first four are thin. A tilted cell has halos only if it is thick, so it needs more atoms. The
- * last two are wide enough for pencils. */
+ * last three are wide enough for pencils. */
 typedef enum cell_kind {
     FULL_CELL,
     HALF_EMPTY_CELL,
@@ -28,7 +27,8 @@ typedef enum cell_kind {
     DROPLET,
     TILTED_CELL,
     WIDE_CELL,
-    WIDE_CAPACITOR
+    WIDE_CAPACITOR,
+    TALL_CELL
 } cell_kind;
 enum { NUM_THIN_CELLS = TILTED_CELL };
 
@@ -106,7 +106,7 @@ static flying_cell build_cell(cell_kind kind, uint64_t seed)
         {20, 0, 0, 0, 1.8, 0, 0, 0, 1.9},  {32, 0, 0, 0, 2.4, 0, 0, 0, 1.7},
         {22, 0, 0, 0, 1.7, 0, 0, 0, 2},    {20, 0, 0, 0, 1.5, 0, 0, 0, 1.5},
         {16, 0, 0, 1.5, 8, 0, -1, 0.7, 8}, {16, 0, 0, 0, 14, 0, 0, 0, 1.7},
-        {15, 0, 0, 1, 12, 0, 0, 0, 2}};
+        {15, 0, 0, 1, 12, 0, 0, 0, 2},     {1.7, 0, 0, 0, 10, 0, 0, 0, 18}};
     const bool has_sheets = kind == CAPACITOR || kind == WIDE_CAPACITOR;
     const int count = kind == TILTED_CELL ? 9000 : 800, others = MOLECULE_SIZE * count + NUM_SITES;
     const int num_atoms = others + (has_sheets ? 2 * 30 * SHEET_WIDTH : 0);
@@ -162,33 +162,25 @@ static team *form_team(int size, const test_system *system, int variant)
     return team_create(comm, system, options, variant_options(variant));
 }
 
-static void deal_regions(team *crew)
-{
-    const test_system *system = crew->system;
-    ck_assert(divide_into_regions(system->num_atoms, system->positions[0],
-                                  system->periodic ? system->box : NULL, crew->size, crew->ids));
-    const int first = first_of_region(system->num_atoms, crew->rank, crew->size);
-    crew->count = first_of_region(system->num_atoms, crew->rank + 1, crew->size) - first;
-    memmove(crew->ids, crew->ids + first, (size_t)crew->count * sizeof *crew->ids);
-    assert_success(leyden_set_local_atoms(crew->context, crew->count, crew->ids));
-    team_load_positions(crew);
-}
-
 static void deal_atoms(team *crew, bool scatters, uint64_t seed)
 {
     if (scatters)
         team_deal_atoms(crew, seed, crew->size > 2 ? 1 : NO_RANK);
     else
-        deal_regions(crew);
+        team_deal_regions(crew);
+}
+
+static int64_t count_atoms_loaded(team *crew)
+{
+    const int64_t before = host_statistic(crew->context, LEYDEN_STATISTIC_ATOMS_LOADED);
+    team_assert_bits_of_one_rank(crew);
+    return host_statistic(crew->context, LEYDEN_STATISTIC_ATOMS_LOADED) - before;
 }
 
 /* Returns whether some worker has done without some atoms. */
 static bool compare_frame(team *crew)
 {
-    const int64_t before = host_statistic(crew->context, LEYDEN_STATISTIC_ATOMS_LOADED);
-    team_assert_bits_of_one_rank(crew);
-    int is_partial = host_statistic(crew->context, LEYDEN_STATISTIC_ATOMS_LOADED) - before <
-                     crew->system->num_atoms;
+    int is_partial = count_atoms_loaded(crew) < crew->system->num_atoms;
     MPI_Allreduce(MPI_IN_PLACE, &is_partial, 1, MPI_INT, MPI_MAX, crew->comm);
     return is_partial;
 }
@@ -255,8 +247,9 @@ START_TEST(sorts_new_slices_and_a_restart_on_another_count_keep_the_bits_of_one_
 }
 END_TEST
 
-/* Both cells have two bands of columns. Three ranks give one band a single rank. On the coarse
- * grids, pencils are thinner than a spline or empty, and what a rank gathers from wraps around. */
+/* These cells have two or three layers of columns, and few ranks give a layer a single one. On the
+ * coarse grids, pencils are thinner than a spline or empty, and what a rank gathers from wraps
+ * around. */
 static const struct {
     cell_kind kind;
     int size, variant, grid[2], num_frames;
@@ -265,7 +258,8 @@ static const struct {
                    {WIDE_CAPACITOR, 3, FIRST_CG_VARIANT, {64, 48}, 2},
                    {WIDE_CELL, 3, LEYDEN_PRECISION_DOUBLE, {8, 56}, 2},
                    {WIDE_CELL, 4, LEYDEN_PRECISION_MIXED, {64, 8}, 2},
-                   {WIDE_CELL, 7, LEYDEN_PRECISION_MIXED, {6, 6}, 2}};
+                   {WIDE_CELL, 7, LEYDEN_PRECISION_MIXED, {6, 6}, 2},
+                   {TALL_CELL, 4, LEYDEN_PRECISION_MIXED, {8, 40}, 6}};
 
 START_TEST(ranks_that_spread_and_gather_on_pencils_keep_the_bits_of_one_rank)
 {
@@ -277,7 +271,7 @@ START_TEST(ranks_that_spread_and_gather_on_pencils_keep_the_bits_of_one_rank)
     if (crew) {
         work_queue *queue = &crew->context->worker->queue;
         queue->traits.ranks_for_pencils = 0;
-        deal_regions(crew);
+        team_deal_regions(crew);
         int partial_frames = 0;
         for (int frame = 0; frame < pencil_runs[_i].num_frames; frame++) {
             cell.system->with_potentials = frame == 3;
@@ -302,7 +296,7 @@ START_TEST(a_box_that_drifts_and_a_frame_that_jumps_lose_no_atom)
     int partial_frames = 0;
     for (int frame = 0; crew && frame < num_frames; frame++) {
         if (frame == 0)
-            deal_regions(crew);
+            team_deal_regions(crew);
         partial_frames += compare_frame(crew);
         fly(&cell);
         system->box[0] -= frame == 3 ? 0.3 : 0.002;
@@ -325,7 +319,7 @@ START_TEST(the_virial_and_the_positions_for_new_hosts_are_those_of_one_rank)
     double(*expected)[3] = allocate_zeros(system->num_atoms, sizeof *expected), virials[2][9];
     for (int frame = 0; crew && frame < 2; frame++) {
         fly(&cell);
-        deal_regions(crew);
+        team_deal_regions(crew);
         assert_success(leyden_evaluate(crew->context, system->box, crew->positions, LEYDEN_VIRIAL));
         assert_success(leyden_evaluate(alone, system->box, system->positions, LEYDEN_VIRIAL));
     }
@@ -360,7 +354,7 @@ START_TEST(ranks_that_sum_their_headroom_keep_their_halos)
     }
     team *crew = form_team(3, system, LEYDEN_PRECISION_DOUBLE);
     if (crew) {
-        deal_regions(crew);
+        team_deal_regions(crew);
         for (int frame = 0; frame < 4; frame++)
             ck_assert_int_eq(compare_frame(crew), frame > 0);
         ck_assert(crew->context->worker->host.router.sums_magnitudes);
@@ -375,12 +369,37 @@ START_TEST(a_bad_position_in_one_halo_is_named_on_all_ranks)
     const flying_cell cell = build_cell(FULL_CELL, 13);
     team *crew = form_team(3, cell.system, LEYDEN_PRECISION_MIXED);
     if (crew) {
-        deal_regions(crew);
+        team_deal_regions(crew);
         assert_success(team_evaluate(crew));
         cell.system->positions[300][1] = NAN;
         team_load_positions(crew);
         assert_same_failure(crew->comm, team_evaluate(crew), LEYDEN_ERROR_GEOMETRY);
         assert_message_has("atom 300");
+        team_destroy(crew);
+    }
+    destroy_cell(cell);
+}
+END_TEST
+
+/* Four steps call for a list, and nine are too few for a sort. */
+START_TEST(a_list_needs_more_atoms_than_the_frames_after_it_and_new_slices_do_not_need_all)
+{
+    const flying_cell cell = build_cell(FULL_CELL, 16);
+    team *crew = form_team(4, cell.system, LEYDEN_PRECISION_MIXED);
+    if (crew) {
+        team_deal_regions(crew);
+        ck_assert_int_eq(count_atoms_loaded(crew), cell.system->num_atoms);
+        const int64_t tight = count_atoms_loaded(crew);
+        for (int frame = 0; frame < 5; frame++)
+            fly(&cell);
+        ck_assert_int_gt(count_atoms_loaded(crew), tight);
+        pretend_to_be_slow(crew, 1);
+        for (int frame = 0; frame < 4; frame++)
+            fly(&cell);
+        team_assert_bits_of_one_rank(crew);
+        ck_assert_int_eq(crew->context->worker->current.extent, WIDE_HALO);
+        ck_assert_int_eq(host_statistic(crew->context, LEYDEN_STATISTIC_REBALANCINGS), 1);
+        ck_assert_int_eq(host_statistic(crew->context, LEYDEN_STATISTIC_LIST_BUILDS), 3);
         team_destroy(crew);
     }
     destroy_cell(cell);
@@ -393,7 +412,7 @@ START_TEST(one_of_four_workers_loads_and_receives_a_part_of_a_long_cell)
     const flying_cell cell = build_cell(DROPLET, 14);
     team *crew = form_team(4, cell.system, LEYDEN_PRECISION_MIXED);
     if (crew) {
-        deal_regions(crew);
+        team_deal_regions(crew);
         int64_t atoms = 0, bytes = 0;
         for (int frame = 0; frame < 3; frame++) {
             atoms = -host_statistic(crew->context, LEYDEN_STATISTIC_ATOMS_LOADED);
@@ -425,6 +444,8 @@ Suite *test_suite(void)
     tcase_add_test(halos, the_virial_and_the_positions_for_new_hosts_are_those_of_one_rank);
     tcase_add_test(halos, ranks_that_sum_their_headroom_keep_their_halos);
     tcase_add_test(halos, a_bad_position_in_one_halo_is_named_on_all_ranks);
+    tcase_add_test(halos,
+                   a_list_needs_more_atoms_than_the_frames_after_it_and_new_slices_do_not_need_all);
     tcase_add_test(halos, one_of_four_workers_loads_and_receives_a_part_of_a_long_cell);
     suite_add_tcase(suite, halos);
     return suite;

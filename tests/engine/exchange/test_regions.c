@@ -56,7 +56,8 @@ START_TEST(each_line_is_in_one_pencil_and_each_sheet_on_one_rank)
     const pme_grid grid = {
         {random_from(&stream, 6, LARGEST_GRID), random_from(&stream, 6, LARGEST_GRID), 6},
         6,
-        {{0, 1, 2}}};
+        {{0, 1, 2}},
+        4};
     worker_team team = {.size = random_from(&stream, 2, 48)};
     team.grid_ranks.end = random_from(&stream, 2, team.size);
     team.grid_layers = random_from(&stream, 0, MOST_ACROSS);
