@@ -13,11 +13,10 @@
  * memory's full speed. Between nodes the atoms' way takes longer than the pass. */
 #define GRID_BYTES_AN_ATOM 2400.0
 #define GRID_BYTES_AN_ATOM_BETWEEN_NODES 5000.0
-/* In each pass: two exchanges, the copies on both sides of each, and transforms of too few planes
- * to fill a GPU. A second pass for electrodes has few atoms to spread, and saves little. */
-#define STEPS_OF_TRANSPOSING 10
-/* Three exchanges and their copies, less the broadcast that they replace. */
-#define STEPS_OF_SHARED_SOLVE 4
+/* In each pass. A second pass for electrodes has few atoms to spread, and saves little. */
+#define STEPS_OF_TRANSPOSING 2
+/* Three exchanges among neighbours, less the one that they replace. */
+#define STEPS_OF_SHARED_SOLVE 2
 /* Along the path's second axis, in nm. In a narrower cell a pencil and the layers around it cover
  * nearly all rows. */
 #define LEAST_WIDTH_FOR_PENCILS 8.0
