@@ -208,6 +208,13 @@ typedef struct atom_arrays {
     int num_atoms, num_electrolyte_atoms, num_electrode_atoms;
     int num_slots, first_electrode_slot;
 
+    /* By block, a bit for each slot that this worker loads; NULL if it loads all. What the other
+     * slots and their atoms hold is finite and out of date, and forces on them are lost. Kernels
+     * read this first, so it shares a cache line with the counts. */
+    const uint32_t *needed;
+    const uint32_t *on_grid; /* with `needed`: those that may touch the worker's grid */
+    piece_list pieces[2];    /* by atom_set, with `needed`: at least those that have any */
+
     /* By id. */
     double *positions; /* unwrapped; x, y, z */
     double *charges;
@@ -229,12 +236,6 @@ typedef struct atom_arrays {
     void *slot_values;    /* real: the atom_values */
     void *listed_points;  /* real4: the points when the list was built */
     void *sorted_points;  /* real4: the points when they were sorted */
-    /* By block, a bit for each slot that this worker loads; NULL if it loads all. What the other
-     * slots and their atoms hold is finite and out of date, and forces on them are lost. */
-    const uint32_t *needed;
-    const uint32_t
-        *on_grid;         /* with `needed`: those of its slots that may touch the worker's grid */
-    piece_list pieces[2]; /* by atom_set, with `needed`: at least those that have any such slot */
 
     int64_t *forces;      /* [3][num_slots], fixed point */
     uint32_t *magnitudes; /* by slot: the headroom used, see physics/fixed_point.h */

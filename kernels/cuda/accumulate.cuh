@@ -116,21 +116,15 @@ __device__ inline void add_force(const atom_arrays &atoms, int slot, Real x, Rea
     add_integer(atoms.forces + (2 * atoms.num_slots + slot), fixed_force(z));
 }
 
-// A contribution to a slot's potential in fixed point; 0 and an overflow if it does not fit.
-template <typename Real>
-__device__ inline int64_t fixed_potential(const atom_arrays &atoms, int slot, Real potential)
-{
-    if (fabs(potential) < static_cast<Real>(POTENTIAL_LIMIT))
-        return fixed_force(potential);
-    claim_headroom(atoms, slot, INFINITY);
-    return 0;
-}
-
 template <typename Real>
 __device__ inline void add_potential(const atom_arrays &atoms, int slot, Real potential)
 {
-    if (potential != 0)
-        add_integer(atoms.potentials + slot, fixed_potential(atoms, slot, potential));
+    if (potential == 0)
+        return;
+    if (fabs(potential) < static_cast<Real>(POTENTIAL_LIMIT))
+        add_integer(atoms.potentials + slot, fixed_force(potential));
+    else
+        claim_headroom(atoms, slot, INFINITY);
 }
 
 // For a value of DIGIT_BASE or more, or one that is not a number.

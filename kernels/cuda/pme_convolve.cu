@@ -1,4 +1,4 @@
-// From charges on the grid to potentials on it: by the stages of pme_stages.cu, or by those of
+// From charges on the grid to potentials on it: by the stages of pme_stages.cuh, or by those of
 // pme_batches.cu where a line is too long for them. Every rank's arrays have room for the whole
 // grid, and it uses its own part of them.
 #include "cuda/pme_batches.cuh"

@@ -107,13 +107,12 @@ __global__ static void __launch_bounds__(BLOCK_SIZE *Order)
 // takes only those of the patch.
 template <int Order>
 __global__ static void __launch_bounds__(BLOCK_SIZE *Order)
-    add_grid_potentials(const __grid_constant__ gather_work work, atom_set set)
+    add_grid_potentials(const __grid_constant__ gather_work work, slot_visits visits)
 {
     __shared__ axis_spline<Order> splines[3][BLOCK_SIZE];
     __shared__ int64_t sums[BLOCK_SIZE * Order];
     const int thread = threadIdx.x, *size = work.map.size;
-    const int first_slot =
-        visited_slot(&work.atoms, set, static_cast<int>(blockIdx.x) * BLOCK_SIZE);
+    const int first_slot = visited_slot(visits, static_cast<int>(blockIdx.x) * BLOCK_SIZE);
     const uint32_t near = first_slot < 0 ? 0 : grid_atoms(&work.atoms, first_slot / BLOCK_SIZE);
     if (near == 0)
         return await_predecessor();
@@ -121,29 +120,30 @@ __global__ static void __launch_bounds__(BLOCK_SIZE *Order)
         stage_spline(work.map,
                      static_cast<const real4 *>(work.atoms.points)[first_slot + lane_index()],
                      splines);
-    const int atom = thread / Order, k = thread % Order;
-    const bool is_loaded = near >> atom & 1;
     __syncthreads();
-    await_predecessor();
-
+    const int atom = thread / Order, k = thread % Order;
     const axis_spline<Order> a = splines[0][atom], b = splines[1][atom];
+    const real along_c = splines[2][atom].points[k].x;
     const real *column = work.potentials + splines[2][atom].offsets[k];
     const index_range own_offsets = {work.patch.planes.begin * size[1] * size[2],
                                      work.patch.planes.end * size[1] * size[2]};
-    real parts[Order];
+    await_predecessor(); // __ldg() could be moved before this
+
+    int64_t sum = 0;
+    bool fits = true;
 #pragma unroll
     for (int i = 0; i < Order; i++) {
-        const bool is_own = is_loaded && is_within(own_offsets, a.offsets[i]);
+        const bool is_own = near >> atom & 1 && is_within(own_offsets, a.offsets[i]);
         real line = 0;
 #pragma unroll
         for (int j = 0; j < Order; j++)
-            line += b.points[j].x * (is_own ? __ldg(column + (a.offsets[i] + b.offsets[j])) : 0);
-        parts[i] = is_own ? a.points[i].x * splines[2][atom].points[k].x * line : 0;
+            line += b.points[j].x * (is_own ? column[a.offsets[i] + b.offsets[j]] : 0);
+        const real part = is_own ? a.points[i].x * along_c * line : 0;
+        fits &= fabs(part) < static_cast<real>(POTENTIAL_LIMIT);
+        sum += fixed_force(part);
     }
-    int64_t sum = 0;
-#pragma unroll
-    for (const real part : parts)
-        sum += fixed_potential(work.atoms, first_slot + atom, part);
+    if (!fits)
+        claim_headroom(work.atoms, first_slot + atom, INFINITY);
     sums[thread] = sum;
     __syncthreads();
 
@@ -168,9 +168,10 @@ void gather_potentials(void *opaque, const atom_arrays *atoms, atom_set set)
     state &s = state_of(opaque);
     const gather_work work =
         describe_gather(s, atoms, whole_planes(s.team, &s.pme.grid, s.team->rank));
+    const slot_visits visits = visits_of(atoms, set);
     with_spline_order(s.pme.grid.order, [&](auto order) {
-        launch_chained(s, add_grid_potentials<order()>, count_visits(atoms, set) / BLOCK_SIZE,
-                       BLOCK_SIZE * order(), 0, work, set);
+        launch_chained(s, add_grid_potentials<order()>, visits.count / BLOCK_SIZE,
+                       BLOCK_SIZE * order(), 0, work, visits);
     });
 }
 

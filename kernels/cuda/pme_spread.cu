@@ -9,28 +9,31 @@ constexpr int DIRECT_ATOMS = 32;
 constexpr real LARGEST_IN_WIDE_WINDOW = 0.5; // e; see add_wide_product()
 
 struct spread_work {
-    atom_arrays atoms;
-    atom_set set;
+    slot_visits visits;
+    const uint32_t *on_grid; // null if all atoms are loaded
+    const real4 *points;
     grid_map map;
     grid_patch patch; // no other line gets any charge
     real cells_per_charge;
+    bool warms_up;
     void *cells;
 
-    __device__ real4 point_at(int slot) const
+    __device__ bool may_touch_grid(int slot) const
     {
-        return static_cast<const real4 *>(atoms.points)[slot];
+        return slot < visits.slots.end &&
+               (!on_grid || on_grid[slot / BLOCK_SIZE] >> slot % BLOCK_SIZE & 1);
     }
 
     // Of a block that owns `Size` slots; -1 if it has no atom to spread.
     template <int Size> __device__ int first_slot() const
     {
-        const int first = visited_slot(&atoms, set, static_cast<int>(blockIdx.x) * Size);
-        if (first < 0 || !atoms.needed)
+        const int first = visited_slot(visits, static_cast<int>(blockIdx.x) * Size);
+        if (first < 0 || !on_grid)
             return first;
         uint32_t near = 0;
 #pragma unroll
         for (int slot = first; slot < first + Size; slot += BLOCK_SIZE)
-            near |= slot < slots_of(&atoms, set).end ? atoms.on_grid[slot / BLOCK_SIZE] : 0;
+            near |= slot < visits.slots.end ? on_grid[slot / BLOCK_SIZE] : 0;
         return near ? first : -1;
     }
 };
@@ -42,12 +45,9 @@ template <int Order> struct spread_atom {
 };
 
 template <int Order>
-__device__ static spread_atom<Order> prepare_atom(const spread_work &work, int slot)
+__device__ static spread_atom<Order> prepare_atom(const spread_work &work, int slot, bool is_wanted)
 {
-    const int last = slots_of(&work.atoms, work.set).end - 1;
-    const real4 point = work.point_at(min(slot, last));
-    const bool is_loaded =
-        slot <= last && (grid_atoms(&work.atoms, slot / BLOCK_SIZE) >> slot % BLOCK_SIZE & 1);
+    const real4 point = is_wanted ? work.points[slot] : real4{0, 0, 0, 0};
     spread_atom<Order> atom;
     bool meets_planes = false;
 #pragma unroll
@@ -74,7 +74,7 @@ __device__ static spread_atom<Order> prepare_atom(const spread_work &work, int s
             meets_rows = meets_rows || is_own;
         }
     }
-    atom.is_charged = meets_planes && meets_rows && is_loaded && point.w != 0;
+    atom.is_charged = meets_planes && meets_rows && point.w != 0;
     atom.is_large = !(fabs(point.w) <= LARGEST_IN_WIDE_WINDOW);
     return atom;
 }
@@ -116,22 +116,25 @@ template <int Order, typename Cell>
 __global__ static void spread_directly(const __grid_constant__ spread_work work)
 {
     __shared__ spread_atom<Order> atoms[DIRECT_ATOMS];
-    const int first_slot = work.first_slot<DIRECT_ATOMS>();
-    await_predecessor();
+    const int thread = threadIdx.x, first_slot = work.first_slot<DIRECT_ATOMS>();
     if (first_slot < 0)
-        return;
-    if (threadIdx.x < DIRECT_ATOMS)
-        atoms[threadIdx.x] = prepare_atom<Order>(work, first_slot + threadIdx.x);
-    __syncthreads();
-    if (atoms[threadIdx.x / Order].is_charged)
-        spread_plane<Order, Cell>(work, atoms[threadIdx.x / Order], threadIdx.x % Order);
+        return await_predecessor();
+    const bool is_wanted = thread < DIRECT_ATOMS && work.may_touch_grid(first_slot + thread);
+    run_warm(work.warms_up, [&](bool is_real) {
+        if (thread < DIRECT_ATOMS)
+            atoms[thread] = prepare_atom<Order>(work, first_slot + thread, is_real && is_wanted);
+        __syncthreads();
+        if (is_real && atoms[thread / Order].is_charged)
+            spread_plane<Order, Cell>(work, atoms[thread / Order], thread % Order);
+    });
 }
 
 #if !LEYDEN_DOUBLE_PAIRS
 
 constexpr int WINDOW_ATOMS = PIECE_SIZE, WINDOW_CELLS = 8192, WINDOW_LINES = 768;
-constexpr int FEWEST_FOR_WINDOWS =
-    12000; // atoms; fewer make too few blocks to hide a window's latency
+// By atom_set. Fewer atoms make too few blocks to hide a window's latency. The electrodes' wide
+// cells make the direct way dearer.
+constexpr int FEWEST_FOR_WINDOWS[] = {12000, 6000};
 
 // Shared memory adds only 32 bits at full speed. So a wide cell of a window is two narrow ones,
 // half the window apart, of which the second counts in these units.
@@ -177,17 +180,18 @@ __global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
     __shared__ int line_starts[WINDOW_LINES], lows[3][warps], highs[3][warps];
     const int *size = work.map.size;
     const int thread = threadIdx.x, first_slot = work.first_slot<WINDOW_ATOMS>();
+    if (first_slot < 0)
+        return await_predecessor();
+    const bool is_wanted = thread < WINDOW_ATOMS && work.may_touch_grid(first_slot + thread);
 
     await_predecessor();
-    if (first_slot < 0)
-        return;
     grid_window window;
 #pragma unroll
     for (int axis = 0; axis < 3; axis++)
-        window.anchor[axis] = place_on_grid(&work.map, work.point_at(first_slot), axis).first;
+        window.anchor[axis] = place_on_grid(&work.map, work.points[first_slot], axis).first;
     bool is_charged = false;
     if (thread < WINDOW_ATOMS) {
-        const spread_atom<Order> atom = prepare_atom<Order>(work, first_slot + thread);
+        const spread_atom<Order> atom = prepare_atom<Order>(work, first_slot + thread, is_wanted);
         is_charged = atom.is_charged;
         atoms[thread] = atom;
 #pragma unroll
@@ -285,17 +289,19 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
     const double scale = cells_per_charge(set, largest_charge);
 
     const auto launch_spread = [&](auto kernel, int piece, int threads) {
-        const spread_work work = {*atoms,
-                                  set,
+        const spread_work work = {visits_of(atoms, set),
+                                  atoms->needed ? atoms->on_grid : nullptr,
+                                  static_cast<const real4 *>(atoms->points),
                                   make_grid_map(&pme.box, &pme.grid),
                                   spread_patch(s.team, &pme.grid, set),
                                   static_cast<real>(scale),
+                                  set == ELECTRODE_ATOMS && should_warm_up(s),
                                   pme.cells};
-        launch_chained(s, kernel, blocks_for(count_visits(atoms, set), piece), threads, 0, work);
+        launch_chained(s, kernel, blocks_for(work.visits.count, piece), threads, 0, work);
     };
     with_spline_order(pme.grid.order, [&](auto order) {
 #if !LEYDEN_DOUBLE_PAIRS
-        if (length_of(slots_of(atoms, set)) >= FEWEST_FOR_WINDOWS)
+        if (length_of(slots_of(atoms, set)) >= FEWEST_FOR_WINDOWS[set])
             return launch_spread(has_narrow_cells(set) ? spread_through_window<order(), int32_t>
                                                        : spread_through_window<order(), int64_t>,
                                  WINDOW_ATOMS, WINDOW_ATOMS / 2 * order());

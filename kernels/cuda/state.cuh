@@ -48,7 +48,8 @@ struct spread_cells {
     index_range planes; // of the cells
 };
 
-// Whether the kernels of pme_stages.cu serve the grid's planes, and its sheets. Else cuFFT does.
+// Whether the kernels of pme_planes.cu and pme_sheets.cu serve the grid's planes, and its sheets.
+// Else cuFFT does.
 struct served_stages {
     bool has_planes, has_sheets;
     bool fits_planes; // in one block each

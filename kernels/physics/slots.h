@@ -91,37 +91,48 @@ FORMULA int count_all_pieces(const atom_arrays *atoms, atom_set set)
     return (length_of(slots_of(atoms, set)) + PIECE_SIZE - 1) / PIECE_SIZE;
 }
 
-/* A kernel that works on the needed slots of a set has this many items, in whole blocks. */
-FORMULA int count_visits(const atom_arrays *atoms, atom_set set)
+/* The items of a kernel that works on the needed slots of a set. They are whole blocks. */
+typedef struct slot_visits {
+    const int *ends; /* of the pieces, or NULL for all slots */
+    int count;
+    index_range slots; /* as slots_of() */
+} slot_visits;
+
+FORMULA slot_visits visits_of(const atom_arrays *atoms, atom_set set)
 {
-    return atoms->needed ? atoms->pieces[set].count * PIECE_SIZE
-                         : length_of(whole_slice(atoms).rows[set]) * BLOCK_SIZE;
+    const slot_visits visits = {atoms->needed ? atoms->pieces[set].ends : NULL,
+                                atoms->needed
+                                    ? atoms->pieces[set].count * PIECE_SIZE
+                                    : length_of(whole_slice(atoms).rows[set]) * BLOCK_SIZE,
+                                slots_of(atoms, set)};
+    return visits;
 }
 
 /* The slot of such an item, which may be padding; or -1 for none. */
-FORMULA int visited_slot(const atom_arrays *atoms, atom_set set, int item)
+FORMULA int visited_slot(slot_visits visits, int item)
 {
-    const index_range rows = whole_slice(atoms).rows[set];
-    if (item >= count_visits(atoms, set))
+    if (item >= visits.count)
         return -1;
-    const int slot =
-        atoms->needed ? atoms->pieces[set].ends[item / PIECE_SIZE] - PIECE_SIZE + item % PIECE_SIZE
-                      : rows.begin * BLOCK_SIZE + item;
-    return slot >= 0 && slot < rows.end * BLOCK_SIZE ? slot : -1;
+    if (!visits.ends)
+        return visits.slots.begin + item;
+    const int slot = visits.ends[item / PIECE_SIZE] - PIECE_SIZE + item % PIECE_SIZE;
+    return slot >= 0 && slot - slot % BLOCK_SIZE < visits.slots.end ? slot : -1;
 }
 
-/* The same two for both sets, one after the other. */
+/* The same for both sets, one after the other. */
 
 FORMULA int count_all_visits(const atom_arrays *atoms)
 {
-    return count_visits(atoms, ELECTROLYTE_ATOMS) + count_visits(atoms, ELECTRODE_ATOMS);
+    return visits_of(atoms, ELECTROLYTE_ATOMS).count + visits_of(atoms, ELECTRODE_ATOMS).count;
 }
 
 FORMULA int any_visited_slot(const atom_arrays *atoms, int item)
 {
-    const int beyond = item - count_visits(atoms, ELECTROLYTE_ATOMS);
-    return beyond < 0 ? visited_slot(atoms, ELECTROLYTE_ATOMS, item)
-                      : visited_slot(atoms, ELECTRODE_ATOMS, beyond);
+    if (!atoms->needed)
+        return item < atoms->num_slots ? item : -1;
+    const slot_visits first = visits_of(atoms, ELECTROLYTE_ATOMS);
+    return item < first.count ? visited_slot(first, item)
+                              : visited_slot(visits_of(atoms, ELECTRODE_ATOMS), item - first.count);
 }
 
 FORMULA bool has_row(tile_slice slice, int block)

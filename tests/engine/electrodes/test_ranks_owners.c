@@ -81,7 +81,8 @@ START_TEST(new_slices_and_new_owners_keep_the_bits_of_one_rank)
     shift_electrode(system, 1, 0.11);
     compare_frame(crew);
     flow(system, -0.12);
-    compare_frame(crew);
+    for (int frame = 0; frame < 3; frame++) /* until a GPU expects no more such strides */
+        compare_frame(crew);
     ck_assert_int_lt(compare_frame(crew), system->num_atoms);
     ck_assert_int_gt(host_statistic(crew->context, LEYDEN_STATISTIC_REBALANCINGS), 0);
     team_destroy(crew);

@@ -125,7 +125,7 @@ static flying_cell build_cell(cell_kind kind, uint64_t seed)
     add_distant_terms(system, count);
     if (has_sheets)
         add_sheets(system, others);
-    if (kind == WIDE_CAPACITOR) /* a slab's vacuum would leave it a single band */
+    if (kind == WIDE_CAPACITOR) /* a slab's vacuum would leave it a single layer */
         system->boundary = LEYDEN_BOUNDARY_PERIODIC;
     return cell;
 }
@@ -381,7 +381,7 @@ START_TEST(a_bad_position_in_one_halo_is_named_on_all_ranks)
 }
 END_TEST
 
-/* Four steps call for a list, and nine are too few for a sort. */
+/* Four steps call for a list, and eight are too few for a sort. */
 START_TEST(a_list_needs_more_atoms_than_the_frames_after_it_and_new_slices_do_not_need_all)
 {
     const flying_cell cell = build_cell(FULL_CELL, 16);
@@ -390,7 +390,7 @@ START_TEST(a_list_needs_more_atoms_than_the_frames_after_it_and_new_slices_do_no
         team_deal_regions(crew);
         ck_assert_int_eq(count_atoms_loaded(crew), cell.system->num_atoms);
         const int64_t tight = count_atoms_loaded(crew);
-        for (int frame = 0; frame < 5; frame++)
+        for (int frame = 0; frame < 4; frame++)
             fly(&cell);
         ck_assert_int_gt(count_atoms_loaded(crew), tight);
         pretend_to_be_slow(crew, 1);

@@ -1,6 +1,9 @@
 /* The pairs and bytes that a context reports as its work. */
 #include "suite.h"
 
+#include "api/context.h"
+#include "engine/context.h"
+
 #include "support/assertions.h"
 #include "support/builders.h"
 #include "support/geometry.h"
@@ -144,18 +147,19 @@ START_TEST(the_solve_and_the_transforms_move_the_documented_bytes)
     assert_status(leyden_get_stage_bytes(context, -1, &bytes), LEYDEN_ERROR_ARGUMENT);
 
     const int64_t real = _i == LEYDEN_PRECISION_DOUBLE ? 8 : 4, triangle = 72 * 73 / 2;
-    const int64_t lines = host_statistic(context, LEYDEN_STATISTIC_PME_GRID_A) *
-                          host_statistic(context, LEYDEN_STATISTIC_PME_GRID_B);
-    const int64_t along_c = host_statistic(context, LEYDEN_STATISTIC_PME_GRID_C);
-    const int64_t grid = lines * along_c * real, influence = lines * (along_c / 2 + 1) * real;
+    const int64_t grid = host_statistic(context, LEYDEN_STATISTIC_PME_GRID_A) *
+                         host_statistic(context, LEYDEN_STATISTIC_PME_GRID_B) *
+                         host_statistic(context, LEYDEN_STATISTIC_PME_GRID_C) * real;
+    const pme_grid *kept = &context->worker->forces.reciprocal.grid;
+    const int64_t influence = real * kept->size[0] * kept->size[1] * kept->waves;
     const int64_t spectrum = 2 * influence;
-    for (int stage = 0; leyden_stage_name(stage); stage++) {
+    for (int index = 0; leyden_stage_name(index); index++) {
         int64_t expected = 0;
-        if (strcmp(leyden_stage_name(stage), "solve") == 0)
+        if (strcmp(leyden_stage_name(index), "solve") == 0)
             expected = (_i == LEYDEN_PRECISION_DOUBLE ? 2 : 1) * triangle * real;
-        if (strcmp(leyden_stage_name(stage), "pme_transforms") == 0)
+        if (strcmp(leyden_stage_name(index), "pme_transforms") == 0)
             expected = 4 * (grid + spectrum) + 2 * influence;
-        assert_success(leyden_get_stage_bytes(context, stage, &bytes));
+        assert_success(leyden_get_stage_bytes(context, index, &bytes));
         ck_assert_int_eq(bytes, expected);
     }
     leyden_context_destroy(context);
