@@ -93,9 +93,9 @@ static leyden_status set_up(worker_context *context, const leyden_model *model)
     TRY(status);
     TRY(queue_connect(queue));
     if (queue->options->sharing & LEYDEN_SHARE_SOLVE && queue->use_double &&
-        model->num_electrodes > 0)
-        device_warn(queue->device, "the solve is not shared: in double precision it is two "
-                                   "triangular solves, on one rank");
+        model->num_electrodes > 0 && queue->options->solver != LEYDEN_SOLVER_CG)
+        device_warn(queue->device, "the solve is not shared while it uses the matrix: in double "
+                                   "precision that is two triangular solves, on one rank");
     return electrodes_choose_solver(&context->electrodes);
 }
 

@@ -10,7 +10,7 @@ static const struct {
     leyden_backend backend;
 } presets[] = {{{"nvlink", 5, 360}, LEYDEN_BACKEND_CUDA},
                {{"infiniband", 10, 45}, LEYDEN_BACKEND_CUDA},
-               {{"shared-memory", 1, 5}, LEYDEN_BACKEND_CPU}};
+               {{"shared-memory", 2, 2}, LEYDEN_BACKEND_CPU}};
 enum { NUM_PRESETS = sizeof presets / sizeof *presets };
 
 bool read_link(const char *text, void *target)
