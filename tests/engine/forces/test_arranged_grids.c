@@ -54,20 +54,25 @@ START_TEST(a_long_leaning_cell_has_the_forces_and_charges_of_the_converged_sum)
 }
 END_TEST
 
-/* The grid is made twice as fine as it was chosen. */
+/* The grid is made twice as fine as it was chosen. Then a or b gets a factor of 17, which a GPU
+ * leaves to cuFFT. */
 START_TEST(a_fine_grid_drops_waves_and_still_has_the_converged_sum)
 {
     test_system *system = build_small_cell(LEYDEN_BOUNDARY_PERIODIC, 60);
     system->tolerance = 1e-4;
     system->with_potentials = true;
-    leyden_context *context = host_context(system, variant_options(_i));
+    leyden_context *context = host_context(system, variant_options(_i % NUM_VARIANTS));
     results_destroy(host_evaluate(context, system));
     const pme_grid *grid = grid_of(context);
-    const double sizes[3] = {2 * grid->size[0], 2 * grid->size[1], 2 * grid->size[2]};
+    double sizes[3] = {2 * grid->size[0], 2 * grid->size[1], 2 * grid->size[2]};
+    const int odd_axis = _i < NUM_VARIANTS ? -1 : _i / 2 % 2;
+    if (odd_axis >= 0)
+        sizes[odd_axis] = 17 * ceil(sizes[odd_axis] / 17);
     assert_success(adopt_grid(context->worker, plain_grid(sizes, grid->order)));
     context->worker->forces.reciprocal.choice.spacing /= 2;
-    assert_next_frame_is_right(context, system, variant_precision(_i));
-    ck_assert_int_eq(grid->size[2], (int)sizes[2]);
+    assert_next_frame_is_right(context, system, variant_precision(_i % NUM_VARIANTS));
+    for (int axis = 0; axis < 3; axis++)
+        ck_assert_int_eq(grid->size[axis], (int)sizes[axis]);
     ck_assert_int_lt(grid->waves, 2 * all_waves_of_line(grid) / 3);
     leyden_context_destroy(context);
     system_destroy(system);
@@ -81,7 +86,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(grids, a_long_leaning_cell_has_the_forces_and_charges_of_the_converged_sum,
                         0, NUM_CELLS * NUM_BOUNDARIES);
     tcase_add_loop_test(grids, a_fine_grid_drops_waves_and_still_has_the_converged_sum, 0,
-                        NUM_VARIANTS);
+                        2 * NUM_VARIANTS);
     suite_add_tcase(suite, grids);
     return suite;
 }

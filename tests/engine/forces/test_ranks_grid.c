@@ -67,6 +67,31 @@ START_TEST(grids_of_any_shape_give_the_bits_of_one_rank)
 }
 END_TEST
 
+/* Electrodes bring wide cells and a second pass. The precisions take turns. */
+START_TEST(a_capacitor_on_such_grids_gives_the_bits_of_one_rank)
+{
+    MPI_Comm comm = first_ranks(3);
+    if (comm == MPI_COMM_NULL)
+        return;
+    test_system *system = build_capacitor((capacitor_recipe){2, 4, 200, .triclinic = true});
+    system->pme_splitting = 3;
+    memcpy(system->pme_grid, shapes[_i], sizeof shapes[_i]);
+    team *crew = team_with(comm, system, _i % NUM_PRECISIONS, LEYDEN_SHARE_GRID);
+    team_deal_regions(crew);
+    team_assert_bits_of_one_rank(crew);
+    double virials[2][9];
+    assert_success(leyden_evaluate(crew->context, system->box, crew->positions, LEYDEN_VIRIAL));
+    assert_success(leyden_get_virial(crew->context, virials[0]));
+    if (crew->alone) {
+        assert_success(leyden_evaluate(crew->alone, system->box, system->positions, LEYDEN_VIRIAL));
+        assert_success(leyden_get_virial(crew->alone, virials[1]));
+        ck_assert_mem_eq(virials[0], virials[1], sizeof virials[0]);
+    }
+    team_destroy(crew);
+    system_destroy(system);
+}
+END_TEST
+
 START_TEST(a_few_ranks_can_have_the_grid_for_all)
 {
     MPI_Comm comm = first_ranks(4);
@@ -214,8 +239,9 @@ Suite *test_suite(void)
     Suite *suite = suite_create("ranks_grid");
     TCase *tests = tcase_create("ranks_grid");
     tcase_add_checked_fixture(tests, meet_all_ranks, NULL);
-    tcase_add_loop_test(tests, grids_of_any_shape_give_the_bits_of_one_rank, 0,
-                        test_backend() == LEYDEN_BACKEND_CUDA ? 6 : 2);
+    const int num_shapes = test_backend() == LEYDEN_BACKEND_CUDA ? 6 : 2;
+    tcase_add_loop_test(tests, grids_of_any_shape_give_the_bits_of_one_rank, 0, num_shapes);
+    tcase_add_loop_test(tests, a_capacitor_on_such_grids_gives_the_bits_of_one_rank, 0, num_shapes);
     tcase_add_test(tests, a_few_ranks_can_have_the_grid_for_all);
     tcase_add_test(tests, duties_are_shared_once_they_are_large);
     tcase_add_loop_test(tests, usual_evaluations_block_for_no_agreement_and_replay_graphs, 0, 2);
