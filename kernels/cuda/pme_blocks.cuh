@@ -12,8 +12,10 @@
 namespace PRECISION_NAMESPACE
 {
 
-constexpr int WIDEST_STRIP = 16; // neighbouring lines along a or b in one block
-constexpr int LOADS = 4;         // that a thread has in flight
+constexpr int WIDEST_STRIP = 16;       // neighbouring lines along a or b in one block
+constexpr int NARROWEST_STRIP = 4;     // one sector
+constexpr int MOST_BLOCK_ROWS = 65535; // of a launch, which has one for each plane or sheet
+constexpr int LOADS = 4;               // that a thread has in flight
 
 // For k below an axis's size: exp(-2 pi i k / size), and where a transform leaves frequency k.
 // The tables of a, b and c follow each other.

@@ -1,4 +1,4 @@
-// The integers of PME's charge grid.
+// The integers of PME's charge grid, and what else all kernels on that grid need.
 #ifndef LEYDEN_CUDA_PME_CELLS_CUH
 #define LEYDEN_CUDA_PME_CELLS_CUH
 

@@ -8,7 +8,6 @@ namespace PRECISION_NAMESPACE
 
 constexpr int MOST_THREADS = LEYDEN_DOUBLE_PAIRS ? 512 : 1024;
 constexpr int PIECE_VALUES = 2048; // complex numbers in a bundle or a strip, about
-constexpr int NARROWEST_STRIP = 4; // one sector
 
 enum class plane_piece { whole, bundle, strip };
 

@@ -75,28 +75,27 @@ __global__ static void __launch_bounds__(THREADS)
     });
 }
 
-static int strip_width(const pme_grid &grid)
+static size_t strip_bytes(const pme_grid &grid, int width)
 {
-    return even_piece(grid.waves, WIDEST_STRIP);
-}
-
-static size_t strip_bytes(const pme_grid &grid)
-{
-    const int items = grid.size[0] * strip_width(grid);
+    const int items = grid.size[0] * width;
     return shared_bytes(items + (items + 1) / 2, grid.size[0]);
 }
 
 void plan_sheets(state &s, int shared_limit, served_stages &served)
 {
     allow_shared_memory(s, shared_limit, convolve_strip<false>, convolve_strip<true>);
-    served.has_sheets = strip_bytes(s.pme.grid) <= static_cast<size_t>(shared_limit);
+    for (int most = WIDEST_STRIP; most >= NARROWEST_STRIP && !served.has_sheets; most /= 2) {
+        served.strip_width = even_piece(s.pme.grid.waves, most);
+        served.has_sheets =
+            strip_bytes(s.pme.grid, served.strip_width) <= static_cast<size_t>(shared_limit);
+    }
 }
 
 void convolve_sheets(state &s, const spectrum_parts &parts, tally *virial, bool has_charges)
 {
     const pme_state &pme = s.pme;
     const index_range sheets = sheets_in(&parts, &pme.grid, parts.own_rank);
-    const int length = pme.grid.size[0], width = strip_width(pme.grid);
+    const int length = pme.grid.size[0], width = pme.stages.strip_width;
     const strip_work work = {plan_fft(length),
                              divisor(width),
                              table_from(pme, 0),
@@ -113,7 +112,7 @@ void convolve_sheets(state &s, const spectrum_parts &parts, tally *virial, bool 
     if (sheets.begin < sheets.end)
         launch_chained(s, virial ? convolve_strip<true> : convolve_strip<false>,
                        dim3(blocks_for(pme.grid.waves, width), sheets.end - sheets.begin),
-                       threads_for(length * width, THREADS), strip_bytes(pme.grid), work);
+                       threads_for(length * width, THREADS), strip_bytes(pme.grid, width), work);
 }
 
 } // namespace PRECISION_NAMESPACE

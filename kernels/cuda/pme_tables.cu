@@ -1,5 +1,4 @@
-// Prepares the stages of a convolution. cuFFT needs eight kernels for it, which on a grid that fits
-// in the cache cost little but their launches.
+// Prepares the stages of a convolution.
 #include "cuda/pme_blocks.cuh"
 
 namespace PRECISION_NAMESPACE
@@ -35,9 +34,9 @@ served_stages plan_stages(state &s)
           what);
     check(s, cudaDeviceGetAttribute(&served.processors, cudaDevAttrMultiProcessorCount, s.device),
           what);
-    if (plans[1].num_passes >= 0 && plans[2].num_passes >= 0)
+    if (plans[1].num_passes >= 0 && plans[2].num_passes >= 0 && size[0] <= MOST_BLOCK_ROWS)
         plan_planes(s, limit, served);
-    if (plans[0].num_passes >= 0)
+    if (plans[0].num_passes >= 0 && size[1] <= MOST_BLOCK_ROWS)
         plan_sheets(s, limit, served);
     return served;
 }

@@ -14,7 +14,7 @@
 namespace gpu
 {
 
-constexpr int MAX_MARKS = 16384; // conjugate gradients make eight an iteration
+constexpr int MAX_MARKS = 16384; // conjugate gradients make some dozens an iteration
 
 struct sort_state {
     uint32_t *keys, *sorted_keys;
@@ -53,6 +53,7 @@ struct spread_cells {
 struct served_stages {
     bool has_planes, has_sheets;
     bool fits_planes; // in one block each
+    int strip_width;  // of the sheets
     int processors;
 };
 

@@ -66,22 +66,31 @@ FORMULA bool may_touch(const halo_job *job, const patch_reach *patch, double_vec
     return true;
 }
 
-FORMULA void mark_grid_block(const atom_arrays *atoms, const halo_job *job, int block)
+FORMULA bool may_touch_grid(const atom_arrays *atoms, const halo_job *job, int slot,
+                            double_vector centre, double_vector half)
 {
-    const double_vector centre = vector_at(job->bounds[block].centre, 0);
-    const double_vector half = vector_at(job->bounds[block].half, 0);
-    const bool is_near = may_touch(job, &job->grid.pencil, centre, half) ||
-                         (block * BLOCK_SIZE >= atoms->first_electrode_slot &&
-                          may_touch(job, &job->grid.planes, centre, half));
-    job->grid_marks[block] = is_near ? ~0U : 0;
-    job->marks[block] |= job->grid_marks[block];
+    return may_touch(job, &job->grid.pencil, centre, half) ||
+           (slot >= atoms->first_electrode_slot && may_touch(job, &job->grid.planes, centre, half));
 }
 
-FORMULA bool atom_may_touch_grid(const atom_arrays *atoms, const halo_job *job, int slot)
+FORMULA bool atom_may_touch_grid(const atom_arrays *atoms, const halo_job *job, const void *points,
+                                 int slot)
 {
-    const real4 point = ((const real4 *)atoms->points)[slot];
+    const real4 point = ((const real4 *)points)[slot];
     const double_vector at = {point.x, point.y, point.z}, none = {0, 0, 0};
-    return may_touch(job, &job->grid.pencil, at, none);
+    return may_touch_grid(atoms, job, slot, at, none);
+}
+
+FORMULA void mark_grid_block(const atom_arrays *atoms, const halo_job *job, int block)
+{
+    const int first = block * BLOCK_SIZE;
+    uint32_t near = 0;
+    if (may_touch_grid(atoms, job, first, vector_at(job->bounds[block].centre, 0),
+                       vector_at(job->bounds[block].half, 0)))
+        for (int i = 0; i < BLOCK_SIZE; i++)
+            near |= (uint32_t)atom_may_touch_grid(atoms, job, atoms->sorted_points, first + i) << i;
+    job->grid_marks[block] = near;
+    job->marks[block] |= near;
 }
 
 /* Ends a block of a tight halo, which has no atom that the wide one lacks. It keeps all the wide
@@ -94,11 +103,10 @@ FORMULA void mark_grid_atoms(const atom_arrays *atoms, const halo_job *job, int 
     uint32_t near = job->wide_grid_marks[block];
     if (near && is_electrolyte) {
 #ifdef __CUDA_ARCH__
-        near = __ballot_sync(~0U, atom_may_touch_grid(atoms, job, slot));
+        near &= __ballot_sync(~0U, atom_may_touch_grid(atoms, job, atoms->points, slot));
 #else
-        near = 0;
         for (int i = 0; i < BLOCK_SIZE; i++)
-            near |= (uint32_t)atom_may_touch_grid(atoms, job, slot + i) << i;
+            near &= ~((uint32_t)!atom_may_touch_grid(atoms, job, atoms->points, slot + i) << i);
 #endif
     }
     if (slot % BLOCK_SIZE != 0)

@@ -69,7 +69,10 @@ static leyden_status prepare(word_exchange *exchange, const word_list *list, con
     TRY(lay_out(queue, &exchange->wanted, own, 1, keeps_sizes));
     TRY(lay_out(queue, &exchange->asked, is_real ? table + rank : own, is_real ? size : 1,
                 keeps_sizes));
-    return upload_wanted(exchange, list, scratch);
+    const void *decoy = exchange->decoy.data;
+    TRY(upload_wanted(exchange, list, scratch));
+    *keeps_sizes &= exchange->decoy.data == decoy;
+    return LEYDEN_SUCCESS;
 }
 
 static void move(work_queue *queue, const word_side *from, const word_side *to, bool moves_values)

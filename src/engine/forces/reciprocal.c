@@ -37,6 +37,8 @@ static double grid_bytes(const reciprocal_space *space, const pme_grid *grid)
     return holds_grid(space) ? points * 3 * (double)space->queue->kernels->real_size / parts : 0;
 }
 
+/* With electrodes a GPU has about seven: two for the integers, the charges, the potentials, two
+ * spectra and the weight. */
 double reciprocal_memory(const reciprocal_space *space)
 {
     const leyden_model *model = space->atoms->model;
@@ -45,7 +47,7 @@ double reciprocal_memory(const reciprocal_space *space)
         const double_box box = make_box(model->box);
         (void)choose_pme_grid(model, &space->choice, &box, &grid);
     }
-    return grid_bytes(space, &grid);
+    return grid_bytes(space, &grid) * 7 / 3;
 }
 
 /* Collective. Linux grants more memory than it has, and kills the process that uses it. The ranks
@@ -162,6 +164,7 @@ static void convolve(const reciprocal_space *space, spectrum_way way_back, bool 
     const spectrum_parts out = parts_of_spectrum(team, grid, &space->spectrum, TO_SHEETS);
     const spectrum_parts back = parts_of_spectrum(team, grid, &space->spectrum, way_back);
     begin_stage(queue, STAGE_PME_TRANSFORMS);
+    forget_sheets(queue, grid, &space->spectrum);
     if (has_part)
         ENQUEUE(queue, forces.start_planes, &out);
     transpose_spectrum(queue, grid, &space->spectrum, TO_SHEETS);

@@ -50,7 +50,7 @@ void reciprocal_add_potentials(const reciprocal_space *space, int64_t *potential
  * its charge. The energy's comes from the grid as the forces left it, so it must be the first. */
 void reciprocal_add_share(const reciprocal_space *space, int share, int64_t *potentials);
 
-/* The least memory that this rank needs for its grid, or if it has none yet, for that of the
+/* About the memory that this rank needs for its grid, or if it has none yet, for that of the
  * model's box. */
 double reciprocal_memory(const reciprocal_space *space);
 /* The bytes that one convolution reads and writes on this rank. */

@@ -49,6 +49,16 @@ leyden_status reserve_spectrum(work_queue *queue, const pme_grid *grid, spectrum
                    length_of(sheets_of_rank(team, grid, team->rank)), &buffers->of_sheets);
 }
 
+void forget_sheets(work_queue *queue, const pme_grid *grid, const spectrum_buffers *buffers)
+{
+    const worker_team *team = &queue->team;
+    const int64_t lines =
+        (int64_t)grid->size[0] * length_of(sheets_of_rank(team, grid, team->rank));
+    if (lines > 0 && shares_grid(team) && queue_skips_messages(queue))
+        queue_clear(queue, buffers->of_sheets.data,
+                    (size_t)reals_in(grid, lines) * queue->kernels->real_size);
+}
+
 void transpose_spectrum(work_queue *queue, const pme_grid *grid, const spectrum_buffers *buffers,
                         spectrum_way way)
 {

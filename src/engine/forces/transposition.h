@@ -17,6 +17,9 @@ leyden_status reserve_spectrum(work_queue *queue, const pme_grid *grid, spectrum
 /* This rank's parts before they go to the sheets, or on a way back. */
 spectrum_parts parts_of_spectrum(const worker_team *team, const pme_grid *grid,
                                  const spectrum_buffers *buffers, spectrum_way way);
+/* Before the planes are transformed. Sheets that no message replaces would be filtered again and
+ * again, and grow. */
+void forget_sheets(work_queue *queue, const pme_grid *grid, const spectrum_buffers *buffers);
 /* Collective over the whole team. */
 void transpose_spectrum(work_queue *queue, const pme_grid *grid, const spectrum_buffers *buffers,
                         spectrum_way way);

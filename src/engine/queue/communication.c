@@ -83,9 +83,14 @@ static leyden_status run_on_gpu(work_queue *queue, const collective *what)
     return device_lose_links(queue->device);
 }
 
+bool queue_skips_messages(const work_queue *queue)
+{
+    return queue->is_rehearsing && !queue->timer.is_on;
+}
+
 static void run_as_step(work_queue *queue, const collective *what, const idle_work *meanwhile)
 {
-    if (queue->team.size == 1 || (queue->is_rehearsing && !queue->timer.is_on))
+    if (queue->team.size == 1 || queue_skips_messages(queue))
         return;
     const trace_step step = {.kind = COLLECTIVE_STEP,
                              .stage =

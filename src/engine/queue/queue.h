@@ -177,6 +177,8 @@ bool queue_has_whole_sums(const work_queue *queue);
 /* Names the work that a CPU does while it waits for some collectives. */
 void queue_defer(work_queue *queue, idle_work work);
 void communicate(work_queue *queue, const collective *what);
+/* Whether collectives leave their arrays as they are, as in the untimed part of a rehearsal. */
+bool queue_skips_messages(const work_queue *queue);
 /* For a collective that may fall short, whose bytes only its caller knows. */
 void queue_count_received(work_queue *queue, int64_t bytes);
 void sum_at_all(work_queue *queue, void *words, int64_t count);
