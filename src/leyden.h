@@ -600,7 +600,8 @@ leyden_status leyden_options_set_reciprocal_rank(leyden_options *options, int ra
  *  depends on the choice. */
 enum {
     LEYDEN_SHARE_NOTHING = 0,
-    LEYDEN_SHARE_SOLVE = 1, /**< the inverse of the matrix, in mixed precision only */
+    LEYDEN_SHARE_SOLVE = 1, /**< the inverse of the matrix, in mixed precision only. Conjugate
+                               gradients are always shared, and the statistic says so */
     LEYDEN_SHARE_GRID = 2,  /**< PME's spreading, transforms and gathering */
     LEYDEN_SHARE_AUTO = 4   /**< each where its size makes that pay, but not the grid if a
                                  reciprocal rank is chosen; the default */

@@ -11,6 +11,9 @@
 
 enum { REGION_BINS = 1 << 20 };
 
+/* Of a slab's widest side, at the default tolerance. */
+#define USUAL_VACUUM 1.2
+
 static inline int first_of_region(int num_atoms, int region, int num_regions)
 {
     return (int)((int64_t)num_atoms * region / num_regions);
@@ -45,12 +48,18 @@ static inline int bin_on_path(const double position[3], const double box[9],
 /* Writes the atoms of one region after another, each region's in ascending order. `box` is NULL
  * without periodicity. Returns false without memory. */
 static inline bool divide_into_regions(int num_atoms, const double *positions, const double box[9],
-                                       int num_regions, int *ids)
+                                       bool is_slab, int num_regions, int *ids)
 {
-    const double_box sides =
-        box ? (double_box){.ax = box[0], .by = box[4], .cz = box[8], .periodic = true}
-            : (double_box){0};
-    const column_path path = choose_path(&sides, sides.cz, num_atoms);
+    double_box sides = {0};
+    if (box)
+        sides = (double_box){.ax = box[0],
+                             .bx = box[3],
+                             .by = box[4],
+                             .cx = box[6],
+                             .cy = box[7],
+                             .cz = box[8] + is_slab * USUAL_VACUUM * fmax(box[0], box[4]),
+                             .periodic = true};
+    const column_path path = choose_path(&sides, box ? box[8] : 0, num_atoms);
     int *before = calloc(REGION_BINS + 1 + (size_t)num_regions, sizeof *before);
     if (!before)
         return false;

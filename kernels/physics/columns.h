@@ -16,8 +16,7 @@ enum { MAX_COLUMNS = 512 };
 
 /* No cut across a side shorter than this, in nm, spares a worker any atoms. */
 #define SHORT_SIDE 6.0
-/* Sides within this ratio keep their order, so that a barostat does not swap them again and again.
- */
+/* Sides within this ratio keep their order, so that a barostat does not turn a cube's path. */
 #define LONGER_SIDE 1.3
 
 /* x, y and z as 0, 1 and 2, from the longest side to the shortest. */
@@ -34,6 +33,15 @@ FORMULA axis_order order_axes(double x, double y, double z)
     return order;
 }
 
+/* The sides are the box vectors' lengths, as the grid has them. A slab's vacuum counts against c,
+ * because the ranks with its planes would leave the atoms to the others. */
+FORMULA axis_order order_axes_of_box(const double_box *box, double height)
+{
+    const double b = hypot(box->bx, box->by), c = hypot(hypot(box->cx, box->cy), box->cz);
+    const double filled = height * box->by / b;
+    return order_axes(box->ax, b, filled * filled / c);
+}
+
 /* Columns are as wide as a cube that holds a segment, so that halving a segment six times gives
  * cubic clusters. `height` is the box's without a slab's vacuum. */
 FORMULA column_path choose_path(const double_box *box, double height, int num_atoms)
@@ -46,7 +54,7 @@ FORMULA column_path choose_path(const double_box *box, double height, int num_at
         return path;
     }
     const double width = cbrt(box->ax * box->by * height * SEGMENT_SIZE / num_atoms);
-    path.axes = order_axes(box->ax, box->by, height);
+    path.axes = order_axes_of_box(box, height);
     path.offset = 0;
     for (int i = 0; i < 3; i++)
         path.lengths[i] = sides[path.axes.at[i]];

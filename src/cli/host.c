@@ -36,7 +36,9 @@ static bool take_share(host_program *host)
         return false;
     host->ids = host->all_ids + first;
     const double *box = leyden_model_is_periodic(inputs->model) ? inputs->box : NULL;
-    return divide_into_regions(num_atoms, inputs->positions, box, job_size(), host->all_ids) ||
+    const bool is_slab = leyden_model_boundary(inputs->model) == LEYDEN_BOUNDARY_SLAB;
+    return divide_into_regions(num_atoms, inputs->positions, box, is_slab, job_size(),
+                               host->all_ids) ||
            FAILURE("out of memory");
 }
 

@@ -92,11 +92,12 @@ static leyden_status set_up(worker_context *context, const leyden_model *model)
     pool_release(&scratch);
     TRY(status);
     TRY(queue_connect(queue));
+    TRY(electrodes_choose_solver(&context->electrodes));
     if (queue->options->sharing & LEYDEN_SHARE_SOLVE && queue->use_double &&
-        model->num_electrodes > 0 && queue->options->solver != LEYDEN_SOLVER_CG)
-        device_warn(queue->device, "the solve is not shared while it uses the matrix: in double "
-                                   "precision that is two triangular solves, on one rank");
-    return electrodes_choose_solver(&context->electrodes);
+        model->num_electrodes > 0 && !context->electrodes.solver->is_iterative)
+        device_warn(queue->device, "the solve is not shared: in double precision it is two "
+                                   "triangular solves, on one rank");
+    return LEYDEN_SUCCESS;
 }
 
 static leyden_status check_arguments(const leyden_model *model, worker_context **context,

@@ -4,7 +4,7 @@
 
 #include "physics/slots.h"
 
-/* That the passes work on, if there is a halo. */
+/* The halo that the passes work on, if there is one. */
 static atom_extent worked_extent(const worker_context *context)
 {
     return context->current.plan.rebuilds.list ? WIDE_HALO : TIGHT_HALO;

@@ -55,8 +55,9 @@ void team_destroy(team *ranks)
 void team_deal_regions(team *ranks)
 {
     const test_system *system = ranks->system;
-    ck_assert(divide_into_regions(system->num_atoms, system->positions[0],
-                                  system->periodic ? system->box : NULL, ranks->size, ranks->ids));
+    ck_assert(divide_into_regions(
+        system->num_atoms, system->positions[0], system->periodic ? system->box : NULL,
+        system->boundary == LEYDEN_BOUNDARY_SLAB, ranks->size, ranks->ids));
     const int first = first_of_region(system->num_atoms, ranks->rank, ranks->size);
     ranks->count = first_of_region(system->num_atoms, ranks->rank + 1, ranks->size) - first;
     memmove(ranks->ids, ranks->ids + first, (size_t)ranks->count * sizeof *ranks->ids);

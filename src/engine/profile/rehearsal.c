@@ -91,7 +91,8 @@ static leyden_status deal_atoms(team_rehearsal *rehearsal, int size, memory_pool
     owners->location_of = calloc((size_t)count, sizeof(int));
     rehearsal->ids = calloc((size_t)count, sizeof(int));
     if (!owners->starts || !owners->location_of || !rehearsal->ids ||
-        !divide_into_regions(count, positions, box.periodic ? vectors : NULL, size, rehearsal->ids))
+        !divide_into_regions(count, positions, box.periodic ? vectors : NULL,
+                             atoms->model->boundary == LEYDEN_BOUNDARY_SLAB, size, rehearsal->ids))
         return OUT_OF_MEMORY;
     for (int rank = 0; rank <= size; rank++)
         owners->starts[rank] = first_of_region(count, rank, size);

@@ -1,6 +1,7 @@
 /* The path through the columns, and the pencils of the grid that follow it. */
 #include "suite.h"
 
+#include "engine/forces/pme_choice.h"
 #include "physics/columns.h"
 #include "physics/grid_parts.h"
 #include "support/random.h"
@@ -76,6 +77,32 @@ START_TEST(each_line_is_in_one_pencil_and_each_sheet_on_one_rank)
 }
 END_TEST
 
+START_TEST(the_grid_and_the_slots_of_a_leaning_slab_have_the_same_axes)
+{
+    random_stream stream = {(uint64_t)_i};
+    double_box box = {.ax = random_between(&stream, 3, 20),
+                      .by = random_between(&stream, 3, 20),
+                      .periodic = true};
+    const double height = random_between(&stream, 3, 40);
+    box.bx = box.ax * random_between(&stream, -0.5, 0.5);
+    box.cy = box.by * random_between(&stream, -0.5, 0.5);
+    box.cz = height + _i % 2 * random_between(&stream, 1, 20);
+    const pme_cell cell = describe_cell(&box, height);
+    const axis_order of_grid = path_of_cell(&cell, 1000).axes;
+    const axis_order of_slots = choose_path(&box, height, 1000).axes;
+    ck_assert_mem_eq(&of_grid, &of_slots, sizeof of_grid);
+}
+END_TEST
+
+START_TEST(a_tall_slab_is_cut_across_z_only_if_it_is_narrow)
+{
+    const double_box wide = {.ax = 12, .by = 12, .cz = 33, .periodic = true};
+    const double_box narrow = {.ax = 4, .by = 4, .cz = 23.4, .periodic = true};
+    ck_assert_int_eq(choose_path(&wide, 18.6, 1000).axes.at[0], 0);
+    ck_assert_int_eq(choose_path(&narrow, 18.6, 1000).axes.at[0], 2);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("regions");
@@ -83,6 +110,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(regions, the_path_visits_each_column_once_and_never_jumps, 0, MOST_ACROSS);
     tcase_add_test(regions, the_path_cuts_across_the_longest_side_first);
     tcase_add_loop_test(regions, each_line_is_in_one_pencil_and_each_sheet_on_one_rank, 0, 40);
+    tcase_add_loop_test(regions, the_grid_and_the_slots_of_a_leaning_slab_have_the_same_axes, 0,
+                        100);
+    tcase_add_test(regions, a_tall_slab_is_cut_across_z_only_if_it_is_narrow);
     suite_add_tcase(suite, regions);
     return suite;
 }

@@ -14,7 +14,7 @@
 static const struct {
     double stretches[3];
     axis_order vectors;
-} cells[] = {{{1, 1, 2.6}, {{2, 0, 1}}}, {{1, 4.2, 1}, {{1, 0, 2}}}, {{1, 4.2, 3.6}, {{2, 1, 0}}}};
+} cells[] = {{{1, 1, 3.6}, {{2, 0, 1}}}, {{1, 4.2, 1}, {{1, 0, 2}}}, {{1, 4.2, 6}, {{2, 1, 0}}}};
 enum { NUM_CELLS = sizeof cells / sizeof *cells };
 
 static void stretch(test_system *system, const double factors[3])
