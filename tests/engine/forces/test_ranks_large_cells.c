@@ -20,10 +20,11 @@ static test_system *repeat(const test_system *unit, const int copies[3])
     system->pme_splitting = unit->pme_splitting;
     system->num_electrodes = unit->num_electrodes;
     memcpy(system->electrodes, unit->electrodes, sizeof unit->electrodes);
-    for (int i = 0; i < 9; i++)
-        system->box[i] = unit->box[i] * copies[i / 3];
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
+        for (int i = 3 * axis; i < 3 * axis + 3; i++)
+            system->box[i] = unit->box[i] * copies[axis];
         system->pme_grid[axis] = unit->pme_grid[axis] * copies[axis];
+    }
     for (int id = 0; id < system->num_atoms; id++) {
         const int own = id % unit->num_atoms, copy = id / unit->num_atoms;
         const int row = copy / copies[0], level = row / copies[1];
