@@ -33,7 +33,8 @@ static bool sharing_pays(const work_queue *queue, double bytes, int parts, doubl
     return bytes * (1 - 1.0 / parts) / queue->traits.memory_bandwidth > steps * latency;
 }
 
-/* Ranks beyond those that the atoms keep busy would only add messages. */
+/* Ranks beyond those that the atoms keep busy would only add messages. But if most ranks have
+ * planes, all do, since only then does each one's part of the grid lie where its slice is. */
 index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms, int passes)
 {
     const leyden_options *options = queue->options;
@@ -46,7 +47,7 @@ index_range choose_grid_ranks(const work_queue *queue, int size, int num_atoms, 
     const double bytes =
         num_atoms * (spans_nodes(queue) ? GRID_BYTES_AN_ATOM_BETWEEN_NODES : GRID_BYTES_AN_ATOM);
     return sharing_pays(queue, bytes, parts, passes * STEPS_OF_TRANSPOSING)
-               ? (index_range){0, parts}
+               ? (index_range){0, 2 * parts > size ? size : parts}
                : lone;
 }
 

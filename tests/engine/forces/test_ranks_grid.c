@@ -129,7 +129,8 @@ START_TEST(duties_are_shared_once_they_are_large)
             queue.group = nodes ? &two_nodes : &one_node;
             const index_range grid = choose_grid_ranks(&queue, 16, atoms, 1);
             ck_assert(grid.begin == 0 && grid.end >= before[nodes] && grid.end <= 16);
-            ck_assert(grid.end == 1 || atoms / grid.end >= 8192);
+            ck_assert(grid.end == 1 || atoms / grid.end >= (grid.end < 16 ? 8192 : 4096));
+            ck_assert(grid.end <= 8 || grid.end == 16);
             before[nodes] = grid.end;
         }
         /* Between nodes it is dearer to bring all atoms to one rank, and dearer to sum. */
