@@ -44,17 +44,18 @@ static bool receive_at_least(worker_context *context, atom_extent extent)
 }
 
 /* The ranks have not yet agreed on the frame's box, so the list's stands in for it. */
-void receive_positions(worker_context *context, bool are_accepted)
+static atom_extent expected_extent(const worker_context *context)
 {
     const schedule *past = &context->atoms.past;
-    if (!context->host.owners.starts)
-        return;
-    const bool expects_list = schedule_plan(past, &past->list_box, true).list;
-    receive(context,
-            !context->halo.is_current ? ALL_ATOMS
-            : expects_list            ? WIDE_HALO
-                                      : TIGHT_HALO,
-            are_accepted);
+    if (!context->halo.is_current)
+        return ALL_ATOMS;
+    return schedule_plan(past, &past->list_box, true).list ? WIDE_HALO : TIGHT_HALO;
+}
+
+void receive_positions(worker_context *context, bool are_accepted)
+{
+    if (context->host.owners.starts)
+        receive(context, expected_extent(context), are_accepted);
 }
 
 static bool is_rehearsed(const worker_context *context)
@@ -149,9 +150,10 @@ static bool gets_tight_halo(const worker_context *context)
 
 void find_tight_halo(worker_context *context)
 {
+    if (!gets_tight_halo(context))
+        return;
     const tile_pass pass = tiles_pass(&context->forces.tiles);
-    if (gets_tight_halo(context))
-        halo_tighten(&context->halo, &pass);
+    halo_tighten(&context->halo, &pass);
 }
 
 void adopt_tight_halo(worker_context *context)

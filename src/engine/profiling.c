@@ -1,6 +1,8 @@
 /* The calls that measure the work of evaluations, and that project it to more ranks. */
 #include "engine/context.h"
 
+#include "engine/exchange/duties.h"
+
 leyden_status worker_set_stage_timing(worker_context *context, int enabled)
 {
     TRY(enter_context(context));
@@ -15,7 +17,7 @@ leyden_status worker_get_stage_bytes(worker_context *context, int index, int64_t
         return FAIL(LEYDEN_ERROR_ARGUMENT, "there is no stage %d", index);
     TRY(enter_results(context, 0));
     const electrode_set *electrodes = &context->electrodes;
-    const int convolutions = (electrodes->count > 0 ? 2 : 1) + electrodes->cg.products;
+    const int convolutions = grid_passes(&context->atoms.arrays) + electrodes->cg.products;
     *bytes = 0;
     if (index == STAGE_SOLVE && electrodes->solver->solve_bytes)
         *bytes = (int64_t)electrodes->solver->solve_bytes(electrodes->solver_state);

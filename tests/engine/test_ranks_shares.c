@@ -53,9 +53,8 @@ static void check_ranks_and_destroy(test_system *system, int num_ranks, int vari
 {
     MPI_Comm comm = first_ranks(num_ranks);
     if (comm != MPI_COMM_NULL) {
-        leyden_options *options[2] = {variant_options(variant), variant_options(variant)};
-        for (int i = 0; i < 2; i++)
-            assert_success(leyden_options_set_convergence(options[i], 0.5, 0));
+        leyden_options *options[2] = {variant_options_within(variant, 0.5),
+                                      variant_options_within(variant, 0.5)};
         assert_success(leyden_options_set_sharing(options[0], sharing));
         team *ranks = team_create(comm, system, options[0], options[1]);
         team_deal_atoms(ranks, 1, 1);

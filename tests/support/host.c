@@ -27,14 +27,18 @@ double tight_cg_tolerance(leyden_precision precision)
     return precision == LEYDEN_PRECISION_MIXED ? 1e-3 : 1e-5;
 }
 
-leyden_options *variant_options(int variant)
+leyden_options *variant_options_within(int variant, double cg_tolerance)
 {
-    const leyden_precision precision = variant_precision(variant);
-    leyden_options *options = host_options(precision);
+    leyden_options *options = host_options(variant_precision(variant));
     assert_success(leyden_options_set_solver(
         options, variant < FIRST_CG_VARIANT ? LEYDEN_SOLVER_MATRIX : LEYDEN_SOLVER_CG));
-    assert_success(leyden_options_set_convergence(options, tight_cg_tolerance(precision), 0));
+    assert_success(leyden_options_set_convergence(options, cg_tolerance, 0));
     return options;
+}
+
+leyden_options *variant_options(int variant)
+{
+    return variant_options_within(variant, tight_cg_tolerance(variant_precision(variant)));
 }
 
 leyden_device *host_device(void)

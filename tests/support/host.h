@@ -23,6 +23,9 @@ double tight_cg_tolerance(leyden_precision precision);
 /** Like host_options(), and asks for one solver; conjugate gradients are tight. */
 leyden_options *variant_options(int variant);
 
+/** The same, with conjugate gradients that stop at a tolerance in kJ/mol/e. */
+leyden_options *variant_options_within(int variant, double cg_tolerance);
+
 /** A device of the backend under test, for this rank alone. */
 leyden_device *host_device(void);
 

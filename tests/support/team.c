@@ -137,6 +137,13 @@ void team_assert_bits_of_one_rank(team *ranks)
     results_destroy(expected);
 }
 
+int64_t team_compare_and_count_atoms(team *ranks)
+{
+    const int64_t before = host_statistic(ranks->context, LEYDEN_STATISTIC_ATOMS_LOADED);
+    team_assert_bits_of_one_rank(ranks);
+    return host_statistic(ranks->context, LEYDEN_STATISTIC_ATOMS_LOADED) - before;
+}
+
 void assert_same_failure(MPI_Comm comm, leyden_status status, leyden_status expected)
 {
     char message[1024];

@@ -41,6 +41,9 @@ leyden_status team_evaluate(const team *ranks);
 /** Evaluates the system's configuration together and alone, and compares on every rank. */
 void team_assert_bits_of_one_rank(team *ranks);
 
+/** The same, and returns how many atoms this rank has loaded for it. */
+int64_t team_compare_and_count_atoms(team *ranks);
+
 /** All ranks have the expected status, and the message of rank 0. */
 void assert_same_failure(MPI_Comm comm, leyden_status status, leyden_status expected);
 

@@ -1,11 +1,10 @@
 /* Plans and queues the messages between the rows' owners and the other workers. */
 #include "engine/electrodes/owners.h"
 
+#include "engine/forces/exceptions.h"
 #include "physics/slots.h"
 
 #include <string.h>
-
-enum { MOMENT_WORDS = NUM_MOMENTS * sizeof(exact_sum) / sizeof(int64_t) };
 
 static int count_rows_of(const row_owners *owners)
 {
@@ -78,8 +77,7 @@ void owners_declare_needs(const row_owners *owners, const worker_halo *halo)
 /* The electrodes' moments, as words of the array of potentials. */
 static index_range words_of_moments(const atom_arrays *atoms)
 {
-    const int first = (int)((int64_t *)(atoms->moments + (size_t)ELECTRODE_ATOMS * NUM_MOMENTS) -
-                            atoms->potentials);
+    const int first = (int)((int64_t *)moment_sums(atoms, ELECTRODE_ATOMS) - atoms->potentials);
     return (index_range){first, first + MOMENT_WORDS};
 }
 
@@ -133,7 +131,7 @@ void owners_sum_potentials(const row_owners *owners)
     communicate_for_solve(owners->queue, SUM_AT_ALL,
                           atoms->potentials + atoms->first_electrode_slot, count_rows_of(owners));
     if (owners->sums_moments)
-        sum_at_all(owners->queue, atoms->potentials + words_of_moments(atoms).begin, MOMENT_WORDS);
+        sum_at_all(owners->queue, moment_sums(atoms, ELECTRODE_ATOMS), MOMENT_WORDS);
 }
 
 void owners_share_charges(const row_owners *owners, double *charges)

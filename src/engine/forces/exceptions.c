@@ -191,8 +191,7 @@ void sum_own_moments(const exception_terms *terms, atom_set set)
 {
     const atom_arrays *atoms = &terms->atoms->arrays;
     const index_range slots = slots_in_slice(atoms, terms->sharing->slice, set);
-    queue_clear(terms->queue, atoms->moments + (size_t)set * NUM_MOMENTS,
-                sizeof(exact_sum[NUM_MOMENTS]));
+    queue_clear(terms->queue, moment_sums(atoms, set), sizeof(exact_sum[NUM_MOMENTS]));
     if (slots.begin < slots.end)
         ENQUEUE(terms->queue, atoms.sum_moments, atoms, set, slots, &terms->atoms->frame.around);
 }
@@ -200,6 +199,5 @@ void sum_own_moments(const exception_terms *terms, atom_set set)
 void sum_moments(const exception_terms *terms, atom_set set)
 {
     sum_own_moments(terms, set);
-    sum_at_all(terms->queue, terms->atoms->arrays.moments + (size_t)set * NUM_MOMENTS,
-               (int64_t)NUM_MOMENTS * (1 + WIDE_DIGITS));
+    sum_at_all(terms->queue, moment_sums(&terms->atoms->arrays, set), MOMENT_WORDS);
 }

@@ -30,6 +30,14 @@ void add_single_atom_terms(const exception_terms *terms, atom_output output);
 /* Adds the energy and the virial of all those terms to their atoms' shares. */
 void exceptions_add_shares(const exception_terms *terms, const tile_pass *pass, exact_sum *shares);
 
+/* Where the charge moments of a set are summed. Ranks add them as so many integers. */
+enum { MOMENT_WORDS = NUM_MOMENTS * sizeof(exact_sum) / sizeof(int64_t) };
+
+static inline exact_sum *moment_sums(const atom_arrays *atoms, atom_set set)
+{
+    return atoms->moments + (size_t)set * NUM_MOMENTS;
+}
+
 /* Sums the charge moments of a set, for the slab correction and the background: over this rank's
  * slice, or collectively over all. */
 void sum_own_moments(const exception_terms *terms, atom_set set);

@@ -2,6 +2,7 @@
  * clock or the ranks. docs/theory.md has the formulas. */
 #include "engine/forces/pme_choice.h"
 
+#include "engine/exchange/duties.h"
 #include "engine/forces/pme_error.h"
 #include "engine/forces/splitting.h"
 #include "physics/columns.h"
@@ -101,7 +102,7 @@ static double cost_of(const atom_system *atoms, const pme_cell *cell, const pme_
     double points = 1;
     for (int axis = 0; axis < 3; axis++)
         points *= grid_size(points_needed(choice, cell, axis));
-    points = fmax(points, costs->free_points) * (atoms->model->num_electrodes > 0 ? 2 : 1);
+    points = fmax(points, costs->free_points) * grid_passes(&atoms->arrays);
     return costs->pair * pairs + costs->atom[choice->order] + costs->point * points / count;
 }
 

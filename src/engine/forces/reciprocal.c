@@ -27,18 +27,21 @@ static bool holds_grid(const reciprocal_space *space)
     return uses_grid(space) || space->queue->group->size == 1;
 }
 
-/* A point takes at least the room of three reals: its sum, its transform and its weight. Memory
- * that is overcommitted is taken only for the rank's own part. */
-static double grid_bytes(const reciprocal_space *space, const pme_grid *grid)
+/* A point takes at least the room of three reals: its sum, its transform and its weight. With
+ * electrodes a GPU has about seven: two for the integers, the charges, the potentials, two spectra
+ * and the weight. */
+enum { LEAST_REALS_A_POINT = 3, USUAL_REALS_A_POINT = 7 };
+
+/* Memory that is overcommitted is taken only for the rank's own part. */
+static double grid_bytes(const reciprocal_space *space, const pme_grid *grid, int reals)
 {
     const worker_team *team = &space->queue->team;
     const double points = (double)grid->size[0] * grid->size[1] * grid->size[2];
     const int parts = space->queue->traits.overcommits_memory ? length_of(team->grid_ranks) : 1;
-    return holds_grid(space) ? points * 3 * (double)space->queue->kernels->real_size / parts : 0;
+    return holds_grid(space) ? points * reals * (double)space->queue->kernels->real_size / parts
+                             : 0;
 }
 
-/* With electrodes a GPU has about seven: two for the integers, the charges, the potentials, two
- * spectra and the weight. */
 double reciprocal_memory(const reciprocal_space *space)
 {
     const leyden_model *model = space->atoms->model;
@@ -47,7 +50,7 @@ double reciprocal_memory(const reciprocal_space *space)
         const double_box box = make_box(model->box);
         (void)choose_pme_grid(model, &space->choice, &box, &grid);
     }
-    return grid_bytes(space, &grid) * 7 / 3;
+    return grid_bytes(space, &grid, USUAL_REALS_A_POINT);
 }
 
 /* Collective. Linux grants more memory than it has, and kills the process that uses it. The ranks
@@ -58,7 +61,7 @@ static leyden_status check_grid_memory(const reciprocal_space *space, const pme_
         return LEYDEN_SUCCESS;
     const ranks node = ranks_of_node(space->queue->group);
     const double free_bytes = (double)queue_free_memory(space->queue);
-    double needed = grid_bytes(space, grid);
+    double needed = grid_bytes(space, grid, LEAST_REALS_A_POINT);
     TRY(ranks_reduce(&node, &needed, 1, MPI_DOUBLE, MPI_SUM));
     if (needed > free_bytes)
         return FAIL(

@@ -24,9 +24,8 @@ static const struct {
 
 static team *form_team(MPI_Comm comm, const test_system *system, int variant, int sharing)
 {
-    leyden_options *options[2] = {variant_options(variant), variant_options(variant)};
-    for (int i = 0; i < 2; i++)
-        assert_success(leyden_options_set_convergence(options[i], 1, 0));
+    leyden_options *options[2] = {variant_options_within(variant, 1),
+                                  variant_options_within(variant, 1)};
     assert_success(leyden_options_set_sharing(options[0], sharing));
     team *crew = team_create(comm, system, options[0], options[1]);
     team_deal_regions(crew);
@@ -52,9 +51,7 @@ static void shift_electrode(test_system *system, int axis, double distance)
 /* The fewest atoms that any worker loads in the next evaluation. */
 static int compare_frame(team *crew)
 {
-    const int64_t before = host_statistic(crew->context, LEYDEN_STATISTIC_ATOMS_LOADED);
-    team_assert_bits_of_one_rank(crew);
-    int loaded = (int)(host_statistic(crew->context, LEYDEN_STATISTIC_ATOMS_LOADED) - before);
+    int loaded = (int)team_compare_and_count_atoms(crew);
     MPI_Allreduce(MPI_IN_PLACE, &loaded, 1, MPI_INT, MPI_MIN, crew->comm);
     return loaded;
 }

@@ -170,17 +170,10 @@ static void deal_atoms(team *crew, bool scatters, uint64_t seed)
         team_deal_regions(crew);
 }
 
-static int64_t count_atoms_loaded(team *crew)
-{
-    const int64_t before = host_statistic(crew->context, LEYDEN_STATISTIC_ATOMS_LOADED);
-    team_assert_bits_of_one_rank(crew);
-    return host_statistic(crew->context, LEYDEN_STATISTIC_ATOMS_LOADED) - before;
-}
-
 /* Returns whether some worker has done without some atoms. */
 static bool compare_frame(team *crew)
 {
-    int is_partial = count_atoms_loaded(crew) < crew->system->num_atoms;
+    int is_partial = team_compare_and_count_atoms(crew) < crew->system->num_atoms;
     MPI_Allreduce(MPI_IN_PLACE, &is_partial, 1, MPI_INT, MPI_MAX, crew->comm);
     return is_partial;
 }
@@ -388,11 +381,11 @@ START_TEST(a_list_needs_more_atoms_than_the_frames_after_it_and_new_slices_do_no
     team *crew = form_team(4, cell.system, LEYDEN_PRECISION_MIXED);
     if (crew) {
         team_deal_regions(crew);
-        ck_assert_int_eq(count_atoms_loaded(crew), cell.system->num_atoms);
-        const int64_t tight = count_atoms_loaded(crew);
+        ck_assert_int_eq(team_compare_and_count_atoms(crew), cell.system->num_atoms);
+        const int64_t tight = team_compare_and_count_atoms(crew);
         for (int frame = 0; frame < 4; frame++)
             fly(&cell);
-        ck_assert_int_gt(count_atoms_loaded(crew), tight);
+        ck_assert_int_gt(team_compare_and_count_atoms(crew), tight);
         pretend_to_be_slow(crew, 1);
         for (int frame = 0; frame < 4; frame++)
             fly(&cell);

@@ -26,9 +26,8 @@ int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype da
 
 static team *team_with(MPI_Comm comm, const test_system *system, int variant, int sharing)
 {
-    leyden_options *options[2] = {variant_options(variant), variant_options(variant)};
-    for (int i = 0; i < 2; i++)
-        assert_success(leyden_options_set_convergence(options[i], 5, 0));
+    leyden_options *options[2] = {variant_options_within(variant, 5),
+                                  variant_options_within(variant, 5)};
     assert_success(leyden_options_set_sharing(options[0], sharing));
     assert_success(leyden_options_set_balancing(options[0], false));
     return team_create(comm, system, options[0], options[1]);

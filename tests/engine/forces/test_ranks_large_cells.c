@@ -42,9 +42,8 @@ static test_system *repeat(const test_system *unit, const int copies[3])
 /* The results on rank 0, once a team has given the same bits with all atoms and with halos. */
 static results *evaluate_repeated(MPI_Comm comm, const test_system *system, int variant)
 {
-    leyden_options *options[2] = {variant_options(variant), variant_options(variant)};
-    for (int i = 0; i < 2; i++)
-        assert_success(leyden_options_set_convergence(options[i], 0.1, 0));
+    leyden_options *options[2] = {variant_options_within(variant, 0.1),
+                                  variant_options_within(variant, 0.1)};
     assert_success(leyden_options_set_sharing(options[0], LEYDEN_SHARE_GRID));
     team *crew = team_create(comm, system, options[0], options[1]);
     team_deal_regions(crew);

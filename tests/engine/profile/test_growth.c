@@ -39,9 +39,8 @@ static test_system *build_cell(const int copies[3], bool has_electrodes)
 static int64_t count_atoms(const int copies[3], bool has_electrodes, int workers)
 {
     test_system *system = build_cell(copies, has_electrodes);
-    leyden_options *options = host_options(LEYDEN_PRECISION_MIXED);
-    assert_success(leyden_options_set_solver(options, LEYDEN_SOLVER_CG));
-    assert_success(leyden_options_set_convergence(options, 100, 0));
+    leyden_options *options =
+        variant_options_within(FIRST_CG_VARIANT + LEYDEN_PRECISION_MIXED, 100);
     assert_success(leyden_options_set_sharing(options, LEYDEN_SHARE_GRID));
     leyden_context *context = host_context(system, options);
     assert_success(leyden_evaluate(context, system->box, system->positions, LEYDEN_FORCES));
