@@ -1,6 +1,5 @@
 /* Builds and searches the tree of bounding boxes. */
 #include "cpu/block_bounds.h"
-#include "physics/slots.h"
 
 #include <string.h>
 
@@ -170,14 +169,14 @@ static uint32_t children_in_reach(const bounds_node *node, real_box box, const b
 }
 
 /* Depth first. At each level, `pending` holds the children of `node` that are yet to be opened. */
-int VARIANT(find_blocks)(const bounds_tree *tree, const real_box *box, int row, real radius,
-                         int *blocks)
+int VARIANT(find_blocks)(const bounds_tree *tree, const real_box *box, row_columns columns,
+                         real radius, int *blocks)
 {
-    const block_shape *shape = &tree->shapes[row];
-    int last[MAX_LEVELS] = {row}, node[MAX_LEVELS] = {0}, count = 0;
+    const block_shape *shape = &tree->shapes[columns.row];
+    int widths[MAX_LEVELS] = {1}, node[MAX_LEVELS] = {0}, count = 0;
     uint32_t pending[MAX_LEVELS] = {0};
     for (int level = 1; level < tree->num_levels; level++)
-        last[level] = last[level - 1] / FAN_OUT;
+        widths[level] = widths[level - 1] * FAN_OUT;
     int level = tree->num_levels - 1;
     pending[level] = children_in_reach(tree->levels[level], *box, shape, radius);
     while (level < tree->num_levels) {
@@ -187,8 +186,8 @@ int VARIANT(find_blocks)(const bounds_tree *tree, const real_box *box, int row, 
         }
         const int entry = node[level] * FAN_OUT + __builtin_ctz(pending[level]);
         pending[level] &= pending[level] - 1;
-        if (entry > last[level])
-            break;
+        if (!lists_any(columns, entry * widths[level], widths[level]))
+            continue;
         if (level == 0) {
             blocks[count++] = entry;
         } else {

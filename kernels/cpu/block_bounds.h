@@ -4,6 +4,7 @@
 
 #include "cpu/variant.h"
 #include "physics/bounds.h"
+#include "physics/slots.h"
 
 #include <float.h>
 
@@ -44,8 +45,9 @@ void VARIANT(release_tree)(bounds_tree *tree);
 void VARIANT(bound_blocks)(const cpu_state *state, const bounds_tree *tree,
                            const atom_arrays *atoms, const real_box *box);
 
-/* Writes the blocks up to `row` that may be within `radius` of it, ascending; returns how many. */
-int VARIANT(find_blocks)(const bounds_tree *tree, const real_box *box, int row, real radius,
-                         int *blocks);
+/* Writes those of a row's columns that may be within `radius` of it, ascending; returns how many.
+ */
+int VARIANT(find_blocks)(const bounds_tree *tree, const real_box *box, row_columns columns,
+                         real radius, int *blocks);
 
 #endif

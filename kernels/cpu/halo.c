@@ -17,21 +17,20 @@ void VARIANT(plan_halo)(void *opaque, const atom_arrays *atoms, const halo_job *
     }
 }
 
-/* A row lists no later atoms, so most packets have only the slice's own, which are marked. */
+/* Most packets have only the slice's own, which are marked. */
 void VARIANT(mark_listed_atoms)(void *opaque, const tile_pass *pass, uint32_t *marks)
 {
     const cpu_state *state = opaque;
     for (int item = 0; state->list && item < 2 * count_rows(pass->slice); item++) {
         const int row = nth_row(pass->slice, item / 2);
-        const int first_own =
-            pass->slice.rows[set_of_slot(pass->atoms, row * BLOCK_SIZE)].begin * BLOCK_SIZE;
+        const index_range own = slots_in_slice(pass->atoms, pass->slice, (atom_set)(item % 2));
         const packet_span span = VARIANT(neighbours_of)(state, pass, row, (atom_set)(item % 2));
         for (int index = 0; index < span.count; index++) {
             const int *slots = span.first[index].slots;
-            int least = slots[0];
-            for (int lane = 1; lane < LANES; lane++)
-                least = lesser(least, slots[lane]);
-            for (int lane = 0; least < first_own && lane < LANES; lane++)
+            int foreign = 0;
+            for (int lane = 0; lane < LANES; lane++)
+                foreign |= (slots[lane] < own.begin) | (slots[lane] >= own.end);
+            for (int lane = 0; foreign && lane < LANES; lane++)
                 mark_slot(marks, slots[lane]);
         }
     }

@@ -416,7 +416,8 @@ static void list_row(const search *task, const neighbour_list *list, int row, in
 {
     const row_scratch *scratch = &list->scratch[omp_get_thread_num()];
     const uint32_t solid = solid_of_row(task->atoms, row);
-    int count = VARIANT(find_blocks)(task->tree, &task->box, row, task->radius, scratch->blocks);
+    int count = VARIANT(find_blocks)(task->tree, &task->box, columns_of_row(task->atoms, row),
+                                     task->radius, scratch->blocks);
     mark_forbidden(task->atoms, row, true, scratch->forbidden);
     if (solid)
         count = forbid_wall(task->atoms, row, solid, scratch, count);

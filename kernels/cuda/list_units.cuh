@@ -48,7 +48,7 @@ __device__ inline uint32_t triangle_mask(const atom_arrays &atoms, int row, int 
     const int first = row * BLOCK_SIZE;
     const int count = slots_of(&atoms, set_of_slot(&atoms, first)).end - first;
     const uint32_t present = count >= BLOCK_SIZE ? ALL_LANES : (1U << count) - 1;
-    return slot < first ? present : present & ~((2U << (slot - first)) - 1);
+    return slot / BLOCK_SIZE != row ? present : present & ~((2U << (slot - first)) - 1);
 }
 
 __device__ inline bool has_strength(const atom_arrays &atoms, int slot)

@@ -115,6 +115,7 @@ struct row_search {
     search_scratch &scratch;
     int row, lane = lane_index(), warp = threadIdx.x / WARP;
     atom_set set;
+    row_columns columns;
     bounds block;
     bool one_shift;
     index_range exclusions; // of the lane's atom of the row
@@ -122,7 +123,7 @@ struct row_search {
 
     __device__ row_search(const search_work &all, search_scratch &own, int own_row)
         : work(all), scratch(own), row(own_row), set(set_of_slot(&all.atoms, own_row * BLOCK_SIZE)),
-          block(all.blocks[own_row])
+          columns(columns_of_row(&all.atoms, own_row)), block(all.blocks[own_row])
     {
         one_shift = one_shift_serves(&work.box, half_sides(block), work.radius);
         exclusions = exclusions_of(work.atoms, row * BLOCK_SIZE + lane);
@@ -333,15 +334,18 @@ struct row_search {
     }
 
     // The first of the groups of SEARCH_THREADS segments, from `first` on, that has a stretch in
-    // reach or the row itself. `near` has the bits of the WARP stretches around the group before.
+    // reach or the last one. `near` has the bits of the WARP stretches around the group before.
     __device__ int next_group(int first, unsigned &near) const
     {
-        const int last = row / SEGMENT_BLOCKS / WARP;
+        constexpr int STRETCH_BLOCKS = WARP * SEGMENT_BLOCKS;
+        const int last = last_column(columns) / STRETCH_BLOCKS;
         for (; work.stretches && first / WARP <= last; first += SEARCH_THREADS) {
             const int stretch = first / WARP, own = stretch + lane;
             if (stretch % WARP == 0)
-                near = __ballot_sync(ALL_LANES,
-                                     own == last || (own < last && reaches(work.stretches[own])));
+                near = __ballot_sync(
+                    ALL_LANES,
+                    own == last || (lists_any(columns, own * STRETCH_BLOCKS, STRETCH_BLOCKS) &&
+                                    reaches(work.stretches[own])));
             if (near >> stretch % WARP & ((1U << SEARCH_WARPS) - 1))
                 break;
         }
@@ -355,25 +359,27 @@ struct row_search {
         constexpr int SEGMENTS_AT_ONCE = SEARCH_THREADS / SEGMENT_BLOCKS;
         constexpr int LISTED_TOGETHER = MOST_CANDIDATES - SEARCH_THREADS;
         static_assert(LISTED_TOGETHER >= SEARCH_THREADS, "the rest must move past no other");
-        const int thread = threadIdx.x, last_segment = row / SEGMENT_BLOCKS;
+        const int thread = threadIdx.x, last_segment = last_column(columns) / SEGMENT_BLOCKS;
         const int first_electrode_block = work.atoms.first_electrode_slot / BLOCK_SIZE;
         int count = 0, in_electrolyte = 0;
         unsigned near_stretches = 0;
         for (int first = next_group(0, near_stretches); first <= last_segment;
              first = next_group(first + SEARCH_THREADS, near_stretches)) {
             const int segment = first + thread;
+            // The last one always counts, since it is what ends the search.
             const bool is_near = segment == last_segment ||
-                                 (segment < last_segment && reaches(work.segments[segment]));
+                                 (lists_any(columns, segment * SEGMENT_BLOCKS, SEGMENT_BLOCKS) &&
+                                  reaches(work.segments[segment]));
             if (!__syncthreads_or(is_near))
                 continue;
             const int segments =
                 append(is_near, 0, [&](int place) { scratch.segments[place] = segment; });
             for (int i = 0; i < segments; i += SEGMENTS_AT_ONCE) {
                 const int own = i + thread / SEGMENT_BLOCKS;
-                const int column = own < segments ? scratch.segments[own] * SEGMENT_BLOCKS +
-                                                        thread % SEGMENT_BLOCKS
-                                                  : INT_MAX;
-                const bool is_candidate = column <= row && reaches(work.blocks[column]);
+                const int column = scratch.segments[min(own, segments - 1)] * SEGMENT_BLOCKS +
+                                   thread % SEGMENT_BLOCKS;
+                const bool is_candidate =
+                    own < segments && lists_any(columns, column, 1) && reaches(work.blocks[column]);
                 in_electrolyte +=
                     __syncthreads_count(is_candidate && column < first_electrode_block);
                 count = append(is_candidate, count,
@@ -391,7 +397,7 @@ struct row_search {
     }
 };
 
-// A thread block owns one row. Late rows have the most neighbours, so they start first.
+// A thread block owns one row. Electrode rows have the most neighbours, so they start first.
 __global__ static void __launch_bounds__(SEARCH_THREADS, LEYDEN_DOUBLE_PAIRS ? 4 : 6)
     search_rows(const __grid_constant__ search_work work)
 {

@@ -58,11 +58,12 @@ typedef struct halo_job {
     int *wanted;                     /* by that place: the atom's location */
 } halo_job;
 
-/* Each segment that has some of the rows, with each segment up to the last of those. */
-static inline int64_t count_segment_pairs(index_range rows)
+/* Each segment that has some of the rows, with each of all segments. */
+static inline int64_t count_segment_pairs(const atom_arrays *atoms, index_range rows)
 {
-    const int end = (rows.end + SEGMENT_BLOCKS - 1) / SEGMENT_BLOCKS;
-    return rows.begin < rows.end ? (int64_t)(end - rows.begin / SEGMENT_BLOCKS) * end : 0;
+    const int own = (rows.end + SEGMENT_BLOCKS - 1) / SEGMENT_BLOCKS - rows.begin / SEGMENT_BLOCKS;
+    const int64_t all = (atoms->num_slots + SEGMENT_SIZE - 1) / SEGMENT_SIZE;
+    return rows.begin < rows.end ? own * all : 0;
 }
 
 /* A host's positions on their way to their locations among all, as dense doubles, and some

@@ -150,30 +150,34 @@ FORMULA bool may_list(const halo_job *job, const slot_bounds *rows, const slot_b
 FORMULA void mark_neighbours(const atom_arrays *atoms, const halo_job *job, int64_t pair)
 {
     const index_range rows = job->slice.rows[job->set];
-    const int segments = (rows.end + SEGMENT_BLOCKS - 1) / SEGMENT_BLOCKS;
+    const int segments = (atoms->num_slots + SEGMENT_SIZE - 1) / SEGMENT_SIZE;
     const int own = rows.begin / SEGMENT_BLOCKS + (int)(pair / segments);
     const int other = (int)(pair % segments), first = other * SEGMENT_BLOCKS;
     const slot_bounds *of_segments = job->bounds + atoms->num_slots / BLOCK_SIZE;
-    if (other > own || !may_list(job, &of_segments[own], &of_segments[other]))
+    if (!may_list(job, &of_segments[own], &of_segments[other]))
         return;
-    for (int block = first; block < first + SEGMENT_BLOCKS && block < rows.begin; block++)
+    const int num_blocks = atoms->num_slots / BLOCK_SIZE;
+    for (int block = first; block < first + SEGMENT_BLOCKS && block < num_blocks; block++)
         for (int i = 0; i < SEGMENT_BLOCKS && job->marks[block] != ~0U; i++) {
             const int row = own * SEGMENT_BLOCKS + i;
-            if (is_within(rows, row) && may_list(job, &job->bounds[row], &job->bounds[block])) {
+            if (is_within(rows, row) && lists_any(columns_of_row(atoms, row), block, 1) &&
+                may_list(job, &job->bounds[row], &job->bounds[block])) {
                 mark_slots(job->marks, block, ~0U);
                 break;
             }
         }
 }
 
-/* A pair goes to the worker of its later slot, whose rows usually reach the other already. */
+/* A pair goes to the worker whose row would list it, and so usually has both atoms already. */
 FORMULA void pick_exception(const atom_arrays *atoms, const halo_job *job, exception_pair pair)
 {
-    const int first = atoms->slot_of[pair.first], second = atoms->slot_of[pair.second];
-    if (!has_row(job->slice, (first > second ? first : second) / BLOCK_SIZE))
+    const int first = atoms->slot_of[pair.first] / BLOCK_SIZE;
+    const int second = atoms->slot_of[pair.second] / BLOCK_SIZE;
+    const bool is_firsts = lists_any(columns_of_row(atoms, first), second, 1);
+    if (!has_row(job->slice, is_firsts ? first : second))
         return;
     job->picked[claim_place(job->counters)] = pair;
-    mark_atom(atoms, job, first > second ? pair.second : pair.first);
+    mark_atom(atoms, job, is_firsts ? pair.second : pair.first);
 }
 
 /* A host's worker collects the forces on its atoms, and on their sites. */

@@ -86,6 +86,41 @@ FORMULA tile_slice whole_slice(const atom_arrays *atoms)
     return all;
 }
 
+/* A set's rows form a ring, as the layers of a periodic cell do. Of two blocks in one set, the one
+ * that follows within half a turn lists the other, so all rows have about as many pairs. An
+ * electrode row also lists the electrolyte. A row thus lists all blocks up to itself but those of
+ * `skipped`, and those of `beyond`. */
+typedef struct row_columns {
+    int row;
+    index_range skipped, beyond;
+} row_columns;
+
+FORMULA row_columns columns_of_row(const atom_arrays *atoms, int row)
+{
+    const int boundary = atoms->first_electrode_slot / BLOCK_SIZE;
+    const int begin = row < boundary ? 0 : boundary;
+    const int end = row < boundary ? boundary : atoms->num_slots / BLOCK_SIZE;
+    const int half = (end - begin) / 2;
+    const row_columns columns = {row, {begin, row - half}, {row + half + 1, end}};
+    return columns;
+}
+
+/* Whether the row lists any of `count` blocks. */
+FORMULA bool lists_any(row_columns columns, int first, int count)
+{
+    const int last = first + count - 1;
+    return (first <= columns.row &&
+            (first < columns.skipped.begin || last >= columns.skipped.end)) ||
+           (length_of(columns.beyond) > 0 && last >= columns.beyond.begin &&
+            first < columns.beyond.end);
+}
+
+/* The last block that the row lists. */
+FORMULA int last_column(row_columns columns)
+{
+    return length_of(columns.beyond) > 0 ? columns.beyond.end - 1 : columns.row;
+}
+
 FORMULA int count_all_pieces(const atom_arrays *atoms, atom_set set)
 {
     return (length_of(slots_of(atoms, set)) + PIECE_SIZE - 1) / PIECE_SIZE;

@@ -154,7 +154,8 @@ static void mark_wide_halo(const worker_halo *halo, slot_bounds *bounds)
     job.bounds = bounds;
     halo_run_step(halo, job, MARK_GRID_BLOCKS, sorted.num_slots / BLOCK_SIZE);
     for (job.set = ELECTROLYTE_ATOMS; job.set <= ELECTRODE_ATOMS; job.set++)
-        halo_run_step(halo, job, MARK_NEIGHBOURS, count_segment_pairs(job.slice.rows[job.set]));
+        halo_run_step(halo, job, MARK_NEIGHBOURS,
+                      count_segment_pairs(&sorted, job.slice.rows[job.set]));
 }
 
 /* The spare room is a sixteenth. It shrinks only when it has doubled. Returns whether it stays. */
