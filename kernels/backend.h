@@ -136,6 +136,9 @@ typedef struct backend_table {
 
     /* Work from here on belongs to a stage below MAX_STAGES, or to none if that is negative. */
     void (*mark_stage)(void *state, int stage);
+    /* From now on a stage's time leaves out the turns that other processes have on its core. NULL
+     * unless is_cpu. */
+    void (*time_own_turns)(void *state);
     /* After wait(): adds the marked times to `seconds` and forgets them. */
     void (*collect_stages)(void *state, double seconds[MAX_STAGES]);
 

@@ -23,8 +23,9 @@ const backend_table *optional_cuda_backend(void)
 }
 
 /* Divides the cores that the node's ranks may run on among those ranks. */
-static leyden_status choose_threads(const ranks *group, int wanted, int *threads)
+static leyden_status choose_threads(const ranks *group, int wanted, binding *bound)
 {
+    int *threads = &bound->threads;
     cpu_set_t cores;
     CPU_ZERO(&cores);
     (void)sched_getaffinity(0, sizeof cores, &cores);
@@ -37,6 +38,7 @@ static leyden_status choose_threads(const ranks *group, int wanted, int *threads
         wanted > 0 || getenv("OMP_NUM_THREADS") || omp_get_proc_bind() != omp_proc_bind_false;
     if (!is_chosen && CPU_COUNT(&cores) > 0 && share < *threads)
         *threads = share > 0 ? share : 1;
+    bound->shares_cores = CPU_COUNT(&cores) > 0 && share == 0;
     return LEYDEN_SUCCESS;
 }
 
@@ -170,5 +172,5 @@ leyden_status bind_rank(const ranks *group, leyden_backend wanted, int gpu, int 
                        leyden_error_message());
     bound->instruction_set = bound->backend->instruction_set();
     TRY(ranks_minimum(group, &bound->instruction_set));
-    return choose_threads(group, threads, &bound->threads);
+    return choose_threads(group, threads, bound);
 }

@@ -9,8 +9,9 @@ typedef struct binding {
     leyden_backend kind;
     const backend_table *backend;
     int device, instruction_set, threads;
-    bool shares_gpus; /* some two ranks have the same GPU */
-    bool lacks_code;  /* the CPU stands in for a GPU that the build cannot use */
+    bool shares_gpus;  /* some two ranks have the same GPU */
+    bool shares_cores; /* this node's ranks outnumber their cores */
+    bool lacks_code;   /* the CPU stands in for a GPU that the build cannot use */
     char fallback_reason[DESCRIPTION_SIZE];
 } binding;
 

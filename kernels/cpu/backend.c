@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static const struct {
     const operation_table *mixed_pairs, *double_pairs;
@@ -208,11 +209,18 @@ static void clear(void *opaque, void *target, size_t bytes)
 static void mark_stage(void *opaque, int stage)
 {
     cpu_state *state = opaque;
-    const double now = omp_get_wtime();
+    struct timespec time = {0};
+    (void)clock_gettime(state->times_own_turns ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC, &time);
+    const double now = (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
     if (state->stage >= 0 && state->stage < MAX_STAGES)
         state->stage_seconds[state->stage] += now - state->stage_start;
     state->stage = stage;
     state->stage_start = now;
+}
+
+static void time_own_turns(void *opaque)
+{
+    ((cpu_state *)opaque)->times_own_turns = true;
 }
 
 static void collect_stages(void *opaque, double seconds[MAX_STAGES])
@@ -245,6 +253,7 @@ const backend_table *cpu_backend(void)
         .copy = copy,
         .clear = clear,
         .mark_stage = mark_stage,
+        .time_own_turns = time_own_turns,
         .collect_stages = collect_stages,
         .sum_rows = cpu_sum_rows,
         .restrict_nodes = cpu_restrict_nodes,

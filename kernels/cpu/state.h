@@ -33,6 +33,7 @@ typedef struct cpu_state {
     backend_status status;
     char message[DESCRIPTION_SIZE];
 
+    bool times_own_turns;
     int stage;
     double stage_start, stage_seconds[MAX_STAGES];
 

@@ -45,6 +45,8 @@ static leyden_status open_device(leyden_device *device)
                                           bound->threads, device->name);
     if (device->state && device->group.watch && !device->backend->is_cpu)
         device->backend->guard_waits(device->state, (wait_guard){may_wait_on, device});
+    if (device->state && device->backend->is_cpu && bound->shares_cores)
+        device->backend->time_own_turns(device->state);
     return ranks_agree(&device->group, device->state ? LEYDEN_SUCCESS
                                                      : FAIL(LEYDEN_ERROR_DEVICE,
                                                             "rank %d cannot open its device: %s",
