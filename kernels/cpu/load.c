@@ -26,7 +26,7 @@ SPECIALISED void load_by_id(const atom_arrays *atoms, const frame_input *frame, 
         const int later = lesser(id + LOOK_AHEAD, atoms->num_atoms - 1);
         prefetch_position(atoms, frame, later);
         __builtin_prefetch((real4 *)atoms->points + atoms->slot_of[later], 1);
-        load_atom(atoms, frame, id, atoms->slot_of[id], false, atoms->sites.has_shapes, moved);
+        load_atom(atoms, frame, id, atoms->slot_of[id], false, kinds_of_sites(atoms), moved);
     }
 }
 
@@ -46,8 +46,8 @@ SPECIALISED void load_segment(const atom_arrays *atoms, const frame_input *frame
         prefetch_position(atoms, frame, (int)later);
         __builtin_prefetch(&atoms->positions[3 * later], 1);
         __builtin_prefetch(&atoms->charges[later]);
-        load_atom(atoms, frame, atoms->atom_of[needed[i]], needed[i], false,
-                  atoms->sites.has_shapes, moved);
+        load_atom(atoms, frame, atoms->atom_of[needed[i]], needed[i], false, kinds_of_sites(atoms),
+                  moved);
     }
 }
 
@@ -129,7 +129,7 @@ SPECIALISED void finish_set(const atom_arrays *atoms, const frame_input *frame, 
     const index_range all = slots_of(atoms, set);
     const index_range own = own_share(renews ? all : slots_in_slice(atoms, frame->measured, set));
     for (int slot = own.begin; frame->purpose == LOAD_AND_MEASURE && slot < own.end; slot++)
-        measure_motion(atoms, frame, slot, points[slot], moved);
+        measure_motion(frame, earlier_points_of(atoms, slot), points[slot], moved);
     for (int slot = own.begin; renews && slot < own.end; slot++) {
         renew_slot(atoms, atoms->atom_of[slot], slot, points[slot]);
         moved->order += order_checksum(atoms->atom_of[slot], slot);

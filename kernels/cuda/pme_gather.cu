@@ -71,7 +71,7 @@ __global__ static void __launch_bounds__(BLOCK_SIZE *Order)
         real line = 0, line_slope = 0;
 #pragma unroll
         for (int j = 0; j < Order; j++) {
-            const real potential = __ldg(column + (a.offsets[i] + b.offsets[j]));
+            const real potential = column[a.offsets[i] + b.offsets[j]];
             line += b.points[j].x * potential;
             line_slope += b.points[j].y * potential;
         }
@@ -127,7 +127,7 @@ __global__ static void __launch_bounds__(BLOCK_SIZE *Order)
     const real *column = work.potentials + splines[2][atom].offsets[k];
     const index_range own_offsets = {work.patch.planes.begin * size[1] * size[2],
                                      work.patch.planes.end * size[1] * size[2]};
-    await_predecessor(); // __ldg() could be moved before this
+    await_predecessor();
 
     int64_t sum = 0;
     bool fits = true;

@@ -15,13 +15,14 @@ namespace gpu
 __global__ static void pack_forces(const __grid_constant__ atom_arrays atoms,
                                    const __grid_constant__ force_routes routes, int rank)
 {
+    admit_successor();
     const int slot = any_visited_slot(&atoms, static_cast<int>(thread_index()));
-    if (slot < 0 || needed_slots(&atoms, slot / BLOCK_SIZE) == 0)
+    if (slot < 0)
         return;
+    const int atom = atoms.atom_of[slot];
     const int64_t *forces = atoms.forces + slot, x = forces[0], y = forces[atoms.num_slots],
                   z = forces[2LL * atoms.num_slots];
-    const bool has_force = (x | y | z) != 0 && is_needed(&atoms, slot);
-    const int id = has_force ? atoms.atom_of[slot] : -1;
+    const int id = is_needed(&atoms, slot) & ((x | y | z) != 0) ? atom : -1;
     for (int nth = 0; nth < (atoms.sites.recipes ? 3 : 1); nth++) {
         const int target = id < 0 ? -1 : target_of_force(&atoms, &routes, rank, id, nth);
         const unsigned peers = __match_any_sync(ALL_LANES, target),
@@ -40,24 +41,31 @@ __global__ static void pack_forces(const __grid_constant__ atom_arrays atoms,
     }
 }
 
-// One block writes all headers, once it is known whether any message is too long.
+// One block writes all headers, once it is known whether any message is too long. It reads the
+// first rooms from the CPU's memory while it waits.
 __global__ static void seal_messages(tally *totals, const motion *moved,
                                      const __grid_constant__ force_routes routes, int size)
 {
+    const int thread = static_cast<int>(threadIdx.x);
+    const int64_t first_room = thread < size ? routes.rooms[thread].room : 0;
     await_predecessor();
-    for (int target = threadIdx.x; target < size; target += THREADS) {
+    for (int target = thread; target < size; target += THREADS) {
+        int64_t *message = routes.sent + place_of_sent(routes.device_starts, target);
+        const motion seen = *moved;
         const int count = routes.counters[target];
         routes.counters[target] = 0;
-        routes.sent[place_of_sent(routes.device_starts, target) + TALLY_WORDS] =
-            routes.rooms[target].needed = count;
-        *motion_in(routes.sent + place_of_sent(routes.device_starts, target)) = *moved;
-        if (count > routes.rooms[target].room)
+        message[TALLY_WORDS] = count;
+        *motion_in(message) = seen;
+        if (count > (target == thread ? first_room : routes.rooms[target].room))
             totals->full_lists = 1;
     }
     __syncthreads();
-    for (int i = threadIdx.x; i < size * TALLY_WORDS; i += THREADS)
-        routes.sent[place_of_sent(routes.device_starts, i / TALLY_WORDS) + i % TALLY_WORDS] =
-            reinterpret_cast<const int64_t *>(totals)[i % TALLY_WORDS];
+    constexpr int AT_ONCE = THREADS / TALLY_WORDS;
+    const int word = thread % TALLY_WORDS;
+    const int64_t value = reinterpret_cast<const int64_t *>(totals)[word];
+    for (int target = thread / TALLY_WORDS; thread < AT_ONCE * TALLY_WORDS && target < size;
+         target += AT_ONCE)
+        routes.sent[place_of_sent(routes.device_starts, target) + word] = value;
 }
 
 // As fold_motion(), for one word. No field is negative, and such floats order as their bits do.
@@ -75,10 +83,14 @@ __global__ static void add_messages(const __grid_constant__ atom_arrays atoms,
     const int source = blockIdx.y;
     int64_t *message = routes.received + source * message_words(routes.device_starts, rank);
     const int64_t place = thread_index();
+    admit_successor();
     if (source == rank)
         return;
-    if (place == 0)
+    if (place == 0) {
         routes.rooms[gridDim.y + source].needed = message[TALLY_WORDS];
+        routes.rooms[source].needed =
+            routes.sent[place_of_sent(routes.device_starts, source) + TALLY_WORDS];
+    }
     if (place < TALLY_WORDS)
         add_integer(reinterpret_cast<int64_t *>(atoms.totals) + place, message[place]);
     if (place < static_cast<int64_t>(sizeof(motion) / sizeof(int)))

@@ -26,13 +26,21 @@ __device__ inline int64_t thread_index()
     return static_cast<int64_t>(blockIdx.x) * blockDim.x + threadIdx.x;
 }
 
-// Waits until the kernel before this one has ended, and lets the next one start if that is chained.
+// Lets the next kernel start, if that is chained.
+__device__ inline void admit_successor()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// Waits until the kernel before this one has ended, and then admits the next.
 __device__ inline void await_predecessor()
 {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
-    asm volatile("griddepcontrol.launch_dependents;");
 #endif
+    admit_successor();
 }
 
 } // namespace gpu

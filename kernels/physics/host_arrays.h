@@ -88,10 +88,11 @@ FORMULA void write_component(const array_view *view, bool add, int64_t place, in
     write_entry(view->data, view->is_float, index, before + value);
 }
 
+/* No load here waits for another. */
 FORMULA bool report_is_sound(const tally *totals, const motion *movement)
 {
-    return !movement->stale && !totals->overflows && !totals->split_pairs && !totals->full_lists &&
-           totals->largest_magnitude <= MAGNITUDE_LIMIT;
+    return (movement->stale | totals->overflows | totals->split_pairs | totals->full_lists |
+            (totals->largest_magnitude > MAGNITUDE_LIMIT)) == 0;
 }
 
 FORMULA bool results_are_sound(const atom_arrays *atoms)
