@@ -17,6 +17,11 @@ template <int Order> struct axis_spline {
     int offsets[Order];  // into the grid
 };
 
+__device__ static index_range offsets_of(index_range places, int stride)
+{
+    return {places.begin * stride, places.end * stride};
+}
+
 // Called by the first three warps, one an axis, whose lanes each have a point. Returns its first
 // place along that axis.
 template <int Order>
@@ -65,13 +70,14 @@ __global__ static void __launch_bounds__(BLOCK_SIZE *Order)
     const axis_spline<Order> a = splines[0][atom], b = splines[1][atom];
     const real2 along_c = splines[2][atom].points[k];
     const real *column = work.potentials + splines[2][atom].offsets[k];
+    const bool is_read = is_within(offsets_of(work.patch.planes, size[1] * size[2]), a.offsets[0]);
     real value = 0, slope_a = 0, slope_b = 0;
 #pragma unroll
     for (int i = 0; i < Order; i++) {
         real line = 0, line_slope = 0;
 #pragma unroll
         for (int j = 0; j < Order; j++) {
-            const real potential = column[a.offsets[i] + b.offsets[j]];
+            const real potential = is_read ? column[a.offsets[i] + b.offsets[j]] : 0;
             line += b.points[j].x * potential;
             line_slope += b.points[j].y * potential;
         }
@@ -91,9 +97,7 @@ __global__ static void __launch_bounds__(BLOCK_SIZE *Order)
         const real4 plane = planes[thread * Order + i];
         sum = {sum.x + plane.x, sum.y + plane.y, sum.z + plane.z, sum.w + plane.w};
     }
-    const index_range row_offsets = {work.patch.rows.begin * size[2],
-                                     work.patch.rows.end * size[2]};
-    if (!is_own || !is_within(row_offsets, splines[1][thread].offsets[0]))
+    if (!is_own || !is_within(offsets_of(work.patch.rows, size[2]), splines[1][thread].offsets[0]))
         sum = {0, 0, 0, 0};
     const real3 force = force_from_grid(&work.map, point.w, {sum.x, sum.y, sum.z});
     add_force(work.atoms, slot, force.x, force.y, force.z);
@@ -125,8 +129,7 @@ __global__ static void __launch_bounds__(BLOCK_SIZE *Order)
     const axis_spline<Order> a = splines[0][atom], b = splines[1][atom];
     const real along_c = splines[2][atom].points[k].x;
     const real *column = work.potentials + splines[2][atom].offsets[k];
-    const index_range own_offsets = {work.patch.planes.begin * size[1] * size[2],
-                                     work.patch.planes.end * size[1] * size[2]};
+    const index_range own_offsets = offsets_of(work.patch.planes, size[1] * size[2]);
     await_predecessor();
 
     int64_t sum = 0;

@@ -2,6 +2,8 @@
 #include "cuda/pme_cells.cuh"
 #include "physics/slots.h"
 
+#include <type_traits>
+
 namespace PRECISION_NAMESPACE
 {
 
@@ -10,12 +12,12 @@ constexpr real LARGEST_IN_WIDE_WINDOW = 0.5; // e; see add_wide_product()
 
 struct spread_work {
     slot_visits visits;
+    int block_slots;         // that a block owns
     const uint32_t *on_grid; // null if all atoms are loaded
     const real4 *points;
     grid_map map;
     grid_patch patch; // no other line gets any charge
     real cells_per_charge;
-    bool warms_up;
     void *cells;
 
     __device__ bool may_touch_grid(int slot) const
@@ -24,16 +26,17 @@ struct spread_work {
                (!on_grid || on_grid[slot / BLOCK_SIZE] >> slot % BLOCK_SIZE & 1);
     }
 
-    // Of a block that owns `Size` slots; -1 if it has no atom to spread.
-    template <int Size> __device__ int first_slot() const
+    // Of a block that owns at most `Most` slots; -1 if it has no atom to spread.
+    template <int Most> __device__ int first_slot() const
     {
-        const int first = visited_slot(visits, static_cast<int>(blockIdx.x) * Size);
+        const int first = visited_slot(visits, static_cast<int>(blockIdx.x) * block_slots);
         if (first < 0 || !on_grid)
             return first;
         uint32_t near = 0;
 #pragma unroll
-        for (int slot = first; slot < first + Size; slot += BLOCK_SIZE)
-            near |= slot < visits.slots.end ? on_grid[slot / BLOCK_SIZE] : 0;
+        for (int slot = first; slot < first + Most; slot += BLOCK_SIZE)
+            near |=
+                slot < min(first + block_slots, visits.slots.end) ? on_grid[slot / BLOCK_SIZE] : 0;
         return near ? first : -1;
     }
 };
@@ -120,21 +123,30 @@ __global__ static void spread_directly(const __grid_constant__ spread_work work)
     if (first_slot < 0)
         return await_predecessor();
     const bool is_wanted = thread < DIRECT_ATOMS && work.may_touch_grid(first_slot + thread);
-    run_warm(work.warms_up, [&](bool is_real) {
-        if (thread < DIRECT_ATOMS)
-            atoms[thread] = prepare_atom<Order>(work, first_slot + thread, is_real && is_wanted);
-        __syncthreads();
-        if (is_real && atoms[thread / Order].is_charged)
-            spread_plane<Order, Cell>(work, atoms[thread / Order], thread % Order);
-    });
+    await_predecessor();
+    if (thread < DIRECT_ATOMS)
+        atoms[thread] = prepare_atom<Order>(work, first_slot + thread, is_wanted);
+    __syncthreads();
+    if (atoms[thread / Order].is_charged)
+        spread_plane<Order, Cell>(work, atoms[thread / Order], thread % Order);
 }
 
 #if !LEYDEN_DOUBLE_PAIRS
 
 constexpr int WINDOW_ATOMS = PIECE_SIZE, WINDOW_CELLS = 8192, WINDOW_LINES = 768;
-// By atom_set. Fewer atoms make too few blocks to hide a window's latency. The electrodes' wide
-// cells make the direct way dearer.
-constexpr int FEWEST_FOR_WINDOWS[] = {12000, 6000};
+// Fewer electrolyte atoms make too few blocks to hide a window's latency. The electrodes' wide
+// cells make the direct way dearer, so they always take windows.
+constexpr int FEWEST_FOR_WINDOWS = 12000;
+
+// A spread of few atoms, or on a part of the grid, takes as long as one block.
+static int atoms_in_wide_window(const state &s, int count)
+{
+    constexpr int fewest_blocks = 64;
+    int atoms = shares_grid(s.team) ? WINDOW_ATOMS / 2 : WINDOW_ATOMS;
+    while (atoms > BLOCK_SIZE && count < fewest_blocks * atoms)
+        atoms /= 2;
+    return atoms;
+}
 
 // Shared memory adds only 32 bits at full speed. So a wide cell of a window is two narrow ones,
 // half the window apart, of which the second counts in these units.
@@ -165,9 +177,10 @@ struct grid_window {
     }
 };
 
-// A block owns WINDOW_ATOMS atoms, which a sort has left close together. It sums their charges in
-// shared memory, and adds that window to the grid with an eighth of the sectors. Atoms that are
-// too scattered for a window go to the grid directly; the integers are the same either way.
+// A block owns up to WINDOW_ATOMS atoms, which a sort has left close together. It sums their
+// charges in shared memory, and adds that window to the grid with an eighth of the sectors. Atoms
+// that are too scattered for a window go to the grid directly; the integers are the same either
+// way.
 template <int Order, typename Cell>
 __global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
     spread_through_window(const __grid_constant__ spread_work work)
@@ -182,7 +195,7 @@ __global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
     const int thread = threadIdx.x, first_slot = work.first_slot<WINDOW_ATOMS>();
     if (first_slot < 0)
         return await_predecessor();
-    const bool is_wanted = thread < WINDOW_ATOMS && work.may_touch_grid(first_slot + thread);
+    const bool is_wanted = thread < work.block_slots && work.may_touch_grid(first_slot + thread);
 
     await_predecessor();
     grid_window window;
@@ -223,7 +236,7 @@ __global__ static void __launch_bounds__(WINDOW_ATOMS / 2 * Order)
     const int lines = side[0] * side[1];
     const bool fits = lines <= WINDOW_LINES && side[2] <= threads && lines * side[2] <= room;
 
-    for (int item = thread; item < WINDOW_ATOMS * Order; item += threads) {
+    for (int item = thread; item < work.block_slots * Order; item += threads) {
         const spread_atom<Order> &atom = atoms[item / Order];
         const int k = item % Order;
         if (!atom.is_charged)
@@ -290,26 +303,27 @@ void spread_charges(void *opaque, const atom_arrays *atoms, atom_set set, bool a
 
     const auto launch_spread = [&](auto kernel, int piece, int threads) {
         const spread_work work = {visits_of(atoms, set),
+                                  piece,
                                   atoms->needed ? atoms->on_grid : nullptr,
                                   static_cast<const real4 *>(atoms->points),
                                   make_grid_map(&pme.box, &pme.grid),
                                   spread_patch(s.team, &pme.grid, set),
                                   static_cast<real>(scale),
-                                  set == ELECTRODE_ATOMS && should_warm_up(s),
                                   pme.cells};
         launch_chained(s, kernel, blocks_for(work.visits.count, piece), threads, 0, work);
     };
     with_spline_order(pme.grid.order, [&](auto order) {
 #if !LEYDEN_DOUBLE_PAIRS
-        if (length_of(slots_of(atoms, set)) >= FEWEST_FOR_WINDOWS[set])
-            return launch_spread(has_narrow_cells(set) ? spread_through_window<order(), int32_t>
-                                                       : spread_through_window<order(), int64_t>,
-                                 WINDOW_ATOMS, WINDOW_ATOMS / 2 * order());
-        if (has_narrow_cells(set))
-            return launch_spread(spread_directly<order(), int32_t>, DIRECT_ATOMS,
-                                 DIRECT_ATOMS * order());
+        const int count = length_of(slots_of(atoms, set));
+        if (set == ELECTRODE_ATOMS)
+            return launch_spread(spread_through_window<order(), int64_t>,
+                                 atoms_in_wide_window(s, count), WINDOW_ATOMS / 2 * order());
+        if (count >= FEWEST_FOR_WINDOWS)
+            return launch_spread(spread_through_window<order(), int32_t>, WINDOW_ATOMS,
+                                 WINDOW_ATOMS / 2 * order());
 #endif
-        launch_spread(spread_directly<order(), int64_t>, DIRECT_ATOMS, DIRECT_ATOMS * order());
+        using cell = std::conditional_t<LEYDEN_DOUBLE_PAIRS, int64_t, int32_t>;
+        launch_spread(spread_directly<order(), cell>, DIRECT_ATOMS, DIRECT_ATOMS * order());
     });
     note_cells(s, set, 1 / scale, add);
 }

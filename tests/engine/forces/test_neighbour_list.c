@@ -1,11 +1,13 @@
-/* A neighbour list that is reused, or has to grow, loses no pair. */
+/* A neighbour list has each pair once, and loses none when it is reused or has to grow. */
 #include "suite.h"
 
+#include "physics/slots.h"
 #include "support/assertions.h"
 #include "support/builders.h"
 #include "support/comparison.h"
 #include "support/geometry.h"
 #include "support/host.h"
+#include "support/random.h"
 
 static const double PADDING = 0.12;
 
@@ -248,6 +250,49 @@ START_TEST(the_list_grows_when_a_gas_condenses)
 }
 END_TEST
 
+static bool lists(const atom_arrays *atoms, int row, int block)
+{
+    return lists_any(columns_of_row(atoms, row), block, 1);
+}
+
+static void assert_ranges_follow_blocks(const atom_arrays *atoms, int row, int width)
+{
+    const int blocks = atoms->num_slots / BLOCK_SIZE;
+    const row_columns columns = columns_of_row(atoms, row);
+    for (int first = 0; first < blocks + width; first++) {
+        bool has_any = false;
+        for (int block = first; block < first + width; block++)
+            has_any |= lists(atoms, row, block);
+        ck_assert(lists_any(columns, first, width) == has_any);
+        ck_assert(!has_any || first <= last_column(columns));
+    }
+}
+
+START_TEST(each_pair_of_blocks_has_one_row_and_a_sets_rows_have_equally_many)
+{
+    random_stream stream = {(uint64_t)_i + 1};
+    const int boundary = _i % 5 ? (int)random_between(&stream, 0, 30) : _i / 5;
+    const int blocks = boundary + (int)random_between(&stream, 1, 9) * (_i % 3 > 0);
+    const atom_arrays atoms = {.first_electrode_slot = boundary * BLOCK_SIZE,
+                               .num_slots = blocks * BLOCK_SIZE};
+    for (int row = 0; row < blocks; row++) {
+        int in_own_set = 0;
+        for (int block = 0; block < blocks; block++) {
+            ck_assert_int_eq(lists(&atoms, row, block) + lists(&atoms, block, row),
+                             1 + (block == row));
+            if ((block < boundary) == (row < boundary))
+                in_own_set += lists(&atoms, row, block);
+            else
+                ck_assert(lists(&atoms, row, block) == (row >= boundary));
+        }
+        const int in_set = row < boundary ? boundary : blocks - boundary;
+        ck_assert_int_ge(in_own_set, (in_set + 1) / 2);
+        ck_assert_int_le(in_own_set, in_set / 2 + 1);
+        assert_ranges_follow_blocks(&atoms, row, 2 + _i % 7);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("neighbour_list");
@@ -267,5 +312,10 @@ Suite *test_suite(void)
     tcase_add_loop_test(growth, a_full_neighbour_list_loses_no_pair, 0, 2 * NUM_PRECISIONS);
     tcase_add_loop_test(growth, the_list_grows_when_a_gas_condenses, 0, NUM_PRECISIONS);
     suite_add_tcase(suite, growth);
+
+    TCase *rows = tcase_create("rows");
+    tcase_add_loop_test(rows, each_pair_of_blocks_has_one_row_and_a_sets_rows_have_equally_many, 1,
+                        21);
+    suite_add_tcase(suite, rows);
     return suite;
 }
