@@ -7,7 +7,7 @@ namespace PRECISION_NAMESPACE
 {
 
 constexpr int MOST_THREADS = LEYDEN_DOUBLE_PAIRS ? 512 : 1024;
-constexpr int PIECE_VALUES = 2048; // complex numbers in a bundle or a strip, about
+constexpr int PIECE_VALUES = 2048; // complex numbers in a bundle or a strip, at most about
 
 enum class plane_piece { whole, bundle, strip };
 
@@ -32,17 +32,23 @@ struct plane_work {
     }
 };
 
+static bool are_few(const pme_state &pme, index_range planes)
+{
+    return length_of(planes) > 0 && 2 * length_of(planes) <= pme.stages.processors;
+}
+
 static plane_work describe_work(const state &s, const spectrum_parts &parts, plane_piece piece)
 {
     const pme_state &pme = s.pme;
+    const int values = are_few(pme, parts.planes) ? PIECE_VALUES / 2 : PIECE_VALUES;
     const int size_b = pme.grid.size[1], size_c = pme.grid.size[2];
     const int waves = all_waves_of_line(&pme.grid);
     const bool along_b = piece != plane_piece::bundle, along_c = piece != plane_piece::strip;
-    const int rows = along_b ? size_b : even_piece(size_b, std::max(PIECE_VALUES / waves, 1));
+    const int rows = along_b ? size_b : even_piece(size_b, std::max(values / waves, 1));
     const int columns =
         along_c ? waves
                 : even_piece(pme.grid.waves,
-                             std::clamp(PIECE_VALUES / size_b, NARROWEST_STRIP, WIDEST_STRIP));
+                             std::clamp(values / size_b, NARROWEST_STRIP, WIDEST_STRIP));
     return {along_b,
             along_c,
             should_warm_up(s),
@@ -244,8 +250,7 @@ static bool has_small_planes(const pme_state &pme)
 
 static bool cuts_planes(const pme_state &pme, index_range planes)
 {
-    return !pme.stages.fits_planes ||
-           (!has_small_planes(pme) && 2 * length_of(planes) <= pme.stages.processors);
+    return !pme.stages.fits_planes || (!has_small_planes(pme) && are_few(pme, planes));
 }
 
 void plan_planes(state &s, int shared_limit, served_stages &served)

@@ -91,11 +91,23 @@ void plan_sheets(state &s, int shared_limit, served_stages &served)
     }
 }
 
+// Long lines of a few sheets take narrower strips, to fill the GPU. The virial's sums follow the
+// strips, so those stay the same on any number of ranks.
+static int width_of_strips(const pme_state &pme, index_range sheets, bool with_virial)
+{
+    int width = pme.stages.strip_width;
+    while (!with_virial && width > NARROWEST_STRIP && pme.grid.size[0] * width > 4 * THREADS &&
+           static_cast<int>(blocks_for(pme.grid.waves, width)) * length_of(sheets) <=
+               2 * pme.stages.processors)
+        width = std::max((width + 1) / 2, NARROWEST_STRIP);
+    return width;
+}
+
 void convolve_sheets(state &s, const spectrum_parts &parts, tally *virial, bool has_charges)
 {
     const pme_state &pme = s.pme;
     const index_range sheets = sheets_in(&parts, &pme.grid, parts.own_rank);
-    const int length = pme.grid.size[0], width = pme.stages.strip_width;
+    const int length = pme.grid.size[0], width = width_of_strips(pme, sheets, virial != nullptr);
     const strip_work work = {plan_fft(length),
                              divisor(width),
                              table_from(pme, 0),

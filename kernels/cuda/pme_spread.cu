@@ -141,11 +141,9 @@ constexpr int FEWEST_FOR_WINDOWS = 12000;
 // A spread of few atoms, or on a part of the grid, takes as long as one block.
 static int atoms_in_wide_window(const state &s, int count)
 {
-    constexpr int fewest_blocks = 64;
-    int atoms = shares_grid(s.team) ? WINDOW_ATOMS / 2 : WINDOW_ATOMS;
-    while (atoms > BLOCK_SIZE && count < fewest_blocks * atoms)
-        atoms /= 2;
-    return atoms;
+    return count < 2048                          ? WINDOW_ATOMS / 4
+           : count < 8192 || shares_grid(s.team) ? WINDOW_ATOMS / 2
+                                                 : WINDOW_ATOMS;
 }
 
 // Shared memory adds only 32 bits at full speed. So a wide cell of a window is two narrow ones,
