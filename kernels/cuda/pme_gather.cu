@@ -178,15 +178,17 @@ void gather_potentials(void *opaque, const atom_arrays *atoms, atom_set set)
     });
 }
 
+// With a shared grid the tiles still run, and blocks that wait in a chain would take their room.
 void gather_forces(void *opaque, const atom_arrays *atoms, bool with_energy)
 {
     state &s = state_of(opaque);
     const gather_work work =
         describe_gather(s, atoms, pencil_of_rank(s.team, &s.pme.grid, s.team->rank));
     with_spline_order(s.pme.grid.order, [&](auto order) {
-        launch_chained(
-            s, with_energy ? add_grid_forces<order(), true> : add_grid_forces<order(), false>,
-            count_all_visits(atoms) / BLOCK_SIZE, BLOCK_SIZE * order(), 0, work);
+        const unsigned blocks = count_all_visits(atoms) / BLOCK_SIZE;
+        launch_as(s, with_energy ? add_grid_forces<order(), true> : add_grid_forces<order(), false>,
+                  {blocks, BLOCK_SIZE * order(), 0, nullptr, nullptr, 0}, !shares_grid(s.team),
+                  work);
     });
 }
 

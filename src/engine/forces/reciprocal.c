@@ -152,8 +152,13 @@ void reciprocal_spread(const reciprocal_space *space, atom_set set, bool add)
     if (has_reciprocal_space(space))
         ENQUEUE(space->queue, forces.spread_charges, &space->atoms->arrays, set, add,
                 space->atoms->largest_charge);
-    if (set == ELECTROLYTE_ATOMS)
-        exchange_pencils(space->queue, &space->grid, &space->lines, FROM_PENCILS);
+    if (set != ELECTROLYTE_ATOMS)
+        return;
+    /* In a graph, tiles that wait for nothing go ahead of the transforms, whatever the priorities.
+     * No work would then be left to hide the grid's messages. */
+    if (shares_grid(&space->queue->team) && space->queue->traits.is_asynchronous)
+        order_streams(space->queue, RECIPROCAL_STREAM, TILE_STREAM);
+    exchange_pencils(space->queue, &space->grid, &space->lines, FROM_PENCILS);
 }
 
 static void convolve(const reciprocal_space *space, spectrum_way way_back, bool with_virial)
