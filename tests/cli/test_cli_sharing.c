@@ -8,6 +8,7 @@
 #include "cli/salt.h"
 #include "cli/shell.h"
 #include "support/assertions.h"
+#include "support/main.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,6 +27,15 @@ static double work_of(const json_t *rank)
     for (int stage = 0; leyden_stage_name(stage); stage++)
         work += number_of(rank, leyden_stage_name(stage));
     return work;
+}
+
+/* A GPU runs the stages after the list side by side. */
+static double serial_work_of(const json_t *rank)
+{
+    return test_backend() == LEYDEN_BACKEND_CPU
+               ? work_of(rank)
+               : number_of(rank, "load") + number_of(rank, "sort") +
+                     number_of(rank, "neighbour_list");
 }
 
 START_TEST(bench_gives_each_workers_stages)
@@ -82,7 +92,7 @@ START_TEST(a_projection_is_labelled_and_pays_for_its_link)
             const json_t *own = json_array_get(stages, rank);
             ck_assert_int_eq(number_of(own, "pme_spread") > 0, rank == 0);
             /* Several ranks also wait for at least three steps of 10 s. */
-            ck_assert(ms >= (1 - 1e-9) * work_of(own) && (ranks == 1 || ms > 3e4));
+            ck_assert(ms >= (1 - 1e-9) * serial_work_of(own) && (ranks == 1 || ms > 3e4));
         }
     }
     json_decref(result);
