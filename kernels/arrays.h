@@ -30,7 +30,7 @@ typedef struct index_range {
     int begin, end;
 } index_range;
 
-/* Tile (row, column <= row) pairs two blocks. A slice is some whole rows of each atom_set. */
+/* A tile pairs two blocks, its row and its column. A slice is some whole rows of each atom_set. */
 typedef struct tile_slice {
     index_range rows[2];
 } tile_slice;

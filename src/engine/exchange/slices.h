@@ -12,7 +12,8 @@ typedef struct work_share {
 /* The same share of each set's rows, so both lie in one region. With a cutoff all rows cost about
  * the same; without, all tiles do. */
 tile_slice slice_of_tiles(work_share share, const atom_arrays *atoms, bool has_cutoff);
-/* Tiles are numbered in the order of the shares that they belong to. */
+/* For the statistics, row r counts r + 1 tiles, as without a list. They are numbered in the order
+ * of the shares that they belong to. */
 int64_t count_tiles_in(tile_slice slice);
 int64_t count_tiles_before(tile_slice slice, const atom_arrays *atoms);
 
