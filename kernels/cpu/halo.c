@@ -17,7 +17,7 @@ void VARIANT(plan_halo)(void *opaque, const atom_arrays *atoms, const halo_job *
     }
 }
 
-/* Most packets have only the slice's own, which are marked. */
+/* Most packets have only the slice's own atoms, which are marked. */
 void VARIANT(mark_listed_atoms)(void *opaque, const tile_pass *pass, uint32_t *marks)
 {
     const cpu_state *state = opaque;

@@ -415,7 +415,7 @@ void prepare_list(state &s, const atom_arrays &atoms)
     const int slots = atoms.num_slots;
     reallocate(s, list.cluster_bounds, slots / CLUSTER_SIZE * sizeof(bounds), what);
     reallocate(s, list.block_bounds, slots / BLOCK_SIZE * sizeof(bounds), what);
-    reallocate(s, list.segment_bounds, blocks_for(slots, SEGMENT_SIZE) * sizeof(bounds), what);
+    reallocate(s, list.segment_bounds, count_segments(&atoms) * sizeof(bounds), what);
     reallocate(s, list.stretch_bounds, blocks_for(slots, WARP * SEGMENT_SIZE) * sizeof(bounds),
                what);
     reallocate(s, list.unit_counts, 2 * sizeof(int), what);
@@ -464,7 +464,7 @@ void build_list(void *opaque, const tile_pass *pass, double radius)
 {
     state &s = state_of(opaque);
     const list_state &list = s.list;
-    const int segments = static_cast<int>(blocks_for(pass->atoms->num_slots, SEGMENT_SIZE));
+    const int segments = count_segments(pass->atoms);
     const search_work work = {
         *pass->atoms,
         round_box(pass->box),

@@ -76,6 +76,24 @@ __device__ static void for_each_item(int items, Fetch fetch, Use use)
     }
 }
 
+// On a small grid, fetching its instructions is much of a kernel's time. So while it waits for its
+// predecessor it may run `body` once with `false`, on whatever shared memory holds.
+template <typename Body> __device__ static void run_warm(bool warms_up, Body body)
+{
+#pragma unroll 1
+    for (int round = warms_up ? 0 : 1; round < 2; round++) {
+        if (round == 1)
+            await_predecessor();
+        body(round == 1);
+    }
+}
+
+inline bool should_warm_up(const state &s)
+{
+    const int *size = s.pme.grid.size;
+    return s.chains_launches && static_cast<int64_t>(size[0]) * size[1] * size[2] <= 200000;
+}
+
 // About one butterfly for each.
 inline int threads_for(int values, int most)
 {

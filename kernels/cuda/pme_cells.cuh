@@ -1,4 +1,4 @@
-// The integers of PME's charge grid, and what else all kernels on that grid need.
+// The integers of PME's charge grid.
 #ifndef LEYDEN_CUDA_PME_CELLS_CUH
 #define LEYDEN_CUDA_PME_CELLS_CUH
 
@@ -101,24 +101,6 @@ void note_cells(state &s, atom_set set, double unit, bool add);
 
 // Takes them now, into the charges, or with the electrodes' into the potentials. Returns that grid.
 void *take_charges(state &s);
-
-// On a small grid, fetching its instructions is much of a kernel's time. So while it waits for its
-// predecessor it may run `body` once with `false`, on whatever shared memory holds.
-template <typename Body> __device__ static void run_warm(bool warms_up, Body body)
-{
-#pragma unroll 1
-    for (int round = warms_up ? 0 : 1; round < 2; round++) {
-        if (round == 1)
-            await_predecessor();
-        body(round == 1);
-    }
-}
-
-inline bool should_warm_up(const state &s)
-{
-    const int *size = s.pme.grid.size;
-    return s.chains_launches && static_cast<int64_t>(size[0]) * size[1] * size[2] <= 200000;
-}
 
 __device__ inline int wrap_once(int index, int size)
 {

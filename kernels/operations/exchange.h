@@ -62,7 +62,7 @@ typedef struct halo_job {
 static inline int64_t count_segment_pairs(const atom_arrays *atoms, index_range rows)
 {
     const int own = (rows.end + SEGMENT_BLOCKS - 1) / SEGMENT_BLOCKS - rows.begin / SEGMENT_BLOCKS;
-    const int64_t all = (atoms->num_slots + SEGMENT_SIZE - 1) / SEGMENT_SIZE;
+    const int64_t all = count_segments(atoms);
     return rows.begin < rows.end ? own * all : 0;
 }
 

@@ -2,6 +2,7 @@
 #ifndef LEYDEN_OPERATIONS_FORCES_H
 #define LEYDEN_OPERATIONS_FORCES_H
 
+#include "physics/slots.h"
 #include "team.h"
 
 /* One pass over the tiles of a slice. */
@@ -27,7 +28,7 @@ typedef struct slot_bounds {
 
 static inline int count_bounds(const atom_arrays *atoms)
 {
-    return atoms->num_slots / BLOCK_SIZE + (atoms->num_slots + SEGMENT_SIZE - 1) / SEGMENT_SIZE;
+    return atoms->num_slots / BLOCK_SIZE + count_segments(atoms);
 }
 
 /* An atom's shares are its energy, and then the components of its virial. */

@@ -150,7 +150,7 @@ FORMULA bool may_list(const halo_job *job, const slot_bounds *rows, const slot_b
 FORMULA void mark_neighbours(const atom_arrays *atoms, const halo_job *job, int64_t pair)
 {
     const index_range rows = job->slice.rows[job->set];
-    const int segments = (atoms->num_slots + SEGMENT_SIZE - 1) / SEGMENT_SIZE;
+    const int segments = count_segments(atoms);
     const int own = rows.begin / SEGMENT_BLOCKS + (int)(pair / segments);
     const int other = (int)(pair % segments), first = other * SEGMENT_BLOCKS;
     const slot_bounds *of_segments = job->bounds + atoms->num_slots / BLOCK_SIZE;

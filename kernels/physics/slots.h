@@ -121,6 +121,11 @@ FORMULA int last_column(row_columns columns)
     return length_of(columns.beyond) > 0 ? columns.beyond.end - 1 : columns.row;
 }
 
+FORMULA int count_segments(const atom_arrays *atoms)
+{
+    return (atoms->num_slots + SEGMENT_SIZE - 1) / SEGMENT_SIZE;
+}
+
 FORMULA int count_all_pieces(const atom_arrays *atoms, atom_set set)
 {
     return (length_of(slots_of(atoms, set)) + PIECE_SIZE - 1) / PIECE_SIZE;
